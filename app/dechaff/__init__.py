@@ -1,0 +1,1 @@
+"""Clean text corpora by reviewing what repeats in them."""

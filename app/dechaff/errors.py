@@ -1,0 +1,33 @@
+"""Refusals: their message is for the user, and says what to do where there is a cure."""
+
+
+class DechaffError(Exception):
+    """A request that dechaff turns down. `status` is the HTTP status that says so."""
+
+    status = 400
+
+
+class InputError(DechaffError):
+    """A file, option or value that cannot be used."""
+
+
+class ForbiddenError(DechaffError):
+    """The caller may not do this."""
+
+    status = 403
+
+
+class NotFoundError(DechaffError):
+    """No such corpus, item, document, decision, run or person."""
+
+    status = 404
+
+
+class ConflictError(DechaffError):
+    """The state of the corpus no longer allows this."""
+
+    status = 409
+
+
+class NeedsConfirmationError(ConflictError):
+    """The action would remove more than it seems to, and needs a second yes."""

@@ -1,0 +1,28 @@
+"""A document as every reader gives it and every writer takes it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+Scalar = str | int | float | bool
+Label = Scalar | list[Scalar] | None
+
+
+@dataclass(slots=True)
+class Document:
+    id: str
+    text: str
+    label: Label = None
+    """As the file had it. A list makes the corpus multi-label."""
+    fold: str | None = None
+    columns: dict[str, Any] = field(default_factory=dict)
+    """Every other column as JSON values, in the file's order. A fold column is among them."""
+    source: str | None = None
+    """The HTML that the text was made from."""
+    id_given: bool = True
+    """False for a `FILE:ROW` id, which import may change to make it unique."""
+
+
+def label_names(label: Label) -> list[str]:
+    """Return a label's names as text: none, one or several."""
+    values = label if isinstance(label, list) else [] if label is None else [label]
+    return [str(value).lower() if isinstance(value, bool) else str(value) for value in values]

@@ -1,0 +1,1 @@
+"""What repeats in a corpus, and what decisions leave of it."""

@@ -1,0 +1,1 @@
+"""What dechaff does. Pages, the API and commands all call these."""

@@ -1,0 +1,1 @@
+"""Text as characters: HTML, tokens and cuts."""
