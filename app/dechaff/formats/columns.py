@@ -1,0 +1,102 @@
+"""Which column is the text, the label, the id and the fold. The same for every format that has records."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from dechaff.errors import InputError
+from dechaff.formats.options import ReadOptions
+from dechaff.formats.summary import Table
+
+Record = dict[str, Any]
+T = TypeVar("T")
+
+SAMPLE = 2000
+LONGEST_LABEL = 60
+MOST_LABELS = 200
+
+
+def spread(items: Iterable[T]) -> list[T]:
+    """Return a seeded sample from all of a stream, in order: a file sorted by label shows one label at its start."""
+    rng = random.Random(0)
+    kept: list[T] = []
+    share = 1.0
+    for item in items:
+        if rng.random() < share:
+            kept.append(item)
+            if len(kept) >= 2 * SAMPLE:
+                kept = [each for each in kept if rng.random() < 0.5]
+                share /= 2
+    return kept
+
+
+def named(wanted: str, names: Iterable[str]) -> str | None:
+    """Return the column called `wanted`: exactly if there is one, else in any letter case and spacing."""
+    alike = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
+    return wanted if wanted in alike else next(iter(alike), None)
+
+
+def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) -> Table:
+    """Give each role its column: the one asked for, else the one so named, else the evident one."""
+    names = list(dict.fromkeys(name for record in sample for name in record))
+    asked = {"text": options.text_column, "label": options.label_column, "id": options.id_column}
+    asked["fold"] = options.fold_column
+    chosen = {role: _asked_for(file, role, wanted, names) for role, wanted in asked.items() if wanted}
+    for role in asked:
+        if role not in chosen and (name := named(role, names)) and name not in chosen.values():
+            chosen[role] = name
+    free = {
+        name: [record[name] for record in sample if record.get(name) not in (None, "", [])]
+        for name in names
+        if name not in chosen.values()
+    }
+    text = chosen["text"] if "text" in chosen else _evident_text(file, free, names)
+    table = Table(file, text, chosen.get("label"), chosen.get("id"), chosen.get("fold"))
+    if table.label is None:
+        fitting = [name for name, values in free.items() if name != text and _fits_as_label(values)]
+        if len(fitting) == 1:
+            table.label = fitting[0]
+        else:
+            table.label_candidates = fitting
+    return table
+
+
+def _asked_for(file: str, role: str, wanted: str, names: list[str]) -> str:
+    if (name := named(wanted, names)) is None:
+        raise InputError(f"{file} has no column “{wanted}”. For --{role}-column, choose one of {listed(names)}.")
+    return name
+
+
+def _evident_text(file: str, columns: dict[str, list[Any]], names: list[str]) -> str:
+    """Return the column with clearly the most words."""
+    weights = Counter({name: _words(values) for name, values in columns.items()})
+    ranked = [(name, weight) for name, weight in weights.most_common(2) if weight]
+    if not ranked:
+        raise InputError(f"{file}: no column holds text. With --text-column, choose one of {listed(names)}.")
+    if len(ranked) == 2 and ranked[0][1] < 1.5 * ranked[1][1]:
+        raise InputError(
+            f"{file}: the text could be “{ranked[0][0]}” or “{ranked[1][0]}”. Choose one with --text-column."
+        )
+    return ranked[0][0]
+
+
+def _words(values: list[Any]) -> float:
+    """Estimate the words in a column's distinct values. An address or a hash is one; Chinese has no spaces."""
+    texts = {value[:2000] for value in values if isinstance(value, str)}
+    return sum(
+        len(text.split()) + (len(text.encode()) - len(text)) / 4 for text in texts if any(map(str.isalpha, text))
+    )
+
+
+def _fits_as_label(values: list[Any]) -> bool:
+    """Tell whether the values are short, few and recurring."""
+    flat = [item for value in values for item in (value if isinstance(value, list) else [value])]
+    if any(isinstance(item, dict | list) or len(str(item)) > LONGEST_LABEL for item in flat):
+        return False
+    distinct = {str(item).strip().casefold() for item in flat}
+    return 2 <= len(distinct) <= min(MOST_LABELS, max(len(flat) // 2, min(len(flat) - 1, 3)))
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(f"“{name[:40]}”" for name in list(names)[:30])

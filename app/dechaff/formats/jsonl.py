@@ -1,0 +1,73 @@
+"""JSON Lines: one object on each line."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import orjson
+
+from dechaff.errors import InputError
+from dechaff.formats.columns import Record, choose_columns, named, spread
+from dechaff.formats.decoding import decoded_blocks, storable
+from dechaff.formats.document import Document
+from dechaff.formats.options import ReadOptions
+from dechaff.formats.records import to_documents
+from dechaff.formats.sources import Source
+from dechaff.formats.summary import ReadSummary
+from dechaff.progress import Progress, silent
+
+
+def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
+    records = _records(source.name, _lines(source, options, summary, progress), summary)
+    head = list(islice(records, 100))
+    if not head:
+        summary.skip(source.name, "it is empty")
+        return
+    sample = [record for _, record in head]
+    names = {name for record in sample for name in record}
+    if not (named(options.text_column or "text", names) and named(options.label_column or "label", names)):
+        lines = spread(_lines(source, options, ReadSummary(), silent))
+        sample = [record for _, record in _records(source.name, lines, ReadSummary())] or sample
+    table = choose_columns(source.name, sample, options)
+    summary.tables.append(table)
+    yield from to_documents(table, chain(head, records))
+
+
+def _lines(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[tuple[int, str]]:
+    def blocks() -> Iterator[list[str]]:
+        rest, done = "", 0
+        for block in decoded_blocks(source.path, source.name, options.encoding, summary):
+            *lines, rest = (rest + block).split("\n")
+            yield lines
+            done += len(block)
+            progress(done / max(source.size, 1), source.name)
+        yield [rest]
+
+    return enumerate(chain.from_iterable(blocks()), 1)
+
+
+def _records(file: str, lines: Iterable[tuple[int, str]], summary: ReadSummary) -> Iterator[tuple[int, Record]]:
+    for number, line in lines:
+        try:
+            record = orjson.loads(line)
+        except orjson.JSONDecodeError:
+            if not line.strip():
+                continue
+            record = storable(_parse_leniently(file, number, line), summary)
+        else:
+            if "\\u0000" in line:
+                record = storable(record, summary)
+        if type(record) is not dict:
+            raise InputError(f'{file}, line {number}: each line must be one object, such as {{"text": "…"}}.')
+        if record:
+            yield number, record
+
+
+def _parse_leniently(file: str, number: int, line: str) -> object:
+    """Read what Python and pandas write but JSON forbids: NaN, and halves of surrogate pairs."""
+    try:
+        return json.loads(line, strict=False, parse_constant=lambda _: None)
+    except (ValueError, RecursionError):
+        raise InputError(
+            f"{file}, line {number}: this is not one whole JSON object; it may be cut off. Mend or delete the line."
+        ) from None

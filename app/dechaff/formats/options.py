@@ -1,0 +1,15 @@
+"""What the user may say about the files. Everything left as None is worked out from the file."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    text_column: str | None = None
+    label_column: str | None = None
+    id_column: str | None = None
+    fold_column: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    simple_html: bool = False
+    """Reduce web pages to the simplified HTML that the thesis tokeniser reads, not to plain text."""

@@ -1,0 +1,93 @@
+"""What reading found and chose, for the user to check."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+KEPT = 1000
+"""Skips kept by name; the rest are counted."""
+SHOWN = 10
+"""Sentences of one kind in `lines`."""
+
+
+@dataclass(slots=True)
+class Table:
+    """A file of many records, and the column that each role went to."""
+
+    file: str
+    text: str
+    label: str | None = None
+    id: str | None = None
+    fold: str | None = None
+    label_candidates: list[str] = field(default_factory=list)
+    """Columns that fit as the label equally well, so that none was taken."""
+    header: bool = True
+    rows: int = 0
+    empty_texts: int = 0
+
+    def sentences(self) -> Iterator[str]:
+        roles = {"text": self.text, "label": self.label, "id": self.id, "fold": self.fold}
+        chosen = ", ".join(f"{role} from “{column}”" for role, column in roles.items() if column is not None)
+        header = "" if self.header else " and no header"
+        yield f"{self.file}: {_count(self.rows, 'row')}{header}; {chosen}{'; no label' * (self.label is None)}."
+        if self.label_candidates:
+            names = " or ".join(f"“{name}”" for name in self.label_candidates[:SHOWN])
+            yield f"{self.file}: the label could be {names}, so none was taken. Choose one with --label-column."
+        if self.empty_texts:
+            yield f"{self.file}: {_count(self.empty_texts, 'row')} with no text, kept as empty."
+
+
+@dataclass(slots=True)
+class Encoding:
+    files: int = 0
+    sample: str = ""
+    """Some non-ASCII text as it was decoded, in which a wrong guess shows."""
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    file: str
+    reason: str
+    line: int | None = None
+
+
+@dataclass(slots=True)
+class ReadSummary:
+    tables: list[Table] = field(default_factory=list)
+    encodings: dict[str, Encoding] = field(default_factory=dict)
+    skipped: list[Skip] = field(default_factory=list)
+    skipped_count: int = 0
+    replaced_characters: int = 0
+    """NULs and lone surrogates, which are not text and became U+FFFD."""
+    digests: dict[str, str] = field(default_factory=dict)
+    """SHA-256 to file name, for each file of many records that was read."""
+
+    def skip(self, file: str, reason: str, line: int | None = None) -> None:
+        self.skipped_count += 1
+        if len(self.skipped) < KEPT:
+            self.skipped.append(Skip(file, reason, line))
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def lines(self) -> list[str]:
+        """Return the summary as a bounded number of plain sentences."""
+        lines = [sentence for table in self.tables[:SHOWN] for sentence in table.sentences()]
+        if rest := self.tables[SHOWN:]:
+            lines.append(f"{_count(len(rest), 'more table')} held {_count(sum(t.rows for t in rest), 'row')}.")
+        for name, encoding in self.encodings.items():
+            sample = f", for example “{encoding.sample}”" if encoding.sample else ""
+            lines.append(f"Read {_count(encoding.files, 'file')} as {name}{sample}.")
+        for skip in self.skipped[:SHOWN]:
+            place = skip.file if skip.line is None else f"{skip.file}, line {skip.line}"
+            lines.append(f"Skipped {place}: {skip.reason}.")
+        if self.skipped_count > SHOWN:
+            lines.append(f"Skipped {self.skipped_count - SHOWN:,} more.")
+        if self.replaced_characters:
+            characters = _count(self.replaced_characters, "character")
+            lines.append(f"Replaced {characters} that cannot be stored (NUL or a lone surrogate) with U+FFFD.")
+        return lines
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
