@@ -1,0 +1,33 @@
+"""An instance: the folder that holds everything one team has stored."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import BaseFileLock, FileLock
+
+from dechaff.store.database import Database
+
+if TYPE_CHECKING:
+    from dechaff.services.view import View
+
+
+class Instance:
+    """Opens the folder, making it on first use. Any number of processes may have it open."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self.lock("database"):
+            self.db = Database(self.folder / "dechaff.db")
+        self.views: dict[int, View] = {}
+        """This process's cleaned views, by corpus id."""
+
+    def subfolder(self, name: str) -> Path:
+        """Return a folder of the instance that only its owner can read."""
+        path = self.folder / name
+        path.mkdir(mode=0o700, exist_ok=True)
+        return path
+
+    def lock(self, name: str) -> BaseFileLock:
+        """Return a lock between processes, which the system frees when its holder dies."""
+        return FileLock(self.subfolder("locks") / name)

@@ -1,0 +1,77 @@
+"""The table of long work. The worker takes jobs from it, oldest first."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import insert, select, update
+
+from dechaff.errors import NotFoundError
+from dechaff.services.instance import Instance
+from dechaff.store.tables import jobs
+
+_UNFINISHED = jobs.c.state.in_(["waiting", "running"])
+
+
+@dataclass(frozen=True)
+class Job:
+    id: int
+    created_at: float
+    user_id: int | None
+    kind: str
+    corpus: str
+    arguments: dict[str, Any]
+    state: str
+    """`waiting`, `running`, `done`, `failed` or `cancelled`."""
+    share: float
+    message: str
+    """What the job is doing, or why it failed."""
+    result: dict[str, Any] | None
+    """`{"run": id}` from `train`; `{"added", "notes"}` from `import`."""
+
+
+def enqueue(instance: Instance, kind: str, corpus: str, arguments: dict[str, Any], user_id: int | None) -> Job:
+    """Add a job, or return the unfinished one that already does the same."""
+    with instance.db.write() as db:
+        for row in db.execute(select(jobs).where(_UNFINISHED, jobs.c.kind == kind, jobs.c.corpus == corpus)).all():
+            if row.arguments == arguments:
+                return Job(*row)
+        values = {"kind": kind, "corpus": corpus, "arguments": arguments, "user_id": user_id, "state": "waiting"}
+        return Job(*db.execute(insert(jobs).values(**values, message="Waiting to start").returning(jobs)).one())
+
+
+def get_job(instance: Instance, job_id: int) -> Job:
+    with instance.db.read() as db:
+        row = db.execute(select(jobs).where(jobs.c.id == job_id)).first()
+    if row is None:
+        raise NotFoundError(f"There is no job {job_id}.")
+    return Job(*row)
+
+
+def latest_job(instance: Instance, kind: str, corpus: str) -> Job | None:
+    query = select(jobs).where(jobs.c.kind == kind, jobs.c.corpus == corpus).order_by(jobs.c.id.desc()).limit(1)
+    with instance.db.read() as db:
+        row = db.execute(query).first()
+    return Job(*row) if row else None
+
+
+def unfinished_jobs(instance: Instance) -> list[Job]:
+    with instance.db.read() as db:
+        return [Job(*row) for row in db.execute(select(jobs).where(_UNFINISHED).order_by(jobs.c.id))]
+
+
+def advance(instance: Instance, job_id: int, **values: Any) -> bool:
+    """Change an unfinished job. Return False if it had already ended."""
+    with instance.db.write() as db:
+        return db.execute(update(jobs).where(jobs.c.id == job_id, _UNFINISHED).values(**values)).rowcount > 0
+
+
+def cancel(instance: Instance, job_id: int) -> None:
+    """End a job. One that is running stops when it next reports progress."""
+    advance(instance, job_id, state="cancelled", message="Cancelled.")
+
+
+def interrupt_running(instance: Instance) -> None:
+    """Fail the jobs of a worker that died. They are not tried again, since one may be what killed it."""
+    message = "Interrupted: the server or its worker stopped. Nothing was changed; start it again."
+    with instance.db.write() as db:
+        db.execute(update(jobs).where(jobs.c.state == "running").values(state="failed", message=message))

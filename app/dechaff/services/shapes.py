@@ -1,0 +1,161 @@
+"""What the review services answer with. `dataclasses.asdict` of each is its JSON."""
+
+from dataclasses import dataclass
+
+ACTIONS = ("noise", "relevant", "remove", "keep-one", "ignore", "skip")
+ORDERS = ("longest", "frequent")
+KINDS = ("passage",)
+TOKENIZERS = ("standard", "thesis")
+COMMAND_LINE = "command line"
+"""Stands for the user where a command made a decision or a run."""
+
+
+@dataclass(frozen=True)
+class Status:
+    documents: int
+    documents_removed: int
+    tokens: int
+    tokens_removed: int
+    labels: dict[str, int]
+    items: int
+    open_items: int
+    decisions: int
+
+
+@dataclass(frozen=True)
+class Item:
+    """Counts are over the remaining documents."""
+
+    id: int
+    kind: str
+    text: str
+    length: int
+    occurrences: int
+    documents: int
+
+
+@dataclass(frozen=True)
+class Offer:
+    """The answer to "what next?". With no item, `retry_after` is the seconds until another's lease lapses, if any."""
+
+    item: Item | None
+    retry_after: int | None = None
+    skipped: int = 0
+    """With no item: how many open ones this annotator's skips hide."""
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    document: str
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of text as written."""
+
+    text: str
+    cut: bool = False
+    decision: int | None = None
+    """On a document's page, the decision that cut it."""
+    omitted: int = 0
+    """If not 0, this piece has no text and stands for that many tokens left out of a very long passage."""
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """One occurrence in its document."""
+
+    document: str
+    labels: list[str]
+    before: list[Piece]
+    passage: list[Piece]
+    after: list[Piece]
+    starts_document: bool
+    """Whether `before` reaches back to the document's start."""
+    ends_document: bool
+
+
+@dataclass(frozen=True)
+class Share:
+    """Of the `total` remaining documents with this label, `documents` hold the item."""
+
+    label: str
+    documents: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What an action would take out of the cleaned corpus."""
+
+    tokens: int
+    documents: int
+
+
+@dataclass(frozen=True)
+class Context:
+    """All that the review page shows of an item."""
+
+    item: Item
+    passage: list[Piece]
+    excerpts: list[Excerpt]
+    """From different documents, with different spellings and labels first."""
+    spread: list[Share]
+    effects: dict[str, Effect]
+    """By action: `noise`, `remove` and `keep-one`."""
+
+
+@dataclass(frozen=True)
+class Receipt:
+    id: int
+    created: bool
+    """False if this key had been sent before."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    id: int
+    action: str
+    text: str
+    user: str
+    active: bool
+    user_id: int | None
+    created_at: float
+    kind: str
+    item: int
+    length: int
+    keeper: str | None
+    """For `keep-one`: the id of the document kept."""
+    others: list[str]
+    """For `keep-one`: the ids of the first of the other documents."""
+    others_total: int
+
+
+@dataclass(frozen=True)
+class DocumentView:
+    """A document with what cleaning does to it."""
+
+    id: str
+    labels: list[str]
+    columns: dict[str, object]
+    pieces: list[Piece]
+    tokens: int
+    tokens_cut: int
+    removed_by: list[int]
+    """The decisions that remove it; empty if it remains."""
+    source: str | None
+    previous: str | None
+    next: str | None
+
+
+@dataclass(frozen=True)
+class DocumentRow:
+    id: str
+    labels: list[str]
+    opening: str
+    tokens: int
+    tokens_cut: int
+    removed: bool

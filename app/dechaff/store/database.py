@@ -1,0 +1,111 @@
+"""The SQLite database: its connections, transactions and migrations."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import orjson
+from sqlalchemy import URL, Connection, NullPool, Table, create_engine, event
+
+from dechaff.errors import DechaffError
+from dechaff.paths import ROOT
+
+MIGRATIONS = ROOT / "migrations"
+PATIENCE_SECONDS = 120
+# One statement binds at most 32,766 values.
+ROWS_PER_INSERT = 500
+
+
+def to_json(value: Any) -> str:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+
+
+class Database:
+    """Opens the file, creating it or bringing it up to date."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._engine = create_engine(
+            URL.create("sqlite", database=str(path)),
+            connect_args={"timeout": PATIENCE_SECONDS, "isolation_level": None},
+            json_serializer=to_json,
+            json_deserializer=orjson.loads,
+            max_overflow=-1,
+        )
+        event.listen(self._engine, "connect", _configure)
+        event.listen(self._engine, "begin", _begin)
+        self._writer = self._engine.execution_options(write=True)
+        self._migrate()
+
+    def read(self) -> AbstractContextManager[Connection]:
+        """A transaction that sees one state of the database and blocks nobody."""
+        return self._engine.begin()
+
+    def write(self) -> AbstractContextManager[Connection]:
+        """A transaction that waits its turn to write, and is on disk when the block ends."""
+        return self._writer.begin()
+
+    def copy_to(self, path: Path) -> None:
+        """Write a consistent copy, even while others write."""
+        with closing(sqlite3.connect(self.path)) as source, closing(sqlite3.connect(path)) as target:
+            source.backup(target)
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _version(self) -> str | None:
+        with self.read() as db:
+            if db.exec_driver_sql("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").first():
+                return db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+        return None
+
+    def _migrate(self) -> None:
+        # A migration's file name starts with its revision, so the usual start need not load Alembic.
+        known = sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+        version = self._version()
+        if version == known[-1]:
+            return
+        if version is not None:
+            if version not in known:
+                raise DechaffError("This instance was made by a newer dechaff. Upgrade dechaff to open it.")
+            self.copy_to(self.path.with_suffix(f".before-{known[-1]}.db"))
+
+        from alembic import command, config
+
+        settings = config.Config()
+        settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        with self._without_foreign_keys() as db:
+            settings.attributes["connection"] = db
+            command.upgrade(settings, "head")
+
+    @contextmanager
+    def _without_foreign_keys(self) -> Iterator[Connection]:
+        """Alembic alters a table by rebuilding it, and with foreign keys on that would delete its children."""
+        engine = create_engine(self._engine.url, poolclass=NullPool, connect_args={"timeout": PATIENCE_SECONDS})
+        with engine.begin() as db:
+            db.exec_driver_sql("BEGIN IMMEDIATE")
+            yield db
+            if db.exec_driver_sql("PRAGMA foreign_key_check").first():
+                raise DechaffError("Upgrading the database would break it, so it was left as it was.")
+
+
+def _configure(connection: sqlite3.Connection, _: object) -> None:
+    for pragma in ("page_size=16384", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin(db: Connection) -> None:
+    # A transaction that starts by reading fails at once if it then meets another writer; an immediate one waits.
+    db.exec_driver_sql("BEGIN IMMEDIATE" if db.get_execution_options().get("write") else "BEGIN")
+
+
+def insert_rows(db: Connection, table: Table, rows: Sequence[Sequence[Any]]) -> None:
+    """Insert plain values, in the table's column order, several times as fast as `table.insert()` does."""
+    marks = f"({','.join('?' * len(table.columns))})"
+    for start in range(0, len(rows), ROWS_PER_INSERT):
+        part = rows[start : start + ROWS_PER_INSERT]
+        statement = f"INSERT INTO {table.name} VALUES {','.join([marks] * len(part))}"
+        db.exec_driver_sql(statement, tuple(chain.from_iterable(part)))

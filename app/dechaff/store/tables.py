@@ -1,0 +1,160 @@
+"""The tables. Times are seconds since the epoch; a `user_id` of NULL is the command line.
+
+A change here needs a migration, and a test checks that the two agree.
+"""
+
+import time
+from typing import Any
+
+from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Index, Integer, MetaData, Table, Text
+
+metadata = MetaData()
+
+
+def _table(name: str, *parts: Any) -> Table:
+    """A table of dated rows whose ids are never reused, since they appear in links."""
+    return Table(
+        name,
+        metadata,
+        Column("id", Integer, primary_key=True),
+        Column("created_at", Float, nullable=False, default=time.time),
+        *parts,
+        sqlite_autoincrement=True,
+    )
+
+
+def _corpus(**options: Any) -> Column[int]:
+    return Column("corpus_id", Integer, ForeignKey("corpora.id", ondelete="CASCADE"), nullable=False, **options)
+
+
+def _user(**options: Any) -> Column[int]:
+    return Column("user_id", Integer, ForeignKey("users.id"), **options)
+
+
+users = _table(
+    "users",
+    Column("name", Text, nullable=False, unique=True),
+    Column("admin", Boolean, nullable=False),
+    Column("password_hash", Text),
+    # A removed person keeps their row, so that their decisions keep their name.
+    Column("removed_at", Float),
+)
+
+# Sign-in links, browser sessions and API tokens. Only a secret's hash is stored.
+credentials = _table(
+    "credentials",
+    _user(nullable=False, index=True),
+    Column("kind", Text, nullable=False),
+    Column("digest", Text, nullable=False, unique=True),
+    Column("expires_at", Float),
+)
+
+corpora = _table(
+    "corpora",
+    Column("name", Text, nullable=False, unique=True),
+    Column("tokenizer", Text, nullable=False),
+    Column("min_length", Integer, nullable=False),
+    Column("min_count", Integer, nullable=False),
+    # An import stores documents in many short transactions, and then shows them all at once by raising `size`.
+    Column("size", Integer, nullable=False, default=0),
+    # Counts the builds of the index and names its folder. At 0 the first import has not finished.
+    Column("generation", Integer, nullable=False, default=0),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    _corpus(primary_key=True),
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("name", Text, nullable=False),
+    Column("label", JSON, nullable=False),
+    Column("fold", Text),
+    # The long columns come last, so that reading the others does not page through them.
+    Column("other_columns", JSON, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("source", Text),
+    Index("ix_documents_name", "corpus_id", "name", unique=True),
+)
+
+imports = _table(
+    "imports",
+    _corpus(index=True),
+    _user(),
+    Column("added", Integer, nullable=False),
+    Column("notes", JSON, nullable=False),
+    Column("digests", JSON, nullable=False),
+)
+
+# The maximal repeats. Each is the interval [first, first + occurrences) of the index's suffix array.
+items = Table(
+    "items",
+    metadata,
+    _corpus(primary_key=True),
+    Column("rank", Integer, primary_key=True, autoincrement=False),
+    Column("id", Integer, nullable=False),
+    Column("length", Integer, nullable=False),
+    Column("first", Integer, nullable=False),
+    Column("occurrences", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+decisions = _table(
+    "decisions",
+    _corpus(),
+    _user(),
+    Column("action", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("item_id", Integer, nullable=False),
+    Column("length", Integer, nullable=False),
+    Column("key", Text),
+    # The position of the document that a keep-one keeps, and of all that held the item.
+    Column("keeper", Integer),
+    Column("members", JSON, nullable=False),
+    # The passage's tokens, one a line, and its first occurrence as written.
+    Column("words", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Index("ix_decisions_corpus", "corpus_id"),
+    Index("ix_decisions_key", "corpus_id", "key"),
+)
+
+# Decisions are never edited: each row here turns one on or off, and its latest row holds.
+switches = _table(
+    "switches",
+    _corpus(index=True),
+    _user(),
+    Column("decision_id", Integer, ForeignKey("decisions.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("state", Text, nullable=False),
+)
+
+leases = Table(
+    "leases",
+    metadata,
+    _corpus(primary_key=True),
+    _user(primary_key=True),
+    Column("item_id", Integer, nullable=False),
+    Column("expires_at", Float, nullable=False),
+)
+
+jobs = _table(
+    "jobs",
+    _user(),
+    Column("kind", Text, nullable=False),
+    # A name, not a key: the first import's job is older than its corpus.
+    Column("corpus", Text, nullable=False),
+    Column("arguments", JSON, nullable=False),
+    Column("state", Text, nullable=False, index=True),
+    Column("share", Float, nullable=False, default=0.0),
+    Column("message", Text, nullable=False, default=""),
+    Column("result", JSON),
+)
+
+runs = _table(
+    "runs",
+    _corpus(index=True),
+    _user(),
+    Column("model", Text, nullable=False),
+    # The last switch and the number of documents that the run saw.
+    Column("revision", Integer, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("report", JSON, nullable=False),
+)
