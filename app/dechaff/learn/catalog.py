@@ -1,0 +1,20 @@
+"""The names of the models and conditions, for commands and pages that must start quickly."""
+
+from dechaff.errors import InputError
+
+MODELS = {
+    "default": "The recommended model: binary words and a linear SVM.",
+    "thesis": "Binary words and a linear SVM with hinge loss and SVMlight's default C, as in Berendsen (2010).",
+}
+
+CONDITIONS = {
+    "imported": "The text as imported: what a plain evaluation would have said.",
+    "deduplicated": "As imported, but copies of a test document are left out of its training set.",
+    "cleaned": "The same with the decisions applied. Documents that cleaning made into copies are left out too.",
+}
+
+
+def check_model(name: str) -> None:
+    """Refuse a name that is not in `MODELS`."""
+    if name not in MODELS:
+        raise InputError(f"There is no model {name!r}. Choose one of {', '.join(MODELS)}.")

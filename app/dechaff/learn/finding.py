@@ -1,0 +1,65 @@
+"""The sentence that a report opens with, and the notes that qualify it."""
+
+from typing import Any
+
+from dechaff.learn.folds import NEEDS, Split
+
+METRIC_NAMES = {"accuracy": "accuracy", "micro_f1": "micro-F1"}
+LABELS_NAMED = 20
+
+
+def finding(metric: str, copies: dict[str, Any], cleaning: dict[str, Any], overall: dict[str, Any]) -> str:
+    """Say what leaving out copies and then cleaning did, from the three comparisons."""
+    opening = f"As imported, {METRIC_NAMES[metric]} is {copies['before']:.1%}"
+    if not copies["changed"] and not cleaning["changed"]:
+        return f"{opening}; no test document has a copy in its training set, and no decision changes this text."
+    clauses = [opening]
+    if copies["changed"]:
+        clauses.append(f"leaving out copies {_effect(copies)}")
+    if not cleaning["changed"]:
+        clauses.append("no decision changes this text")
+    elif cleaning["removed"]:
+        kept = count(cleaning["documents"], "document")
+        start = f"on the {kept} still tested ({cleaning['removed']:,} removed) it is {cleaning['before']:.1%}"
+        clauses.append(f"{start}, and cleaning {_effect(cleaning)}")
+    else:
+        clauses.append(f"cleaning {_effect(cleaning)}")
+    if cleaning["significant"] and cleaning["difference"] < 0:
+        clauses[-1] += ", the truer figure if what was cut is not real text"
+    elif overall["significant"] and not copies["significant"] and not cleaning["significant"]:
+        clauses.append("only the two together are beyond noise")
+    return "; ".join(clauses) + "."
+
+
+def notes(split: Split, thin_folds: dict[str, int]) -> list[str]:
+    """Say what did not take part, and where a model had nothing to learn from."""
+    said = []
+    if split.left_out["unlabelled"]:
+        said.append(f"Left out for having no label: {count(split.left_out['unlabelled'], 'document')}.")
+    if split.left_out["without_fold"]:
+        said.append(f"Left out for having no fold: {count(split.left_out['without_fold'], 'labelled document')}.")
+    if split.set_aside:
+        named = [f"{label} ({size:,})" for label, size in split.set_aside.items()]
+        rest = f" and {len(named) - LABELS_NAMED:,} more" if len(named) > LABELS_NAMED else ""
+        said.append(
+            f"Set aside, since a class needs {NEEDS[split.kind]}: {', '.join(named[:LABELS_NAMED])}{rest}. "
+            f"That leaves out {count(split.left_out['set_aside'], 'document')}."
+        )
+    said += [
+        f"In the {condition} condition, {count(folds, 'training set')} held fewer than two classes, "
+        "so the model could only guess there."
+        for condition, folds in thin_folds.items()
+        if folds
+    ]
+    return said
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _effect(comparison: dict[str, Any]) -> str:
+    before, after = f"{comparison['before']:.1%}", f"{comparison['after']:.1%}"
+    if not comparison["significant"]:
+        return f"{'leaves it at' if before == after else 'moves it to'} {after}, which is within noise"
+    return f"{'lowers' if comparison['difference'] < 0 else 'raises'} it to {after}"

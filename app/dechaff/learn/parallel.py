@@ -1,0 +1,97 @@
+"""Run independent fits on every core, but start no process for work that is over before one would be ready.
+
+Processes, not threads: liblinear has one random generator for a whole process, so threads would not repeat.
+"""
+
+import multiprocessing
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from joblib import cpu_count
+from joblib.externals.loky import ProcessPoolExecutor
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+WORTH_A_PROCESS = 3.0
+"""Seconds of work for each process started. One takes over a second to load scikit-learn."""
+MAX_PROCESSES = 7
+"""Each holds its own copy of the counts."""
+
+_work: Callable[[Any], Any]
+
+
+def run_all(work: Callable[[Task], Result], tasks: Sequence[Task], on_done: Callable[[int], None]) -> list[Result]:
+    """Return `[work(task) for task in tasks]`, telling `on_done`, in the caller's thread, how many are done.
+
+    `work` must pickle; it is sent once to each process, with whatever data it holds.
+    """
+    results: dict[int, Result] = {}
+    waiting = deque(enumerate(tasks))
+
+    def drain(run: Callable[[Task], Result]) -> Iterator[None]:
+        while True:
+            try:
+                number, task = waiting.popleft()
+            except IndexError:
+                return
+            results[number] = run(task)
+            yield
+
+    own_share = drain(work)
+    started = time.perf_counter()
+    next(own_share, None)
+    seconds_left = (time.perf_counter() - started) * len(waiting)
+    count = min(cpu_count() - 1, MAX_PROCESSES, len(waiting) - 1, int(seconds_left / WORTH_A_PROCESS))
+    on_done(len(results))
+    with _processes(0 if multiprocessing.current_process().daemon else count, work, drain):
+        for _ in own_share:
+            on_done(len(results))
+    return [results[number] for number in range(len(tasks))]
+
+
+@contextmanager
+def _processes(
+    count: int, work: Callable[[Task], Result], drain: Callable[[Callable[[Task], Result]], Iterator[None]]
+) -> Iterator[None]:
+    """Have `count` processes take tasks beside the caller. None outlives the block."""
+    if count < 1:
+        yield
+        return
+    pool = ProcessPoolExecutor(count, initializer=_start, initargs=(work, os.getpid()))
+
+    def feed() -> None:
+        pool.submit(os.getpid).result()  # A task is not handed over to wait for a process that is still starting.
+        for _ in drain(lambda task: pool.submit(_run, task).result()):
+            pass
+
+    with ThreadPoolExecutor(count) as threads:
+        feeders = [threads.submit(feed) for _ in range(count)]
+        try:
+            yield
+            for feeder in feeders:
+                feeder.result()
+        finally:
+            pool.shutdown(kill_workers=True)
+
+
+def _start(work: Callable[[Any], Any], parent: int) -> None:
+    global _work
+    _work = work
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def _run(task: Any) -> Any:
+    return _work(task)
