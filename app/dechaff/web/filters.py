@@ -1,0 +1,45 @@
+"""How templates write numbers and times."""
+
+import time
+from datetime import UTC, datetime
+
+from flask import Blueprint
+
+bp = Blueprint("filters", __name__)
+
+
+@bp.app_template_filter()
+def number(value: int) -> str:
+    return f"{value:,}"
+
+
+@bp.app_template_filter()
+def counted(value: int, noun: str) -> str:
+    """`1 token`, `1,200 tokens`."""
+    return f"{value:,} {noun}{'' if value == 1 else 's'}"
+
+
+@bp.app_template_filter()
+def percent(part: float, whole: float = 1) -> str:
+    """A share to one decimal, never rounded to nothing or to everything."""
+    share = part / whole if whole else 0
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    if 0.9995 <= share < 1:
+        return ">99.9%"
+    return f"{share:.0%}" if share in (0, 1) else f"{share:.1%}"
+
+
+@bp.app_template_filter()
+def moment(timestamp: float) -> str:
+    return datetime.fromtimestamp(timestamp, UTC).strftime("%Y-%m-%d %H:%M:%SZ")
+
+
+@bp.app_template_filter()
+def ago(timestamp: float) -> str:
+    """Time since, which is true in every reader's time zone."""
+    seconds = int(time.time() - timestamp)
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if seconds >= length:
+            return f"{counted(seconds // length, unit)} ago"
+    return "just now"
