@@ -1,0 +1,137 @@
+"""The people of an instance, and the sign-in links and API tokens that are handed to them."""
+
+import time
+import unicodedata
+from dataclasses import dataclass
+from typing import Any, Self
+
+from sqlalchemy import Connection, Row, delete, insert, select, update
+
+from dechaff.errors import ConflictError, InputError, NotFoundError
+from dechaff.services import credentials
+from dechaff.services.instance import Instance
+from dechaff.services.shapes import COMMAND_LINE
+from dechaff.store.tables import leases, users
+
+MAX_NAME = 80
+_PRESENT = select(users).where(users.c.removed_at.is_(None))
+
+
+@dataclass(frozen=True)
+class User:
+    id: int
+    name: str
+    admin: bool
+    has_password: bool
+    created_at: float
+
+    @classmethod
+    def from_row(cls, row: Row[Any]) -> Self:
+        return cls(row.id, row.name, row.admin, row.password_hash is not None, row.created_at)
+
+
+@dataclass(frozen=True)
+class Token:
+    id: int
+    created_at: float
+
+
+def _tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def name_key(name: str) -> str:
+    """Names with the same key are one person's: letter case and spacing do not count."""
+    return _tidy(name).casefold()
+
+
+def find_named(db: Connection, name: str) -> Row[Any] | None:
+    """Return the row of the person with this name, removed or not."""
+    # Compared here because SQLite folds the case of ASCII only.
+    key = name_key(name)
+    return next((row for row in db.execute(select(users)).all() if name_key(row.name) == key), None)
+
+
+def _find(db: Connection, user_id: int) -> User:
+    row = db.execute(_PRESENT.where(users.c.id == user_id)).first()
+    if row is None:
+        raise NotFoundError("There is no such person. They may have been removed.")
+    return User.from_row(row)
+
+
+def add_user(instance: Instance, name: str, admin: bool = False) -> User:
+    """Add a person, with no password. The name of someone removed brings them back, with their decisions."""
+    name = _tidy(name)
+    if not 0 < len(name) <= MAX_NAME or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise InputError(f"A person's name needs 1 to {MAX_NAME} printable characters.")
+    if name_key(name) == COMMAND_LINE:
+        raise InputError(f"History uses the name {COMMAND_LINE!r} for decisions made by command. Choose another.")
+    with instance.db.write() as db:
+        known = find_named(db, name)
+        if known is not None and known.removed_at is None:
+            raise ConflictError(f"There is already someone named {known.name!r}.")
+        change = insert(users) if known is None else update(users).where(users.c.id == known.id)
+        return User.from_row(db.execute(change.values(name=name, admin=admin, removed_at=None).returning(users)).one())
+
+
+def get_user(instance: Instance, name: str) -> User:
+    with instance.db.read() as db:
+        row = find_named(db, name)
+    if row is None or row.removed_at is not None:
+        raise NotFoundError(f"There is nobody named {name!r}.")
+    return User.from_row(row)
+
+
+def get_user_by_id(instance: Instance, user_id: int) -> User:
+    with instance.db.read() as db:
+        return _find(db, user_id)
+
+
+def list_users(instance: Instance) -> list[User]:
+    """Return everyone who has not been removed, by name."""
+    with instance.db.read() as db:
+        return sorted(map(User.from_row, db.execute(_PRESENT)), key=lambda user: name_key(user.name))
+
+
+def set_admin(instance: Instance, user: User, admin: bool) -> None:
+    with instance.db.write() as db:
+        if not admin:
+            _keep_an_admin(db, user)
+        db.execute(update(users).where(users.c.id == user.id).values(admin=admin))
+
+
+def remove_user(instance: Instance, user: User) -> None:
+    """End every way that a person can sign in. Their decisions stay, under their name."""
+    with instance.db.write() as db:
+        _keep_an_admin(db, user)
+        db.execute(update(users).where(users.c.id == user.id).values(removed_at=time.time(), password_hash=None))
+        db.execute(delete(leases).where(leases.c.user_id == user.id))
+        credentials.revoke_all(db, user.id, "link", "session", "token")
+
+
+def _keep_an_admin(db: Connection, leaving: User) -> None:
+    if db.execute(_PRESENT.where(users.c.admin)).scalars().all() == [leaving.id]:
+        raise ConflictError(f"{leaving.name} is the only admin. Make someone else an admin first.")
+
+
+def sign_in_secret(instance: Instance, user: User) -> str:
+    """Return the SECRET of a new link `/sign-in/SECRET`, which works once and expires."""
+    with instance.db.write() as db:
+        return credentials.issue(db, _find(db, user.id).id, "link")
+
+
+def new_token(instance: Instance, user: User) -> str:
+    """Return a new API token, which works until it is revoked."""
+    with instance.db.write() as db:
+        return credentials.issue(db, _find(db, user.id).id, "token")
+
+
+def list_tokens(instance: Instance, user: User) -> list[Token]:
+    with instance.db.read() as db:
+        return [Token(*row) for row in credentials.held(db, user.id, "token")]
+
+
+def revoke_token(instance: Instance, user: User, token_id: int) -> None:
+    with instance.db.write() as db:
+        if not credentials.revoke_one(db, user.id, "token", token_id):
+            raise NotFoundError(f"You have no token {token_id}.")

@@ -1,0 +1,24 @@
+"""The pages and the JSON API."""
+
+from collections.abc import Sequence
+
+from flask import Flask
+
+from dechaff.paths import ROOT
+from dechaff.services.instance import Instance
+from dechaff.web import access, accounts, api, errors, imports, people, protection, values
+
+BLUEPRINTS = (accounts, api, imports, people)
+
+
+def create_app(instance: Instance, *, hosts: Sequence[str] = ()) -> Flask:
+    """Return the application for one instance. It answers to the loopback names and to `hosts`."""
+    app = Flask("dechaff", root_path=str(ROOT), instance_path=str(instance.folder))
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    values.install(app)
+    protection.install(app, instance, hosts)
+    access.install(app, instance)
+    errors.install(app)
+    for module in BLUEPRINTS:
+        app.register_blueprint(module.bp)
+    return app

@@ -1,0 +1,108 @@
+"""Signing in and out, and a person's own password and API tokens."""
+
+import re
+from typing import Any
+
+from flask import Blueprint, current_app, flash, redirect, render_template, request, url_for
+from flask.blueprints import BlueprintSetupState
+from flask.typing import ResponseReturnValue
+
+from dechaff.errors import DechaffError, InputError
+from dechaff.services import accounts, passwords, sessions
+from dechaff.services.credentials import LINK_DAYS
+from dechaff.web import access
+from dechaff.web.access import current_instance, current_user, public
+
+bp = Blueprint("accounts", __name__)
+
+
+@bp.record_once
+def _open_gate(state: BlueprintSetupState) -> None:
+    state.app.extensions["passwords"] = passwords.PasswordGate(state.app.extensions["instance"])
+
+
+def _gate() -> passwords.PasswordGate:
+    return current_app.extensions["passwords"]
+
+
+def _onward() -> ResponseReturnValue:
+    """Go to `next`, a path inside this application; anything that a browser could take for another site is dropped."""
+    path = request.args.get("next", "")
+    local = re.fullmatch(r"/(?!/)[^\\\x00-\x1f\x7f]*", path)
+    return redirect(request.script_root + (path if local else "/"), 303)
+
+
+@bp.route("/sign-in", methods=["GET", "POST"])
+@public
+def sign_in() -> ResponseReturnValue:
+    if request.method != "POST":
+        return _onward() if access.visitor() else render_template("accounts/sign_in.html")
+    name = request.form.get("name", "")
+    try:
+        access.begin_session(_gate().sign_in(name, request.form.get("password", ""), request.remote_addr or ""))
+    except DechaffError as error:
+        return render_template("accounts/sign_in.html", error=error, name=name), error.status
+    return _onward()
+
+
+@bp.get("/sign-in/<secret>")
+@public
+def follow_link(secret: str) -> ResponseReturnValue:
+    if request.method == "HEAD":
+        return ""  # A link checker must not use the link up.
+    if session := sessions.redeem_link(current_instance(), secret):
+        access.begin_session(session, by_link=True)
+    elif user := access.visitor():
+        flash(f"That sign-in link no longer works. You are still signed in as {user.name}.")
+    else:
+        error = f"This sign-in link has been used or is over {LINK_DAYS} days old. Use your password or a new link."
+        return render_template("accounts/sign_in.html", error=error), 400
+    return _onward()
+
+
+@bp.post("/sign-out")
+def sign_out() -> ResponseReturnValue:
+    access.end_session()
+    return redirect(url_for(".sign_in"), 303)
+
+
+def _must_give_password() -> bool:
+    """A sign-in link is how a forgotten password is replaced, so it stands in for that password."""
+    return current_user().has_password and not access.came_by_link()
+
+
+@bp.get("/account")
+def account(**shown: Any) -> str:
+    return render_template(
+        "accounts/account.html",
+        tokens=accounts.list_tokens(current_instance(), current_user()),
+        ask_current=_must_give_password(),
+        min_length=passwords.MIN_LENGTH,
+        **shown,
+    )
+
+
+@bp.post("/account/password")
+def set_password() -> ResponseReturnValue:
+    user, form = current_user(), request.form
+    try:
+        if _must_give_password() and not _gate().check(user.name, form.get("current", ""), request.remote_addr or ""):
+            raise InputError("That is not your current password.")
+        access.begin_session(passwords.set_password(current_instance(), user, form.get("password", "")))
+    except DechaffError as error:
+        return account(error=error), error.status
+    flash("Your password is saved. Any other browser of yours is signed out.")
+    return redirect(url_for(".account"), 303)
+
+
+@bp.post("/account/tokens")
+def new_token() -> str:
+    # Shown in the answer itself: a redirect would have to carry the secret in a cookie or an address.
+    return account(token=accounts.new_token(current_instance(), current_user()))
+
+
+@bp.post("/account/tokens/<int:token_id>/revoke")
+def revoke_token(token_id: int) -> ResponseReturnValue:
+    accounts.revoke_token(current_instance(), current_user(), token_id)
+    flash(f"Token {token_id} is revoked.")
+    return redirect(url_for(".account"), 303)

@@ -1,0 +1,63 @@
+"""Turning any failure into an answer: JSON for a program, a page for a person."""
+
+from flask import Flask, Response, jsonify, make_response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError
+from werkzeug.exceptions import HTTPException, SecurityError
+
+from dechaff.errors import DechaffError, NeedsConfirmationError
+from dechaff.web.access import NotSignedInError
+
+_MESSAGES = {
+    404: "There is nothing at this address.",
+    413: "This request is larger than the server accepts.",
+    500: "Something went wrong on the server. Its log has the details.",
+}
+
+
+def install(app: Flask) -> None:
+    # Flask logs any other exception, and then hands it over as an HTTPException with status 500.
+    app.register_error_handler(DechaffError, _answer)
+    app.register_error_handler(HTTPException, _answer)
+
+
+def _describe(error: DechaffError | HTTPException) -> tuple[int, str]:
+    if isinstance(error, DechaffError):
+        return error.status, str(error)
+    if isinstance(error, CSRFError):
+        return 400, "This page is out of date, so nothing was changed. Reload it and try again."
+    if isinstance(error, SecurityError):
+        return 400, f"{error.description} Start the server with this name among its allowed hosts."
+    status = error.code or 500
+    return status, _MESSAGES.get(status) or error.description or error.name
+
+
+def _wants_json() -> bool:
+    """Only a browser that is going to a page asks for HTML by name; `fetch` asks for anything, or for JSON."""
+    return (
+        request.path.startswith("/api/")
+        or "X-CSRFToken" in request.headers
+        or request.is_json
+        or request.headers.get("Sec-Fetch-Dest") == "empty"
+        or request.accept_mimetypes.best == "application/json"
+        or (request.authorization is not None and request.authorization.type == "bearer")
+    )
+
+
+def _answer(error: DechaffError | HTTPException) -> ResponseReturnValue:
+    status, message = _describe(error)
+    if _wants_json():
+        asks = {"confirm": True} if isinstance(error, NeedsConfirmationError) else {}
+        response = jsonify({"error": message, **asks})
+    elif isinstance(error, NotSignedInError):
+        back = request.full_path.removesuffix("?") if request.method == "GET" and request.path != "/" else None
+        return redirect(url_for("accounts.sign_in", next=back), 303)
+    elif isinstance(error, SecurityError):
+        # No link can be built for a host that is not trusted, and so no page.
+        response = Response(message, mimetype="text/plain")
+    else:
+        response = make_response(render_template("error.html", status=status, message=message))
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    response.allow.update(getattr(error, "valid_methods", None) or ())
+    return response, status

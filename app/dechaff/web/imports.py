@@ -1,0 +1,86 @@
+"""The import page. Its script opens an upload, sends the files in batches, and then starts the job."""
+
+from typing import Any
+
+import orjson
+from flask import Blueprint, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from dechaff.errors import InputError
+from dechaff.formats.options import ReadOptions
+from dechaff.services import corpora, jobs, uploads
+from dechaff.services.shapes import TOKENIZERS
+from dechaff.web import values
+from dechaff.web.access import admin_only, current_instance, current_user, takes_files
+from dechaff.web.protection import MAX_BODY
+
+bp = Blueprint("imports", __name__, url_prefix="/import")
+
+_OPTIONS = ("text_column", "label_column", "id_column", "fold_column", "encoding", "delimiter")
+
+
+@bp.get("")
+@admin_only
+def form() -> str:
+    instance = current_instance()
+    return render_template(
+        "imports/form.html",
+        name=request.args.get("corpus", ""),
+        known=corpora.list_corpora(instance),
+        running=[job for job in jobs.unfinished_jobs(instance) if job.kind == "import"],
+        tokenizers=TOKENIZERS,
+        max_body=MAX_BODY,
+    )
+
+
+def _choices() -> tuple[str, dict[str, Any], ReadOptions]:
+    fields = values.body()
+    corpus = (fields.text("corpus") or "").strip()
+    corpora.check_name(corpus)
+    settings = {name: fields.number(name) for name in ("min_length", "min_count")}
+    options: dict[str, Any] = {name: fields.text(name) for name in _OPTIONS}
+    return corpus, {"tokenizer": fields.text("tokenizer"), **settings}, ReadOptions(**options)
+
+
+@bp.post("/uploads")
+@admin_only
+def begin() -> ResponseReturnValue:
+    _choices()  # A mistake in the form is refused now, and not after a long upload.
+    upload = uploads.begin(current_instance())
+    return {"files": url_for(".add_files", upload=upload), "start": url_for(".start", upload=upload)}, 201
+
+
+@bp.post("/uploads/<upload>")
+@admin_only
+@takes_files
+def add_files(upload: str) -> ResponseReturnValue:
+    # Browsers and parsers each rewrite quotes and slashes in a part's file name, so the names come apart, as JSON.
+    files = request.files.getlist("files")
+    try:
+        names = orjson.loads(request.form.get("names", ""))
+    except orjson.JSONDecodeError:
+        names = None
+    if not isinstance(names, list) or len(names) != len(files) or not all(isinstance(name, str) for name in names):
+        raise InputError("'names' must be a JSON list with one path for each of 'files'.")
+    uploads.save(current_instance(), upload, zip(names, (file.stream for file in files), strict=True))
+    return "", 204
+
+
+@bp.delete("/uploads/<upload>")
+@admin_only
+def discard(upload: str) -> ResponseReturnValue:
+    uploads.discard(current_instance(), upload)
+    return "", 204
+
+
+@bp.post("/uploads/<upload>/start")
+@admin_only
+def start(upload: str) -> ResponseReturnValue:
+    job = uploads.start_import(current_instance(), upload, *_choices(), current_user().id)
+    return {"job": job.id, "page": url_for(".progress", job_id=job.id)}, 202
+
+
+@bp.get("/<int:job_id>")
+@admin_only
+def progress(job_id: int) -> str:
+    return render_template("imports/progress.html", job=jobs.get_job(current_instance(), job_id))

@@ -1,0 +1,63 @@
+"""The admin's page of people."""
+
+from typing import Any
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from dechaff.errors import DechaffError
+from dechaff.services import accounts
+from dechaff.services.credentials import LINK_DAYS
+from dechaff.web.access import admin_only, current_instance, current_user
+
+bp = Blueprint("people", __name__, url_prefix="/people")
+
+
+@bp.get("")
+@admin_only
+def index(**shown: Any) -> str:
+    people = accounts.list_users(current_instance())
+    return render_template("people/index.html", people=people, max_name=accounts.MAX_NAME, **shown)
+
+
+@bp.post("")
+@admin_only
+def add() -> ResponseReturnValue:
+    name = request.form.get("name", "")
+    try:
+        person = accounts.add_user(current_instance(), name, request.form.get("role") == "admin")
+    except DechaffError as error:
+        return index(error=error, name=name), error.status
+    return new_link(person.id)
+
+
+@bp.post("/<int:user_id>/link")
+@admin_only
+def new_link(user_id: int) -> str:
+    person = accounts.get_user_by_id(current_instance(), user_id)
+    link = url_for("accounts.follow_link", secret=accounts.sign_in_secret(current_instance(), person), _external=True)
+    return index(invited=person, link=link, link_days=LINK_DAYS)
+
+
+@bp.post("/<int:user_id>/role")
+@admin_only
+def set_role(user_id: int) -> ResponseReturnValue:
+    person = accounts.get_user_by_id(current_instance(), user_id)
+    admin = request.form.get("role") == "admin"
+    accounts.set_admin(current_instance(), person, admin)
+    flash(f"{person.name} is now an {'admin' if admin else 'annotator'}.")
+    return _back(person)
+
+
+@bp.post("/<int:user_id>/remove")
+@admin_only
+def remove(user_id: int) -> ResponseReturnValue:
+    person = accounts.get_user_by_id(current_instance(), user_id)
+    accounts.remove_user(current_instance(), person)
+    flash(f"{person.name} is removed. Their decisions are kept.")
+    return _back(person)
+
+
+def _back(changed: accounts.User) -> ResponseReturnValue:
+    """An admin who has just stepped down can no longer see this page."""
+    return redirect(url_for("accounts.account" if changed.id == current_user().id else ".index"), 303)

@@ -1,0 +1,73 @@
+"""What every request and response is held to: the Host header, sizes, the cookie and the browser's policies."""
+
+import hashlib
+import os
+import secrets
+from collections.abc import Sequence
+from datetime import timedelta
+
+from flask import Flask, Response, request
+from flask.sessions import SecureCookieSessionInterface
+
+from dechaff.services.credentials import SESSION_DAYS
+from dechaff.services.instance import Instance
+
+LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+MAX_BODY = 4 * 2**30
+"""Bytes in one request that carries files."""
+MAX_SMALL_BODY = 4 * 2**20
+"""Bytes in any other request. These are read into memory."""
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    # Pages hold private text, which must not stay on disk in a shared browser or a proxy.
+    "Cache-Control": "no-store",
+}
+
+
+class _Cookie(SecureCookieSessionInterface):
+    """Follows the address that the browser used, so that a path prefix or HTTPS needs no setting."""
+
+    def get_cookie_path(self, app: Flask) -> str:
+        return request.script_root or "/"
+
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+
+def install(app: Flask, instance: Instance, hosts: Sequence[str]) -> None:
+    key = _secret_key(instance)
+    app.config.update(
+        SECRET_KEY=key,
+        TRUSTED_HOSTS=[*LOOPBACK, *(f"[{h}]" if h.count(":") > 1 and h[0] != "[" else h.lower() for h in hosts)],
+        MAX_CONTENT_LENGTH=MAX_SMALL_BODY,
+        MAX_FORM_MEMORY_SIZE=MAX_SMALL_BODY,
+        # Browsers share cookies between ports, so two instances on one machine need two names.
+        SESSION_COOKIE_NAME="dechaff-" + hashlib.sha256(f"{key}{instance.folder}".encode()).hexdigest()[:12],
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=SESSION_DAYS),
+    )
+    app.session_interface = _Cookie()
+    app.after_request(_add_headers)
+
+
+def _secret_key(instance: Instance) -> str:
+    """Return the key that signs cookies, making it on first use."""
+    path = instance.folder / "secret-key"
+    with instance.lock("secret-key"):
+        if not path.exists() or not path.stat().st_size:
+            with open(path, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                file.write(secrets.token_hex(32))
+        return path.read_text()
+
+
+def _add_headers(response: Response) -> Response:
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response

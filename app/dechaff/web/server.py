@@ -1,0 +1,62 @@
+"""Serving the application on waitress."""
+
+import errno
+import logging
+import signal
+import socket
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from waitress.server import create_server
+
+from dechaff.errors import DechaffError
+from dechaff.services.instance import Instance
+from dechaff.web import create_app
+from dechaff.web.protection import MAX_BODY
+
+THREADS = 8
+_EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+def serve(instance: Instance, *, host: str, port: int, hosts: Sequence[str], ready: Callable[[str], None]) -> None:
+    """Serve until Ctrl-C or SIGTERM. Port 0 takes any free one; `ready` gets the address once it is listening."""
+    # On every interface, colleagues come by the machine's name.
+    own = socket.gethostname() if host in _EVERYWHERE else host
+    app = create_app(instance, hosts=[own, *hosts])
+    # A request that waits a moment for a thread is normal here, and waitress would warn of each.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    with _listen(host, port) as listener, suppress(KeyboardInterrupt), _sigterm_interrupts():
+        server = create_server(
+            app, sockets=[listener], threads=THREADS, max_request_body_size=MAX_BODY, ident="dechaff"
+        )
+        try:
+            name = _EVERYWHERE.get(host, host)
+            ready(f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}")
+            server.run()
+        finally:
+            server.close()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OverflowError:
+        raise DechaffError("A port is a number from 0 to 65535.") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise DechaffError(f"Port {port} is in use. Stop what uses it, or choose another with --port.") from None
+        raise DechaffError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+
+
+@contextmanager
+def _sigterm_interrupts() -> Iterator[None]:
+    """Make SIGTERM act as Ctrl-C does, on which waitress lets the requests in hand finish."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
