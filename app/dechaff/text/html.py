@@ -1,0 +1,129 @@
+"""A web page as the text that a reader sees, and where each block of the page stands in that text."""
+
+import re
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+UNSEEN = frozenset(
+    {"head", "title", "script", "style", "template", "noscript", "iframe", "noembed", "noframes", "svg", "datalist"}
+)
+"""Elements whose content a browser does not show as text."""
+
+_SPACE, _LINE, _PARAGRAPH = 1, 2, 3
+_GAPS = ("", " ", "\n", "\n\n")
+_BLOCKS = {
+    **dict.fromkeys(("td", "th", "button", "select"), _SPACE),
+    **dict.fromkeys(("body", "div", "li", "dt", "dd", "tr", "thead", "tbody", "tfoot", "caption", "center"), _LINE),
+    **dict.fromkeys(("option", "optgroup", "legend", "summary", "figcaption", "textarea", "marquee"), _LINE),
+    **dict.fromkeys(("p", "h1", "h2", "h3", "h4", "h5", "h6", "hgroup", "blockquote", "address", "hr"), _PARAGRAPH),
+    **dict.fromkeys(("ul", "ol", "dl", "dir", "menu", "table", "form", "fieldset", "figure", "details"), _PARAGRAPH),
+    **dict.fromkeys(("main", "article", "section", "nav", "aside", "header", "footer", "dialog"), _PARAGRAPH),
+    **dict.fromkeys(("pre", "listing", "xmp", "plaintext", "search"), _PARAGRAPH),
+}
+"""The gap that each block element makes on both of its sides."""
+BLOCK_TAGS = frozenset(_BLOCKS)
+_PREFORMATTED = frozenset({"pre", "listing", "xmp", "plaintext", "textarea"})
+_UNTIDY_SPACE = re.compile(r"[\t\n\f\r][ \t\n\f\r]*| [ \t\n\f\r]+")
+
+
+@dataclass(slots=True)
+class Block:
+    """A block element that holds text: `text[start:end]`, with no gap at either end."""
+
+    node: LexborNode
+    depth: int
+    """How many blocks hold this one."""
+    start: int = 0
+    end: int = 0
+
+
+def readable_text(html: str) -> str:
+    """Return a page's text, with a blank line between paragraphs and without scripts or styles."""
+    return text_and_blocks(html)[0]
+
+
+def text_and_blocks(html: str) -> tuple[str, list[Block]]:
+    """Return `readable_text(html)` and its blocks in page order, each before those inside it."""
+    page = _Page()
+    # A frameset page's only text is its noframes element, which the parser leaves as raw markup.
+    tree = LexborHTMLParser(html)
+    if tree.body is None and (fallback := tree.css_first("noframes")) is not None:
+        tree = LexborHTMLParser(fallback.text())
+    # A stack in place of recursion, since pages with unclosed tags nest thousands deep.
+    parents: list[tuple[LexborNode, str]] = []
+    node = tree.body
+    while node is not None or parents:
+        if node is None:
+            node, tag = parents.pop()
+            if tag in _BLOCKS:
+                page.close(tag)
+        elif (tag := node.tag or "-comment") == "-text":
+            page.write(node.text_content or "")
+        elif tag == "br":
+            page.break_line()
+        elif tag not in UNSEEN:
+            if tag in _BLOCKS:
+                page.open(node, tag)
+            parents.append((node, tag))
+            node = node.first_child
+            continue
+        node = node.next if parents else None
+    return "".join(page.pieces), page.blocks
+
+
+class _Page:
+    """Text being written. A gap waits until text follows it, so that none doubles and none ends a block."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.blocks: list[Block] = []
+        self._open: list[Block] = []
+        self._started = 0  # The first so many of the open blocks have text.
+        self._length = 0
+        self._gap = 0
+        self._preformatted = 0
+
+    def open(self, node: LexborNode, tag: str) -> None:
+        self._open.append(Block(node, len(self._open)))
+        self._gap = max(self._gap, _BLOCKS[tag])
+        self._preformatted += tag in _PREFORMATTED
+
+    def close(self, tag: str) -> None:
+        self._open.pop().end = self._length
+        self._started = min(self._started, len(self._open))
+        self._gap = max(self._gap, _BLOCKS[tag])
+        self._preformatted -= tag in _PREFORMATTED
+
+    def break_line(self) -> None:
+        self._gap = _PARAGRAPH if self._gap >= _LINE else _LINE
+
+    def write(self, raw: str) -> None:
+        if self._preformatted:
+            piece = raw.rstrip().lstrip("\n")
+            self._gap = max(self._gap, _gap_of(raw[: len(raw) - len(raw.lstrip("\n"))]))
+            after = _gap_of(raw[len(raw.rstrip()) :])
+        else:
+            piece = _UNTIDY_SPACE.sub(" ", raw.strip())
+            if raw[:1].isspace():
+                self._gap = self._gap or _SPACE
+            after = _SPACE if raw[-1:].isspace() else 0
+        if piece:
+            self._append(piece)
+        self._gap = max(self._gap, after)
+
+    def _append(self, piece: str) -> None:
+        if self._gap and self._length:
+            self.pieces.append(_GAPS[self._gap])
+            self._length += len(_GAPS[self._gap])
+        for block in self._open[self._started :]:
+            block.start = self._length
+            self.blocks.append(block)
+        self._started = len(self._open)
+        self.pieces.append(piece)
+        self._length += len(piece)
+        self._gap = 0
+
+
+def _gap_of(space: str) -> int:
+    return min(_SPACE + space.count("\n"), _PARAGRAPH) if space else 0
