@@ -37,11 +37,16 @@ def named(wanted: str, names: Iterable[str]) -> str | None:
     return wanted if wanted in alike else next(iter(alike), None)
 
 
+def role_names(options: ReadOptions) -> set[str]:
+    """Return the column names that state a role, case-folded."""
+    asked = _asked(options)
+    return {name.strip().casefold() for name in (*asked, *asked.values()) if name}
+
+
 def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) -> Table:
     """Give each role its column: the one asked for, else the one so named, else the evident one."""
     names = list(dict.fromkeys(name for record in sample for name in record))
-    asked = {"text": options.text_column, "label": options.label_column, "id": options.id_column}
-    asked["fold"] = options.fold_column
+    asked = _asked(options)
     chosen = {role: _asked_for(file, role, wanted, names) for role, wanted in asked.items() if wanted}
     for role in asked:
         if role not in chosen and (name := named(role, names)) and name not in chosen.values():
@@ -54,12 +59,21 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
     text = chosen["text"] if "text" in chosen else _evident_text(file, free, names)
     table = Table(file, text, chosen.get("label"), chosen.get("id"), chosen.get("fold"))
     if table.label is None:
-        fitting = [name for name, values in free.items() if name != text and _fits_as_label(values)]
+        fitting = [name for name, values in free.items() if name != text and fits_as_label(values)]
         if len(fitting) == 1:
             table.label = fitting[0]
         else:
             table.label_candidates = fitting
     return table
+
+
+def _asked(options: ReadOptions) -> dict[str, str | None]:
+    return {
+        "text": options.text_column,
+        "label": options.label_column,
+        "id": options.id_column,
+        "fold": options.fold_column,
+    }
 
 
 def _asked_for(file: str, role: str, wanted: str, names: list[str]) -> str:
@@ -89,7 +103,7 @@ def _words(values: list[Any]) -> float:
     )
 
 
-def _fits_as_label(values: list[Any]) -> bool:
+def fits_as_label(values: list[Any]) -> bool:
     """Tell whether the values are short, few and recurring."""
     flat = [item for value in values for item in (value if isinstance(value, list) else [value])]
     if any(isinstance(item, dict | list) or len(str(item)) > LONGEST_LABEL for item in flat):

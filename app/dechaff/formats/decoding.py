@@ -3,6 +3,8 @@
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ import chardet
 
 from dechaff.errors import InputError
 from dechaff.formats.summary import Encoding, ReadSummary
+from dechaff.progress import Progress, silent
 
 # With cp1250 on this list, short Western text is misread.
 SHORTLIST = (
@@ -44,19 +47,41 @@ def decode(data: bytes, given: str | None, summary: ReadSummary) -> str:
     return text
 
 
-def decoded_blocks(path: Path, name: str, given: str | None, summary: ReadSummary) -> Iterator[str]:
-    """Yield a large file's text in blocks, line ends untouched, or refuse it with the line that does not decode."""
-    evidence = _evidence(path)
-    encoding = encoding_of(evidence, given)
-    _note(summary, encoding, evidence.decode(encoding, "replace").removeprefix("\ufeff"))
-    try:
-        with path.open(encoding=encoding, newline="") as file:
-            yield file.read(BLOCK).removeprefix("\ufeff")
-            yield from iter(lambda: file.read(BLOCK), "")
-    except UnicodeError:
-        with path.open(encoding=encoding, errors="replace") as file:
-            line = next((number for number, text in enumerate(file, 1) if "\ufffd" in text), 1)
-        raise InputError(f"{name}, line {line}: {not_decodable(encoding)}.") from None
+class TextFile:
+    """A file of any size, to be read line by line and more than once."""
+
+    def __init__(self, path: Path, name: str, given: str | None, summary: ReadSummary) -> None:
+        self.path = path
+        self.name = name
+        evidence = _evidence(path)
+        self.encoding = encoding_of(evidence, given)
+        _note(summary, self.encoding, evidence.decode(self.encoding, "replace").removeprefix("\ufeff"))
+
+    def lines(self, progress: Progress = silent, summary: ReadSummary | None = None) -> Iterator[str]:
+        """Return the lines, each with its own line end, or refuse the file at the line that does not decode.
+
+        Replaced NULs are counted in `summary`, so give it on one reading only.
+        """
+        return chain.from_iterable(self._blocks(progress, summary or ReadSummary()))
+
+    def _blocks(self, progress: Progress, summary: ReadSummary) -> Iterator[list[str]]:
+        size = max(self.path.stat().st_size, 1)
+        try:
+            with self.path.open(encoding=self.encoding, newline="") as file:
+                yield [storable(file.readline().removeprefix("\ufeff"), summary)]
+                while lines := file.readlines(BLOCK // 4):
+                    yield storable(lines, summary) if "\0" in "".join(lines) else lines
+                    progress(file.buffer.tell() / size, f"Reading {self.name}")
+        except UnicodeError:
+            raise InputError(f"{self.name}, line {self._bad_line()}: {not_decodable(self.encoding)}.") from None
+
+    def _bad_line(self) -> int:
+        number = 0
+        with suppress(UnicodeError), self.path.open(encoding=self.encoding, errors="surrogateescape") as file:
+            for number, line in enumerate(file, 1):
+                if _NOT_TEXT.search(line.replace("\0", "")):
+                    return number
+        return number + 1
 
 
 def not_decodable(encoding: str) -> str:

@@ -8,42 +8,30 @@ import orjson
 
 from dechaff.errors import InputError
 from dechaff.formats.columns import Record, choose_columns, named, spread
-from dechaff.formats.decoding import decoded_blocks, storable
+from dechaff.formats.decoding import TextFile, storable
 from dechaff.formats.document import Document
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.records import to_documents
 from dechaff.formats.sources import Source
 from dechaff.formats.summary import ReadSummary
-from dechaff.progress import Progress, silent
+from dechaff.progress import Progress
 
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
-    records = _records(source.name, _lines(source, options, summary, progress), summary)
+    file = TextFile(source.path, source.name, options.encoding, summary)
+    records = _records(file.name, enumerate(file.lines(progress, summary), 1), summary)
     head = list(islice(records, 100))
     if not head:
-        summary.skip(source.name, "it is empty")
+        summary.skip(file.name, "it has no rows")
         return
     sample = [record for _, record in head]
     names = {name for record in sample for name in record}
     if not (named(options.text_column or "text", names) and named(options.label_column or "label", names)):
-        lines = spread(_lines(source, options, ReadSummary(), silent))
-        sample = [record for _, record in _records(source.name, lines, ReadSummary())] or sample
-    table = choose_columns(source.name, sample, options)
+        lines = [(number, line) for number, line in spread(enumerate(file.lines(), 1)) if number > head[-1][0]]
+        sample += [record for _, record in _records(file.name, lines, ReadSummary())]
+    table = choose_columns(file.name, sample, options)
     summary.tables.append(table)
     yield from to_documents(table, chain(head, records))
-
-
-def _lines(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[tuple[int, str]]:
-    def blocks() -> Iterator[list[str]]:
-        rest, done = "", 0
-        for block in decoded_blocks(source.path, source.name, options.encoding, summary):
-            *lines, rest = (rest + block).split("\n")
-            yield lines
-            done += len(block)
-            progress(done / max(source.size, 1), source.name)
-        yield [rest]
-
-    return enumerate(chain.from_iterable(blocks()), 1)
 
 
 def _records(file: str, lines: Iterable[tuple[int, str]], summary: ReadSummary) -> Iterator[tuple[int, Record]]:

@@ -20,9 +20,9 @@ class Source:
     name: str
     """The path inside what was imported, with forward slashes."""
     size: int
-    label: str | None = None
-    alone: bool = False
-    """The user named this very file."""
+    label: str | None
+    top: bool
+    """The user named this file, or the folder that it stands in."""
 
     @property
     def suffix(self) -> str:
@@ -32,44 +32,55 @@ class Source:
 def find_sources(paths: Sequence[Path], summary: ReadSummary) -> list[Source]:
     """Return the files in the order of `paths`, and inside a folder in the order of their names."""
     sources: list[Source] = []
+    folders = sum(path.is_dir() for path in paths)
     for path in paths:
         name = storable(Path(os.path.abspath(path)).name, summary)  # noqa: PTH100 (resolve would follow a link)
         if path.is_dir():
             # Folders given side by side are class folders, and often number their files alike.
-            label, prefix = (name, f"{name}/") if len(paths) > 1 else (None, "")
-            sources += _walk(path, prefix, label, summary, frozenset())
-        elif path.is_file():
-            sources.append(Source(path, name, path.stat().st_size, alone=True))
-        else:
+            sources += _walk(path, name, f"{name}/" if folders > 1 else "", summary, frozenset())
+        elif not path.is_file():
             raise InputError(f"{name}: there is no such file or folder.")
+        elif len(paths) > 1 and (reason := _not_a_document(name, beside_data=folders > 0)):
+            summary.skip(name, reason)
+        else:
+            sources.append(Source(path, name, path.stat().st_size, None, top=True))
     return sources
 
 
-def _walk(
-    folder: Path, prefix: str, label: str | None, summary: ReadSummary, above: frozenset[Path]
-) -> Iterator[Source]:
+def _walk(folder: Path, title: str, prefix: str, summary: ReadSummary, above: frozenset[Path]) -> Iterator[Source]:
     if (real := folder.resolve()) in above:
         summary.skip(prefix, "it is a link to a folder that holds it")
         return
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
-        summary.skip(prefix or storable(folder.name, summary), unreadable(error))
+        summary.skip(prefix or title, unreadable(error))
         return
-    has_folders = any(entry.is_dir() and not _is_system(entry.name) for entry in entries)
+    has_folders = any(_is_folder(entry) for entry in entries)
+    # A file beside the class folders belongs to no class.
+    label = None if has_folders and not above else title.strip() or None
     for entry in entries:
         own_name = storable(entry.name, summary)
         name = prefix + own_name
-        if _is_system(own_name):
-            summary.skip(name, "it is a hidden or system file")
-        elif entry.is_dir():
-            yield from _walk(Path(entry), f"{name}/", own_name, summary, above | {real})
-        elif not entry.is_file():
-            summary.skip(name, "it is not an ordinary file")
-        elif has_folders and not NOTE_NAMES.isdisjoint(own_name.lower().split(".")):
-            summary.skip(name, "it is a note about the folders beside it")
-        else:
-            yield Source(Path(entry), name, entry.stat().st_size, label)
+        try:
+            if _is_folder(entry):
+                yield from _walk(Path(entry), own_name, f"{name}/", summary, above | {real})
+            elif reason := _not_a_document(own_name, beside_data=has_folders or not (above or prefix)):
+                summary.skip(name, reason)
+            elif entry.is_file():
+                yield Source(Path(entry), name, entry.stat().st_size, label, top=not above)
+            else:
+                summary.skip(name, "it is not an ordinary file")
+        except OSError as error:
+            summary.skip(name, unreadable(error))
+
+
+def _not_a_document(name: str, *, beside_data: bool) -> str | None:
+    if _is_system(name):
+        return "it is a hidden or system file"
+    if beside_data and not NOTE_NAMES.isdisjoint(name.lower().split(".")):
+        return "it is a note about the data"
+    return None
 
 
 def unreadable(error: OSError) -> str:
@@ -79,3 +90,10 @@ def unreadable(error: OSError) -> str:
 
 def _is_system(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in SYSTEM_NAMES
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir() and not _is_system(entry.name)
+    except OSError:  # A link to itself.
+        return False

@@ -1,0 +1,144 @@
+"""CSV, TSV and their kin.
+
+duckdb proposes the dialect, and a dialect is accepted only if the whole file reads evenly in it. The rows come from
+the standard library's strict parser, because duckdb's reader drops what follows an unclosed quote and the quotes in
+`"a" "b"` without a word, refuses mixed line ends, and cannot say on which line a row began.
+"""
+
+import csv
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from dechaff.errors import InputError
+from dechaff.formats.columns import Record, choose_columns, spread
+from dechaff.formats.decoding import TextFile
+from dechaff.formats.dialect import DELIMITERS, ONE_COLUMN, Dialect, likely_dialects
+from dechaff.formats.document import Document
+from dechaff.formats.grid import Layout, Row, UnevenRowError, find_layout
+from dechaff.formats.options import ReadOptions
+from dechaff.formats.records import to_documents
+from dechaff.formats.sources import Source
+from dechaff.formats.summary import ReadSummary
+from dechaff.progress import Progress, stage
+
+HEAD = 1000
+"""The rows that show a table's dialect and layout."""
+_BAD_QUOTE = 'a quoted cell is not closed where it ends. Close it, and write any quote inside it twice ("").'
+
+csv.field_size_limit(2**31 - 1)
+
+
+class _MisfitError(Exception):
+    """The file does not read in one dialect."""
+
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(f"line {line}: {problem}")
+
+
+@dataclass(frozen=True, slots=True)
+class _Fit:
+    dialect: Dialect
+    layout: Layout
+    sample: list[Record]
+
+
+def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
+    file = TextFile(source.path, source.name, options.encoding, summary)
+    fit = _first_fit(file, source.suffix, options, stage(progress, 0, 0.3))
+    if fit is None or not fit.sample:
+        summary.skip(source.name, "it has no rows")
+        return
+    for line, cells in fit.layout.titles:
+        title = " ".join(" ".join(cells).split())
+        summary.skip(source.name, f"“{title[:60]}” stands above the table", line)
+    table = choose_columns(source.name, fit.sample, options)
+    table.header = fit.layout.header is not None
+    summary.tables.append(table)
+    rows = _rows(file.lines(stage(progress, 0.3, 1), summary), fit.dialect)
+    yield from to_documents(table, fit.layout.records(rows))
+
+
+def _first_fit(file: TextFile, suffix: str, options: ReadOptions, progress: Progress) -> _Fit | None:
+    misfits = []
+    for dialect in likely_dialects(list(islice(file.lines(), HEAD)), suffix, options):
+        try:
+            return _fit(file.lines(progress), dialect, options)
+        except _MisfitError as misfit:
+            misfits.append(misfit)
+    raise InputError(f"{file.name}, {misfits[0]}")
+
+
+def _fit(lines: Iterable[str], dialect: Dialect, options: ReadOptions) -> _Fit | None:
+    """Read the whole file in one dialect, so that a broken table is refused before its first document."""
+    rows = _rows(lines, dialect)
+    head = list(islice(rows, HEAD))
+    if not head:
+        return None
+    layout = find_layout(head, options)
+    try:
+        sample = [record for _, record in spread(layout.records(chain(head, rows)))]
+    except UnevenRowError as error:
+        raise _MisfitError(error.line, f"{error}. {_cure(dialect)}") from None
+    body = head[len(layout.titles) :]
+    if len(layout.names) == 1 and dialect.delimiter != ONE_COLUMN and not options.delimiter:
+        _check_one_column(body, dialect)
+    if dialect.quote is None:
+        _check_unquoted(body, dialect)
+    return _Fit(dialect, layout, sample)
+
+
+def _rows(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
+    reader = csv.reader(
+        lines,
+        delimiter=dialect.delimiter,
+        quotechar=dialect.quote,
+        quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
+        escapechar=dialect.escape,
+        skipinitialspace=dialect.spaced,
+        strict=True,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            following = reader.line_num + 1
+            if following - line > 1 and dialect.delimiter == "\t":
+                _check_not_merged(line, cells)
+            if cells and (cells[0].strip() or "".join(cells).strip()):
+                yield line, cells
+            line = following
+    except csv.Error:
+        raise _MisfitError(line, _BAD_QUOTE) from None
+
+
+def _check_not_merged(line: int, cells: list[str]) -> None:
+    """In unquoted TSV, a text that opens with a quotation mark swallows the rows up to one that closes with one."""
+    if len(cells) > 1 and all(part.count("\t") == len(cells) - 1 for part in "\t".join(cells).split("\n")):
+        raise _MisfitError(line, _BAD_QUOTE)
+
+
+def _check_unquoted(rows: list[Row], dialect: Dialect) -> None:
+    """A file that quotes its cells and has one bad quote is broken. It is not a file without quoting."""
+    quoted = [line for line, cells in rows if any(len(c) > 1 and c[0] == c[-1] == '"' for c in cells)]
+    if len(quoted) > (len(rows) / 2 if dialect.delimiter in ("\t", ONE_COLUMN) else 0):
+        raise _MisfitError(quoted[0], _BAD_QUOTE)
+
+
+def _check_one_column(rows: list[Row], dialect: Dialect) -> None:
+    """One column in which nearly every row has the same other separator is a table that was not split."""
+    for other in DELIMITERS.replace(dialect.delimiter, ""):
+        if other in rows[0][1][0] and sum(other in cells[0] for _, cells in rows) > 0.8 * len(rows):
+            problem = f"it is unclear whether {_shown(other)} separates cells. Say so with --delimiter, or give "
+            raise _MisfitError(rows[0][0], problem + "--delimiter none if each line is one text.")
+
+
+def _cure(dialect: Dialect) -> str:
+    shown = _shown(dialect.delimiter)
+    return (
+        f"Give every row all its cells, and put double quotes round any that holds {shown} or a line break. "
+        f"If {shown} does not separate the cells, give the right --delimiter (none, if each line is one text)."
+    )
+
+
+def _shown(delimiter: str) -> str:
+    return "a tab" if delimiter == "\t" else f"“{delimiter}”"

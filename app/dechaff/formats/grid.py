@@ -1,0 +1,126 @@
+"""Rows of cells as people lay them out (a title, a header or none, blank rows) to records."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from dechaff.errors import InputError
+from dechaff.formats.columns import Record, fits_as_label, role_names
+from dechaff.formats.options import ReadOptions
+
+Row = tuple[int, list[str]]
+"""The line on which a row starts, and its cells. Never a blank row."""
+
+TITLE_ROWS = 20
+"""The most rows that may stand above the table."""
+_NUMBER = re.compile(r"\s*[-+]?\d[\d.,:/ -]*")
+
+
+class UnevenRowError(InputError):
+    """A row with more or fewer cells than the table has columns."""
+
+    def __init__(self, line: int, cells: int, columns: int) -> None:
+        super().__init__(f"this row has {cells} cell{'s' * (cells != 1)} where the table has {columns}")
+        self.line = line
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    titles: Sequence[Row]
+    header: list[str] | None
+    names: list[str]
+    width: int
+    """The cells in a usual row. Any beyond `names` are empty."""
+
+    def records(self, rows: Iterator[Row]) -> Iterator[tuple[int, Record]]:
+        """Yield (line, record) for the rows of the table proper. Raises UnevenRowError."""
+        names, header, columns = self.names, self.header, len(self.names)
+        unnamed = [name for name, cell in zip(names, header or (), strict=False) if not cell.strip()]
+        for _ in self.titles:
+            next(rows)
+        for line, cells in rows:
+            if cells == header:  # Also further down, where files were joined.
+                continue
+            if len(cells) != columns and (len(cells) != self.width or "".join(cells[columns:]).strip()):
+                raise UnevenRowError(line, len(cells), columns)
+            record = dict(zip(names, cells, strict=False))
+            for name in unnamed:
+                if record.get(name) == "":
+                    del record[name]
+            yield line, record
+
+
+def find_layout(head: Sequence[Row], options: ReadOptions) -> Layout:
+    """Work out a table's layout from its first rows."""
+    rows = [cells for _, cells in head]
+    width = _usual(len(cells) for cells in rows[1:] or rows)
+    start = _named_header(rows, options)
+    if start is None:
+        start = _first_full(rows, width)
+        below = [cells for cells in rows[start + 1 :] if cells != rows[start]]
+        if not _is_header(rows[start], below):
+            start = next(i for i, cells in enumerate(rows) if len(cells) > 1 or width == 1 or i == TITLE_ROWS)
+            return Layout(head[:start], None, _names([""] * width), width)
+    header = rows[start]
+    named = max(i for i, cell in enumerate(header, 1) if cell.strip())
+    return Layout(head[:start], header, _names(header), max(_usual(map(len, rows[start + 1 :])), named))
+
+
+def _usual(counts: Iterable[int]) -> int:
+    tally = Counter(counts)
+    return max(tally, key=lambda count: (tally[count], count), default=0)
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _named_header(rows: list[list[str]], options: ReadOptions) -> int | None:
+    """Find the row that names a role. Under rows as full as itself, a lone "id" is somebody's text."""
+    wanted = role_names(options)
+    for index, cells in enumerate(rows[: TITLE_ROWS + 1]):
+        roles = len(wanted & {cell.strip().casefold() for cell in cells})
+        if roles > 1 or (roles and all(_filled(above) < max(_filled(cells), len(cells)) for above in rows[:index])):
+            return index
+    return None
+
+
+def _first_full(rows: list[list[str]], width: int) -> int:
+    """Find the first row that is as full as most, its corner cell aside."""
+    usual = _usual(map(_filled, rows[1:] or rows))
+    for index, cells in enumerate(rows[: TITLE_ROWS + 1]):
+        if _filled(cells[1:]) + 1 >= usual and (width == 1 or _filled(cells[1:]) or usual == 1 < len(cells)):
+            return index
+    return 0
+
+
+def _is_header(cells: list[str], below: list[list[str]]) -> bool:
+    """Judge a first row that names no role."""
+    columns = [(cell.strip(), [row[i].strip() for row in below if i < len(row)]) for i, cell in enumerate(cells)]
+    columns = [(cell, list(filter(None, values))) for cell, values in columns if cell]
+    if len(columns) > 2 * max(map(_filled, below), default=len(columns)):
+        return True  # A sparse table of tags, whose cells may well repeat their column's name.
+    if any(len(cell) > 100 or cell in values for cell, values in columns):
+        return False
+    worded = [values for cell, values in columns if not _NUMBER.fullmatch(cell)]
+    if any(values and all(map(_NUMBER.fullmatch, values)) for values in worded):
+        return True
+    if len(worded) < len(columns) or any(cell.endswith((".", "!", "。", "！")) for cell, _ in columns):
+        return False
+    if any(map(fits_as_label, worded)):
+        return True
+    # With nothing else to go by, a name is short, and shorter than what stands under it.
+    return all(len(cell.split()) <= 2 and len(cell) <= 30 for cell, _ in columns) and any(
+        2 * len(cell) * len(values) < sum(map(len, values)) for cell, values in columns
+    )
+
+
+def _names(header: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = cell.strip() or f"column{number}"
+        while name in names:
+            name = f"{name}_{number}"
+        names[name] = None
+    return list(names)

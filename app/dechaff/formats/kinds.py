@@ -1,0 +1,72 @@
+"""Which reader a file goes to. A known extension decides; a file with none may show by its start that it is a table."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+
+from dechaff.formats.decoding import encoding_of
+from dechaff.formats.document import Document
+from dechaff.formats.files import PAGE_SUFFIXES, TEXT_SUFFIXES
+from dechaff.formats.options import ReadOptions
+from dechaff.formats.sources import Source
+from dechaff.formats.summary import ReadSummary
+from dechaff.progress import Progress
+
+Reader = Callable[[Source, ReadOptions, ReadSummary, Progress], Iterator[Document]]
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    module: str
+    """Holds the reader, as `read`. It is loaded, with its libraries, when such a file is first met."""
+    many_records: bool
+
+    @property
+    def read(self) -> Reader:
+        return import_module(f"dechaff.formats.{self.module}").read
+
+
+FILE = Kind("files", many_records=False)
+JSONL = Kind("jsonl", many_records=True)
+DELIMITED = Kind("delimited", many_records=True)
+
+BY_SUFFIX: dict[str, Kind | None] = {
+    **dict.fromkeys(PAGE_SUFFIXES | TEXT_SUFFIXES, FILE),
+    **dict.fromkeys((".jsonl", ".ndjson", ".jsonlines"), JSONL),
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), DELIMITED),
+    # Read as plain text, these would be one document of markup or of noise.
+    **dict.fromkeys((".xlsx", ".xls", ".ods", ".parquet", ".sgm", ".sgml", ".xml", ".mbox")),
+    **dict.fromkeys((".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".pdf", ".doc", ".docx", ".odt", ".rtf")),
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ico", ".css", ".js")),
+}
+
+_OBJECT_LINE = re.compile(r'\{\s*".*\}\s*')
+_HEADER = re.compile(r'(?:.*[,;|\t])"?text"?(?:[,;|\t].*)?|"?text"?[,;|\t].*', re.IGNORECASE)
+
+
+def kind_of(source: Source, options: ReadOptions) -> Kind | None:
+    """Return how to read a file, or None for a format that dechaff does not read."""
+    if source.suffix in BY_SUFFIX:
+        return BY_SUFFIX[source.suffix]
+    if source.suffix == ".json":
+        return JSONL if source.top and _are_objects(_first_lines(source, options)) else None
+    if not source.top or not (lines := _first_lines(source, options)):
+        return FILE
+    if _are_objects(lines):
+        return JSONL
+    tabs = {line.strip().count("\t") for line in lines}
+    tabbed = len(lines) >= 3 and len(tabs) == 1 and 0 not in tabs
+    headed = len(lines[0]) < 1000 and _HEADER.fullmatch(lines[0])
+    return DELIMITED if tabbed or headed or options.delimiter else FILE
+
+
+def _are_objects(lines: list[str]) -> bool:
+    return len(lines) > 1 and all(map(_OBJECT_LINE.fullmatch, lines[:2]))
+
+
+def _first_lines(source: Source, options: ReadOptions) -> list[str]:
+    with source.path.open("rb") as file:
+        start = file.read(1 << 14) + file.readline(1 << 24) + file.readline(1 << 24)
+    text = start.decode(encoding_of(start, options.encoding), "ignore").removeprefix("\ufeff")
+    return [line for line in re.split("[\r\n]+", text) if line.strip()][:50]
