@@ -6,9 +6,23 @@ from flask import Flask
 
 from dechaff.paths import ROOT
 from dechaff.services.instance import Instance
-from dechaff.web import access, accounts, api, errors, imports, people, protection, values
+from dechaff.web import (
+    access,
+    accounts,
+    api,
+    corpora,
+    documents,
+    errors,
+    history,
+    imports,
+    people,
+    protection,
+    reports,
+    review,
+    values,
+)
 
-BLUEPRINTS = (accounts, api, imports, people)
+BLUEPRINTS = (accounts, api, corpora, documents, history, imports, people, reports, review)
 
 
 def create_app(instance: Instance, *, hosts: Sequence[str] = ()) -> Flask:

@@ -6,7 +6,7 @@ import orjson
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from dechaff.errors import InputError
+from dechaff.errors import InputError, NotFoundError
 from dechaff.formats.options import ReadOptions
 from dechaff.services import corpora, jobs, uploads
 from dechaff.services.shapes import TOKENIZERS
@@ -77,10 +77,13 @@ def discard(upload: str) -> ResponseReturnValue:
 @admin_only
 def start(upload: str) -> ResponseReturnValue:
     job = uploads.start_import(current_instance(), upload, *_choices(), current_user().id)
-    return {"job": job.id, "page": url_for(".progress", job_id=job.id)}, 202
+    return {"job": url_for("api.job", job_id=job.id), "page": url_for(".progress", job_id=job.id)}, 202
 
 
 @bp.get("/<int:job_id>")
 @admin_only
 def progress(job_id: int) -> str:
-    return render_template("imports/progress.html", job=jobs.get_job(current_instance(), job_id))
+    job = jobs.get_job(current_instance(), job_id)
+    if job.kind != "import":
+        raise NotFoundError(f"There is no import {job_id}.")
+    return render_template("imports/progress.html", job=job)

@@ -9,6 +9,7 @@ from dechaff.errors import DechaffError
 from dechaff.services import accounts
 from dechaff.services.credentials import LINK_DAYS
 from dechaff.web.access import admin_only, current_instance, current_user
+from dechaff.web.protection import LOOPBACK
 
 bp = Blueprint("people", __name__, url_prefix="/people")
 
@@ -36,7 +37,8 @@ def add() -> ResponseReturnValue:
 def new_link(user_id: int) -> str:
     person = accounts.get_user_by_id(current_instance(), user_id)
     link = url_for("accounts.follow_link", secret=accounts.sign_in_secret(current_instance(), person), _external=True)
-    return index(invited=person, link=link, link_days=LINK_DAYS)
+    local = request.host.startswith(LOOPBACK)
+    return index(invited=person, link=link, link_days=LINK_DAYS, local=local)
 
 
 @bp.post("/<int:user_id>/role")
