@@ -7,6 +7,8 @@ MODELS = {
     "thesis": "Binary words and a linear SVM with hinge loss and SVMlight's default C, as in Berendsen (2010).",
 }
 
+METRICS = {"accuracy": "accuracy", "micro_f1": "micro-F1"}
+
 CONDITIONS = {
     "imported": "The text as imported: what a plain evaluation would have said.",
     "deduplicated": "As imported, but copies of a test document are left out of its training set.",

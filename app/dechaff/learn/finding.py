@@ -2,15 +2,15 @@
 
 from typing import Any
 
+from dechaff.learn.catalog import METRICS
 from dechaff.learn.folds import NEEDS, Split
 
-METRIC_NAMES = {"accuracy": "accuracy", "micro_f1": "micro-F1"}
 LABELS_NAMED = 20
 
 
 def finding(metric: str, copies: dict[str, Any], cleaning: dict[str, Any], overall: dict[str, Any]) -> str:
     """Say what leaving out copies and then cleaning did, from the three comparisons."""
-    opening = f"As imported, {METRIC_NAMES[metric]} is {copies['before']:.1%}"
+    opening = f"As imported, {METRICS[metric]} is {copies['before']:.1%}"
     if not copies["changed"] and not cleaning["changed"]:
         return f"{opening}; no test document has a copy in its training set, and no decision changes this text."
     clauses = [opening]

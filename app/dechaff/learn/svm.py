@@ -18,6 +18,7 @@ class BinaryWordSVM(BaseEstimator):  # type: ignore[misc]
     """One hinge-loss SVM for each class against the rest, with SVMlight's default C: 1 / (mean row length)².
 
     A word that no training document holds keeps a weight of zero, so the vocabulary is the training part's.
+    `tol` is liblinear's own default; a tighter one costs time and hardly changes a prediction.
     """
 
     def __init__(self, *, tol: float = 0.1, random_state: int = 0) -> None:

@@ -1,0 +1,41 @@
+"""A report as one HTML file that needs no script and no network."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from dechaff.learn.catalog import CONDITIONS, METRICS
+from dechaff.paths import ROOT
+from dechaff.reports import plots
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+def as_html(report: dict[str, Any]) -> bytes:
+    return _environment().get_template("report.html").render(report=report).encode()
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined  # Commands that only list runs do not need it.
+
+    environment = Environment(
+        loader=FileSystemLoader(ROOT / "templates" / "reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(
+        CONDITIONS=CONDITIONS,
+        METRICS=METRICS,
+        percent_axis=plots.percent_axis,
+        commonest_mistakes=plots.commonest_mistakes,
+    )
+    environment.filters.update(
+        number="{:,}".format,
+        percent="{:.1%}".format,
+        points=lambda share: "–" if share is None else f"{100 * share:.1f}",
+        change=lambda share: f"{100 * share:+.1f}".replace("-", "−") if round(100 * share, 1) else "0.0",
+    )
+    return environment

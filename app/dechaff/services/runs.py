@@ -1,0 +1,89 @@
+"""Stored runs and their reports. Training itself is in `training`, which is slow to import."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, func, select
+
+from dechaff import reports
+from dechaff.errors import NotFoundError
+from dechaff.learn.catalog import MODELS, check_model
+from dechaff.reports import FORMATS
+from dechaff.services import corpora, jobs
+from dechaff.services.instance import Instance
+from dechaff.store.tables import runs, switches, users
+
+__all__ = ["FORMATS", "MODELS", "Run", "get_run", "list_runs", "render", "start"]
+
+
+@dataclass(frozen=True)
+class Run:
+    id: int
+    model: str
+    user: str
+    created_at: float
+    finding: str
+    accuracies: dict[str, float]
+    """By condition."""
+    decisions: int
+    """How many were active when it ran."""
+    decisions_since: int
+    """How many have been made or undone since."""
+    report: dict[str, Any]
+    documents_since: int = 0
+    """How many have been imported since."""
+
+
+def start(instance: Instance, corpus: str, *, model: str = "default", user_id: int | None = None) -> jobs.Job:
+    """Have the worker train. While the same job is waiting or running, return that one."""
+    check_model(model)
+    return jobs.enqueue(instance, "train", corpora.get_corpus(instance, corpus).name, {"model": model}, user_id)
+
+
+def list_runs(instance: Instance, corpus: str) -> list[Run]:
+    """Return a corpus's runs, newest first."""
+    return _load(instance, corpus)
+
+
+def get_run(instance: Instance, corpus: str, run_id: int) -> Run:
+    found = _load(instance, corpus, runs.c.id == run_id) if 0 < run_id < 2**63 else []
+    if not found:
+        raise NotFoundError(f"The corpus {corpus!r} has no run {run_id}.")
+    return found[0]
+
+
+def render(run: Run, format: str) -> bytes:
+    """Write a run's report in one of `FORMATS`."""
+    return reports.render(run.report, format)
+
+
+def _load(instance: Instance, name: str, *where: ColumnElement[bool]) -> list[Run]:
+    since = (
+        select(func.count(switches.c.decision_id.distinct()))
+        .where(switches.c.corpus_id == runs.c.corpus_id, switches.c.id > runs.c.revision)
+        .scalar_subquery()
+    )
+    query = select(runs, users.c.name, since.label("since")).outerjoin(users).order_by(runs.c.id.desc())
+    with instance.db.read() as db:
+        corpus = corpora.find(db, name)
+        rows = db.execute(query.where(runs.c.corpus_id == corpus.id, *where)).all()
+    loaded = []
+    for row in rows:
+        user, report = row.name or "command line", row.report
+        time = datetime.fromtimestamp(row.created_at, UTC).strftime("%Y-%m-%d %H:%M UTC")
+        loaded.append(
+            Run(
+                id=row.id,
+                model=row.model,
+                user=user,
+                created_at=row.created_at,
+                finding=report["finding"],
+                accuracies={condition: figures["accuracy"] for condition, figures in report["conditions"].items()},
+                decisions=len(report["decisions"]),
+                decisions_since=row.since,
+                report=report | {"run": {"id": row.id, "user": user, "time": time} | report["run"]},
+                documents_since=corpus.size - row.size,
+            )
+        )
+    return loaded

@@ -1,0 +1,120 @@
+import json
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_matrix, hstack
+from sklearn.svm import SVC
+
+from dechaff.errors import InputError
+from dechaff.learn import validation
+from dechaff.learn.catalog import MODELS
+from dechaff.learn.dataset import same_text_groups
+from dechaff.learn.features import word_counts
+from dechaff.learn.models import RECIPES
+from dechaff.learn.report import build_report
+from dechaff.learn.svm import BinaryWordSVM
+from dechaff.text.tokens import tokenize
+from training_data import FOOTERS, dataset, random_texts
+
+
+def accuracies(report):
+    json.dumps(report, allow_nan=False)
+    return [figures["accuracy"] for figures in report["conditions"].values()]
+
+
+def test_every_named_model_has_a_recipe():
+    assert MODELS.keys() == RECIPES.keys()
+
+
+def test_counts_are_those_of_each_chosen_document():
+    texts = [*random_texts(20, words=30), ""]
+    features = word_counts(tokenize(texts), np.arange(0, 21, 2))
+    for row, text in zip(features.matrix, texts[::2], strict=True):
+        assert {features.names[word]: n for word, n in zip(row.indices, row.data, strict=True)} == Counter(text.split())
+
+
+def test_the_svm_agrees_with_an_exact_solver_and_ignores_counts_and_unseen_words():
+    rng = np.random.default_rng(0)
+    counts = rng.poisson(0.2, (300, 200))
+    labels = (counts[:, :40].sum(axis=1) > counts[:, 40:75].sum(axis=1)).astype(int)
+    model = BinaryWordSVM().fit(
+        hstack([csr_matrix(counts), csr_matrix((300, 5))], "csr"), csr_matrix(np.eye(2)[labels])
+    )
+    cost = np.linalg.norm(counts > 0, axis=1).mean() ** -2
+    assert model.cost_ == pytest.approx(cost)
+    assert not model.coef_[:, 200:].any()
+    assert np.corrcoef(model.coef_[1, :200], SVC(C=cost, kernel="linear").fit(counts > 0, labels).coef_[0])[0, 1] > 0.99
+
+
+def test_copies_share_a_group_but_empty_texts_and_other_numbers_do_not():
+    assert same_text_groups(["a 1", " a\n1 ", "a 2", "", " "]).tolist() == [0, 0, 2, 3, 4]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_training_part_holds_exactly_the_documents_that_are_no_copy_of_a_tested_one(seed):
+    rng = np.random.default_rng(seed)
+    present, in_fold, groupings = rng.random(60) < 0.8, rng.random(60) < 0.2, rng.integers(60, size=(2, 60))
+    tested = np.flatnonzero(present & in_fold)
+    expected = [
+        present[row] and not any(groups[row] == groups[test] for groups in groupings for test in tested)
+        for row in range(60)
+    ]
+    assert validation.Condition(None, present, groupings).training_part(in_fold).tolist() == expected
+
+
+def test_conditions_with_the_same_data_are_fitted_once():
+    messages = []
+    report = build_report(dataset(random_texts(40), "ab" * 20), progress=lambda share, text: messages.append(text))
+    assert "Training model 10 of 10" in messages
+    assert len(set(accuracies(report))) == 1
+    assert "no decision changes this text" in report["finding"]
+
+
+def test_documents_that_cleaning_made_into_copies_are_left_out():
+    labels = random.Random(0).choices("ab", k=150) * 2
+    texts = [f"{text} {FOOTERS['ab'[number // 150]]}" for number, text in enumerate(random_texts(150) * 2)]
+    report = build_report(dataset(texts, labels, noise=FOOTERS.values()))
+    imported, deduplicated, cleaned = accuracies(report)
+    assert imported == deduplicated > 0.85
+    assert cleaned < 0.62
+    assert report["comparisons"][1]["units"] == 150
+    assert report["tied_passages"] == []
+
+
+def test_documents_that_cleaning_left_empty_still_count():
+    labels = "aab" * 10
+    report = build_report(dataset([FOOTERS[label] for label in labels], labels, noise=FOOTERS.values()))
+    assert report["conditions"]["cleaned"]["tested"] == report["removed"]["documents_emptied"] == 30
+    assert "fewer than two classes" in report["notes"][0]
+    assert accuracies(report)[0] == 1
+
+
+def test_with_no_words_at_all_the_larger_class_is_guessed():
+    assert accuracies(build_report(dataset([""] * 30, "abb" * 10))) == pytest.approx([2 / 3] * 3)
+
+
+def test_a_fold_that_lost_every_document_is_not_scored():
+    folds = ["x"] * 10 + ["y"] * 10 + ["z"] * 10
+    report = build_report(dataset(random_texts(30), "ab" * 15, folds=folds, removed=range(10, 20)))
+    assert report["conditions"]["cleaned"]["fold_names"] == ["x", "z"]
+    assert [pair["documents"] for pair in report["comparisons"]] == [30, 20, 20]
+
+
+def test_many_labels_on_a_fixed_split():
+    rng = random.Random(0)
+    labels = [rng.sample(["oil", "gas", "corn", "ship"], rng.randint(1, 2)) for _ in range(300)]
+    texts = [" ".join([text, *names]) for text, names in zip(random_texts(300, length=3), labels, strict=True)]
+    report = build_report(dataset(texts, labels, folds=["train"] * 200 + ["test"] * 100))
+    figures = report["conditions"]["imported"]
+    assert (report["folds"], figures["documents"], figures["tested"]) == (1, 300, 100)
+    assert figures["micro_f1"] > 0.98
+    assert [words[0]["word"] for words in figures["top_words"].values()] == ["corn", "gas", "oil", "ship"]
+    assert "micro-F1" in report["finding"]
+
+
+@pytest.mark.parametrize(("removed", "message"), [(range(10, 20), "test part"), (range(10), "none to train on")])
+def test_a_split_that_lost_one_side_is_refused(removed, message):
+    with pytest.raises(InputError, match=message):
+        build_report(dataset(random_texts(20), "ab" * 10, folds=["train"] * 10 + ["test"] * 10, removed=removed))

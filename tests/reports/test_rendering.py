@@ -1,0 +1,76 @@
+import csv
+import io
+import json
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from dechaff.errors import InputError
+from dechaff.formats.spreadsheet import inert
+from dechaff.learn.report import build_report
+from dechaff.reports import render
+from dechaff.reports.plots import percent_axis
+from training_data import dataset, random_texts
+
+FOOTERS = {"=1+1": "@SUM(A1) 日本語 é\x0b goes on", "<b>x</b>": "<script>alert(1)</script><img src=x>"}
+
+
+@pytest.fixture(scope="module")
+def report():
+    labels = list(FOOTERS) * 40
+    texts = [f"{text} {FOOTERS[label]}" for text, label in zip(random_texts(80), labels, strict=True)]
+    return build_report(dataset(texts, labels, noise=FOOTERS.values()))
+
+
+def test_the_page_stands_alone_and_shows_text_as_text(report):
+    page = LexborHTMLParser(render(report, "html").decode())
+    assert page.css_first(".finding").text() == report["finding"]
+    assert {cell.text() for cell in page.css(".passage")} == set(FOOTERS.values())
+    assert "<b>x</b>" in [label.text() for label in page.css("svg text")]
+    assert not page.css("script, link, [src], [href]")
+    assert "url(" not in page.css_first("style").text()
+
+
+def test_very_many_classes_get_a_list_of_mistakes_in_place_of_a_matrix():
+    labels = [f"class {number}" for number in range(26)] * 2
+    many = build_report(dataset(random_texts(52), labels, folds=["train"] * 26 + ["test"] * 26))
+    page = LexborHTMLParser(render(many, "html").decode())
+    assert not page.css(".matrices svg")
+    assert len(page.css(".matrices tbody tr")) == 15
+
+
+def test_json_is_the_report_in_readable_utf8(report):
+    written = render(report, "json")
+    assert json.loads(written) == report
+    assert "日本語 é".encode() in written
+
+
+def test_a_spreadsheet_sees_text_and_numbers_but_no_formula(report):
+    rows = list(csv.DictReader(io.StringIO(render(report, "csv").decode("utf-8-sig"), newline="")))
+    assert {row["label"] for row in rows if row["table"] == "class"} == {"'=1+1", "<b>x</b>"}
+    assert not [cell for row in rows for cell in row.values() if cell.startswith(("=", "@"))]
+    differences = [float(row["value"]) for row in rows if row["measure"] == "difference"]
+    assert differences == [pair["difference"] for pair in report["comparisons"]]
+    assert min(differences) < 0
+
+
+def test_an_unknown_format_is_refused(report):
+    with pytest.raises(InputError, match="html, json, csv"):
+        render(report, "pdf")
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "+a", "-2+3", "@x", "\tx", "\rx", " \n=1", "＝1", "-1\n=2"])
+def test_a_formula_is_marked_as_text(cell):
+    assert inert(cell) == f"'{cell}"
+
+
+@pytest.mark.parametrize("cell", [-0.02, -1, None, "-0.02", "+1", "-1e-05", "a=b", ""])
+def test_numbers_and_plain_text_stay(cell):
+    assert inert(cell) == cell
+
+
+@pytest.mark.parametrize("shares", [[0, 0], [1, 1], [0, 1], [0.861, 0.862], [0.43, 0.999]])
+def test_an_axis_holds_its_values_and_is_never_a_sliver(shares):
+    axis = percent_axis(shares, 10, 110)
+    assert all(10 <= axis.place(share) <= 110 for share in shares)
+    assert 0 <= axis.ticks[0] <= axis.ticks[-1] - 0.049 < axis.ticks[-1] <= 1
