@@ -1,6 +1,6 @@
 """The names of the models and conditions, for commands and pages that must start quickly."""
 
-from dechaff.errors import InputError
+from dechaff.errors import check_choice
 
 MODELS = {
     "default": "The recommended model: binary words and a linear SVM.",
@@ -18,5 +18,4 @@ CONDITIONS = {
 
 def check_model(name: str) -> None:
     """Refuse a name that is not in `MODELS`."""
-    if name not in MODELS:
-        raise InputError(f"There is no model {name!r}. Choose one of {', '.join(MODELS)}.")
+    check_choice("model", name, MODELS)

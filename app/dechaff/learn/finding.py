@@ -8,8 +8,9 @@ from dechaff.learn.folds import NEEDS, Split
 LABELS_NAMED = 20
 
 
-def finding(metric: str, copies: dict[str, Any], cleaning: dict[str, Any], overall: dict[str, Any]) -> str:
-    """Say what leaving out copies and then cleaning did, from the three comparisons."""
+def finding(metric: str, comparisons: list[dict[str, Any]], tied: int) -> str:
+    """Say what leaving out copies and then cleaning did. `tied` is how many cut passages go with a label."""
+    copies, cleaning, overall = comparisons
     opening = f"As imported, {METRICS[metric]} is {copies['before']:.1%}"
     if not copies["changed"] and not cleaning["changed"]:
         return f"{opening}; no test document has a copy in its training set, and no decision changes this text."
@@ -26,6 +27,8 @@ def finding(metric: str, copies: dict[str, Any], cleaning: dict[str, Any], overa
         clauses.append(f"cleaning {_effect(cleaning)}")
     if cleaning["significant"] and cleaning["difference"] < 0:
         clauses[-1] += ", the truer figure if what was cut is not real text"
+        if tied:
+            clauses[-1] += f" ({count(tied, 'cut passage')} {'goes' if tied == 1 else 'go'} with a label)"
     elif overall["significant"] and not copies["significant"] and not cleaning["significant"]:
         clauses.append("only the two together are beyond noise")
     return "; ".join(clauses) + "."

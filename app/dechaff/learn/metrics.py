@@ -16,6 +16,8 @@ Floats = NDArray[np.float64]
 BOOTSTRAPS = 1000
 PERMUTATIONS = 10_000
 SIGNIFICANCE = 0.05
+DIGITS = 12
+"""A mean is rounded, so that the order of its sum cannot show 87.05% as 87.0 in one place and 87.1 in another."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def summarise(answers: Answers) -> dict[str, Any]:
     """
     tallies = hstack([csr_matrix(answers.fraction("accuracy")), 2 * answers.hits(), answers.truth + answers.predicted])
     by_fold = _figures(_sum_by(answers.fold, tallies).toarray())
-    means = by_fold.mean(axis=0)
+    means = by_fold.mean(axis=0).round(DIGITS)
     if len(by_fold) > 1:
         reach = stdtrit(len(by_fold) - 1, 0.975) * by_fold.std(axis=0, ddof=1) / np.sqrt(len(by_fold))
         bounds = np.array([means - reach, means + reach]).clip(0, 1)
@@ -97,19 +99,19 @@ def compare(before: Answers, after: Answers, metric: str) -> dict[str, Any]:
     _, fold = np.unique(before.fold, return_inverse=True)
     first, second = (_sum_by(before.unit, _spread(side.fraction(metric), fold)) for side in (before, after))
     first_sum, second_sum = (np.asarray(side.sum(axis=0)) for side in (first, second))
-    was, now = float(_mean_ratio(first_sum)[0]), float(_mean_ratio(second_sum)[0])
+    was, now = (float(_mean_ratio(sums).round(DIGITS)[0]) for sums in (first_sum, second_sum))
     change = second - first
     # Groups that change the sums alike are interchangeable, so one binomial draw says how many of them swap.
     changes, alike = np.unique(change[change.getnnz(axis=1) > 0].toarray(), axis=0, return_counts=True)
     swapped = np.random.default_rng(SEED).binomial(alike, 0.5, size=(PERMUTATIONS, len(alike))).astype(float) @ changes
     differences = _mean_ratio(second_sum - swapped) - _mean_ratio(first_sum + swapped)
-    p_value = (1 + int((np.abs(differences) >= abs(now - was) - 1e-12).sum())) / (1 + PERMUTATIONS)
+    p_value = (1 + int((np.abs(differences) >= abs(now - was) - 1e-10).sum())) / (1 + PERMUTATIONS)
     return {
         "documents": len(fold),
         "units": first.shape[0],
         "before": was,
         "after": now,
-        "difference": round(now - was, 12),
+        "difference": round(now - was, DIGITS),
         "p_value": p_value,
         "significant": p_value < SIGNIFICANCE,
     }

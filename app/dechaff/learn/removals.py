@@ -12,7 +12,6 @@ from dechaff.learn.folds import Split
 
 TEXT_KEPT = 400
 """Characters of a passage that a report keeps."""
-TIED_LISTED = 15
 TIED_G = 6.63
 """The G statistic that chance passes once in a hundred times."""
 
@@ -56,7 +55,7 @@ def tied_to_a_label(decisions: Sequence[Decision], split: Split, n_documents: in
     row_of = np.full(n_documents, -1)
     row_of[split.documents] = np.arange(len(split.documents))
     usual = split.truth.getnnz(axis=0) / len(split.documents)
-    tied = []
+    tied: list[dict[str, Any]] = []
     for decision in decisions:
         rows = row_of[decision.documents]
         rows = rows[rows >= 0]
@@ -76,4 +75,4 @@ def tied_to_a_label(decisions: Sequence[Decision], split: Split, n_documents: in
                     "g": float(strength[label]),
                 }
             )
-    return sorted(tied, key=lambda passage: -passage["g"])[:TIED_LISTED]
+    return sorted(tied, key=lambda passage: -passage["g"])

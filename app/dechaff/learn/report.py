@@ -18,6 +18,7 @@ from dechaff.progress import Progress, silent, stage
 from dechaff.text.tokenized import Bools, Ints
 
 TOP_WORDS = 12
+TIED_PASSAGES = 15
 COMPARED = (("imported", "deduplicated"), ("deduplicated", "cleaned"), ("imported", "cleaned"))
 
 
@@ -65,8 +66,9 @@ def build_report(data: Dataset, model: str = "default", progress: Progress = sil
             | metrics.compare(answers(first, shared), answers(second, shared), metric)
         )
 
+    tied = removals.tied_to_a_label(data.decisions, split, len(data.imported))
     return {
-        "finding": finding(metric, *comparisons),
+        "finding": finding(metric, comparisons, len(tied)),
         "model": model,
         "folds": len(split.fold_names),
         "split": split.kind,
@@ -78,7 +80,7 @@ def build_report(data: Dataset, model: str = "default", progress: Progress = sil
         "notes": notes(split, {name: outcome.thin_folds for name, outcome in outcomes.items()}),
         "set_aside": split.set_aside,
         "left_out": split.left_out,
-        "tied_passages": removals.tied_to_a_label(data.decisions, split, len(data.imported)),
+        "tied_passages": tied[:TIED_PASSAGES],
         "removed": removals.removed(data),
         "decisions": [removals.describe(decision) for decision in data.decisions],
         "settings": RECIPES[model].settings

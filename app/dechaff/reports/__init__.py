@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from dechaff.errors import InputError
+from dechaff.errors import check_choice
 from dechaff.reports.page import as_html
 from dechaff.reports.table import as_csv
 
@@ -20,6 +20,5 @@ _WRITERS: dict[str, Callable[[dict[str, Any]], bytes]] = {"html": as_html, "json
 
 def render(report: dict[str, Any], format: str) -> bytes:
     """Write a report in one of `FORMATS`, in UTF-8."""
-    if format not in _WRITERS:
-        raise InputError(f"A report cannot be written as {format!r}. Choose one of {', '.join(FORMATS)}.")
+    check_choice("report format", format, FORMATS)
     return _WRITERS[format](report)

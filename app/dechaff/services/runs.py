@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Row, select
 
 from dechaff import reports
 from dechaff.errors import NotFoundError
@@ -12,7 +12,9 @@ from dechaff.learn.catalog import MODELS, check_model
 from dechaff.reports import FORMATS
 from dechaff.services import corpora, jobs
 from dechaff.services.instance import Instance
-from dechaff.store.tables import runs, switches, users
+from dechaff.services.shapes import COMMAND_LINE
+from dechaff.store.decisions import count_switched_since
+from dechaff.store.tables import runs, users
 
 __all__ = ["FORMATS", "MODELS", "Run", "get_run", "list_runs", "render", "start"]
 
@@ -59,31 +61,25 @@ def render(run: Run, format: str) -> bytes:
 
 
 def _load(instance: Instance, name: str, *where: ColumnElement[bool]) -> list[Run]:
-    since = (
-        select(func.count(switches.c.decision_id.distinct()))
-        .where(switches.c.corpus_id == runs.c.corpus_id, switches.c.id > runs.c.revision)
-        .scalar_subquery()
-    )
-    query = select(runs, users.c.name, since.label("since")).outerjoin(users).order_by(runs.c.id.desc())
+    query = select(runs, users.c.name).outerjoin(users).order_by(runs.c.id.desc())
     with instance.db.read() as db:
         corpus = corpora.find(db, name)
         rows = db.execute(query.where(runs.c.corpus_id == corpus.id, *where)).all()
-    loaded = []
-    for row in rows:
-        user, report = row.name or "command line", row.report
-        time = datetime.fromtimestamp(row.created_at, UTC).strftime("%Y-%m-%d %H:%M UTC")
-        loaded.append(
-            Run(
-                id=row.id,
-                model=row.model,
-                user=user,
-                created_at=row.created_at,
-                finding=report["finding"],
-                accuracies={condition: figures["accuracy"] for condition, figures in report["conditions"].items()},
-                decisions=len(report["decisions"]),
-                decisions_since=row.since,
-                report=report | {"run": {"id": row.id, "user": user, "time": time} | report["run"]},
-                documents_since=corpus.size - row.size,
-            )
-        )
-    return loaded
+        return [_run(row, count_switched_since(db, corpus.id, row.revision), corpus.size - row.size) for row in rows]
+
+
+def _run(row: Row[Any], decisions_since: int, documents_since: int) -> Run:
+    user, report = row.name or COMMAND_LINE, row.report
+    time = datetime.fromtimestamp(row.created_at, UTC).strftime("%Y-%m-%d %H:%M UTC")
+    return Run(
+        id=row.id,
+        model=row.model,
+        user=user,
+        created_at=row.created_at,
+        finding=report["finding"],
+        accuracies={condition: figures["accuracy"] for condition, figures in report["conditions"].items()},
+        decisions=len(report["decisions"]),
+        decisions_since=decisions_since,
+        report=report | {"run": {"id": row.id, "user": user, "time": time} | report["run"]},
+        documents_since=documents_since,
+    )

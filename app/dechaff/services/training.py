@@ -1,0 +1,72 @@
+"""Retrain: evaluate a model on a corpus as it stands, and store the run. People can go on deciding meanwhile."""
+
+from importlib.metadata import version
+
+import numpy as np
+from sqlalchemy import insert
+
+from dechaff.learn.catalog import check_model
+from dechaff.learn.dataset import Dataset, Decision, same_text_groups
+from dechaff.learn.report import build_report
+from dechaff.progress import Progress, silent, stage
+from dechaff.repeats.coverage import Ruling
+from dechaff.services.instance import Instance
+from dechaff.services.runs import Run, get_run
+from dechaff.services.snapshot import Snapshot, take_snapshot
+from dechaff.store.tables import runs
+
+
+def train(
+    instance: Instance, corpus: str, *, model: str = "default", user_id: int | None = None, progress: Progress = silent
+) -> Run:
+    check_model(model)
+    progress(0, "Reading the corpus")
+    snapshot = take_snapshot(instance, corpus)
+    seen = snapshot.corpus
+    report = build_report(_dataset(snapshot), model, stage(progress, 0.05, 0.99))
+    report["run"] = {
+        "corpus": seen.name,
+        "tokenizer": seen.tokenizer,
+        "min_length": seen.min_length,
+        "min_count": seen.min_count,
+        "software": ", ".join(f"{name} {version(name)}" for name in ("dechaff", "scikit-learn")),
+    }
+    progress(1, "Saving the report")
+    row = insert(runs).values(
+        corpus_id=seen.id, user_id=user_id, model=model, revision=snapshot.revision, size=seen.size, report=report
+    )
+    with instance.db.write() as db:
+        run_id = db.execute(row.returning(runs.c.id)).scalar_one()
+    return get_run(instance, corpus, run_id)
+
+
+def _dataset(snapshot: Snapshot) -> Dataset:
+    any_cut = snapshot.noise.any()
+    groups = cleaned_groups = same_text_groups(row.text for row in snapshot.rows("text"))
+    if any_cut:
+        cleaned_groups = same_text_groups(
+            snapshot.cuts.apply(document, row.text) for document, row in enumerate(snapshot.rows("text"))
+        )
+    return Dataset(
+        imported=snapshot.text,
+        cleaned=snapshot.text.without(snapshot.noise) if any_cut else snapshot.text,
+        remaining=snapshot.remains,
+        labels=[snapshot.labels.sets[code] for code in snapshot.labels.codes.tolist()],
+        imported_groups=groups,
+        cleaned_groups=cleaned_groups,
+        folds=[row.fold for row in snapshot.rows("fold")],
+        multilabel=snapshot.labels.multi,
+        decisions=[
+            Decision(made.id, made.action, made.user, made.text, ruling.documents, _tokens_taken(snapshot, ruling))
+            for made, ruling in snapshot.decisions
+        ],
+    )
+
+
+def _tokens_taken(snapshot: Snapshot, ruling: Ruling) -> int:
+    if ruling.action == "noise":
+        return int(np.sum(ruling.stops - ruling.starts))
+    if ruling.action in ("remove", "keep-one"):
+        gone = ruling.documents[~snapshot.remains[ruling.documents] & (ruling.documents != ruling.keeper)]
+        return int(np.sum(snapshot.text.bounds[gone + 1] - snapshot.text.bounds[gone]))
+    return 0
