@@ -31,7 +31,7 @@ for (const element of document.querySelectorAll("[data-job]")) {
   const cancel = element.querySelector("[data-job-cancel]");
   cancel?.addEventListener("click", async () => {
     cancel.disabled = true;
-    await request(cancel.dataset.jobCancel, { method: "POST" }).catch(() => (cancel.disabled = false));
+    await request(cancel.dataset.jobCancel, { method: "DELETE" }).catch(() => (cancel.disabled = false));
   });
   watchJob(element.dataset.job, element).then(() => location.reload(), () => cancel?.remove());
 }

@@ -1,5 +1,27 @@
-"""The documents pages."""
+"""The documents of a corpus, with what cleaning does to each."""
 
-from flask import Blueprint
+from flask import Blueprint, render_template, request
+
+from dechaff.errors import InputError
+from dechaff.services import documents
+from dechaff.web.access import current_instance
+from dechaff.web.paging import current_page
 
 bp = Blueprint("documents", __name__, url_prefix="/corpora/<corpus>")
+
+
+@bp.get("/documents")
+def index(corpus: str) -> str:
+    page = current_page()
+    only = request.args.get("only") or None
+    if only not in (None, "cut", "removed"):
+        raise InputError("Show only 'cut' or only 'removed' documents, or all of them.")
+    total, rows = documents.list_documents(current_instance(), corpus, limit=page.size, offset=page.offset, only=only)
+    return render_template("documents/index.html", corpus=corpus, rows=rows, total=total, page=page, only=only)
+
+
+@bp.get("/document")
+def show(corpus: str) -> str:
+    # An id may hold slashes and dots, which a path would not keep.
+    document = documents.get_document(current_instance(), corpus, request.args.get("id", ""))
+    return render_template("documents/show.html", corpus=corpus, document=document)

@@ -1,5 +1,55 @@
-"""The history pages."""
+"""Everyone's decisions, with undo and redo."""
 
-from flask import Blueprint
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from werkzeug.wrappers import Response
 
-bp = Blueprint("history", __name__, url_prefix="/corpora/<corpus>")
+from dechaff.services import deciding, history
+from dechaff.services.shapes import ACTIONS
+from dechaff.web.access import current_instance, current_user
+from dechaff.web.paging import current_page
+
+bp = Blueprint("history", __name__, url_prefix="/corpora/<corpus>/history")
+
+
+@bp.get("")
+def index(corpus: str) -> str:
+    page = current_page()
+    action = request.args.get("action") or None
+    mine = "mine" in request.args
+    total, decisions = history.list_decisions(
+        current_instance(),
+        corpus,
+        limit=page.size,
+        offset=page.offset,
+        newest_first=True,
+        action=action,
+        user_id=current_user().id if mine else None,
+    )
+    return render_template(
+        "history/index.html",
+        corpus=corpus,
+        decisions=decisions,
+        total=total,
+        page=page,
+        actions=ACTIONS,
+        action=action,
+        mine=mine,
+    )
+
+
+@bp.get("/<int:decision_id>")
+def show(corpus: str, decision_id: int) -> str:
+    decision = history.get_decision(current_instance(), corpus, decision_id)
+    return render_template("history/show.html", corpus=corpus, decision=decision)
+
+
+@bp.post("/<int:decision_id>/<any(undo, redo):change>")
+def change(corpus: str, decision_id: int, change: str) -> Response:
+    apply = deciding.undo if change == "undo" else deciding.redo
+    apply(current_instance(), corpus, decision_id, current_user().id)
+    if "list" in request.form:
+        # Back to the same row of the same list, whose filters the form sent along as its query.
+        place = f"?{request.query_string.decode(errors='replace')}#decision-{decision_id}"
+        return redirect(url_for(".index", corpus=corpus) + place, 303)
+    flash("The decision is undone." if change == "undo" else "The decision applies again.")
+    return redirect(url_for(".show", corpus=corpus, decision_id=decision_id), 303)

@@ -1,5 +1,44 @@
-"""The reports pages."""
+"""Retraining, and the reports it makes."""
 
-from flask import Blueprint
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from werkzeug.wrappers import Response
 
-bp = Blueprint("reports", __name__, url_prefix="/corpora/<corpus>")
+from dechaff.services import jobs, runs
+from dechaff.web.access import admin_only, current_instance, current_user
+from dechaff.web.downloads import download
+
+bp = Blueprint("reports", __name__, url_prefix="/corpora/<corpus>/reports")
+
+# A report is one self-contained file: it has its styles inline, and neither runs nor loads anything.
+_REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
+
+
+@bp.get("")
+def index(corpus: str) -> str:
+    instance = current_instance()
+    # The job first: if it ends between the two reads, its report is still listed.
+    job = jobs.latest_job(instance, "train", corpus)
+    return render_template(
+        "runs/index.html", corpus=corpus, job=job, runs=runs.list_runs(instance, corpus), models=runs.MODELS
+    )
+
+
+@bp.post("")
+@admin_only
+def retrain(corpus: str) -> Response:
+    runs.start(current_instance(), corpus, model=request.form.get("model", "default"), user_id=current_user().id)
+    return redirect(url_for(".index", corpus=corpus), 303)
+
+
+@bp.get("/<int:run_id>")
+def show(corpus: str, run_id: int) -> Response:
+    html = runs.render(runs.get_run(current_instance(), corpus, run_id), "html")
+    return Response(html, mimetype="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
+
+
+@bp.get("/<int:run_id>.<suffix>")
+def file(corpus: str, run_id: int, suffix: str) -> Response:
+    if suffix not in runs.FORMATS:
+        abort(404)
+    content = runs.render(runs.get_run(current_instance(), corpus, run_id), suffix)
+    return download(content, f"{corpus}-report-{run_id}.{suffix}", runs.FORMATS[suffix])
