@@ -12,6 +12,7 @@ from dechaff.formats.summary import Table
 Record = dict[str, Any]
 T = TypeVar("T")
 
+ROLES = ("text", "label", "id", "fold")
 SAMPLE = 2000
 LONGEST_LABEL = 60
 MOST_LABELS = 200
@@ -48,6 +49,8 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
     names = list(dict.fromkeys(name for record in sample for name in record))
     asked = _asked(options)
     chosen = {role: _asked_for(file, role, wanted, names) for role, wanted in asked.items() if wanted}
+    if len(set(chosen.values())) < len(chosen):
+        raise InputError(f"{file}: one column was chosen for two roles. Give each role a column of its own.")
     for role in asked:
         if role not in chosen and (name := named(role, names)) and name not in chosen.values():
             chosen[role] = name
@@ -68,12 +71,7 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
 
 
 def _asked(options: ReadOptions) -> dict[str, str | None]:
-    return {
-        "text": options.text_column,
-        "label": options.label_column,
-        "id": options.id_column,
-        "fold": options.fold_column,
-    }
+    return {role: getattr(options, f"{role}_column") for role in ROLES}
 
 
 def _asked_for(file: str, role: str, wanted: str, names: list[str]) -> str:
@@ -86,13 +84,17 @@ def _evident_text(file: str, columns: dict[str, list[Any]], names: list[str]) ->
     """Return the column with clearly the most words."""
     weights = Counter({name: _words(values) for name, values in columns.items()})
     ranked = [(name, weight) for name, weight in weights.most_common(2) if weight]
-    if not ranked:
+    if not ranked or _is_tags(columns[ranked[0][0]]):
         raise InputError(f"{file}: no column holds text. With --text-column, choose one of {listed(names)}.")
     if len(ranked) == 2 and ranked[0][1] < 1.5 * ranked[1][1]:
         raise InputError(
             f"{file}: the text could be “{ranked[0][0]}” or “{ranked[1][0]}”. Choose one with --text-column."
         )
     return ranked[0][0]
+
+
+def _is_tags(values: list[Any]) -> bool:
+    return fits_as_label(values) and all(str(value).isascii() and len(str(value).split()) == 1 for value in values)
 
 
 def _words(values: list[Any]) -> float:

@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from io import TextIOWrapper
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,13 @@ _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _NOT_ASCII = re.compile("[^\0-\x7f]")
 
 
+class NotTextError(InputError):
+    """Bytes that do not decode."""
+
+    def __init__(self, encoding: str) -> None:
+        super().__init__(f"it is not {encoding} text; if it is text, name its encoding with --encoding")
+
+
 def encoding_of(data: bytes, given: str | None) -> str:
     """Return the name of the codec for `data`: the one given, else chardet's."""
     name = (
@@ -40,9 +48,12 @@ def encoding_of(data: bytes, given: str | None) -> str:
 
 
 def decode(data: bytes, given: str | None, summary: ReadSummary) -> str:
-    """Return a whole file's text, without its byte order mark. Raises UnicodeError."""
+    """Return a whole file's text, without its byte order mark. Raises NotTextError."""
     encoding = encoding_of(data, given)
-    text = data.decode(encoding).removeprefix("\ufeff")
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError:
+        raise NotTextError(encoding) from None
     _note(summary, encoding, text)
     return text
 
@@ -67,13 +78,13 @@ class TextFile:
     def _blocks(self, progress: Progress, summary: ReadSummary) -> Iterator[list[str]]:
         size = max(self.path.stat().st_size, 1)
         try:
-            with self.path.open(encoding=self.encoding, newline="") as file:
+            with self.path.open("rb") as raw, TextIOWrapper(raw, self.encoding, newline="") as file:
                 yield [storable(file.readline().removeprefix("\ufeff"), summary)]
                 while lines := file.readlines(BLOCK // 4):
                     yield storable(lines, summary) if "\0" in "".join(lines) else lines
-                    progress(file.buffer.tell() / size, f"Reading {self.name}")
+                    progress(raw.tell() / size, f"Reading {self.name}")
         except UnicodeError:
-            raise InputError(f"{self.name}, line {self._bad_line()}: {not_decodable(self.encoding)}.") from None
+            raise InputError(f"{self.name}, line {self._bad_line()}: {NotTextError(self.encoding)}.") from None
 
     def _bad_line(self) -> int:
         number = 0
@@ -82,10 +93,6 @@ class TextFile:
                 if _NOT_TEXT.search(line.replace("\0", "")):
                     return number
         return number + 1
-
-
-def not_decodable(encoding: str) -> str:
-    return f"it is not {encoding} text; if it is text, name its encoding with --encoding"
 
 
 def storable(value: Any, summary: ReadSummary) -> Any:

@@ -1,8 +1,8 @@
 """CSV, TSV and their kin.
 
-duckdb proposes the dialect, and a dialect is accepted only if the whole file reads evenly in it. The rows come from
-the standard library's strict parser, because duckdb's reader drops what follows an unclosed quote and the quotes in
-`"a" "b"` without a word, refuses mixed line ends, and cannot say on which line a row began.
+Of the dialects that duckdb and the header suggest, the first is taken in which the whole file reads evenly. Rows come
+from the standard library's strict parser: duckdb's reader can drop all that follows an unclosed quote, and the quotes
+in `"a" "b"`, without an error, and it refuses mixed line ends.
 """
 
 import csv
@@ -13,17 +13,15 @@ from itertools import chain, islice
 from dechaff.errors import InputError
 from dechaff.formats.columns import Record, choose_columns, spread
 from dechaff.formats.decoding import TextFile
-from dechaff.formats.dialect import DELIMITERS, ONE_COLUMN, Dialect, likely_dialects
+from dechaff.formats.dialect import DELIMITERS, ONE_COLUMN, Dialect, is_quoted, likely_dialects
 from dechaff.formats.document import Document
-from dechaff.formats.grid import Layout, Row, UnevenRowError, find_layout
+from dechaff.formats.grid import HEAD, Layout, Row, UnevenRowError, find_layout
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.records import to_documents
 from dechaff.formats.sources import Source
 from dechaff.formats.summary import ReadSummary
 from dechaff.progress import Progress, stage
 
-HEAD = 1000
-"""The rows that show a table's dialect and layout."""
 _BAD_QUOTE = 'a quoted cell is not closed where it ends. Close it, and write any quote inside it twice ("").'
 
 csv.field_size_limit(2**31 - 1)
@@ -45,7 +43,7 @@ class _Fit:
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
     file = TextFile(source.path, source.name, options.encoding, summary)
-    fit = _first_fit(file, source.suffix, options, stage(progress, 0, 0.3))
+    fit = _first_fit(file, options, stage(progress, 0, 0.3))
     if fit is None or not fit.sample:
         summary.skip(source.name, "it has no rows")
         return
@@ -54,14 +52,13 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
         summary.skip(source.name, f"“{title[:60]}” stands above the table", line)
     table = choose_columns(source.name, fit.sample, options)
     table.header = fit.layout.header is not None
-    summary.tables.append(table)
     rows = _rows(file.lines(stage(progress, 0.3, 1), summary), fit.dialect)
-    yield from to_documents(table, fit.layout.records(rows))
+    yield from to_documents(table, fit.layout.records(rows), summary)
 
 
-def _first_fit(file: TextFile, suffix: str, options: ReadOptions, progress: Progress) -> _Fit | None:
+def _first_fit(file: TextFile, options: ReadOptions, progress: Progress) -> _Fit | None:
     misfits = []
-    for dialect in likely_dialects(list(islice(file.lines(), HEAD)), suffix, options):
+    for dialect in likely_dialects(file, options):
         try:
             return _fit(file.lines(progress), dialect, options)
         except _MisfitError as misfit:
@@ -81,7 +78,7 @@ def _fit(lines: Iterable[str], dialect: Dialect, options: ReadOptions) -> _Fit |
     except UnevenRowError as error:
         raise _MisfitError(error.line, f"{error}. {_cure(dialect)}") from None
     body = head[len(layout.titles) :]
-    if len(layout.names) == 1 and dialect.delimiter != ONE_COLUMN and not options.delimiter:
+    if len(layout.names) == 1 and not dialect.stated:
         _check_one_column(body, dialect)
     if dialect.quote is None:
         _check_unquoted(body, dialect)
@@ -101,33 +98,28 @@ def _rows(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
     line = 1
     try:
         for cells in reader:
-            following = reader.line_num + 1
-            if following - line > 1 and dialect.delimiter == "\t":
-                _check_not_merged(line, cells)
             if cells and (cells[0].strip() or "".join(cells).strip()):
                 yield line, cells
-            line = following
+            line = reader.line_num + 1
     except csv.Error:
         raise _MisfitError(line, _BAD_QUOTE) from None
 
 
-def _check_not_merged(line: int, cells: list[str]) -> None:
-    """In unquoted TSV, a text that opens with a quotation mark swallows the rows up to one that closes with one."""
-    if len(cells) > 1 and all(part.count("\t") == len(cells) - 1 for part in "\t".join(cells).split("\n")):
-        raise _MisfitError(line, _BAD_QUOTE)
-
-
 def _check_unquoted(rows: list[Row], dialect: Dialect) -> None:
     """A file that quotes its cells and has one bad quote is broken. It is not a file without quoting."""
-    quoted = [line for line, cells in rows if any(len(c) > 1 and c[0] == c[-1] == '"' for c in cells)]
+    quoted = [line for line, cells in rows if any(map(is_quoted, cells))]
     if len(quoted) > (len(rows) / 2 if dialect.delimiter in ("\t", ONE_COLUMN) else 0):
         raise _MisfitError(quoted[0], _BAD_QUOTE)
 
 
 def _check_one_column(rows: list[Row], dialect: Dialect) -> None:
-    """One column in which nearly every row has the same other separator is a table that was not split."""
-    for other in DELIMITERS.replace(dialect.delimiter, ""):
-        if other in rows[0][1][0] and sum(other in cells[0] for _, cells in rows) > 0.8 * len(rows):
+    """One column with a separator in most rows, or one that is not spaced as in prose, may be an unsplit table."""
+    texts = [cells[0] for _, cells in rows]
+    if any(dialect.delimiter in text for text in texts):
+        return  # It was quoted, so it is the delimiter.
+    for other in DELIMITERS:
+        tight = any(other in text.replace(other + " ", "") for text in texts[:2])
+        if tight or sum(other in text for text in texts) > len(texts) / 2:
             problem = f"it is unclear whether {_shown(other)} separates cells. Say so with --delimiter, or give "
             raise _MisfitError(rows[0][0], problem + "--delimiter none if each line is one text.")
 

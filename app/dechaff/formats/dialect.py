@@ -2,14 +2,17 @@
 
 import re
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 import duckdb
 
 from dechaff.errors import InputError
 from dechaff.formats.columns import role_names
-from dechaff.formats.grid import TITLE_ROWS
+from dechaff.formats.decoding import TextFile
+from dechaff.formats.grid import HEAD, TITLE_ROWS
 from dechaff.formats.options import ReadOptions
 
 DELIMITERS = "\t;,|"
@@ -26,26 +29,52 @@ class Dialect:
     """Stands before a quote inside quotes. None where the quote is doubled."""
     spaced: bool = False
     """A space follows each delimiter, and is no part of the cell."""
+    stated: bool = False
+    """The user or the file said which the delimiter is."""
 
 
-def likely_dialects(lines: list[str], suffix: str, options: ReadOptions) -> list[Dialect]:
-    """Return the dialects to try, from a file's first lines: the standard quoting, duckdb's guess, and no quoting."""
-    lines = [line.rstrip("\r\n") for line in lines if line.strip()]
+def likely_dialects(file: TextFile, options: ReadOptions) -> Iterator[Dialect]:
+    """Yield the dialects in which the file may be written, the likeliest first."""
+    lines = [line.rstrip("\r\n") for line in islice(file.lines(), HEAD) if line.strip()]
     top = lines[: TITLE_ROWS + 1]
     stated = _given(options.delimiter) if options.delimiter else _stated(top, options)
-    if stated is None and _is_tabbed(lines, suffix):
-        stated = "\t"
     sniffed = Dialect(stated) if stated == ONE_COLUMN else _sniff(lines, stated)
-    delimiter = stated or sniffed.delimiter
-    spaced = delimiter in ",;|" and _spaced_header(top, delimiter, options)
-    standard = Dialect(delimiter, spaced=spaced)
-    dialects = [standard, replace(standard, quote=None)]
-    if sniffed.quote is not None:
-        # Apostrophes are quotes only if they stand round a cell of most lines, or if nothing else reads the file.
-        quoted = sum(line.startswith("'") or line.endswith("'") for line in lines)
-        place = 1 if sniffed.quote == '"' else 0 if quoted > 0.8 * len(lines) else 2
-        dialects.insert(place, replace(standard, quote=sniffed.quote, escape=sniffed.escape))
-    return list(dict.fromkeys(dialects))
+    for delimiter in [stated] if stated else _delimiters(lines, sniffed.delimiter):
+        spaced = delimiter in ",;|" and _spaced_header(top, delimiter, options)
+        standard = Dialect(delimiter, spaced=spaced, stated=bool(stated))
+        unquoted = replace(standard, quote=None)
+        dialects = [standard, unquoted]
+        if delimiter == "\t" and _quotes_are_text(file, lines):
+            dialects.reverse()
+        if sniffed.quote is not None and delimiter == sniffed.delimiter:
+            # Apostrophes are quotes only if they stand round a cell of most lines, or if nothing else reads the file.
+            quoted = sum(line.startswith("'") or line.endswith("'") for line in lines)
+            place = 1 if sniffed.quote == '"' else 0 if quoted > 0.8 * len(lines) else 2
+            dialects.insert(place, replace(standard, quote=sniffed.quote, escape=sniffed.escape))
+        # With neither delimiters nor quotes, any broken table would pass as a list of lines.
+        yield from dict.fromkeys(dialects) if stated or delimiter != ONE_COLUMN else [standard]
+
+
+def _delimiters(lines: list[str], sniffed: str) -> list[str]:
+    """Rank the delimiters by the lines that they are on. In prose, duckdb's choice is too often a comma to go first."""
+    counts = {delimiter: sum(delimiter in line for line in lines) for delimiter in DELIMITERS}
+    ranked = sorted(DELIMITERS, key=lambda each: (counts[each], each == "\t", each == sniffed), reverse=True)
+    return [*filter(counts.get, ranked), ONE_COLUMN]
+
+
+def _quotes_are_text(file: TextFile, lines: list[str]) -> bool:
+    """Tell whether a TSV is unquoted, as most are. A writer that quotes doubles inner quotes, or quotes by a rule."""
+    with_quotes = islice((line.rstrip("\r\n") for line in file.lines() if '"' in line), HEAD)
+    if any(is_quoted(cell) and '""' in cell for line in with_quotes for cell in line.split("\t")):
+        return False
+    rows = [line.split("\t") for line in lines]
+    with_commas = [cell for cells in rows for cell in cells if "," in cell]
+    as_excel_does = bool(with_commas) and all(map(is_quoted, with_commas))
+    return not as_excel_does and sum(any(map(is_quoted, cells)) for cells in rows) <= len(rows) / 2
+
+
+def is_quoted(cell: str) -> bool:
+    return len(cell) > 1 and cell[0] == cell[-1] == '"'
 
 
 def _given(delimiter: str) -> str:
@@ -64,11 +93,6 @@ def _stated(top: list[str], options: ReadOptions) -> str | None:
             if delimiter in line and _is_named_header(line, delimiter, options):
                 return delimiter
     return ONE_COLUMN if any(_is_named_header(line, ONE_COLUMN, options) for line in top[:1]) else None
-
-
-def _is_tabbed(lines: list[str], suffix: str) -> bool:
-    """Prose has commas but hardly any tabs, so tabs on most lines are delimiters."""
-    return sum("\t" in line for line in lines) > (0 if suffix in (".tsv", ".tab") else 0.8 * len(lines))
 
 
 def _is_named_header(line: str, delimiter: str, options: ReadOptions) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dechaff.formats.decoding import decode, not_decodable, storable
+from dechaff.formats.decoding import NotTextError, decode, storable
 from dechaff.formats.document import Document
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.sources import Source
@@ -20,8 +20,8 @@ _PAGE_START = re.compile(
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
     try:
         text = storable(decode(source.path.read_bytes(), options.encoding, summary), summary)
-    except UnicodeDecodeError as error:
-        summary.skip(source.name, not_decodable(error.encoding))
+    except NotTextError as error:
+        summary.skip(source.name, str(error))
         return
     if source.suffix in PAGE_SUFFIXES or (source.suffix not in TEXT_SUFFIXES and _PAGE_START.match(text)):
         yield Document(source.name, _page_text(text, options), source.label, source=text)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice, takewhile
 
 from dechaff.errors import InputError
 from dechaff.formats.columns import Record, fits_as_label, role_names
@@ -12,6 +13,8 @@ from dechaff.formats.options import ReadOptions
 Row = tuple[int, list[str]]
 """The line on which a row starts, and its cells. Never a blank row."""
 
+HEAD = 1000
+"""The rows that show a table's layout."""
 TITLE_ROWS = 20
 """The most rows that may stand above the table."""
 _NUMBER = re.compile(r"\s*[-+]?\d[\d.,:/ -]*")
@@ -32,20 +35,21 @@ class Layout:
     names: list[str]
     width: int
     """The cells in a usual row. Any beyond `names` are empty."""
+    spare: list[str]
+    """Columns that a delimiter at the line's end may have made. Their empty cells are left out."""
 
     def records(self, rows: Iterator[Row]) -> Iterator[tuple[int, Record]]:
         """Yield (line, record) for the rows of the table proper. Raises UnevenRowError."""
-        names, header, columns = self.names, self.header, len(self.names)
-        unnamed = [name for name, cell in zip(names, header or (), strict=False) if not cell.strip()]
-        for _ in self.titles:
-            next(rows)
-        for line, cells in rows:
-            if cells == header:  # Also further down, where files were joined.
+        names, columns = self.names, len(self.names)
+        # Files that were joined repeat their header, perhaps after a byte order mark.
+        headers = [self.header, ["\ufeff" + self.header[0], *self.header[1:]]] if self.header and columns > 1 else []
+        for line, cells in islice(rows, len(self.titles) + bool(self.header), None):
+            if cells in headers:
                 continue
             if len(cells) != columns and (len(cells) != self.width or "".join(cells[columns:]).strip()):
                 raise UnevenRowError(line, len(cells), columns)
             record = dict(zip(names, cells, strict=False))
-            for name in unnamed:
+            for name in self.spare:
                 if record.get(name) == "":
                     del record[name]
             yield line, record
@@ -60,11 +64,27 @@ def find_layout(head: Sequence[Row], options: ReadOptions) -> Layout:
         start = _first_full(rows, width)
         below = [cells for cells in rows[start + 1 :] if cells != rows[start]]
         if not _is_header(rows[start], below):
-            start = next(i for i, cells in enumerate(rows) if len(cells) > 1 or width == 1 or i == TITLE_ROWS)
-            return Layout(head[:start], None, _names([""] * width), width)
+            return _headless_layout(head, width)
     header = rows[start]
+    names = _names(header)
+    spare = [name for name, cell in zip(names, header, strict=True) if not cell.strip()]
     named = max(i for i, cell in enumerate(header, 1) if cell.strip())
-    return Layout(head[:start], header, _names(header), max(_usual(map(len, rows[start + 1 :])), named))
+    return Layout(head[:start], header, names, max(_usual(map(len, rows[start + 1 :])), named), spare)
+
+
+def _headless_layout(head: Sequence[Row], width: int) -> Layout:
+    columns = [[cells[i] for _, cells in head if len(cells) == width and cells[i].strip()] for i in range(width)]
+
+    def is_title(cells: list[str]) -> bool:
+        # A lone cell in a padded row may be a text without a label. It is a title only where labels or numbers stand.
+        if width == 1 or _filled(cells) > 1 or not cells[0].strip():
+            return False
+        others = [cell for cell in columns[0] if cell != cells[0]]
+        return len(cells) == 1 or (bool(others) and (fits_as_label(others) or all(map(_NUMBER.fullmatch, others))))
+
+    titles = list(takewhile(lambda row: is_title(row[1]), head[:TITLE_ROWS]))
+    names = _names([""] * width)
+    return Layout(titles, None, names, width, [name for name, cells in zip(names, columns, strict=True) if not cells])
 
 
 def _usual(counts: Iterable[int]) -> int:

@@ -30,8 +30,7 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
         lines = [(number, line) for number, line in spread(enumerate(file.lines(), 1)) if number > head[-1][0]]
         sample += [record for _, record in _records(file.name, lines, ReadSummary())]
     table = choose_columns(file.name, sample, options)
-    summary.tables.append(table)
-    yield from to_documents(table, chain(head, records))
+    yield from to_documents(table, chain(head, records), summary)
 
 
 def _records(file: str, lines: Iterable[tuple[int, str]], summary: ReadSummary) -> Iterator[tuple[int, Record]]:
@@ -43,19 +42,29 @@ def _records(file: str, lines: Iterable[tuple[int, str]], summary: ReadSummary) 
                 continue
             record = storable(_parse_leniently(file, number, line), summary)
         else:
-            if "\\u0000" in line:
-                record = storable(record, summary)
+            if "\\u0000" in line or (type(record) is dict and float in map(type, record.values()) and _rounded(record)):
+                record = storable(_parse_leniently(file, number, line), summary)
         if type(record) is not dict:
             raise InputError(f'{file}, line {number}: each line must be one object, such as {{"text": "…"}}.')
         if record:
             yield number, record
 
 
+def _rounded(record: Record) -> bool:
+    """orjson turns a whole number past 64 bits, such as a long id, into a float."""
+    return any(type(value) is float and abs(value) >= 2**63 for value in record.values())
+
+
 def _parse_leniently(file: str, number: int, line: str) -> object:
-    """Read what Python and pandas write but JSON forbids: NaN, and halves of surrogate pairs."""
+    """Read what orjson will not but programs write: NaN, half a surrogate pair, the mark left by joining files."""
     try:
-        return json.loads(line, strict=False, parse_constant=lambda _: None)
+        return json.loads(line.lstrip("\ufeff"), strict=False, parse_constant=lambda _: None)
     except (ValueError, RecursionError):
-        raise InputError(
-            f"{file}, line {number}: this is not one whole JSON object; it may be cut off. Mend or delete the line."
-        ) from None
+        problem = "this is not one whole JSON object"
+    if line.strip() in ("[", "{") or line.startswith("[{"):
+        problem = "this starts a JSON value of many lines, where each line must be one object"
+    elif line.rstrip().endswith("},"):
+        problem = "a comma follows the object"
+    elif line.lstrip().startswith("{"):
+        problem += "; it may be cut off"
+    raise InputError(f"{file}, line {number}: {problem}. Mend or delete the line.")

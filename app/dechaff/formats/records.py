@@ -4,46 +4,62 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from dechaff.errors import InputError
-from dechaff.formats.columns import Record, listed, named
+from dechaff.formats.columns import ROLES, Record, listed, named
 from dechaff.formats.document import Document, Label
-from dechaff.formats.summary import Table
+from dechaff.formats.summary import ReadSummary, Table
 
 
-def to_documents(table: Table, records: Iterable[tuple[int, Record]]) -> Iterator[Document]:
-    """Yield a document for each (line, record), and count it in `table`. The records are used up.
+def to_documents(table: Table, records: Iterable[tuple[int, Record]], summary: ReadSummary) -> Iterator[Document]:
+    """Yield a document for each (line, record), and list `table` in the summary. The records are used up.
 
-    This loop runs for every row of every import, so the usual row takes no call but `Document`.
+    This loop runs for every row of every import, so the usual row calls no function of ours but `Document`.
     """
-    file, text_column, label_column, id_column, fold_column = table.file, table.text, table.label, table.id, table.fold
+    summary.tables.append(table)
+    unexpected = _other_spellings(table)
     for row, (line, record) in enumerate(records, 1):
-        if text_column not in record:
+        if table.text not in record or not unexpected.isdisjoint(record):
             _respell(table, line, record)
-        text = record.pop(text_column)
-        if type(text) is not str or not text:
-            text = _as_text(text, table, line, text_column)
-            table.empty_texts += not text
-        label = record.pop(label_column, None)  # type: ignore[arg-type]
+            unexpected = _other_spellings(table)
+        text = record.pop(table.text)
+        label = None if table.label is None else record.pop(table.label, None)
         if type(label) is str:
             label = label.strip() or None
         elif label is not None and type(label) is not int:
             label = _as_label(label, table, line)
-        given = record.pop(id_column, "")  # type: ignore[arg-type]
+        given = "" if table.id is None else record.pop(table.id, "")
         if type(given) is not str:
-            given = _as_text(given, table, line, id_column)
-        fold = None
-        if fold_column is not None:
-            fold = _as_text(record.get(fold_column), table, line, fold_column).strip() or None
-        table.rows = row
+            given = _as_text(given, table, line, table.id)
+        if type(text) is not str or not text:
+            text = _as_text(text, table, line, table.text)
+            if not text and not given and label is None and (table.label or table.id):
+                summary.skip(table.file, "the row has no text, label or id", line)  # Totals, units and the like.
+                continue
+            table.empty_texts += not text
+        fold = None if table.fold is None else _as_text(record.get(table.fold), table, line, table.fold).strip() or None
+        table.rows += 1
         if given and not given.isspace():
             yield Document(given, text, label, fold, record)
         else:
-            yield Document(f"{file}:{row}", text, label, fold, record, None, False)
+            yield Document(f"{table.file}:{row}", text, label, fold, record, None, False)
+
+
+def _other_spellings(table: Table) -> set[str]:
+    """Return the names under which a record may hold a role unbeknown to `table`, which was made from a sample."""
+    columns = [getattr(table, role) for role in ROLES]
+    names = [column or role for column, role in zip(columns, ROLES, strict=True)]
+    return {spelling for name in names for spelling in (name.lower(), name.title(), name.upper())} - set(columns)
 
 
 def _respell(table: Table, line: int, record: Record) -> None:
-    """Give a record's columns the letter case that the rest of the table has, or refuse it."""
-    for column in (table.text, table.label, table.id, table.fold):
-        if column is not None and (name := named(column, record)) is not None:
+    """Give a record's columns the table's letter case, and the table any role that first shows in this record."""
+    for role in ROLES:
+        column = getattr(table, role)
+        name = named(column or role, record)
+        if name is None or any(name == getattr(table, other) for other in ROLES):
+            continue
+        if column is None:
+            setattr(table, role, name)
+        else:
             record[column] = record.pop(name)
     if table.text not in record:
         raise InputError(

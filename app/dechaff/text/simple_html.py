@@ -2,7 +2,8 @@
 
 import re
 
-from bs4 import BeautifulSoup, NavigableString, PageElement, Tag
+from bs4 import BeautifulSoup
+from bs4.element import NavigableString, PageElement, Tag
 from selectolax.lexbor import LexborHTMLParser
 
 from dechaff.text.html import BLOCK_TAGS, UNSEEN

@@ -83,7 +83,7 @@ def _pieces(rule: str, matched: str) -> list[tuple[str, int]]:
         return [(matched[:2], length)]
     if rule == "tag":
         return [(matched.rstrip(" />") + ">", length)]
-    if rule == "words" and matched.count("-") > 1:
+    if rule == "words" and (matched.count("-") > 1 or matched.isdigit()):
         parts = [(_PLACEHOLDERS["number"] if part.isdigit() else part, len(part)) for part in matched.split("-")]
         return [piece for part in parts for piece in (part, ("", 1))]
     return [(matched, length)]
