@@ -19,6 +19,9 @@ from dechaff.text.simple_html import simplified
         ("<p>a</html> after <b><i>x</b></i>", "a after x"),
         ("<frameset><frame><noframes><p>No frames</p></noframes></frameset>", "No frames"),
         ("<frameset></frameset>", ""),
+        ('<head><script src="a"/><title/></head><p>a<script src="b"/>x()</script>', "a"),
+        ("<title>Never closed<body><p>a", "Never closed\n\na"),
+        ("<body><noscript><p>a</p></noscript>", "a"),
         ("", ""),
     ],
 )

@@ -53,7 +53,7 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
     table = choose_columns(source.name, fit.sample, options)
     table.header = fit.layout.header is not None
     rows = _rows(file.lines(stage(progress, 0.3, 1), summary), fit.dialect)
-    yield from to_documents(table, fit.layout.records(rows), summary)
+    yield from to_documents(table, fit.layout.records(fit.layout.body(rows)), summary)
 
 
 def _first_fit(file: TextFile, options: ReadOptions, progress: Progress) -> _Fit | None:
@@ -74,7 +74,7 @@ def _fit(lines: Iterable[str], dialect: Dialect, options: ReadOptions) -> _Fit |
         return None
     layout = find_layout(head, options)
     try:
-        sample = [record for _, record in spread(layout.records(chain(head, rows)))]
+        sample = [record for _, record in layout.records(spread(layout.body(chain(head, rows))))]
     except UnevenRowError as error:
         raise _MisfitError(error.line, f"{error}. {_cure(dialect)}") from None
     body = head[len(layout.titles) :]

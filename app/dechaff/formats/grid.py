@@ -38,18 +38,23 @@ class Layout:
     spare: list[str]
     """Columns that a delimiter at the line's end may have made. Their empty cells are left out."""
 
-    def records(self, rows: Iterator[Row]) -> Iterator[tuple[int, Record]]:
-        """Yield (line, record) for the rows of the table proper. Raises UnevenRowError."""
-        names, columns = self.names, len(self.names)
+    def body(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """Yield the rows of the table proper, from all of the file's. Raises UnevenRowError."""
+        columns = len(self.names)
         # Files that were joined repeat their header, perhaps after a byte order mark.
         headers = [self.header, ["\ufeff" + self.header[0], *self.header[1:]]] if self.header and columns > 1 else []
-        for line, cells in islice(rows, len(self.titles) + bool(self.header), None):
-            if cells in headers:
-                continue
+        for row in islice(rows, len(self.titles) + bool(self.header), None):
+            line, cells = row
             if len(cells) != columns and (len(cells) != self.width or "".join(cells[columns:]).strip()):
                 raise UnevenRowError(line, len(cells), columns)
-            record = dict(zip(names, cells, strict=False))
-            for name in self.spare:
+            if cells not in headers:
+                yield row
+
+    def records(self, body: Iterable[Row]) -> Iterator[tuple[int, Record]]:
+        names, spare = self.names, self.spare
+        for line, cells in body:
+            record = dict(zip(names, cells))  # noqa: B905 (rows may be longer, and a keyword slows every row)
+            for name in spare:
                 if record.get(name) == "":
                     del record[name]
             yield line, record

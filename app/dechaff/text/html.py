@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-UNSEEN = frozenset(
-    {"head", "title", "script", "style", "template", "noscript", "iframe", "noembed", "noframes", "svg", "datalist"}
-)
+UNSEEN = frozenset({"head", "title", "script", "style", "template", "iframe", "noembed", "noframes", "svg", "datalist"})
 """Elements whose content a browser does not show as text."""
 
 _SPACE, _LINE, _PARAGRAPH = 1, 2, 3
@@ -24,6 +22,9 @@ _BLOCKS = {
 """The gap that each block element makes on both of its sides."""
 BLOCK_TAGS = frozenset(_BLOCKS)
 _PREFORMATTED = frozenset({"pre", "listing", "xmp", "plaintext", "textarea"})
+_SELF_CLOSED = re.compile(r"<(script|style|title|iframe|textarea)\b[^<>]*+(?<=/)>(?![^<]*+</\1)", re.IGNORECASE)
+_TITLE_START = re.compile("<title>", re.IGNORECASE)
+_TITLE_END = re.compile("</title", re.IGNORECASE)
 _UNTIDY_SPACE = re.compile(r"[\t\n\f\r][ \t\n\f\r]*| [ \t\n\f\r]+")
 
 
@@ -38,6 +39,19 @@ class Block:
     end: int = 0
 
 
+def parse_page(html: str) -> LexborHTMLParser:
+    """Parse a page as a browser does, except where a browser would show none of its text."""
+    # To an HTML parser, XHTML's <script/> and a <title> never closed both run to the end of the page.
+    html = _SELF_CLOSED.sub("", html)
+    if not _TITLE_END.search(html):
+        html = _TITLE_START.sub("<p>", html)
+    tree = LexborHTMLParser(html)
+    # A frameset page's only text is its noframes element, which the parser leaves as raw markup.
+    if tree.body is None and (fallback := tree.css_first("noframes")) is not None:
+        return LexborHTMLParser(fallback.text())
+    return tree
+
+
 def readable_text(html: str) -> str:
     """Return a page's text, with a blank line between paragraphs and without scripts or styles."""
     return text_and_blocks(html)[0]
@@ -46,13 +60,9 @@ def readable_text(html: str) -> str:
 def text_and_blocks(html: str) -> tuple[str, list[Block]]:
     """Return `readable_text(html)` and its blocks in page order, each before those inside it."""
     page = _Page()
-    # A frameset page's only text is its noframes element, which the parser leaves as raw markup.
-    tree = LexborHTMLParser(html)
-    if tree.body is None and (fallback := tree.css_first("noframes")) is not None:
-        tree = LexborHTMLParser(fallback.text())
     # A stack in place of recursion, since pages with unclosed tags nest thousands deep.
     parents: list[tuple[LexborNode, str]] = []
-    node = tree.body
+    node = parse_page(html).body
     while node is not None or parents:
         if node is None:
             node, tag = parents.pop()

@@ -4,9 +4,8 @@ import re
 
 from bs4 import BeautifulSoup
 from bs4.element import NavigableString, PageElement, Tag
-from selectolax.lexbor import LexborHTMLParser
 
-from dechaff.text.html import BLOCK_TAGS, UNSEEN
+from dechaff.text.html import BLOCK_TAGS, UNSEEN, parse_page
 from dechaff.text.thesis import TAGS
 
 _EMPTY = frozenset({"br", "hr"})
@@ -17,7 +16,7 @@ _BLANK_LINES = re.compile(r"\n\s*\n")
 def simplified(html: str) -> str:
     """Return a page's text with the tags b, i, p, pre, a, br and hr, less their attributes. Entities are decoded."""
     # Python's parser leaves an unclosed <head> or <p> open to the end, so it gets the page as a browser mends it.
-    soup = BeautifulSoup(LexborHTMLParser(html).html or "", "html.parser")
+    soup = BeautifulSoup(parse_page(html).html or "", "html.parser")
     pieces: list[str] = []
     waiting: list[PageElement | str] = [soup]
     while waiting:
