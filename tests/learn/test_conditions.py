@@ -83,6 +83,13 @@ def test_documents_that_cleaning_made_into_copies_are_left_out():
     assert report["tied_passages"] == []
 
 
+def test_variants_of_one_passage_do_not_crowd_out_another():
+    endings = ["alpha beta"] * 30 + ["gamma"] * 10 + [""] * 40
+    texts = [f"{text} {ending}" for text, ending in zip(random_texts(80), endings, strict=True)]
+    report = build_report(dataset(texts, "a" * 40 + "b" * 40, noise=["gamma", "alpha", "beta"]))
+    assert [passage["text"] for passage in report["tied_passages"]] == ["alpha", "gamma", "beta"]
+
+
 def test_documents_that_cleaning_left_empty_still_count():
     labels = "aab" * 10
     report = build_report(dataset([FOOTERS[label] for label in labels], labels, noise=FOOTERS.values()))

@@ -9,6 +9,7 @@ from scipy.special import rel_entr
 
 from dechaff.learn.dataset import Dataset, Decision
 from dechaff.learn.folds import Split
+from dechaff.text.tokenized import Ints
 
 TEXT_KEPT = 400
 """Characters of a passage that a report keeps."""
@@ -51,11 +52,14 @@ def describe(decision: Decision) -> dict[str, Any]:
 
 
 def tied_to_a_label(decisions: Sequence[Decision], split: Split, n_documents: int) -> list[dict[str, Any]]:
-    """Rank the cut passages by how unlikely it is that chance gave so many of their documents one label (a G-test)."""
+    """Rank the cut passages by how unlikely it is that chance gave so many of their documents one label (a G-test).
+
+    One in much the same documents as a stronger one comes last, so that variants do not fill the list.
+    """
     row_of = np.full(n_documents, -1)
     row_of[split.documents] = np.arange(len(split.documents))
     usual = split.truth.getnnz(axis=0) / len(split.documents)
-    tied: list[dict[str, Any]] = []
+    tied: list[tuple[float, Ints, dict[str, Any]]] = []
     for decision in decisions:
         rows = row_of[decision.documents]
         rows = rows[rows >= 0]
@@ -65,14 +69,13 @@ def tied_to_a_label(decisions: Sequence[Decision], split: Split, n_documents: in
         strength = np.where(share > usual, 2 * len(rows) * (rel_entr(share, usual) + rel_entr(1 - share, 1 - usual)), 0)
         label = int(strength.argmax())
         if strength[label] >= TIED_G:
-            tied.append(
-                describe(decision)
-                | {
-                    "documents": len(rows),
-                    "label": split.classes[label],
-                    "share": float(share[label]),
-                    "usual_share": float(usual[label]),
-                    "g": float(strength[label]),
-                }
-            )
-    return sorted(tied, key=lambda passage: -passage["g"])
+            tie = {"label": split.classes[label], "share": float(share[label]), "usual_share": float(usual[label])}
+            tied.append((strength[label], rows, describe(decision) | tie | {"documents": len(rows)}))
+    # By document: the size of the smallest stronger passage that holds it.
+    held_by = np.full(len(split.documents), np.inf)
+    distinct: list[dict[str, Any]] = []
+    variants: list[dict[str, Any]] = []
+    for _, rows, passage in sorted(tied, key=lambda entry: -entry[0]):
+        (variants if (held_by[rows] <= 2 * len(rows)).mean() > 0.9 else distinct).append(passage)
+        held_by[rows] = np.minimum(held_by[rows], len(rows))
+    return distinct + variants

@@ -18,10 +18,10 @@ class BinaryWordSVM(BaseEstimator):  # type: ignore[misc]
     """One hinge-loss SVM for each class against the rest, with SVMlight's default C: 1 / (mean row length)².
 
     A word that no training document holds keeps a weight of zero, so the vocabulary is the training part's.
-    `tol` is liblinear's own default; a tighter one costs time and hardly changes a prediction.
+    At liblinear's own `tol` of 0.1 the seed alone moves accuracy by a tenth of a point; below 0.01 only time grows.
     """
 
-    def __init__(self, *, tol: float = 0.1, random_state: int = 0) -> None:
+    def __init__(self, *, tol: float = 0.01, random_state: int = 0) -> None:
         self.tol = tol
         self.random_state = random_state
 

@@ -33,6 +33,7 @@ def _environment() -> "Environment":
         commonest_mistakes=plots.commonest_mistakes,
     )
     environment.filters.update(
+        width=plots.text_width,
         number="{:,}".format,
         percent="{:.1%}".format,
         points=lambda share: "–" if share is None else f"{100 * share:.1f}",

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from unicodedata import east_asian_width
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ def percent_axis(shares: Iterable[float], left: float, right: float) -> Axis:
     low, high = max(0, min(low - room, 95)), min(100, max(high + room, 5))
     step = next(step for step in (1, 2, 5, 10, 20) if high - low <= 7 * step)
     return Axis([tick * step / 100 for tick in range(math.floor(low / step), math.ceil(high / step) + 1)], left, right)
+
+
+def text_width(text: str) -> int:
+    """Estimate a width in letters. A Chinese or Japanese character is as wide as two."""
+    return sum(2 if east_asian_width(character) in ("W", "F") else 1 for character in text)
 
 
 def commonest_mistakes(confusion: list[list[int]], labels: list[str], limit: int) -> list[tuple[str, str, int]]:
