@@ -38,6 +38,7 @@ export function showProblem(heading, error) {
 export function hideProblem() {
   if (element("problem").contains(document.activeElement)) element("main").focus({ preventScroll: true });
   element("problem").hidden = true;
+  element("problem-text").textContent = "";
 }
 
 /** Ask for the second yes. */

@@ -149,4 +149,5 @@ useKeys.addEventListener("change", () => remember("keys", useKeys.checked));
 bindKeys(() => useKeys.checked, { o: () => setOrder(orders[(orders.indexOf(order) + 1) % orders.length]) });
 
 showOrder();
-load();
+// An item still held from an earlier visit may have come from another order.
+load({ query: { fresh: true } });

@@ -1,9 +1,13 @@
-"""How templates write numbers and times."""
+"""How templates write numbers, times and long passages."""
 
 import time
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from flask import Blueprint
+
+from dechaff.services.shapes import Piece
 
 bp = Blueprint("filters", __name__)
 
@@ -43,3 +47,24 @@ def ago(timestamp: float) -> str:
         if seconds >= length:
             return f"{counted(seconds // length, unit)} ago"
     return "just now"
+
+
+@bp.app_template_filter()
+def two_ends(pieces: list[Piece], characters: int = 70) -> list[Piece]:
+    """Shorten a long passage to its ends: in an excerpt, what matters is how it meets the text around it."""
+    text = "".join(piece.text for piece in pieces)
+    if len(text) <= 3 * characters and not any(piece.omitted for piece in pieces):
+        return pieces
+    reach = min(characters, len(text) // 3)
+    # Break between words, in a script that has spaces.
+    head = max(text.rfind(" ", reach // 2, reach), 0) or reach
+    tail = text.find(" ", -reach, -reach // 2) + 1 or len(text) - reach
+    return [*_between(pieces, 0, head), Piece(" […] "), *_between(pieces, tail, len(text))]
+
+
+def _between(pieces: list[Piece], start: int, stop: int) -> Iterator[Piece]:
+    at = 0
+    for piece in pieces:
+        if text := piece.text[max(start - at, 0) : max(stop - at, 0)]:
+            yield replace(piece, text=text)
+        at += len(piece.text)
