@@ -1,5 +1,7 @@
 """Refusals: their message is for the user, and says what to do where there is a cure."""
 
+from collections.abc import Collection
+
 
 class DechaffError(Exception):
     """A request that dechaff turns down. `status` is the HTTP status that says so."""
@@ -31,3 +33,8 @@ class ConflictError(DechaffError):
 
 class NeedsConfirmationError(ConflictError):
     """The action would remove more than it seems to, and needs a second yes."""
+
+
+def check_choice(what: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"There is no {what} {value!r}. Choose one of: {', '.join(choices)}.")

@@ -1,0 +1,92 @@
+"""Small array operations that tokens, repeats and coverage share."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dechaff.text.tokenized import Bools, Ints
+
+BLOCK = 1 << 16
+"""Elements worked on at a time where an operation has many steps, so that they stay in the processor's cache."""
+
+
+def offsets(lengths: Ints) -> Ints:
+    """Return where each of `lengths` starts when they are laid end to end, and then their total."""
+    result = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=result[1:])
+    return result
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Return every `arange(start, start + length)`, laid end to end, in the type of `starts`."""
+    laid = offsets(lengths)
+    result = np.repeat((starts - laid[:-1]).astype(starts.dtype), lengths)
+    result += np.arange(laid[-1], dtype=starts.dtype)
+    return result
+
+
+def run_starts(values: Ints) -> Bools:
+    """Mark each element that differs from the one before it."""
+    fresh = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=fresh[1:])
+    return fresh
+
+
+def distinct(values: Ints) -> Ints:
+    """`np.unique`, whose hash table is many times slower than a sort on large arrays."""
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]
+
+
+def locate(ordered: Ints, values: ArrayLike, side: Literal["left", "right"] = "left") -> Ints:
+    """`searchsorted`, without its copy of all of `ordered` where the two types differ."""
+    return ordered.searchsorted(np.asarray(values, ordered.dtype), side)
+
+
+def merge_spans(starts: Ints, stops: Ints, reach: int = 0) -> tuple[Ints, Ints]:
+    """Unite spans, sorted by start, that overlap. With `reach=1`, those that only touch are united too."""
+    if not len(starts):
+        return starts, stops
+    furthest = np.maximum.accumulate(stops)
+    breaks = np.flatnonzero(starts[1:] >= furthest[:-1] + reach)
+    return starts[np.append(0, breaks + 1)], furthest[np.append(breaks, -1)]
+
+
+def batches(bounds: Ints, size: int) -> Iterator[tuple[int, int]]:
+    """Split the pieces that `bounds` delimits into consecutive [first, last) groups of about `size` elements."""
+    cuts = distinct(bounds.searchsorted(np.arange(size, bounds[-1], size)))
+    count = len(bounds) - 1
+    return pairwise([0, *cuts[cuts < count].tolist(), count] if count else [])
+
+
+def next_below(values: Ints, starts: Ints, limits: Ints) -> Ints:
+    """For each start, return the first index from it on whose value is under its limit; `len(values)` if none is.
+
+    All queries walk one tree of minima together, so the cost is logarithmic whatever the values.
+    """
+    leaves = 1 << len(values).bit_length()
+    tree = np.full(2 * leaves, np.iinfo(np.int32).min, np.int32)
+    tree[leaves : leaves + len(values)] = values
+    level = leaves
+    while level > 1:
+        tree[level // 2 : level] = np.minimum(tree[level : 2 * level : 2], tree[level + 1 : 2 * level : 2])
+        level //= 2
+
+    node = starts.astype(np.int64) + leaves
+    moving = np.flatnonzero(tree[node] >= limits)
+    while len(moving):
+        # Step right, to the largest subtree that starts there.
+        right = node[moving] + 1
+        right //= right & -right
+        node[moving] = right
+        moving = moving[tree[right] >= limits[moving]]
+    moving = np.flatnonzero(node < leaves)
+    while len(moving):
+        child = 2 * node[moving]
+        child += tree[child] >= limits[moving]
+        node[moving] = child
+        moving = moving[child < leaves]
+    return node - leaves

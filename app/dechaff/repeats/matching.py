@@ -1,0 +1,58 @@
+"""Finds given passages in any text, all in one pass."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dechaff.arrays import BLOCK, batches, locate, ranges
+from dechaff.text.hashing import Hashes, SpanHasher, hash_passages
+from dechaff.text.tokenized import Ints, Tokenized
+
+_TABLE_BITS = 20
+_SHIFT = np.uint64(64 - _TABLE_BITS)
+_OPENING_WIDTHS = np.array([1, 2, 4, 8])
+
+
+class _Openings:
+    """Passages looked up by the hash of their first `width` words."""
+
+    def __init__(self, passages: Sequence[Sequence[str]], members: Ints, width: int) -> None:
+        hashes = hash_passages([passages[member][:width] for member in members])
+        order = np.argsort(hashes)
+        self._width, self._hashes, self._members = width, hashes[order], members[order]
+        self._possible = np.zeros(1 << _TABLE_BITS, bool)
+        self._possible[hashes >> _SHIFT] = True
+
+    def candidates(self, hasher: SpanHasher) -> tuple[Ints, Ints]:
+        windows = hasher.windows(self._width)
+        starts = np.flatnonzero(self._possible.take((windows >> _SHIFT).view(np.int64)))
+        firsts = self._hashes.searchsorted(windows[starts])
+        counts = self._hashes.searchsorted(windows[starts], "right") - firsts
+        return self._members[ranges(firsts, counts)], np.repeat(starts, counts)
+
+
+class Matcher:
+    """Holds passages, each a list of one or more words. Two are the same if their 64-bit hashes are."""
+
+    def __init__(self, passages: Sequence[Sequence[str]]) -> None:
+        self.lengths = np.fromiter(map(len, passages), np.int64, len(passages))
+        self._hashes = hash_passages(passages)
+        widths = _OPENING_WIDTHS[_OPENING_WIDTHS.searchsorted(self.lengths, "right") - 1]
+        self._openings = [_Openings(passages, np.flatnonzero(widths == w), w) for w in set(widths.tolist())]
+
+    def find(self, corpus: Tokenized, word_hashes: Hashes) -> tuple[Ints, Ints]:
+        """Return which passage each match is of, and its first token, sorted by both."""
+        found = [np.zeros(0, np.int64)]
+        for first, last in batches(corpus.bounds, BLOCK) if self._openings else ():
+            origin = corpus.bounds[first]
+            bounds = corpus.bounds[first : last + 1] - origin
+            hasher = SpanHasher(word_hashes.take(corpus.tokens[origin : origin + bounds[-1]]))
+            for openings in self._openings:
+                which, starts = openings.candidates(hasher)
+                stops = starts + self.lengths[which]
+                fits = stops <= bounds[locate(bounds, starts, "right")]
+                which, starts = which[fits], starts[fits]
+                same = hasher.spans(starts, stops[fits]) == self._hashes[which]
+                found.append(which[same] << 32 | starts[same] + origin)
+        keys = np.sort(np.concatenate(found))
+        return keys >> 32, keys.astype(np.int32)
