@@ -1,12 +1,14 @@
 """The corpora of an instance and their settings."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
-from dechaff.errors import InputError, NotFoundError
+from dechaff.errors import InputError, NotFoundError, check_choice
 from dechaff.services.instance import Instance
+from dechaff.services.shapes import TOKENIZERS
 from dechaff.store.tables import corpora
 
 _READY = select(corpora).where(corpora.c.generation > 0).order_by(corpora.c.name)
@@ -23,6 +25,36 @@ class Corpus:
     min_count: int
     size: int
     generation: int
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What a user asks of a corpus. None means as it is, or the default for a new one."""
+
+    tokenizer: str | None = None
+    min_length: int | None = None
+    min_count: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.tokenizer is not None:
+            check_choice("tokeniser", self.tokenizer, TOKENIZERS)
+        for name, value, least in (("min-length", self.min_length, 1), ("min-count", self.min_count, 2)):
+            if value is not None and not least <= value <= 10_000:
+                raise InputError(f"{name} must be between {least} and 10,000, not {value}.")
+
+    def _given(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    def full(self) -> dict[str, Any]:
+        return {"tokenizer": "standard", "min_length": 8, "min_count": 2} | self._given()
+
+    def over(self, corpus: Corpus) -> Corpus:
+        if self.tokenizer not in (None, corpus.tokenizer):
+            raise InputError(
+                f"{corpus.name} uses the {corpus.tokenizer} tokeniser, and its decisions are stored in those tokens. "
+                "Import into a new corpus to use another."
+            )
+        return replace(corpus, **self._given())
 
 
 def check_name(name: str) -> None:

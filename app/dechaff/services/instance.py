@@ -1,6 +1,7 @@
 """An instance: the folder that holds everything one team has stored."""
 
 from pathlib import Path
+from threading import RLock
 from typing import TYPE_CHECKING
 
 from filelock import BaseFileLock, FileLock
@@ -19,8 +20,9 @@ class Instance:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with self.lock("database"):
             self.db = Database(self.folder / "dechaff.db")
-        self.views: dict[int, View] = {}
-        """This process's cleaned views, by corpus id."""
+        self.views: dict[str, View] = {}
+        """This process's cleaned views by corpus name, each used by one thread at a time."""
+        self.view_locks: dict[str, RLock] = {}
 
     def subfolder(self, name: str) -> Path:
         """Return a folder of the instance that only its owner can read."""

@@ -1,9 +1,9 @@
 """Storing and fetching documents. A document's position is its place in import order, from 0."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, delete, func, select
+from sqlalchemy import Connection, Result, Row, Select, delete, func, select
 
 from dechaff.formats.document import Document
 from dechaff.store.database import insert_rows, to_json
@@ -28,9 +28,9 @@ def _select(corpus_id: int, *columns: str) -> Select[Any]:
     return select(*(_c[name] for name in columns)).where(_c.corpus_id == corpus_id)
 
 
-def scan(db: Connection, corpus_id: int, size: int, *columns: str) -> Iterator[Row[Any]]:
+def scan(db: Connection, corpus_id: int, size: int, *columns: str) -> Result[Any]:
     """Stream the named columns of the first `size` documents, in order."""
-    return iter(db.execute(_select(corpus_id, *columns).where(_c.position < size).order_by(_c.position)))
+    return db.execute(_select(corpus_id, *columns).where(_c.position < size).order_by(_c.position))
 
 
 def fetch(db: Connection, corpus_id: int, positions: Iterable[int], *columns: str) -> dict[int, Row[Any]]:

@@ -1,0 +1,20 @@
+"""The `dechaff` command. Each command imports its service when it runs, so that all of them start quickly."""
+
+import sys
+
+from dechaff.cli import accounts, corpora, reviewing, serving, training
+from dechaff.cli.common import cli
+from dechaff.errors import DechaffError, NeedsConfirmationError
+
+__all__ = ["accounts", "cli", "corpora", "main", "reviewing", "serving", "training"]
+
+
+def main() -> None:
+    try:
+        cli(prog_name="dechaff")
+    except NeedsConfirmationError as refusal:
+        sys.exit(f"Error: {refusal} Add --yes to confirm.")
+    except DechaffError as refusal:
+        sys.exit(f"Error: {refusal}")
+    except OSError as error:
+        sys.exit(f"Error: {error.strerror}: {error.filename}" if error.filename else f"Error: {error}")

@@ -1,0 +1,81 @@
+"""Commands that bring documents in and take them out."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dechaff.cli.common import answer, command, open_instance, progress_line, tell
+from dechaff.errors import check_choice
+from dechaff.files import write_whole
+from dechaff.services.shapes import TOKENIZERS
+
+
+@command("import")
+@click.argument("corpus")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--text-column", help="The column that holds the text.")
+@click.option("--label-column", help="The column that holds the label.")
+@click.option("--id-column", help="The column that holds the id.")
+@click.option("--fold-column", help="The column that names folds, or train and test.")
+@click.option("--min-length", type=int, help="The fewest tokens in an item.  [default: 8]")
+@click.option("--min-count", type=int, help="The fewest occurrences of an item.  [default: 2]")
+@click.option("--tokenizer", type=click.Choice(TOKENIZERS), help="[default: standard]")
+@click.option("--encoding", help="The files' encoding, where the detected one is wrong.")
+@click.option("--delimiter", help="What separates a table's columns, where the detected one is wrong.")
+def import_(
+    corpus: str,
+    paths: tuple[Path, ...],
+    tokenizer: str | None,
+    min_length: int | None,
+    min_count: int | None,
+    **options: Any,
+) -> None:
+    """Create or extend a corpus from files and folders."""
+    from dechaff.formats.options import ReadOptions
+    from dechaff.services.corpora import Settings
+    from dechaff.services.importing import import_files
+
+    settings = Settings(tokenizer, min_length, min_count)
+    with progress_line() as progress:
+        result = import_files(open_instance(), corpus, paths, settings, ReadOptions(**options), progress=progress)
+    tell(*result.notes)
+    answer(result, f"Added {result.added:,} documents to {corpus}.")
+
+
+@command("corpora")
+def corpora() -> None:
+    """List the corpora."""
+    from dechaff.services.corpora import list_corpora
+
+    found = list_corpora(open_instance())
+    answer([corpus.name for corpus in found], *(f"{corpus.name}\t{corpus.size:,} documents" for corpus in found))
+
+
+@command("status")
+@click.argument("corpus")
+def status(corpus: str) -> None:
+    """Show how far cleaning has come."""
+    from dechaff.services.status import status
+
+    now = status(open_instance(), corpus)
+    answer(
+        now,
+        f"documents   {now.documents:,} ({now.documents_removed:,} removed)",
+        f"tokens      {now.tokens:,} ({now.tokens_removed:,} removed)",
+        f"labels      {', '.join(f'{name} {count:,}' for name, count in now.labels.items()) or 'none'}",
+        f"open items  {now.open_items:,} of {now.items:,}",
+        f"decisions   {now.decisions:,}",
+    )
+
+
+@command("export")
+@click.argument("corpus")
+@click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
+def export(corpus: str, out: Path) -> None:
+    """Write the cleaned corpus as JSONL."""
+    from dechaff.services.exporting import export_jsonl
+
+    check_choice("export format", out.suffix.lower(), [".jsonl"])
+    write_whole(out, export_jsonl(open_instance(), corpus))
+    answer({"path": str(out)}, f"Wrote {out}.")

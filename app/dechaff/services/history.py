@@ -1,0 +1,83 @@
+"""Who decided what, and when."""
+
+from typing import Any
+
+from sqlalchemy import Connection, Select, func, select
+
+from dechaff.errors import NotFoundError, check_choice
+from dechaff.services import corpora
+from dechaff.services.instance import Instance
+from dechaff.services.shapes import ACTIONS, COMMAND_LINE, Decision
+from dechaff.store import documents
+from dechaff.store.decisions import ACTIVE, STATE
+from dechaff.store.tables import decisions, users
+
+_OTHERS_NAMED = 20
+
+
+def _of_corpus(corpus_id: int) -> Select[Any]:
+    columns = (column for column in decisions.c if column.name != "words")
+    query = select(*columns, users.c.name.label("user"), STATE.label("state")).outerjoin_from(decisions, users)
+    return query.where(decisions.c.corpus_id == corpus_id)
+
+
+def _read(db: Connection, corpus_id: int, query: Select[Any]) -> list[Decision]:
+    rows = db.execute(query).all()
+    others = [[member for member in row.members if member != row.keeper] for row in rows]
+    named = [at for some in others for at in some[:_OTHERS_NAMED]] + [r.keeper for r in rows if r.keeper is not None]
+    names = {at: row.name for at, row in documents.fetch(db, corpus_id, named, "name").items()}
+    return [
+        Decision(
+            id=row.id,
+            action=row.action,
+            text=row.text,
+            user=row.user or COMMAND_LINE,
+            active=row.state == ACTIVE,
+            user_id=row.user_id,
+            created_at=row.created_at,
+            kind=row.kind,
+            item=row.item_id,
+            length=row.length,
+            keeper=names.get(row.keeper),
+            others=[names[at] for at in rest[:_OTHERS_NAMED]],
+            others_total=len(rest),
+        )
+        for row, rest in zip(rows, others, strict=True)
+    ]
+
+
+def active_decisions(db: Connection, corpus_id: int) -> list[Decision]:
+    return _read(db, corpus_id, _of_corpus(corpus_id).where(STATE == ACTIVE).order_by(decisions.c.id))
+
+
+def list_decisions(
+    instance: Instance,
+    corpus: str,
+    *,
+    limit: int = 100,
+    offset: int = 0,
+    newest_first: bool = False,
+    action: str | None = None,
+    user_id: int | None = None,
+) -> tuple[int, list[Decision]]:
+    """Return how many decisions match, undone ones included, and one page of them."""
+    with instance.db.read() as db:
+        corpus_id = corpora.find(db, corpus).id
+        query = _of_corpus(corpus_id)
+        if action is not None:
+            check_choice("action", action, ACTIONS)
+            query = query.where(decisions.c.action == action)
+        if user_id is not None:
+            query = query.where(decisions.c.user_id == user_id)
+        total = db.execute(query.with_only_columns(func.count())).scalar_one()
+        query = query.order_by(decisions.c.id.desc() if newest_first else decisions.c.id)
+        return total, _read(db, corpus_id, query.limit(limit).offset(offset))
+
+
+def get_decision(instance: Instance, corpus: str, decision_id: int) -> Decision:
+    with instance.db.read() as db:
+        corpus_id = corpora.find(db, corpus).id
+        found = _read(db, corpus_id, _of_corpus(corpus_id).where(decisions.c.id == decision_id))
+    if not found:
+        raise NotFoundError(f"{corpus} has no decision {decision_id}.")
+    return found[0]

@@ -1,0 +1,157 @@
+"""Creates or extends a corpus: all of an import arrives, or none of it."""
+
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sqlalchemy import delete, insert, select
+
+from dechaff.errors import InputError
+from dechaff.formats.document import Document
+from dechaff.formats.options import ReadOptions
+from dechaff.formats.reading import read_documents
+from dechaff.formats.summary import ReadSummary
+from dechaff.progress import Progress, silent, stage
+from dechaff.services.corpora import Corpus, Settings, check_name
+from dechaff.services.indexing import Builder, build_lock
+from dechaff.services.instance import Instance
+from dechaff.store import documents
+from dechaff.store.tables import corpora, imports
+
+_BATCH_CHARACTERS = 2_000_000
+_BATCH_DOCUMENTS = 10_000
+
+Reader = Callable[[Corpus, ReadSummary, Container[str]], Iterable[Document]]
+"""Takes the corpus, a summary to fill in and the digests of the files that it already has."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    added: int
+    notes: list[str]
+
+
+def import_files(
+    instance: Instance,
+    name: str,
+    paths: Sequence[Path],
+    settings: Settings = Settings(),
+    options: ReadOptions = ReadOptions(),
+    user_id: int | None = None,
+    progress: Progress = silent,
+) -> Imported:
+    def read(corpus: Corpus, summary: ReadSummary, known: Container[str]) -> Iterable[Document]:
+        chosen = replace(options, simple_html=corpus.tokenizer == "thesis")
+        return read_documents(paths, chosen, summary, known=known, progress=stage(progress, 0, 0.5))
+
+    return import_documents(instance, name, read, settings, user_id, stage(progress, 0.5, 1))
+
+
+def import_documents(
+    instance: Instance,
+    name: str,
+    read: Reader,
+    settings: Settings = Settings(),
+    user_id: int | None = None,
+    progress: Progress = silent,
+) -> Imported:
+    check_name(name)
+    with build_lock(instance, name), ThreadPoolExecutor(1) as pool:
+        _discard_unfinished(instance, name)
+        try:
+            stored = _find_or_start(instance, name, settings)
+            return _extend(Builder(instance, settings.over(stored), pool), stored, read, user_id, progress)
+        except BaseException:
+            _discard_unfinished(instance, name)
+            raise
+
+
+def _discard_unfinished(instance: Instance, name: str) -> None:
+    """Delete the hidden documents of an import that was refused or killed."""
+    with instance.db.write() as db:
+        db.execute(delete(corpora).where(corpora.c.name == name, corpora.c.generation == 0))
+        if corpus := db.execute(select(corpora).where(corpora.c.name == name)).first():
+            documents.drop_from(db, corpus.id, corpus.size)
+
+
+def _find_or_start(instance: Instance, name: str, settings: Settings) -> Corpus:
+    with instance.db.write() as db:
+        row = db.execute(select(corpora).where(corpora.c.name == name)).first()
+        return Corpus(
+            *(row or db.execute(insert(corpora).values(name=name, **settings.full()).returning(corpora)).one())
+        )
+
+
+def _extend(builder: Builder, stored: Corpus, read: Reader, user_id: int | None, progress: Progress) -> Imported:
+    instance, corpus = builder.instance, builder.corpus
+    with instance.db.read() as db:
+        lists = db.scalars(select(imports.c.digests).where(imports.c.corpus_id == corpus.id))
+        known = {digest for digests in lists for digest in digests}
+        ids = _Ids({row.name: hash(row.text) for row in documents.scan(db, corpus.id, corpus.size, "name", "text")})
+    builder.start_from_index()
+
+    summary, size = ReadSummary(), corpus.size
+    for batch in _batches(ids.admit(read(corpus, summary, known))):
+        labels = builder.add([d.text for d in batch], [d.label for d in batch])
+        for document, label in zip(batch, labels, strict=True):
+            document.label = label
+        # A transaction a batch, so that annotators never wait for a whole import.
+        with instance.db.write() as db:
+            documents.append(db, corpus.id, size, batch)
+        size += len(batch)
+
+    notes = summary.lines()
+    if not size:
+        raise InputError(" ".join(["No documents were found.", *notes]))
+    if ids.repeated:
+        notes.append(f"Skipped {ids.repeated:,} already imported with the same id and text.")
+    result = Imported(size - corpus.size, notes)
+    if result.added or corpus != stored:
+        record = {"corpus_id": corpus.id, "user_id": user_id, "digests": list(summary.digests), **vars(result)}
+        builder.finish(progress, insert(imports).values(record))
+    return result
+
+
+class _Ids:
+    """The ids in use, each with a hash of its text."""
+
+    def __init__(self, taken: dict[str, int]) -> None:
+        self._taken = taken
+        self.repeated = 0
+
+    def admit(self, incoming: Iterable[Document]) -> Iterator[Document]:
+        taken = self._taken
+        for document in incoming:
+            if document.id in taken:
+                if not document.id_given:
+                    document.id = self._unused(document.id)
+                elif taken[document.id] == hash(document.text):
+                    self.repeated += 1
+                    continue
+                else:
+                    raise InputError(
+                        f"The id {document.id!r} is given to two different texts, so nothing was imported. "
+                        "Change one of the ids, or choose another column with --id-column."
+                    )
+            taken[document.id] = hash(document.text)
+            yield document
+
+    def _unused(self, name: str) -> str:
+        number = 2
+        while f"{name}#{number}" in self._taken:
+            number += 1
+        return f"{name}#{number}"
+
+
+def _batches(incoming: Iterable[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    characters = 0
+    for document in incoming:
+        batch.append(document)
+        characters += len(document.text) + len(document.source or "")
+        if characters >= _BATCH_CHARACTERS or len(batch) >= _BATCH_DOCUMENTS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

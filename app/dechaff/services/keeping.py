@@ -1,0 +1,55 @@
+"""Which document a `keep-one` keeps, and whether dropping the others would lose text."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from sqlalchemy import Connection
+
+from dechaff.errors import ConflictError, NeedsConfirmationError
+from dechaff.repeats.keeper import Keeper
+from dechaff.services.view import View
+from dechaff.store import documents
+from dechaff.text.tokenized import Ints
+
+MOST_OUTSIDE = 0.1
+_FETCH = 50
+
+
+def _texts(view: View, db: Connection, positions: Ints) -> Iterator[tuple[str, str]]:
+    """Fetch ids and texts a few at a time, since callers stop at the first that is not a copy."""
+    for start in range(0, len(positions), _FETCH):
+        rows = documents.fetch(db, view.corpus.id, positions[start : start + _FETCH].tolist(), "name", "text")
+        yield from ((row.name, row.text) for row in rows.values())
+
+
+def choose_keeper(view: View, db: Connection, holders: Ints) -> int:
+    """Of the remaining holders: one that contains the others, else one already kept, else labelled, else the first."""
+    holders = holders[view.coverage.remains[holders]]
+    if not len(holders):
+        raise ConflictError("Every document that holds this passage is already removed, so there is none to keep.")
+    unlabelled = np.array([not names for names in view.labels.sets])[view.labels.codes[holders]]
+    holders = holders[np.lexsort((unlabelled, view.coverage.keeps[holders] == 0))]
+    longest = holders[[view.coverage.sizes[holders].argmax()]]
+    if longest[0] != holders[0]:
+        ((_, text),) = _texts(view, db, longest)
+        keeper = Keeper(text)
+        if all(keeper.contains(other) for _, other in _texts(view, db, holders)):
+            return int(longest[0])
+    return int(holders[0])
+
+
+def leaving(view: View, holders: Ints, keeper: int) -> Ints:
+    """Return the documents that would go. Another decision's keeper never does."""
+    return holders[view.coverage.remains[holders] & (view.coverage.keeps[holders] == 0) & (holders != keeper)]
+
+
+def require_copies(view: View, db: Connection, holders: Ints, keeper: int) -> None:
+    going = leaving(view, holders, keeper)
+    ((keeper_name, keeper_text),) = _texts(view, db, np.array([keeper]))
+    kept = Keeper(keeper_text)
+    for name, text in _texts(view, db, going):
+        if (outside := kept.share_outside(text)) > MOST_OUTSIDE:
+            raise NeedsConfirmationError(
+                f"These are not all copies: {outside:.0%} of the words of {name} are not in {keeper_name}, which would "
+                f"be kept. Confirm to remove {len(going):,} document{'s' if len(going) > 1 else ''} all the same."
+            )

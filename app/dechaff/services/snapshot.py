@@ -1,0 +1,59 @@
+"""One consistent picture of a corpus, for work that takes long while people go on deciding."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Row
+
+from dechaff.repeats.coverage import Ruling
+from dechaff.services.corpora import Corpus
+from dechaff.services.history import active_decisions
+from dechaff.services.instance import Instance
+from dechaff.services.shapes import Decision, Status
+from dechaff.services.status import status_of
+from dechaff.services.view import viewing
+from dechaff.store import documents
+from dechaff.store.index import Labels
+from dechaff.text.cutting import Cuts
+from dechaff.text.tokenized import Bools
+from dechaff.text.tokens import Located
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    instance: Instance
+    corpus: Corpus
+    revision: int
+    """The last switch seen; `store.decisions.count_switched_since` counts what came later."""
+    status: Status
+    text: Located
+    labels: Labels
+    noise: Bools
+    """By token: whether it is cut."""
+    remains: Bools
+    cuts: Cuts
+    """`cuts.apply(position, text)` is a document's cleaned text."""
+    decisions: list[tuple[Decision, Ruling]]
+    """The active ones, oldest first, each with its spans of tokens and its documents."""
+
+    def rows(self, *columns: str) -> Iterator[Row[Any]]:
+        """Stream columns of the `documents` table for every document, removed or not, in order."""
+        with self.instance.db.read() as db:
+            yield from documents.scan(db, self.corpus.id, self.corpus.size, *columns)
+
+
+def take_snapshot(instance: Instance, corpus: str) -> Snapshot:
+    with viewing(instance, corpus) as (view, db):
+        return Snapshot(
+            instance=instance,
+            corpus=view.corpus,
+            revision=view.revision,
+            status=status_of(view),
+            text=view.text,
+            labels=view.labels,
+            noise=view.coverage.noise > 0,
+            remains=view.coverage.remains.copy(),
+            cuts=view.cuts(),
+            decisions=[(d, view.active[d.id].ruling) for d in active_decisions(db, view.corpus.id)],
+        )

@@ -1,0 +1,135 @@
+"""The process that runs jobs, and the thread of the server that keeps it alive."""
+
+import logging
+import multiprocessing
+import os
+import shutil
+import signal
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from threading import Event, Thread
+from typing import Any
+
+from filelock import Timeout
+
+from dechaff.errors import DechaffError
+from dechaff.formats.options import ReadOptions
+from dechaff.progress import Progress
+from dechaff.services import jobs
+from dechaff.services.corpora import Settings
+from dechaff.services.instance import Instance
+from dechaff.services.jobs import Job
+
+_POLL_SECONDS = 0.1
+_REPORT_SECONDS = 0.2
+
+log = logging.getLogger(__name__)
+
+
+class _CancelledError(Exception):
+    pass
+
+
+def _import(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
+    from dechaff.services.importing import import_files
+
+    folder = instance.subfolder("uploads") / job.arguments["upload"]
+    settings, options = Settings(**job.arguments["settings"]), ReadOptions(**job.arguments["options"])
+    try:
+        return vars(
+            import_files(instance, job.corpus, sorted(folder.iterdir()), settings, options, job.user_id, progress)
+        )
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _train(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
+    from dechaff.services.training import train
+
+    return {"run": train(instance, job.corpus, **job.arguments, user_id=job.user_id, progress=progress).id}
+
+
+_HANDLERS: dict[str, Callable[[Instance, Job, Progress], dict[str, Any]]] = {"import": _import, "train": _train}
+
+
+def run_job(instance: Instance, job: Job) -> None:
+    reported = 0.0
+
+    def progress(share: float, message: str) -> None:
+        nonlocal reported
+        if share >= 1 or time.monotonic() - reported > _REPORT_SECONDS:
+            reported = time.monotonic()
+            if not jobs.advance(instance, job.id, share=share, message=message):
+                raise _CancelledError
+
+    if not jobs.advance(instance, job.id, state="running", message="Starting"):
+        return
+    try:
+        result = _HANDLERS[job.kind](instance, job, progress)
+    except _CancelledError:
+        pass
+    except DechaffError as refusal:
+        jobs.advance(instance, job.id, state="failed", message=str(refusal))
+    except Exception as error:
+        log.exception("Job %s failed", job.id)
+        jobs.advance(instance, job.id, state="failed", message=f"{type(error).__name__}: {error}")
+    else:
+        jobs.advance(instance, job.id, state="done", share=1.0, message="Done", result=result)
+    finally:
+        instance.views.clear()
+
+
+def _exit_with(parent: BaseProcess) -> None:
+    parent.join()
+    os._exit(1)
+
+
+def _work(folder: Path) -> None:
+    # Ctrl-C reaches the whole process group; the server ends the worker itself.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if parent := multiprocessing.parent_process():
+        Thread(target=_exit_with, args=[parent], daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(10)  # Annotators come first.
+    instance = Instance(folder)
+    while True:
+        if waiting := jobs.unfinished_jobs(instance):
+            run_job(instance, waiting[0])
+        else:
+            time.sleep(_POLL_SECONDS)
+
+
+def _supervise(instance: Instance, stopping: Event) -> None:
+    while not stopping.is_set():
+        # Spawned, because a forked child hangs in OpenMP; not a daemon, because joblib would then use one core.
+        worker = multiprocessing.get_context("spawn").Process(target=_work, args=[instance.folder])
+        worker.start()
+        while worker.is_alive() and not stopping.wait(_POLL_SECONDS):
+            pass
+        worker.kill()
+        worker.join()
+        jobs.interrupt_running(instance)
+        stopping.wait(1)
+
+
+@contextmanager
+def working(instance: Instance) -> Iterator[None]:
+    """Keep a worker running for as long as the block does. An instance has one at a time."""
+    lock = instance.lock("server")
+    try:
+        lock.acquire(timeout=1)
+    except Timeout:
+        raise DechaffError("Another dechaff server is using this instance. Stop it, or choose another.") from None
+    jobs.interrupt_running(instance)
+    stopping = Event()
+    supervisor = Thread(target=_supervise, args=[instance, stopping])
+    supervisor.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        supervisor.join()
+        lock.release()
