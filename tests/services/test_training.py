@@ -1,0 +1,129 @@
+import random
+
+import pytest
+
+from dechaff.errors import InputError, NotFoundError
+from dechaff.services import jobs, runs
+from dechaff.services.accounts import add_user
+from dechaff.services.deciding import decide, undo
+from dechaff.services.importing import import_files
+from dechaff.services.training import train
+from dechaff.services.worker import run_job
+from training_data import FOOTERS, random_texts
+
+
+@pytest.fixture
+def with_footers(make_corpus):
+    labels = random.Random(1).choices("ab", k=300)
+    make_corpus([f"{text}\n{FOOTERS[label]}" for text, label in zip(random_texts(300), labels, strict=True)], labels)
+
+
+def test_a_footer_for_each_label_is_shown_to_be_the_whole_accuracy(instance, with_footers):
+    ann = add_user(instance, "ann")
+    decide(instance, "c", "noise", text=FOOTERS["a"], user_id=ann.id)
+    decide(instance, "c", "noise", text=FOOTERS["b"])
+    run = train(instance, "c")
+
+    assert run.accuracies["imported"] > 0.97
+    assert run.accuracies["cleaned"] == pytest.approx(0.5, abs=0.1)
+    assert "the truer figure if what was cut is not real text (2 cut passages go with a label)" in run.finding
+    assert {tied["label"]: tied["text"] for tied in run.report["tied_passages"]} == FOOTERS
+    before, after = (run.report["conditions"][name]["top_words"]["a"] for name in ("imported", "cleaned"))
+    assert before[0]["word"] in FOOTERS["a"].split()
+    assert not {top["word"] for top in after} & set(FOOTERS["a"].split())
+    people = {person["user"]: person["tokens"] for person in run.report["removed"]["by_user"]}
+    assert people.keys() == {"ann", "command line"}
+    assert sum(people.values()) == run.report["removed"]["tokens_removed"]
+
+
+def test_texts_that_occur_three_times_are_shown_to_be_the_whole_accuracy(instance, make_corpus):
+    make_corpus(random_texts(200) * 3, random.Random(1).choices("ab", k=200) * 3)
+    run = train(instance, "c")
+    assert run.accuracies["imported"] > 0.95
+    assert run.accuracies["deduplicated"] == pytest.approx(0.5, abs=0.1)
+    assert "leaving out copies lowers it" in run.finding
+    assert run.report["comparisons"][0]["units"] == 200
+
+
+def test_removing_what_the_model_gets_wrong_is_not_credited_to_cleaning(instance, make_corpus):
+    labels = "ab" * 50
+    misleading = [f"{FOOTERS[other]} this one is hard" for other in "ba" * 10]
+    endings = misleading + [FOOTERS[label] for label in labels[20:]]
+    make_corpus([f"{text} {ending}" for text, ending in zip(random_texts(100, length=2), endings, strict=True)], labels)
+    decide(instance, "c", "remove", text="this one is hard")
+    run = train(instance, "c")
+
+    assert run.accuracies["imported"] < 0.95
+    assert run.accuracies["cleaned"] == 1
+    overall = run.report["comparisons"][-1]
+    assert (overall["documents"], overall["removed"], overall["difference"]) == (80, 20, 0)
+    assert "80 documents still tested (20 removed)" in run.finding
+    assert "within noise" in run.finding
+
+
+def test_keep_one_counts_the_copies_that_went(instance, make_corpus):
+    texts = random_texts(40)
+    make_corpus(texts + texts[:1] * 2, "ab" * 20 + "aa")
+    decide(instance, "c", "keep-one", text=texts[0])
+    report = train(instance, "c").report
+    assert report["conditions"]["cleaned"]["documents"] == 40
+    assert report["decisions"][0]["tokens"] == report["removed"]["tokens_removed"] == 50
+
+
+def test_one_label_left_after_removals_is_refused(instance, with_footers):
+    decide(instance, "c", "remove", text=FOOTERS["b"])
+    with pytest.raises(InputError, match="only the label 'a' is left"):
+        train(instance, "c")
+    assert runs.list_runs(instance, "c") == []
+
+
+def test_retrain_pressed_twice_is_one_job_and_one_run(instance, with_footers):
+    admin = add_user(instance, "ada", admin=True)
+    job = runs.start(instance, "c", model="thesis", user_id=admin.id)
+    assert runs.start(instance, "c", model="thesis", user_id=admin.id).id == job.id
+    run_job(instance, job)
+    (run,) = runs.list_runs(instance, "c")
+    assert jobs.get_job(instance, job.id).result == {"run": run.id}
+    assert (run.model, run.user) == ("thesis", "ada")
+    for format in runs.FORMATS:
+        assert b"ada" in runs.render(run, format)
+
+
+def test_a_run_keeps_its_figures_and_knows_what_came_after_it(instance, with_footers, make_corpus):
+    first = train(instance, "c")
+    decision = decide(instance, "c", "noise", text=FOOTERS["a"])
+    second = train(instance, "c")
+    assert [(run.id, run.decisions, run.decisions_since) for run in runs.list_runs(instance, "c")] == [
+        (second.id, 1, 0),
+        (first.id, 0, 1),
+    ]
+    undo(instance, "c", decision.id)
+    assert train(instance, "c").report["conditions"] == first.report["conditions"]
+    make_corpus(["one more"], "a", first=300)
+    again = runs.get_run(instance, "c", second.id)
+    assert (again.decisions_since, again.documents_since, again.report) == (1, 1, second.report)
+
+
+def test_a_decision_made_during_training_is_not_seen_by_it(instance, with_footers):
+    def progress(share, message):
+        if message == "Counting words":
+            decide(instance, "c", "noise", text=FOOTERS["a"])
+
+    run = train(instance, "c", progress=progress)
+    assert (run.decisions, run.decisions_since, run.report["removed"]["tokens_removed"]) == (0, 1, 0)
+
+
+def test_unknown_names_are_refused(instance, with_footers):
+    with pytest.raises(InputError, match="default, thesis"):
+        runs.start(instance, "c", model="oracle")
+    with pytest.raises(NotFoundError):
+        runs.start(instance, "other")
+    with pytest.raises(NotFoundError):
+        runs.get_run(instance, "c", 10**30)
+
+
+def test_polarity_scores_as_in_the_thesis(instance, prepared):
+    import_files(instance, "polarity", [prepared("polarity")])
+    run = train(instance, "polarity", model="thesis")
+    assert (run.report["split"], run.report["folds"]) == ("own", 10)
+    assert 0.85 <= run.accuracies["imported"] <= 0.88
