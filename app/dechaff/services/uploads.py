@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import IO
 
 from dechaff.errors import ConflictError, DechaffError, InputError, NotFoundError
 from dechaff.formats.options import ReadOptions
@@ -57,13 +57,13 @@ def _write(folder: Path, name: str, content: IO[bytes]) -> None:
 
 
 def start_import(
-    instance: Instance, upload: str, corpus: str, settings: dict[str, Any], options: ReadOptions, user_id: int | None
+    instance: Instance, upload: str, corpus: str, settings: corpora.Settings, options: ReadOptions, user_id: int | None
 ) -> jobs.Job:
-    """Hand an upload to the worker. `settings` holds `tokenizer`, `min_length` and `min_count`, each or None."""
+    """Hand an upload to the worker."""
     corpora.check_name(corpus)
     if not any(_folder(instance, upload).iterdir()):
         raise InputError("Choose at least one file to import.")
-    arguments = {"upload": upload, "settings": settings, "options": asdict(options)}
+    arguments = {"upload": upload, "settings": asdict(settings), "options": asdict(options)}
     return jobs.enqueue(instance, "import", corpus, arguments, user_id)
 
 

@@ -27,7 +27,7 @@ def _describe(error: DechaffError | HTTPException) -> tuple[int, str]:
     if isinstance(error, CSRFError):
         return 400, "This page is out of date, so nothing was changed. Reload it and try again."
     if isinstance(error, SecurityError):
-        return 400, f"{error.description} Start the server with this name among its allowed hosts."
+        return 400, f"{error.description} To allow it, start the server with --allow-host NAME."
     status = error.code or 500
     return status, _MESSAGES.get(status) or error.description or error.name
 

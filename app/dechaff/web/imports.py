@@ -33,13 +33,13 @@ def form() -> str:
     )
 
 
-def _choices() -> tuple[str, dict[str, Any], ReadOptions]:
+def _choices() -> tuple[str, corpora.Settings, ReadOptions]:
     fields = values.body()
     corpus = (fields.text("corpus") or "").strip()
     corpora.check_name(corpus)
-    settings = {name: fields.number(name) for name in ("min_length", "min_count")}
+    settings = corpora.Settings(fields.text("tokenizer"), fields.number("min_length"), fields.number("min_count"))
     options: dict[str, Any] = {name: fields.text(name) for name in _OPTIONS}
-    return corpus, {"tokenizer": fields.text("tokenizer"), **settings}, ReadOptions(**options)
+    return corpus, settings, ReadOptions(**options)
 
 
 @bp.post("/uploads")

@@ -1,0 +1,49 @@
+import re
+
+import pytest
+from flask.testing import FlaskClient
+
+from dechaff.services import accounts
+from dechaff.web import create_app
+
+
+class Visitor(FlaskClient):
+    def csrf(self):
+        """The token that a page would hold."""
+        return re.search('name="csrf-token" content="(.*?)"', self.get("/sign-in", follow_redirects=True).text)[1]
+
+    def submit(self, path, **fields):
+        return self.post(path, data={"csrf_token": self.csrf(), **fields})
+
+
+@pytest.fixture
+def app(instance):
+    app = create_app(instance)
+    app.test_client_class = Visitor
+    return app
+
+
+@pytest.fixture
+def signed_in(app, instance):
+    """Give a client with the cookie of a new person."""
+
+    def sign_in(name="ada", admin=False):
+        client = app.test_client()
+        client.user = accounts.add_user(instance, name, admin)
+        client.get(f"/sign-in/{accounts.sign_in_secret(instance, client.user)}")
+        return client
+
+    return sign_in
+
+
+@pytest.fixture
+def with_token(app, instance):
+    """Give a client that sends the API token of a new person."""
+
+    def make(name="ada", admin=False):
+        client = app.test_client()
+        client.user = accounts.add_user(instance, name, admin)
+        client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {accounts.new_token(instance, client.user)}"
+        return client
+
+    return make

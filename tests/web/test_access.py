@@ -1,0 +1,100 @@
+import os
+import socket
+
+import pytest
+
+from dechaff.errors import DechaffError
+from dechaff.services import accounts
+from dechaff.services.instance import Instance
+from dechaff.web import create_app
+from dechaff.web.server import serve
+
+PUBLIC = {"static", "api.health", "accounts.sign_in", "accounts.follow_link"}
+ADMIN = ("people.", "imports.", "api.job", "api.cancel_job", "corpora.export", "reports.retrain")
+WORDS = {"corpus": "c", "change": "undo", "suffix": "json"}
+
+
+def routes(app):
+    urls = app.url_map.bind("localhost")
+    for rule in app.url_map.iter_rules():
+        if rule.endpoint not in PUBLIC:
+            path = urls.build(rule.endpoint, {name: WORDS.get(name, 1) for name in rule.arguments})
+            yield from ((rule.endpoint, method, path) for method in rule.methods - {"HEAD", "OPTIONS"})
+
+
+def test_every_route_refuses_a_stranger(app):
+    client = app.test_client()
+    assert len(list(routes(app))) > 30
+    for _, method, path in routes(app):
+        for headers in ({"Accept": "application/json"}, {"Authorization": "Bearer unknown"}):
+            answer = client.open(path, method=method, headers=headers)
+            assert (answer.status_code, list(answer.json)) == (401, ["error"]), path
+        answer = client.open(path, method=method)
+        assert answer.status_code == 401 if path.startswith("/api/") else answer.location.startswith("/sign-in"), path
+    assert client.get("/health").status_code == 200
+
+
+def test_an_annotator_is_refused_exactly_the_admins_routes(app, signed_in, make_corpus):
+    make_corpus(["a one two three b", "c one two three d"])
+    client = signed_in()
+    headers = {"X-CSRFToken": client.csrf()}
+    for endpoint, method, path in routes(app):
+        if endpoint != "accounts.sign_out":
+            status = client.open(path, method=method, headers=headers).status_code
+            assert (status == 403) == endpoint.startswith(ADMIN), path
+            assert status not in (401, 500), path
+
+
+def test_every_change_by_cookie_needs_the_csrf_token(app, signed_in):
+    client = signed_in(admin=True)
+    for _, method, path in routes(app):
+        if method != "GET":
+            answer = client.open(path, method=method)
+            assert answer.status_code == 400 and "out of date" in answer.text, path
+
+
+def test_a_token_cannot_make_tokens_or_people(with_token):
+    client = with_token(admin=True)
+    assert [client.post(path).status_code for path in ("/account/tokens", "/people", "/people/1/link")] == [401] * 3
+
+
+def test_one_kind_of_secret_does_not_pass_for_another(app, instance):
+    user, client = accounts.add_user(instance, "ada"), app.test_client()
+    link = accounts.sign_in_secret(instance, user)
+    assert client.get("/api/corpora", headers={"Authorization": f"Bearer {link}"}).status_code == 401
+    assert client.get(f"/sign-in/{accounts.new_token(instance, user)}").status_code == 400
+
+
+def test_only_loopback_and_named_hosts_are_answered(instance):
+    client = create_app(instance, hosts=["Lab.example"]).test_client()
+    hosts = {"localhost:81": 200, "127.0.0.1": 200, "[::1]:81": 200, "lab.example": 200, "other.example": 400}
+    assert {host: client.get("/sign-in", headers={"Host": host}).status_code for host in hosts} == hosts
+
+
+def test_pages_forbid_inline_script_and_are_not_cached(signed_in):
+    client = signed_in()
+    for headers in (client.get("/").headers, client.get("/nowhere").headers):
+        assert headers["Content-Security-Policy"].startswith("default-src 'self';")
+        assert "unsafe" not in headers["Content-Security-Policy"]
+        assert headers["Cache-Control"] == "no-store"
+
+
+def test_the_key_is_private_and_lasts_and_each_instance_has_its_own_cookie(app, instance, tmp_path):
+    other = create_app(Instance(tmp_path / "other"))
+    assert create_app(instance).secret_key == app.secret_key != other.secret_key
+    assert app.config["SESSION_COOKIE_NAME"] != other.config["SESSION_COOKIE_NAME"]
+    assert os.name != "posix" or (instance.folder / "secret-key").stat().st_mode & 0o777 == 0o600
+
+
+def test_redirects_and_the_cookie_carry_a_path_prefix(app, instance):
+    client, site = app.test_client(), "https://localhost/tools/dechaff"
+    assert client.get("/people", base_url=site).location == "/tools/dechaff/sign-in?next=/people"
+    secret = accounts.sign_in_secret(instance, accounts.add_user(instance, "ada"))
+    answer = client.get(f"/sign-in/{secret}?next=/account", base_url=site)
+    assert answer.location == "/tools/dechaff/account"
+    assert {"Path=/tools/dechaff", "Secure", "HttpOnly"} <= set(answer.headers["Set-Cookie"].split("; "))
+
+
+def test_a_port_in_use_is_a_plain_refusal(instance):
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(DechaffError, match="is in use"):
+        serve(instance, host="127.0.0.1", port=taken.getsockname()[1], hosts=[], ready=print)

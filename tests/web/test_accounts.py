@@ -1,0 +1,100 @@
+import re
+import time
+
+import pytest
+
+from dechaff.services import accounts, deciding, history, passwords, throttle
+
+PASSWORD = "plough over barley"
+
+
+def is_in(client):
+    return client.get("/api/corpora").status_code == 200
+
+
+def shown_secret(answer):
+    return re.search('readonly autofocus value="(.*?)"', answer.text)[1]
+
+
+def test_a_link_works_once_and_a_head_request_does_not_use_it(app, instance):
+    link = f"/sign-in/{accounts.sign_in_secret(instance, accounts.add_user(instance, 'ada'))}"
+    first, second = app.test_client(), app.test_client()
+    second.head(link)
+    assert first.get(link + "?next=/account").location == "/account"
+    assert "has been used" in second.get(link).text
+    assert (is_in(first), is_in(second)) == (True, False)
+    assert first.get(link).location == "/"
+
+
+@pytest.mark.parametrize("target", ["//other.example", "https://other.example", "/\\other.example", "/\t/x", "/a\nb"])
+def test_next_never_leads_to_another_site(signed_in, target):
+    assert signed_in().get("/sign-in", query_string={"next": target}).location == "/"
+
+
+def test_a_password_signs_in_and_changing_it_ends_other_sessions(app, signed_in):
+    first, second = signed_in("Ada"), app.test_client()
+    assert second.submit("/sign-in", name="Ada", password="").status_code == 400
+    assert first.submit("/account/password", password="short").status_code == 400
+    first.submit("/account/password", password=PASSWORD)
+    assert second.submit("/sign-in", name=" ada", password=PASSWORD).status_code == 303
+    assert second.submit("/account/password", current="wrong", password="another password").status_code == 400
+    assert is_in(first)
+    second.submit("/account/password", current=PASSWORD, password="another password")
+    assert (is_in(first), is_in(second)) == (False, True)
+
+
+def test_a_link_replaces_a_forgotten_password(signed_in, instance):
+    client = signed_in()
+    passwords.set_password(instance, client.user, PASSWORD)
+    client.get(f"/sign-in/{accounts.sign_in_secret(instance, client.user)}")
+    assert client.submit("/account/password", password="another password").status_code == 303
+
+
+def test_wrong_passwords_make_a_name_wait(app, instance, monkeypatch):
+    passwords.set_password(instance, accounts.add_user(instance, "ada"), PASSWORD)
+    client = app.test_client()
+    tries = ["wrong"] * 5 + [PASSWORD]
+    assert [client.submit("/sign-in", name="ada", password=word).status_code for word in tries] == [400] * 5 + [429]
+    monkeypatch.setattr(throttle, "monotonic", lambda: time.monotonic() + 301)
+    assert client.submit("/sign-in", name="ada", password=PASSWORD).status_code == 303
+
+
+def test_signing_out_ends_the_session_even_for_a_copy_of_the_cookie(app, signed_in):
+    client, copy, name = signed_in(), app.test_client(), app.config["SESSION_COOKIE_NAME"]
+    copy.set_cookie(name, client.get_cookie(name).value)
+    assert is_in(copy)
+    client.submit("/sign-out")
+    assert not is_in(copy)
+
+
+def test_a_token_is_shown_once_and_only_its_owner_revokes_it(app, signed_in, instance):
+    client, script = signed_in(), app.test_client()
+    token = shown_secret(client.submit("/account/tokens"))
+    script.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {token}"
+    assert token not in client.get("/account").text
+    revoke = f"/account/tokens/{accounts.list_tokens(instance, client.user)[0].id}/revoke"
+    assert signed_in("bo").submit(revoke).status_code == 404
+    assert is_in(script)
+    client.submit(revoke)
+    assert not is_in(script)
+
+
+def test_removing_a_person_ends_their_sign_in_and_keeps_their_decisions(app, signed_in, instance, make_corpus):
+    make_corpus(["a one two three b", "c one two three d"])
+    admin, guest = signed_in(admin=True), app.test_client()
+    page = admin.submit("/people", name="<b>bo</b>")
+    assert "<b>bo" not in page.text
+    guest.get(shown_secret(page))
+    assert is_in(guest)
+    person = accounts.get_user(instance, "<b>bo</b>")
+    deciding.decide(instance, "c", "noise", text="one two three", user_id=person.id)
+    admin.submit(f"/people/{person.id}/remove")
+    assert not is_in(guest)
+    assert history.list_decisions(instance, "c", limit=1, offset=0)[1][0].user == "<b>bo</b>"
+
+
+def test_a_change_of_role_holds_at_once(signed_in):
+    admin, other = signed_in(admin=True), signed_in("bo")
+    admin.submit(f"/people/{other.user.id}/role", role="admin")
+    other.submit(f"/people/{admin.user.id}/role", role="annotator")
+    assert (admin.get("/people").status_code, other.get("/people").status_code) == (403, 200)
