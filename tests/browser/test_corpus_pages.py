@@ -21,7 +21,7 @@ def download(page, link):
 
 
 def test_the_whole_job_from_sign_in_to_the_report(instance, sign_in):
-    demo.import_example(instance)
+    demo.set_up(instance)
     page = sign_in()
     page.goto("/")
     page.get_by_role("link", name="example", exact=True).click()

@@ -56,7 +56,7 @@ def test_a_key_pressed_twice_or_held_decides_one_item(page, decided):
     assert decided() == [("noise", PASSAGES[0]), ("ignore", PASSAGES[1])]
 
 
-def test_a_decision_whose_answer_is_lost_counts_once_when_sent_again(page, decided):
+def test_whichever_answer_is_lost_an_item_gets_one_decision(page, decided):
     page.route("**/decisions", lambda route: (route.fetch(), route.abort()), times=1)
     press(page, "n")
     expect(page.get_by_role("alert")).to_contain_text("Not saved")
@@ -66,12 +66,21 @@ def test_a_decision_whose_answer_is_lost_counts_once_when_sent_again(page, decid
     assert passage(page) == PASSAGES[1]
     assert decided() == [("noise", PASSAGES[0])]
 
+    page.route("**/review/next", lambda route: route.abort(), times=1)
+    press(page, "r", "x")
+    expect(page.get_by_role("alert")).to_contain_text("Saved: relevant. The next item could not be loaded.")
+    press(page, "Enter")
+    assert (passage(page), decided()[1:]) == (PASSAGES[2], [("relevant", PASSAGES[1])])
 
-def test_with_the_server_down_the_page_stays_on_the_item(page, server):
+
+def test_with_the_server_down_the_page_stays_on_the_item(page, server, decided):
     server.stop()
     press(page, "n")
     expect(page.get_by_role("alert")).to_have_text("Not saved. The server did not answer.")
     assert passage(page) == PASSAGES[0]
+    server.start()
+    press(page, "Enter")
+    assert (passage(page), decided()) == (PASSAGES[1], [("noise", PASSAGES[0])])
 
 
 def test_after_sign_in_has_ended_the_decision_waits_for_a_new_one(page, instance, decided):
@@ -83,14 +92,6 @@ def test_after_sign_in_has_ended_the_decision_waits_for_a_new_one(page, instance
     page.context.new_page().goto(f"/sign-in/{accounts.sign_in_secret(instance, accounts.get_user(instance, 'ada'))}")
     page.get_by_role("button", name="Try again").click()
     ready(page)
-    assert (passage(page), decided()) == (PASSAGES[1], [("noise", PASSAGES[0])])
-
-
-def test_a_decided_item_left_on_screen_takes_no_second_decision(page, decided):
-    page.route("**/review/next", lambda route: route.abort(), times=1)
-    press(page, "n", "x")
-    expect(page.get_by_role("alert")).to_contain_text("Saved: noise. The next item could not be loaded.")
-    press(page, "Enter")
     assert (passage(page), decided()) == (PASSAGES[1], [("noise", PASSAGES[0])])
 
 
