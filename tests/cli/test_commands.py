@@ -1,0 +1,39 @@
+import json
+
+import pytest
+
+FOOTER = "Sent from my phone, so please excuse the typos"
+
+
+@pytest.fixture
+def imported(cli, tmp_path):
+    rows = [{"id": n, "text": f"Note{n} é. {FOOTER}", "label": "ab"[n % 2], "stars": n} for n in range(4)]
+    (tmp_path / "in.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    assert json.loads(cli("import", "c", tmp_path / "in.jsonl", "--json").stdout)["added"] == 4
+
+
+def test_the_job_by_command(imported, cli, tmp_path):
+    (item,) = json.loads(cli("queue", "c", "--kind", "passage", "--json").stdout)
+    assert (item["text"], item["length"], item["occurrences"], item["documents"]) == (f"é. {FOOTER}", 12, 4, 4)
+    decision = json.loads(cli("decide", "c", "noise", "--text", FOOTER, "--json").stdout)
+    cli("export", "c", tmp_path / "out.jsonl")
+    first = (tmp_path / "out.jsonl").read_text("utf-8").splitlines()[0]
+    assert first == '{"id":"0","text":"Note0 é. ","label":"a","stars":0}'
+    cli("undo", "c", decision["id"])
+    now = json.loads(cli("status", "c", "--json").stdout)
+    assert (now["tokens"], now["tokens_removed"], now["decisions"], now["labels"]) == (52, 0, 0, {"a": 2, "b": 2})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["status", "other"], "no corpus named 'other'"),
+        (["decide", "c", "keep-one", "--text", "so please excuse"], "--yes"),
+        (["export", "c", "out.doc"], "jsonl"),
+    ],
+)
+def test_a_refusal_is_one_plain_message(cli, make_corpus, arguments, cause):
+    make_corpus([f"Rain is due. {FOOTER}", f"We won the cup! {FOOTER}"])
+    done = cli(*arguments, "--json")
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
+    assert cause in done.stderr

@@ -1,0 +1,98 @@
+"""The rules of the queue, written the slow and obvious way, for texts of single letters and spaces."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+
+def random_documents(rng, most=8):
+    """Short documents over a tiny alphabet, made partly of shared pieces, copies and runs."""
+    letters = "abcdefg"[: rng.randint(2, 7)]
+
+    def fresh(longest):
+        return rng.choices(letters, k=rng.randint(0, longest))
+
+    pieces = [fresh(6) for _ in range(3)] + [fresh(2) * rng.randint(2, 6)]
+    documents = []
+    for _ in range(rng.randint(1, most)):
+        made = [word for _ in range(rng.randint(0, 4)) for word in rng.choice([*pieces, fresh(4), fresh(4)])]
+        documents.append(rng.choice(documents) if documents and rng.random() < 0.2 else made)
+    return documents
+
+
+def places(documents, passage):
+    size = len(passage)
+    return [
+        (d, at)
+        for d, words in enumerate(documents)
+        for at in range(len(words))
+        if tuple(words[at : at + size]) == passage
+    ]
+
+
+def maximal_repeats(documents, min_length, min_count):
+    """Map each item's words to its (document, position) pairs."""
+    found = defaultdict(list)
+    for d, words in enumerate(documents):
+        for start in range(len(words)):
+            for stop in range(start + min_length, len(words) + 1):
+                found[tuple(words[start:stop])].append((d, start))
+
+    def is_item(size, where):
+        before = {documents[d][at - 1] if at else (d,) for d, at in where}
+        after = {documents[d][at + size] if at + size < len(documents[d]) else (d,) for d, at in where}
+        overlaps = any(d == e and size - (b - a) >= size / 2 for (d, a), (e, b) in pairwise(where))
+        return len(where) >= min_count and len(before) > 1 and len(after) > 1 and not overlaps
+
+    return {passage: where for passage, where in found.items() if is_item(len(passage), where)}
+
+
+class Model:
+    """Decisions are dicts of action and passage, and for keep-one also members and keeper."""
+
+    def __init__(self, documents, decisions, min_length, min_count):
+        self.documents, self.decisions, self.min_count = documents, decisions, min_count
+        self.items = maximal_repeats(documents, min_length, min_count)
+        keep_ones = self.of("keep-one")
+        self.keepers = {d["keeper"] for d in keep_ones}
+        self.removed = {member for d in keep_ones for member in d["members"]} - self.keepers
+        self.removed |= {d for decision in self.of("remove") for d in self.holders(decision["passage"])}
+        self.noise = self.tokens(self.of("noise"))
+        self.covered = self.noise | self.tokens(self.of("relevant"))
+
+    def of(self, action):
+        return [decision for decision in self.decisions if decision["action"] == action]
+
+    def holders(self, passage):
+        return {d for d, _ in places(self.documents, passage)}
+
+    def tokens(self, decisions):
+        passages = [decision["passage"] for decision in decisions]
+        return {(d, at + k) for p in passages for d, at in places(self.documents, p) for k in range(len(p))}
+
+    def live(self, passage):
+        return [(d, at) for d, at in self.items[passage] if d not in self.removed]
+
+    def gain(self, passage):
+        return len({(d, at + k) for d, at in self.live(passage) for k in range(len(passage))} - self.covered)
+
+    def is_open(self, passage):
+        ignored = any(d["passage"] == passage for d in self.of("ignore"))
+        kept = any(d["passage"] == passage and self.holders(passage) <= d["members"] for d in self.of("keep-one"))
+        return len(self.live(passage)) >= self.min_count and self.gain(passage) > 0 and not ignored and not kept
+
+    def queue(self, order):
+        def key(passage):
+            length, count = len(passage), len(self.live(passage))
+            priority = {
+                "longest": (-length, -count),
+                "frequent": (-count, -length),
+                "gain": (-self.gain(passage), -length),
+            }
+            return *priority[order], self.items[passage][0]
+
+        skipped = {len(decision["passage"]) for decision in self.of("skip")}
+        return sorted((p for p in self.items if self.is_open(p) and len(p) not in skipped), key=key)
+
+    def cleaned(self):
+        kept = ((d, words) for d, words in enumerate(self.documents) if d not in self.removed)
+        return {d: [word for at, word in enumerate(words) if (d, at) not in self.noise] for d, words in kept}

@@ -1,0 +1,60 @@
+import random
+
+import numpy as np
+import pytest
+
+import naive
+from dechaff.arrays import next_below
+from dechaff.repeats.matching import Matcher
+from dechaff.repeats.maximal import find_maximal, item_ids
+from dechaff.text.hashing import hash_passages, hash_words
+from dechaff.text.tokens import tokenize
+
+
+def place(corpus, start):
+    document = int(corpus.bounds.searchsorted(start, "right")) - 1
+    return document, int(start - corpus.bounds[document])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_repeats_are_those_of_the_brute_force_search(seed):
+    rng = random.Random(seed)
+    for _ in range(150):
+        documents, min_length, min_count = naive.random_documents(rng), rng.randint(1, 5), rng.randint(2, 3)
+        corpus = tokenize([" ".join(words) for words in documents])
+        repeats = find_maximal(corpus, min_length, min_count)
+        starts = [repeats.starts(rank) for rank in range(len(repeats))]
+        passages = [tuple(corpus.words_at(s[0], s[0] + n)) for s, n in zip(starts, repeats.lengths, strict=True)]
+        found = {p: [place(corpus, start) for start in s] for p, s in zip(passages, starts, strict=True)}
+        assert found == naive.maximal_repeats(documents, min_length, min_count)
+        assert len(found) == len(repeats)
+        assert repeats.ids.tolist() == item_ids(hash_passages(passages)).tolist()
+
+
+def test_the_matcher_finds_what_a_plain_search_finds():
+    rng = random.Random(0)
+    for _ in range(150):
+        documents = naive.random_documents(rng)
+        passages = [tuple(words[rng.randint(0, 2) :][: rng.randint(1, 12)]) or ("z",) for words in documents]
+        corpus = tokenize([" ".join(words) for words in documents])
+        which, starts = Matcher(passages).find(corpus, hash_words(corpus.words))
+        expected = [(n, where) for n, passage in enumerate(passages) for where in naive.places(documents, passage)]
+        assert [(n, place(corpus, start)) for n, start in zip(which, starts, strict=True)] == expected
+
+
+def test_next_below_agrees_with_a_scan():
+    rng = np.random.default_rng(0)
+    for size in range(40):
+        values, starts, limits = rng.integers(0, 9, size), rng.integers(0, size + 1, 30), rng.integers(0, 10, 30)
+        scans = [next((i for i in range(s, size) if values[i] < n), size) for s, n in zip(starts, limits, strict=True)]
+        assert next_below(values, starts, limits).tolist() == scans
+
+
+def test_repeats_are_found_across_the_blocks_of_a_large_corpus():
+    rng = random.Random(0)
+    footer = "one two three four five six seven eight nine"
+    texts = [
+        f"{' '.join(f'w{rng.randrange(5000)}' for _ in range(rng.randrange(200)))} u{n} {footer}" for n in range(3000)
+    ]
+    repeats = find_maximal(tokenize(texts), 8, 2)
+    assert (repeats.lengths.tolist(), repeats.counts.tolist()) == ([9], [3000])
