@@ -67,7 +67,7 @@ def test_one_kind_of_secret_does_not_pass_for_another(app, instance):
 
 def test_only_loopback_and_named_hosts_are_answered(instance):
     client = create_app(instance, hosts=["Lab.example"]).test_client()
-    hosts = {"localhost:81": 200, "127.0.0.1": 200, "[::1]:81": 200, "lab.example": 200, "other.example": 400}
+    hosts = {"localhost:81": 200, "127.0.0.1": 200, "lab.example": 200, "other.example": 400}
     assert {host: client.get("/sign-in", headers={"Host": host}).status_code for host in hosts} == hosts
 
 

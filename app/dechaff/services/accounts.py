@@ -128,7 +128,7 @@ def new_token(instance: Instance, user: User) -> str:
 
 def list_tokens(instance: Instance, user: User) -> list[Token]:
     with instance.db.read() as db:
-        return [Token(*row) for row in credentials.held(db, user.id, "token")]
+        return [Token(row.id, row.created_at) for row in credentials.held(db, user.id, "token")]
 
 
 def revoke_token(instance: Instance, user: User, token_id: int) -> None:

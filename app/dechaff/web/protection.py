@@ -12,7 +12,8 @@ from flask.sessions import SecureCookieSessionInterface
 from dechaff.services.credentials import SESSION_DAYS
 from dechaff.services.instance import Instance
 
-LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+# Werkzeug cannot match an IPv6 address in its list of trusted hosts, so ::1 is reached as localhost.
+LOOPBACK = ("localhost", "127.0.0.1")
 MAX_BODY = 4 * 2**30
 """Bytes in one request that carries files."""
 MAX_SMALL_BODY = 4 * 2**20
@@ -44,7 +45,7 @@ def install(app: Flask, instance: Instance, hosts: Sequence[str]) -> None:
     key = _secret_key(instance)
     app.config.update(
         SECRET_KEY=key,
-        TRUSTED_HOSTS=[*LOOPBACK, *(f"[{h}]" if h.count(":") > 1 and h[0] != "[" else h.lower() for h in hosts)],
+        TRUSTED_HOSTS=[*LOOPBACK, *(host.lower() for host in hosts)],
         MAX_CONTENT_LENGTH=MAX_SMALL_BODY,
         MAX_FORM_MEMORY_SIZE=MAX_SMALL_BODY,
         # Browsers share cookies between ports, so two instances on one machine need two names.

@@ -16,13 +16,13 @@ from dechaff.web import create_app
 from dechaff.web.protection import MAX_BODY
 
 THREADS = 8
-_EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_REACHED_AS = {"0.0.0.0": "127.0.0.1", "::": "localhost", "::1": "localhost"}
 
 
 def serve(instance: Instance, *, host: str, port: int, hosts: Sequence[str], ready: Callable[[str], None]) -> None:
     """Serve until Ctrl-C or SIGTERM. Port 0 takes any free one; `ready` gets the address once it is listening."""
-    # On every interface, colleagues come by the machine's name.
-    own = socket.gethostname() if host in _EVERYWHERE else host
+    # On every interface, or over IPv6, colleagues come by the machine's name.
+    own = socket.gethostname() if host == "0.0.0.0" or ":" in host else host
     app = create_app(instance, hosts=[own, *hosts])
     # A request that waits a moment for a thread is normal here, and waitress would warn of each.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -31,8 +31,7 @@ def serve(instance: Instance, *, host: str, port: int, hosts: Sequence[str], rea
             app, sockets=[listener], threads=THREADS, max_request_body_size=MAX_BODY, ident="dechaff"
         )
         try:
-            name = _EVERYWHERE.get(host, host)
-            ready(f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}")
+            ready(f"http://{_REACHED_AS.get(host, own)}:{listener.getsockname()[1]}")
             server.run()
         finally:
             server.close()
