@@ -83,7 +83,9 @@ class Scratch:
     @contextmanager
     def serving(self) -> Iterator[int]:
         """Run the server, and give its port."""
-        with subprocess.Popen([*self.command, "serve", "--port", "0", "--json"], stdout=subprocess.PIPE) as server:
+        with subprocess.Popen(
+            [*self.command, "serve", "--port", "0", "--json"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ) as server:
             try:
                 yield int(json.loads(server.stdout.readline())["url"].rpartition(":")[2])
             finally:

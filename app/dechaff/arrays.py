@@ -1,6 +1,6 @@
 """Small array operations that tokens, repeats and coverage share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal
 
@@ -18,6 +18,11 @@ def offsets(lengths: Ints) -> Ints:
     result = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=result[1:])
     return result
+
+
+def join(arrays: Sequence[Ints]) -> Ints:
+    """Concatenate any number of arrays, even none."""
+    return np.concatenate([np.zeros(0, np.int32), *arrays])
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

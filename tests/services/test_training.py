@@ -24,8 +24,8 @@ def test_a_footer_for_each_label_is_shown_to_be_the_whole_accuracy(instance, wit
     decide(instance, "c", "noise", text=FOOTERS["b"])
     run = train(instance, "c")
 
-    assert run.accuracies["imported"] > 0.97
-    assert run.accuracies["cleaned"] == pytest.approx(0.5, abs=0.1)
+    assert run.scores["imported"] > 0.97
+    assert run.scores["cleaned"] == pytest.approx(0.5, abs=0.1)
     assert "the truer figure if what was cut is not real text (2 cut passages go with a label)" in run.finding
     assert {tied["label"]: tied["text"] for tied in run.report["tied_passages"]} == FOOTERS
     before, after = (run.report["conditions"][name]["top_words"]["a"] for name in ("imported", "cleaned"))
@@ -39,8 +39,8 @@ def test_a_footer_for_each_label_is_shown_to_be_the_whole_accuracy(instance, wit
 def test_texts_that_occur_three_times_are_shown_to_be_the_whole_accuracy(instance, make_corpus):
     make_corpus(random_texts(200) * 3, random.Random(1).choices("ab", k=200) * 3)
     run = train(instance, "c")
-    assert run.accuracies["imported"] > 0.95
-    assert run.accuracies["deduplicated"] == pytest.approx(0.5, abs=0.1)
+    assert run.scores["imported"] > 0.95
+    assert run.scores["deduplicated"] == pytest.approx(0.5, abs=0.1)
     assert "leaving out copies lowers it" in run.finding
     assert run.report["comparisons"][0]["units"] == 200
 
@@ -53,8 +53,8 @@ def test_removing_what_the_model_gets_wrong_is_not_credited_to_cleaning(instance
     decide(instance, "c", "remove", text="this one is hard")
     run = train(instance, "c")
 
-    assert run.accuracies["imported"] < 0.95
-    assert run.accuracies["cleaned"] == 1
+    assert run.scores["imported"] < 0.95
+    assert run.scores["cleaned"] == 1
     overall = run.report["comparisons"][-1]
     assert (overall["documents"], overall["removed"], overall["difference"]) == (80, 20, 0)
     assert "80 documents still tested (20 removed)" in run.finding
@@ -126,4 +126,4 @@ def test_polarity_scores_as_in_the_thesis(instance, prepared):
     import_files(instance, "polarity", [prepared("polarity")])
     run = train(instance, "polarity", model="thesis")
     assert (run.report["split"], run.report["folds"]) == ("own", 10)
-    assert 0.85 <= run.accuracies["imported"] <= 0.88
+    assert 0.85 <= run.scores["imported"] <= 0.88

@@ -1,12 +1,14 @@
 """The `dechaff` command. Each command imports its service when it runs, so that all of them start quickly."""
 
 import sys
+from importlib import import_module
 
-from dechaff.cli import accounts, corpora, reviewing, serving, training
 from dechaff.cli.common import cli
 from dechaff.errors import DechaffError, NeedsConfirmationError
 
-__all__ = ["accounts", "cli", "corpora", "main", "reviewing", "serving", "training"]
+# Each of these adds its commands to the group.
+for _module in ("accounts", "corpora", "reviewing", "serving", "training"):
+    import_module(f"dechaff.cli.{_module}")
 
 
 def main() -> None:

@@ -23,4 +23,4 @@ def train(corpus: str, model: str, report: Path | None) -> None:
         run = training.train(open_instance(), corpus, model=model, progress=progress)
     if report:
         write_whole(report, [runs.render(run, suffix)])
-    answer(run.report, run.finding, *(f"{name:<13}{accuracy:.1%}" for name, accuracy in run.accuracies.items()))
+    answer(run.report, run.finding, *(f"{name:<13}{score:.1%} {run.metric}" for name, score in run.scores.items()))

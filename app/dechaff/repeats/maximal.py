@@ -20,6 +20,8 @@ class Repeats:
     """
 
     suffixes: Ints
+    shared: Ints
+    """The LCP array: the tokens that each suffix has in common with the next, or 0 if too few."""
     ids: Ints
     lengths: Ints
     firsts: Ints
@@ -106,4 +108,4 @@ def find_maximal(corpus: Tokenized, min_length: int, min_count: int) -> Repeats:
     order = np.flatnonzero(earliest >= 0)
     order = order[np.argsort(earliest[order].astype(np.int64) << 32 | counts[order])]
     ids = item_ids(_hash_spans(corpus, earliest[order], lengths[order]))
-    return Repeats(suffixes, ids, lengths[order].astype(np.int64), firsts[order], counts[order])
+    return Repeats(suffixes, shared, ids, lengths[order].astype(np.int64), firsts[order], counts[order])

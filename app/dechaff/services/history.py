@@ -59,8 +59,9 @@ def list_decisions(
     newest_first: bool = False,
     action: str | None = None,
     user_id: int | None = None,
+    only_active: bool = False,
 ) -> tuple[int, list[Decision]]:
-    """Return how many decisions match, undone ones included, and one page of them."""
+    """Return how many decisions match, and one page of them."""
     with instance.db.read() as db:
         corpus_id = corpora.find(db, corpus).id
         query = _of_corpus(corpus_id)
@@ -69,6 +70,8 @@ def list_decisions(
             query = query.where(decisions.c.action == action)
         if user_id is not None:
             query = query.where(decisions.c.user_id == user_id)
+        if only_active:
+            query = query.where(STATE == ACTIVE)
         total = db.execute(query.with_only_columns(func.count())).scalar_one()
         query = query.order_by(decisions.c.id.desc() if newest_first else decisions.c.id)
         return total, _read(db, corpus_id, query.limit(limit).offset(offset))

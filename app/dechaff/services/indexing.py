@@ -12,7 +12,6 @@ from sqlalchemy import Executable, update
 from dechaff.formats.document import Label
 from dechaff.progress import Progress, silent
 from dechaff.repeats.maximal import find_maximal
-from dechaff.repeats.occurrences import list_occurrences
 from dechaff.services.corpora import Corpus, get_corpus
 from dechaff.services.instance import Instance
 from dechaff.services.labels import LabelCoder
@@ -87,7 +86,7 @@ class Builder:
         repeats = find_maximal(text, corpus.min_length, corpus.min_count)
         progress(0.8, "Building the queue")
         saving.result()
-        folder.save_repeats(repeats, list_occurrences(repeats))
+        folder.save_repeats(repeats)
         progress(1.0, "Building the queue")
         values: dict[str, Any] = {"min_length": corpus.min_length, "min_count": corpus.min_count}
         values |= {"size": len(text), "generation": corpus.generation + 1}

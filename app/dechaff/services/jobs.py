@@ -36,7 +36,8 @@ def enqueue(instance: Instance, kind: str, corpus: str, arguments: dict[str, Any
             if row.arguments == arguments:
                 return Job(*row)
         values = {"kind": kind, "corpus": corpus, "arguments": arguments, "user_id": user_id, "state": "waiting"}
-        return Job(*db.execute(insert(jobs).values(**values, message="Waiting to start").returning(jobs)).one())
+        added = db.execute(insert(jobs).values(**values, message="Waiting to start").returning(jobs)).one()
+        return Job(**added._asdict())
 
 
 def get_job(instance: Instance, job_id: int) -> Job:

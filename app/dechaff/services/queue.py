@@ -22,7 +22,7 @@ _RELEASE = delete(leases).where(leases.c.corpus_id == bindparam("corpus"), lease
 
 def _priorities(view: View, order: str) -> Ints:
     """By rank, higher first. Ties go to the lower rank, which is the earlier in the corpus."""
-    lengths, counts = view.repeats.lengths, view.coverage.counts
+    lengths, counts = view.repeats.lengths, view.standing.counts
     return lengths << 32 | counts if order == "longest" else counts << 32 | lengths
 
 

@@ -26,8 +26,10 @@ class Run:
     user: str
     created_at: float
     finding: str
-    accuracies: dict[str, float]
-    """By condition."""
+    metric: str
+    """What the finding compares: `accuracy`, or `micro-F1` where documents have several labels."""
+    scores: dict[str, float]
+    """That figure, by condition."""
     decisions: int
     """How many were active when it ran."""
     decisions_since: int
@@ -77,7 +79,8 @@ def _run(row: Row[Any], decisions_since: int, documents_since: int) -> Run:
         user=user,
         created_at=row.created_at,
         finding=report["finding"],
-        accuracies={condition: figures["accuracy"] for condition, figures in report["conditions"].items()},
+        metric="micro-F1" if report["multilabel"] else "accuracy",
+        scores={condition: figures[report["metric"]] for condition, figures in report["conditions"].items()},
         decisions=len(report["decisions"]),
         decisions_since=decisions_since,
         report=report | {"run": {"id": row.id, "user": user, "time": time} | report["run"]},

@@ -2,9 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
-
-from sqlalchemy import Row
 
 from dechaff.repeats.coverage import Ruling
 from dechaff.services.corpora import Corpus
@@ -14,6 +11,7 @@ from dechaff.services.shapes import Decision, Status
 from dechaff.services.status import status_of
 from dechaff.services.view import viewing
 from dechaff.store import documents
+from dechaff.store.database import AnyRow
 from dechaff.store.index import Labels
 from dechaff.text.cutting import Cuts
 from dechaff.text.tokenized import Bools
@@ -37,7 +35,7 @@ class Snapshot:
     decisions: list[tuple[Decision, Ruling]]
     """The active ones, oldest first, each with its spans of tokens and its documents."""
 
-    def rows(self, *columns: str) -> Iterator[Row[Any]]:
+    def rows(self, *columns: str) -> Iterator[AnyRow]:
         """Stream columns of the `documents` table for every document, removed or not, in order."""
         with self.instance.db.read() as db:
             yield from documents.scan(db, self.corpus.id, self.corpus.size, *columns)

@@ -14,10 +14,11 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, Row
 
-from dechaff.arrays import merge_spans, run_starts
+from dechaff.arrays import join, merge_spans, run_starts
 from dechaff.errors import NotFoundError
-from dechaff.repeats.coverage import Coverage, Ruling, documents_of, join
+from dechaff.repeats.coverage import Coverage, Ruling, documents_of
 from dechaff.repeats.matching import Matcher
+from dechaff.repeats.standing import Standing
 from dechaff.services import corpora
 from dechaff.services.corpora import Corpus
 from dechaff.services.indexing import index_folder, repair
@@ -43,7 +44,8 @@ class Active:
 class View:
     def __init__(self, corpus: Corpus, index: Index) -> None:
         self.corpus, self.text, self.labels, self.repeats = corpus, index.text, index.labels, index.repeats
-        self.coverage = Coverage(index.text.bounds, index.repeats, index.occurrences)
+        self.coverage = Coverage(index.text.bounds)
+        self.standing = Standing(index.repeats, self.coverage)
         self.active: dict[int, Active] = {}
         self.skips: dict[int, Active] = {}
         self.revision = 0
@@ -65,7 +67,7 @@ class View:
 
     def open(self) -> Bools:
         """Mark, by rank, the items that still need a decision."""
-        return (self.coverage.counts >= self.corpus.min_count) & (self.coverage.gains > 0) & (self._closed == 0)
+        return (self.standing.counts >= self.corpus.min_count) & self.standing.uncovered & (self._closed == 0)
 
     def documents_at(self, starts: Ints) -> Ints:
         return documents_of(self.text.bounds, starts)
@@ -134,7 +136,7 @@ class View:
 
     def _change(self, changed: dict[int, Active], sign: int) -> None:
         if changed:
-            self.coverage.change([active.ruling for active in changed.values()], sign)
+            self.standing.follow(self.coverage.change([active.ruling for active in changed.values()], sign))
         for decision_id, active in changed.items():
             if active.closes is not None:
                 self._closed[active.closes] += sign

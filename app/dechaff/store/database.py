@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import orjson
-from sqlalchemy import URL, Connection, NullPool, Table, create_engine, event
+from sqlalchemy import URL, Connection, NullPool, Row, Table, create_engine, event
 
 from dechaff.errors import DechaffError
 from dechaff.paths import ROOT
@@ -17,6 +17,8 @@ MIGRATIONS = ROOT / "migrations"
 PATIENCE_SECONDS = 120
 # One statement binds at most 32,766 values.
 ROWS_PER_INSERT = 500
+
+AnyRow = Row[*tuple[Any, ...]]
 
 
 def to_json(value: Any) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Result, Row, Select, delete, func, select
+from sqlalchemy import Connection, Result, Select, delete, func, select
 
 from dechaff.formats.document import Document
-from dechaff.store.database import insert_rows, to_json
+from dechaff.store.database import AnyRow, insert_rows, to_json
 from dechaff.store.tables import documents
 
 _c = documents.c
@@ -24,22 +24,22 @@ def drop_from(db: Connection, corpus_id: int, position: int) -> None:
     db.execute(delete(documents).where(_c.corpus_id == corpus_id, _c.position >= position))
 
 
-def _select(corpus_id: int, *columns: str) -> Select[Any]:
+def _select(corpus_id: int, *columns: str) -> Select[*tuple[Any, ...]]:
     return select(*(_c[name] for name in columns)).where(_c.corpus_id == corpus_id)
 
 
-def scan(db: Connection, corpus_id: int, size: int, *columns: str) -> Result[Any]:
+def scan(db: Connection, corpus_id: int, size: int, *columns: str) -> Result[*tuple[Any, ...]]:
     """Stream the named columns of the first `size` documents, in order."""
     return db.execute(_select(corpus_id, *columns).where(_c.position < size).order_by(_c.position))
 
 
-def fetch(db: Connection, corpus_id: int, positions: Iterable[int], *columns: str) -> dict[int, Row[Any]]:
+def fetch(db: Connection, corpus_id: int, positions: Iterable[int], *columns: str) -> dict[int, AnyRow]:
     """Return the named columns of some documents, by position."""
     wanted = select(func.json_each(to_json(list(positions))).table_valued("value").c.value)
     rows = db.execute(_select(corpus_id, "position", *columns).where(_c.position.in_(wanted)))
     return {row.position: row for row in rows}
 
 
-def find(db: Connection, corpus_id: int, name: str, *columns: str) -> Row[Any] | None:
+def find(db: Connection, corpus_id: int, name: str, *columns: str) -> AnyRow | None:
     """Return the named columns of the document with this id."""
     return db.execute(_select(corpus_id, "position", *columns).where(_c.name == name)).first()

@@ -10,7 +10,6 @@ import orjson
 from sqlalchemy import Connection, delete, func, select
 
 from dechaff.repeats.maximal import Repeats
-from dechaff.repeats.occurrences import Occurrences
 from dechaff.store.database import insert_rows
 from dechaff.store.tables import items
 from dechaff.text.tokenized import Ints
@@ -47,7 +46,6 @@ class Index:
     text: Located
     labels: Labels
     repeats: Repeats
-    occurrences: Occurrences
 
 
 class IndexFolder:
@@ -85,13 +83,12 @@ class IndexFolder:
             raise DamagedIndexError(str(error)) from error
         return Located(words, *arrays), Labels(sets, codes, multi)
 
-    def save_repeats(self, repeats: Repeats, occurrences: Occurrences) -> None:
-        self._save(suffixes=repeats.suffixes, **{f"occurrence-{name}": a for name, a in vars(occurrences).items()})
+    def save_repeats(self, repeats: Repeats) -> None:
+        self._save(suffixes=repeats.suffixes, shared=repeats.shared)
 
     def load(self, db: Connection) -> Index:
-        listed = self._load(*(f"occurrence-{name}" for name in Occurrences.__dataclass_fields__))
-        repeats = Repeats(*self._load("suffixes"), *_load_items(db, self._corpus_id))
-        return Index(*self.load_text(), repeats, Occurrences(*listed))
+        repeats = Repeats(*self._load("suffixes", "shared"), *_load_items(db, self._corpus_id))
+        return Index(*self.load_text(), repeats)
 
     def delete_other_builds(self) -> None:
         for other in self.path.parent.glob("*"):

@@ -1,7 +1,5 @@
 """The review page. Its script asks here for each item as HTML, and sends decisions to the JSON API."""
 
-from collections.abc import Iterator
-
 from flask import Blueprint, render_template
 
 from dechaff.services import corpora, deciding, history, queue
@@ -13,7 +11,7 @@ from dechaff.web.access import current_instance, current_user
 
 bp = Blueprint("review", __name__, url_prefix="/corpora/<corpus>/review")
 
-_BATCH = 10
+_MOST_SKIPS = 100_000
 
 
 @bp.get("")
@@ -33,7 +31,7 @@ def next_item(corpus: str) -> dict[str, object]:
         fresh=body.flag("fresh"),
         prefer=body.number("prefer"),
     )
-    last = next(_own_active_decisions(corpus), None)
+    last = next(iter(_own_decisions(corpus, 1)), None)
     html = render_template(
         "review/stage.html",
         corpus=corpus,
@@ -52,24 +50,19 @@ def next_item(corpus: str) -> dict[str, object]:
 
 @bp.post("/unskip")
 def unskip(corpus: str) -> tuple[str, int]:
-    for skip in list(_own_active_decisions(corpus, "skip")):
+    for skip in _own_decisions(corpus, _MOST_SKIPS, "skip"):
         deciding.undo(current_instance(), corpus, skip.id, current_user().id)
     return "", 204
 
 
-def _own_active_decisions(corpus: str, action: str | None = None) -> Iterator[Decision]:
-    """Newest first, fetched only as far as they are read."""
-    offset, total = 0, 1
-    while offset < total:
-        limit = _BATCH + offset
-        total, batch = history.list_decisions(
-            current_instance(),
-            corpus,
-            limit=limit,
-            offset=offset,
-            newest_first=True,
-            action=action,
-            user_id=current_user().id,
-        )
-        yield from (decision for decision in batch if decision.active)
-        offset += limit
+def _own_decisions(corpus: str, limit: int, action: str | None = None) -> list[Decision]:
+    """Return the annotator's active decisions, newest first."""
+    return history.list_decisions(
+        current_instance(),
+        corpus,
+        limit=limit,
+        newest_first=True,
+        action=action,
+        user_id=current_user().id,
+        only_active=True,
+    )[1]
