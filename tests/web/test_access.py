@@ -10,7 +10,7 @@ from dechaff.web import create_app
 from dechaff.web.server import serve
 
 PUBLIC = {"static", "api.health", "accounts.sign_in", "accounts.follow_link"}
-ADMIN = ("people.", "imports.", "api.job", "api.cancel_job", "corpora.export", "reports.retrain")
+ADMIN = ("people.", "imports.", "api.job", "api.cancel_job", "exports.", "settings.", "rules.", "reports.retrain")
 WORDS = {"corpus": "c", "change": "undo", "suffix": "json"}
 
 

@@ -1,4 +1,4 @@
-"""Commands that bring documents in and take them out."""
+"""Commands that bring documents in and count them."""
 
 from pathlib import Path
 from typing import Any
@@ -6,8 +6,6 @@ from typing import Any
 import click
 
 from dechaff.cli.common import answer, command, open_instance, progress_line, tell
-from dechaff.errors import check_choice
-from dechaff.files import write_whole
 from dechaff.services.shapes import TOKENIZERS
 
 
@@ -67,15 +65,3 @@ def status(corpus: str) -> None:
         f"open items  {now.open_items:,} of {now.items:,}",
         f"decisions   {now.decisions:,}",
     )
-
-
-@command("export")
-@click.argument("corpus")
-@click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
-def export(corpus: str, out: Path) -> None:
-    """Write the cleaned corpus as JSONL."""
-    from dechaff.services.exporting import export_jsonl
-
-    check_choice("export format", out.suffix.lower(), [".jsonl"])
-    write_whole(out, export_jsonl(open_instance(), corpus))
-    answer({"path": str(out)}, f"Wrote {out}.")

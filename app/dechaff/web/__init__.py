@@ -13,16 +13,18 @@ from dechaff.web import (
     corpora,
     documents,
     errors,
+    exports,
     history,
     imports,
     people,
     protection,
     reports,
     review,
+    settings,
     values,
 )
 
-BLUEPRINTS = (accounts, api, corpora, documents, history, imports, people, reports, review)
+BLUEPRINTS = (accounts, api, corpora, documents, exports, history, imports, people, reports, review, settings)
 
 
 def create_app(instance: Instance, *, hosts: Sequence[str] = ()) -> Flask:

@@ -1,12 +1,11 @@
 """The list of corpora and each one's overview."""
 
-from flask import Blueprint, Response, render_template
+from flask import Blueprint, render_template
 
-from dechaff.services import corpora, exporting, history, jobs, runs
+from dechaff.services import corpora, history, jobs, runs
 from dechaff.services.status import status
 from dechaff.web import filters
-from dechaff.web.access import admin_only, current_instance
-from dechaff.web.downloads import download
+from dechaff.web.access import current_instance
 
 bp = Blueprint("corpora", __name__)
 bp.register_blueprint(filters.bp)
@@ -33,12 +32,3 @@ def overview(corpus: str) -> str:
         run=next(iter(runs.list_runs(instance, corpus)), None),
         recent=history.list_decisions(instance, corpus, limit=4, offset=0, newest_first=True)[1],
     )
-
-
-@bp.get("/corpora/<corpus>/export.jsonl")
-@admin_only
-def export(corpus: str) -> Response:
-    instance = current_instance()
-    # Once streaming has begun it is too late to say that there is no such corpus.
-    corpora.get_corpus(instance, corpus)
-    return download(exporting.export_jsonl(instance, corpus), f"{corpus}-cleaned.jsonl", "application/x-ndjson")

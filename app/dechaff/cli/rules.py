@@ -1,0 +1,1 @@
+"""Commands that save, apply and load rules."""
