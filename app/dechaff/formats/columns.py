@@ -18,6 +18,15 @@ LONGEST_LABEL = 60
 MOST_LABELS = 200
 
 
+class TextColumnError(InputError):
+    """No column is evidently the text. `columns` are those to choose from."""
+
+    def __init__(self, file: str, problem: str, columns: list[str]) -> None:
+        super().__init__(f"{file}: {problem}")
+        self.file = file
+        self.columns = columns
+
+
 def spread(items: Iterable[T]) -> list[T]:
     """Return a seeded sample from all of a stream, in order: a file sorted by label shows one label at its start."""
     rng = random.Random(0)
@@ -51,8 +60,9 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
     chosen = {role: _asked_for(file, role, wanted, names) for role, wanted in asked.items() if wanted}
     if len(set(chosen.values())) < len(chosen):
         raise InputError(f"{file}: one column was chosen for two roles. Give each role a column of its own.")
+    declined = [role for role in ROLES[1:] if asked[role] == ""]
     for role in asked:
-        if role not in chosen and (name := named(role, names)) and name not in chosen.values():
+        if role not in (*chosen, *declined) and (name := named(role, names)) and name not in chosen.values():
             chosen[role] = name
     free = {
         name: [record[name] for record in sample if record.get(name) not in (None, "", [])]
@@ -60,8 +70,8 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
         if name not in chosen.values()
     }
     text = chosen["text"] if "text" in chosen else _evident_text(file, free, names)
-    table = Table(file, text, chosen.get("label"), chosen.get("id"), chosen.get("fold"))
-    if table.label is None:
+    table = Table(file, text, chosen.get("label"), chosen.get("id"), chosen.get("fold"), [], names, declined)
+    if table.label is None and "label" not in declined:
         fitting = [name for name, values in free.items() if name != text and fits_as_label(values)]
         if len(fitting) == 1:
             table.label = fitting[0]
@@ -85,10 +95,10 @@ def _evident_text(file: str, columns: dict[str, list[Any]], names: list[str]) ->
     weights = Counter({name: _words(values) for name, values in columns.items()})
     ranked = [(name, weight) for name, weight in weights.most_common(2) if weight]
     if not ranked or _is_tags(columns[ranked[0][0]]):
-        raise InputError(f"{file}: no column holds text. With --text-column, choose one of {listed(names)}.")
+        raise TextColumnError(file, f"no column holds text. With --text-column, choose one of {listed(names)}.", names)
     if len(ranked) == 2 and ranked[0][1] < 1.5 * ranked[1][1]:
-        raise InputError(
-            f"{file}: the text could be “{ranked[0][0]}” or “{ranked[1][0]}”. Choose one with --text-column."
+        raise TextColumnError(
+            file, f"the text could be “{ranked[0][0]}” or “{ranked[1][0]}”. Choose one with --text-column.", names
         )
     return ranked[0][0]
 

@@ -1,4 +1,7 @@
-"""What the user may say about the files. Everything left as None is worked out from the file."""
+"""What the user may say about the files. Everything left as None is worked out from the file.
+
+An empty string for the label, id or fold column means "none": a column of that name stays an ordinary one.
+"""
 
 from dataclasses import dataclass
 

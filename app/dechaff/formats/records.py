@@ -46,7 +46,7 @@ def to_documents(table: Table, records: Iterable[tuple[int, Record]], summary: R
 def _other_spellings(table: Table) -> set[str]:
     """Return the names under which a record may hold a role unbeknown to `table`, which was made from a sample."""
     columns = [getattr(table, role) for role in ROLES]
-    names = [column or role for column, role in zip(columns, ROLES, strict=True)]
+    names = [column or role for column, role in zip(columns, ROLES, strict=True) if role not in table.declined]
     return {spelling for name in names for spelling in (name.lower(), name.title(), name.upper())} - set(columns)
 
 
@@ -55,7 +55,7 @@ def _respell(table: Table, line: int, record: Record) -> None:
     for role in ROLES:
         column = getattr(table, role)
         name = named(column or role, record)
-        if name is None or any(name == getattr(table, other) for other in ROLES):
+        if name is None or role in table.declined or any(name == getattr(table, other) for other in ROLES):
             continue
         if column is None:
             setattr(table, role, name)

@@ -21,6 +21,10 @@ class Table:
     fold: str | None = None
     label_candidates: list[str] = field(default_factory=list)
     """Columns that fit as the label equally well, so that none was taken."""
+    columns: list[str] = field(default_factory=list)
+    """Every column's name, in the file's order."""
+    declined: list[str] = field(default_factory=list)
+    """Roles that the user wants no column for."""
     header: bool = True
     rows: int = 0
     empty_texts: int = 0
