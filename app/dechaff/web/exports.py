@@ -1,24 +1,45 @@
 """The export page and its downloads."""
 
-from flask import Blueprint, Response, render_template
+import json
 
-from dechaff.services import corpora, exporting
+from flask import Blueprint, Response, render_template, request
+
+from dechaff.formats.writing import FORMATS
+from dechaff.services import exporting
+from dechaff.services.status import status
 from dechaff.web.access import admin_only, current_instance
 from dechaff.web.downloads import download
 
 bp = Blueprint("exports", __name__)
 
+_MOST_NOTES = 10
+
 
 @bp.get("/corpora/<corpus>/export")
 @admin_only
 def index(corpus: str) -> str:
-    return render_template("exports/index.html", corpus=corpus)
+    return render_template("exports/index.html", corpus=corpus, status=status(current_instance(), corpus))
 
 
-@bp.get("/corpora/<corpus>/export.jsonl")
+@bp.get("/corpora/<corpus>/export.<format>")
 @admin_only
-def export(corpus: str) -> Response:
-    instance = current_instance()
-    # Once streaming has begun it is too late to say that there is no such corpus.
-    corpora.get_corpus(instance, corpus)
-    return download(exporting.export_jsonl(instance, corpus), f"{corpus}-cleaned.jsonl", "application/x-ndjson")
+def export(corpus: str, format: str) -> Response:
+    made = exporting.download_cleaned(current_instance(), corpus, format, cuts=_asked("cuts"), exact=_asked("exact"))
+    return _send(made, f"{corpus}-cleaned", format)
+
+
+@bp.get("/corpora/<corpus>/removed.<format>")
+@admin_only
+def removed(corpus: str, format: str) -> Response:
+    made = exporting.download_removed(current_instance(), corpus, format, exact=_asked("exact"))
+    return _send(made, f"{corpus}-removed", format)
+
+
+def _asked(option: str) -> bool:
+    return request.args.get(option, "").lower() in ("1", "true", "yes", "on")
+
+
+def _send(made: exporting.Download, name: str, format: str) -> Response:
+    response = download(made.chunks, f"{name}.{format}", FORMATS[format].mimetype)
+    response.headers["Dechaff-Notes"] = json.dumps([note[:300] for note in made.notes[:_MOST_NOTES]])
+    return response

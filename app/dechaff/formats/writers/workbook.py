@@ -1,0 +1,81 @@
+"""An xlsx workbook of one sheet. Text is always a string cell, and nothing is cut to fit."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Any
+
+import xlsxwriter
+
+from dechaff.errors import InputError
+from dechaff.formats.writers import Output
+from dechaff.formats.writers.rows import Row, to_text
+from dechaff.formats.writers.spool import Spool
+
+MOST_ROWS = 1_048_575
+MOST_COLUMNS = 16_384
+LONGEST_CELL = 32_767
+_LARGEST_WHOLE = 10**15 - 1
+_CURE = "Export as JSONL, Parquet or CSV, which have no such limit."
+
+
+class _Unrounded(float):
+    """xlsxwriter formats a number to 16 digits, and some need 17."""
+
+    def __format__(self, _: str) -> str:
+        return repr(self)
+
+
+def write(rows: Iterable[Row], output: Output) -> int:
+    spool = Spool(_fitting(rows), output)
+    if len(spool.columns) > MOST_COLUMNS:
+        raise InputError(f"There are {len(spool.columns):,} columns, and a sheet holds {MOST_COLUMNS:,}. {_CURE}")
+    options = {"constant_memory": True, "tmpdir": str(output.scratch), "use_zip64": True}
+    with xlsxwriter.Workbook(output.path, options) as book:
+        book.set_properties({"created": datetime(1980, 1, 1)})  # Not today: the same export gives the same bytes.
+        sheet = book.add_worksheet("documents")
+        sheet.freeze_panes(1, 0)
+        sheet.set_row(0, None, book.add_format({"bold": True}))
+        places = {name: place for place, name in enumerate(spool.columns)}
+        for name, place in places.items():
+            sheet.set_column(place, place, 100 if name == "text" else 18)
+            _write_text(sheet, 0, place, name)
+        for line, row in enumerate(spool, 1):
+            for name, value in row.items():
+                if isinstance(value, str):
+                    _write_text(sheet, line, places[name], value)
+                elif isinstance(value, bool):
+                    sheet.write_boolean(line, places[name], value)
+                else:
+                    sheet.write_number(line, places[name], _Unrounded(value) if isinstance(value, float) else value)
+    return spool.count
+
+
+def _fitting(rows: Iterable[Row]) -> Iterator[Row]:
+    """Yield each row's filled cells, and refuse at the first that a sheet cannot hold."""
+    for number, row in enumerate(rows, 1):
+        if number > MOST_ROWS:
+            raise InputError(f"Document “{row['id']}” is past the {MOST_ROWS:,} rows that a sheet holds. {_CURE}")
+        cells = {name: _cell(value) for name, value in row.items()}
+        for name, cell in cells.items():
+            if (length := max(_length(cell), _length(name))) > LONGEST_CELL:
+                raise InputError(
+                    f"Document “{row['id'][:200]}” has {length:,} characters in “{name[:40]}”, and a workbook's cell "
+                    f"holds {LONGEST_CELL:,}. {_CURE}"
+                )
+        yield cells
+
+
+def _cell(value: Any) -> str | float:
+    """A spreadsheet keeps 15 digits of a whole number, so a longer one, such as an id, goes in as text."""
+    is_number = isinstance(value, float) or (isinstance(value, int) and abs(value) <= _LARGEST_WHOLE)
+    return value if is_number else to_text(value)
+
+
+def _length(cell: object) -> int:
+    """Count as a spreadsheet does, in UTF-16 units, where that could pass the limit."""
+    return len(cell.encode("utf-16-le")) // 2 if isinstance(cell, str) and len(cell) > LONGEST_CELL // 2 else 0
+
+
+def _write_text(sheet: Any, line: int, place: int, text: str) -> None:
+    if text:
+        sheet.write_string(line, place, text)
