@@ -1,1 +1,19 @@
 """Clean text corpora by reviewing what repeats in them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from dechaff.repeats.listing import find_repeats
+    from dechaff.rules.cleaner import Cleaner
+
+__all__ = ["Cleaner", "find_repeats"]
+
+# Loaded on first use: every command imports this package, and few need scikit-learn.
+_HOMES = {"Cleaner": "dechaff.rules.cleaner", "find_repeats": "dechaff.repeats.listing"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'dechaff' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

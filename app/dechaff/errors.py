@@ -9,7 +9,7 @@ class DechaffError(Exception):
     status = 400
 
 
-class InputError(DechaffError):
+class InputError(DechaffError, ValueError):
     """A file, option or value that cannot be used."""
 
 

@@ -62,6 +62,7 @@ def upgrade() -> None:
         sa.Column("item_id", sa.Integer(), nullable=False),
         sa.Column("length", sa.Integer(), nullable=False),
         sa.Column("key", sa.Text(), nullable=True),
+        sa.Column("batch", sa.Integer(), nullable=True),
         sa.Column("keeper", sa.Integer(), nullable=True),
         sa.Column("members", sa.JSON(), nullable=False),
         sa.Column("words", sa.Text(), nullable=False),
@@ -74,6 +75,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
+    op.create_index(op.f("ix_decisions_batch"), "decisions", ["batch"], unique=False)
     op.create_index("ix_decisions_corpus", "decisions", ["corpus_id"], unique=False)
     op.create_index("ix_decisions_key", "decisions", ["corpus_id", "key"], unique=False)
     op.create_table(

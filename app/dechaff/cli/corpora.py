@@ -1,5 +1,6 @@
 """Commands that bring documents in and count them."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -8,19 +9,30 @@ import click
 from dechaff.cli.common import answer, command, open_instance, progress_line, tell
 from dechaff.services.shapes import TOKENIZERS
 
+_READ_OPTIONS = {
+    "--text-column": "The column that holds the text.",
+    "--label-column": "The column that holds the label.",
+    "--id-column": "The column that holds the id.",
+    "--fold-column": "The column that names folds, or train and test.",
+    "--encoding": "The files' encoding, where the detected one is wrong.",
+    "--delimiter": "What separates a table's columns, where the detected one is wrong.",
+}
+
+
+def read_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the fields of `ReadOptions`."""
+    for name, description in reversed(_READ_OPTIONS.items()):
+        function = click.option(name, help=description)(function)
+    return function
+
 
 @command("import")
 @click.argument("corpus")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option("--text-column", help="The column that holds the text.")
-@click.option("--label-column", help="The column that holds the label.")
-@click.option("--id-column", help="The column that holds the id.")
-@click.option("--fold-column", help="The column that names folds, or train and test.")
+@read_options
 @click.option("--min-length", type=int, help="The fewest tokens in an item.  [default: 8]")
 @click.option("--min-count", type=int, help="The fewest occurrences of an item.  [default: 2]")
 @click.option("--tokenizer", type=click.Choice(TOKENIZERS), help="[default: standard]")
-@click.option("--encoding", help="The files' encoding, where the detected one is wrong.")
-@click.option("--delimiter", help="What separates a table's columns, where the detected one is wrong.")
 def import_(
     corpus: str,
     paths: tuple[Path, ...],

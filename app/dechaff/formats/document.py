@@ -1,7 +1,11 @@
 """A document as every reader gives it and every writer takes it."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
+
+_BATCH_CHARACTERS = 2_000_000
+_BATCH_DOCUMENTS = 10_000
 
 Scalar = str | int | float | bool
 Label = Scalar | list[Scalar] | None
@@ -26,3 +30,17 @@ def label_names(label: Label) -> list[str]:
     """Return a label's names as text: none, one or several."""
     values = label if isinstance(label, list) else [] if label is None else [label]
     return [str(value).lower() if isinstance(value, bool) else str(value) for value in values]
+
+
+def in_batches(incoming: Iterable[Document]) -> Iterator[list[Document]]:
+    """Group documents into lists that are large enough to work on at once, and small enough to hold."""
+    batch: list[Document] = []
+    characters = 0
+    for document in incoming:
+        batch.append(document)
+        characters += len(document.text) + len(document.source or "")
+        if characters >= _BATCH_CHARACTERS or len(batch) >= _BATCH_DOCUMENTS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

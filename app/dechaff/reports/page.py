@@ -12,7 +12,11 @@ if TYPE_CHECKING:
 
 
 def as_html(report: dict[str, Any]) -> bytes:
-    return _environment().get_template("report.html").render(report=report).encode()
+    return render_page("report.html", report=report)
+
+
+def render_page(template: str, **values: Any) -> bytes:
+    return _environment().get_template(template).render(values).encode()
 
 
 @cache

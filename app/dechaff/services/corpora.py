@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, select
 
 from dechaff.errors import InputError, NotFoundError, check_choice
+from dechaff.repeats.sizes import check_sizes
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import TOKENIZERS
 from dechaff.store.tables import corpora
@@ -38,9 +39,7 @@ class Settings:
     def __post_init__(self) -> None:
         if self.tokenizer is not None:
             check_choice("tokeniser", self.tokenizer, TOKENIZERS)
-        for name, value, least in (("min-length", self.min_length, 1), ("min-count", self.min_count, 2)):
-            if value is not None and not least <= value <= 10_000:
-                raise InputError(f"{name} must be between {least} and 10,000, not {value}.")
+        check_sizes(self.min_length, self.min_count)
 
     def _given(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value is not None}

@@ -51,21 +51,8 @@ def decide(
         keeper, members = _keep_one(view, db, starts, confirm) if action == "keep-one" else (None, [])
         (first,) = spell(view, db, view.remaining(starts)[:1], len(words))
         db.execute(_RELEASE, mine | {"item": item_id})
-        decision_id = decisions.append(
-            db,
-            view.corpus.id,
-            user_id,
-            action=action,
-            kind="passage",
-            item_id=item_id,
-            length=len(words),
-            key=key,
-            keeper=keeper,
-            members=members,
-            words="\n".join(words),
-            text=first.text,
-        )
-        return Receipt(decision_id, created=True)
+        new = decisions.New(action, "passage", item_id, len(words), first.text, "\n".join(words), keeper, members, key)
+        return Receipt(decisions.append(db, view.corpus.id, user_id, [new]), created=True)
 
 
 def _find_item(view: View, item_id: int) -> tuple[list[str], Ints]:
@@ -94,21 +81,24 @@ def _keep_one(view: View, db: Connection, starts: Ints, confirm: bool) -> tuple[
     return keeper, holders.tolist()
 
 
-def undo(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None) -> None:
-    """Switch a decision off. Undoing it twice is no error."""
-    _switch(instance, corpus, decision_id, user_id, decisions.UNDONE)
+def undo(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None, *, alone: bool = False) -> None:
+    """Switch a decision off, with those made in one go with it unless `alone`. Undoing it twice is no error."""
+    _switch(instance, corpus, decision_id, user_id, decisions.UNDONE, alone)
 
 
-def redo(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None) -> None:
-    _switch(instance, corpus, decision_id, user_id, decisions.ACTIVE)
+def redo(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None, *, alone: bool = False) -> None:
+    _switch(instance, corpus, decision_id, user_id, decisions.ACTIVE, alone)
 
 
-def _switch(instance: Instance, corpus: str, decision_id: int, user_id: int | None, state: str) -> None:
+def _switch(instance: Instance, corpus: str, decision_id: int, user_id: int | None, state: str, alone: bool) -> None:
+    c = t.decisions.c
     with instance.db.write() as db:
         corpus_id = corpora.find(db, corpus).id
-        query = select(decisions.STATE).select_from(t.decisions).where(t.decisions.c.corpus_id == corpus_id)
-        present = db.scalar(query.where(t.decisions.c.id == decision_id)) if 0 < decision_id < 1 << 63 else None
-        if present is None:
+        query = select(c.batch).where(c.corpus_id == corpus_id, c.id == decision_id)
+        row = db.execute(query).first() if 0 < decision_id < 1 << 63 else None
+        if row is None:
             raise NotFoundError(f"{corpus} has no decision {decision_id}.")
-        if present != state:
-            decisions.switch(db, corpus_id, user_id, decision_id, state)
+        chosen = c.id == decision_id if alone or row.batch is None else c.batch == row.batch
+        decisions.switch(
+            db, corpus_id, user_id, db.scalars(select(c.id).where(chosen, decisions.STATE.is_not(state))).all(), state
+        )

@@ -41,6 +41,7 @@ def _read(db: Connection, corpus_id: int, query: Select[Any]) -> list[Decision]:
             keeper=names.get(row.keeper),
             others=[names[at] for at in rest[:_OTHERS_NAMED]],
             others_total=len(rest),
+            batch=row.batch,
         )
         for row, rest in zip(rows, others, strict=True)
     ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import delete, insert, select
 
 from dechaff.errors import InputError
-from dechaff.formats.document import Document
+from dechaff.formats.document import Document, in_batches
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.summary import ReadSummary
@@ -18,9 +18,6 @@ from dechaff.services.indexing import Builder, build_lock
 from dechaff.services.instance import Instance
 from dechaff.store import documents
 from dechaff.store.tables import corpora, imports
-
-_BATCH_CHARACTERS = 2_000_000
-_BATCH_DOCUMENTS = 10_000
 
 Reader = Callable[[Corpus, ReadSummary, Container[str]], Iterable[Document]]
 """Takes the corpus, a summary to fill in and the digests of the files that it already has."""
@@ -92,7 +89,7 @@ def _extend(builder: Builder, stored: Corpus, read: Reader, user_id: int | None,
     builder.start_from_index()
 
     summary, size = ReadSummary(), corpus.size
-    for batch in _batches(ids.admit(read(corpus, summary, known))):
+    for batch in in_batches(ids.admit(read(corpus, summary, known))):
         labels = builder.add([d.text for d in batch], [d.label for d in batch])
         for document, label in zip(batch, labels, strict=True):
             document.label = label
@@ -142,16 +139,3 @@ class _Ids:
         while f"{name}#{number}" in self._taken:
             number += 1
         return f"{name}#{number}"
-
-
-def _batches(incoming: Iterable[Document]) -> Iterator[list[Document]]:
-    batch: list[Document] = []
-    characters = 0
-    for document in incoming:
-        batch.append(document)
-        characters += len(document.text) + len(document.source or "")
-        if characters >= _BATCH_CHARACTERS or len(batch) >= _BATCH_DOCUMENTS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch

@@ -132,6 +132,8 @@ class Decision:
     others: list[str]
     """For `keep-one`: the ids of the first of the other documents."""
     others_total: int
+    batch: int | None
+    """If it was made in one go with others, the id of the first of them."""
 
 
 @dataclass(frozen=True)

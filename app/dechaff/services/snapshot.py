@@ -30,10 +30,21 @@ class Snapshot:
     noise: Bools
     """By token: whether it is cut."""
     remains: Bools
+    documents_cut: int
+    """How many remaining documents have lost text."""
     cuts: Cuts
     """`cuts.apply(position, text)` is a document's cleaned text."""
     decisions: list[tuple[Decision, Ruling]]
     """The active ones, oldest first, each with its spans of tokens and its documents."""
+
+    def tokens_taken(self, ruling: Ruling) -> int:
+        """Count the tokens that one ruling takes out, whatever others take too."""
+        if ruling.action == "noise":
+            return int((ruling.stops - ruling.starts).sum())
+        if ruling.action in ("remove", "keep-one"):
+            gone = ruling.documents[~self.remains[ruling.documents] & (ruling.documents != ruling.keeper)]
+            return int((self.text.bounds[gone + 1] - self.text.bounds[gone]).sum())
+        return 0
 
     def rows(self, *columns: str) -> Iterator[AnyRow]:
         """Stream columns of the `documents` table for every document, removed or not, in order."""
@@ -52,6 +63,7 @@ def take_snapshot(instance: Instance, corpus: str) -> Snapshot:
             labels=view.labels,
             noise=view.coverage.noise > 0,
             remains=view.coverage.remains.copy(),
+            documents_cut=int((view.coverage.cut[view.coverage.remains] > 0).sum()),
             cuts=view.cuts(),
             decisions=[(d, view.active[d.id].ruling) for d in active_decisions(db, view.corpus.id)],
         )

@@ -2,14 +2,12 @@
 
 from importlib.metadata import version
 
-import numpy as np
 from sqlalchemy import insert
 
 from dechaff.learn.catalog import check_model
 from dechaff.learn.dataset import Dataset, Decision, same_text_groups
 from dechaff.learn.report import build_report
 from dechaff.progress import Progress, silent, stage
-from dechaff.repeats.coverage import Ruling
 from dechaff.services.instance import Instance
 from dechaff.services.runs import Run, get_run
 from dechaff.services.snapshot import Snapshot, take_snapshot
@@ -57,16 +55,7 @@ def _dataset(snapshot: Snapshot) -> Dataset:
         folds=[row.fold for row in snapshot.rows("fold")],
         multilabel=snapshot.labels.multi,
         decisions=[
-            Decision(made.id, made.action, made.user, made.text, ruling.documents, _tokens_taken(snapshot, ruling))
+            Decision(made.id, made.action, made.user, made.text, ruling.documents, snapshot.tokens_taken(ruling))
             for made, ruling in snapshot.decisions
         ],
     )
-
-
-def _tokens_taken(snapshot: Snapshot, ruling: Ruling) -> int:
-    if ruling.action == "noise":
-        return int(np.sum(ruling.stops - ruling.starts))
-    if ruling.action in ("remove", "keep-one"):
-        gone = ruling.documents[~snapshot.remains[ruling.documents] & (ruling.documents != ruling.keeper)]
-        return int(np.sum(snapshot.text.bounds[gone + 1] - snapshot.text.bounds[gone]))
-    return 0

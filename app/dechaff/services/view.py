@@ -113,6 +113,7 @@ class View:
         gone = [row.id for row in latest if row.state != decisions.ACTIVE and row.id in self.active]
         new = [row for row in latest if row.state == decisions.ACTIVE and row.id not in self.active]
         ranks = [self.find_rank(row.item_id) for row in new]
+        # A keep-one from a rules file has no words, and the empty word occurs nowhere.
         found = iter(self.search([row.words.split("\n") for row, r in zip(new, ranks, strict=True) if r is None]))
         added = {
             row.id: self._place(row, rank, next(found) if rank is None else self.repeats.starts(rank))
@@ -127,8 +128,7 @@ class View:
         holders, closes = self.holders(starts), None
         if row.action == "keep-one":
             ruling = Ruling(row.action, documents=np.array(row.members, np.int64), keeper=row.keeper)
-            # Documents are only ever added, so more holders than members means that a new one holds the item.
-            closes = rank if len(holders) <= len(row.members) else None
+            closes = rank if set(row.members).issuperset(holders.tolist()) else None
         else:
             ruling = Ruling(row.action, *merge_spans(starts, starts + np.int32(row.length)), holders)
             closes = rank if row.action == "ignore" else None

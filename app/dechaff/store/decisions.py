@@ -1,8 +1,10 @@
 """The log of decisions, and of their being switched on and off."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, insert, select
+from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
 from dechaff.store.tables import decisions, switches
 
@@ -26,16 +28,35 @@ _SINCE = (
 )
 
 
-def append(db: Connection, corpus_id: int, user_id: int | None, **values: Any) -> int:
-    values |= {"corpus_id": corpus_id, "user_id": user_id}
-    decision_id: int = db.execute(insert(decisions).returning(decisions.c.id), values).scalar_one()
-    switch(db, corpus_id, user_id, decision_id, ACTIVE)
-    return decision_id
+@dataclass(frozen=True)
+class New:
+    """A decision to append, in the columns of its table."""
+
+    action: str
+    kind: str
+    item_id: int
+    length: int
+    text: str
+    words: str = ""
+    keeper: int | None = None
+    members: Sequence[int] = ()
+    key: str | None = None
 
 
-def switch(db: Connection, corpus_id: int, user_id: int | None, decision_id: int, state: str) -> None:
-    values = {"corpus_id": corpus_id, "user_id": user_id, "decision_id": decision_id, "state": state}
-    db.execute(insert(switches), values)
+def append(db: Connection, corpus_id: int, user_id: int | None, made: Sequence[New]) -> int:
+    """Store decisions as one batch, and return the id of the first."""
+    rows = [vars(new) | {"corpus_id": corpus_id, "user_id": user_id} for new in made]
+    ids = sorted(db.scalars(insert(decisions).returning(decisions.c.id), rows))
+    if len(ids) > 1:
+        db.execute(update(decisions).where(decisions.c.id.between(ids[0], ids[-1])).values(batch=ids[0]))
+    switch(db, corpus_id, user_id, ids, ACTIVE)
+    return ids[0]
+
+
+def switch(db: Connection, corpus_id: int, user_id: int | None, decision_ids: Sequence[int], state: str) -> None:
+    values = {"corpus_id": corpus_id, "user_id": user_id, "state": state}
+    if decision_ids:
+        db.execute(insert(switches), [values | {"decision_id": decision_id} for decision_id in decision_ids])
 
 
 def switched_since(db: Connection, corpus_id: int, revision: int) -> list[Row[Any]]:

@@ -107,6 +107,8 @@ decisions = _table(
     Column("item_id", Integer, nullable=False),
     Column("length", Integer, nullable=False),
     Column("key", Text),
+    # Decisions made in one go carry the id of the first, and are undone together.
+    Column("batch", Integer, index=True),
     # The position of the document that a keep-one keeps, and of all that held the item.
     Column("keeper", Integer),
     Column("members", JSON, nullable=False),

@@ -1,6 +1,6 @@
 """Turns texts into word numbers and offsets, with either tokeniser."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -107,3 +107,13 @@ def tokenize(texts: Sequence[str], tokenizer: str = "standard") -> Located:
 def words_of(text: str, tokenizer: str = "standard") -> list[str]:
     located = tokenize([text], tokenizer)
     return located.words_at(0, len(located.tokens))
+
+
+def checked_texts(texts: Iterable[str]) -> Iterator[str]:
+    """Pass on what a program gave as its texts, refusing a lone string and anything that is not one."""
+    if isinstance(texts, str | bytes) or hasattr(texts, "columns"):
+        raise TypeError("Expected a list of strings, or one column of a table.")
+    for position, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise TypeError(f"Text {position} is {text!r:.40}, not a string. Fill in missing texts with ''.")
+        yield text

@@ -20,11 +20,12 @@ from dechaff.web import (
     protection,
     reports,
     review,
+    rules,
     settings,
     values,
 )
 
-BLUEPRINTS = (accounts, api, corpora, documents, exports, history, imports, people, reports, review, settings)
+BLUEPRINTS = (accounts, api, corpora, documents, exports, history, imports, people, reports, review, rules, settings)
 
 
 def create_app(instance: Instance, *, hosts: Sequence[str] = ()) -> Flask:

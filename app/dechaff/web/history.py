@@ -46,7 +46,7 @@ def show(corpus: str, decision_id: int) -> str:
 @bp.post("/<int:decision_id>/<any(undo, redo):change>")
 def change(corpus: str, decision_id: int, change: str) -> Response:
     apply = deciding.undo if change == "undo" else deciding.redo
-    apply(current_instance(), corpus, decision_id, current_user().id)
+    apply(current_instance(), corpus, decision_id, current_user().id, alone="alone" in request.form)
     if "list" in request.form:
         # Back to the same row of the same list, whose filters the form sent along as its query.
         place = f"?{request.query_string.decode(errors='replace')}#decision-{decision_id}"

@@ -1,0 +1,1 @@
+"""Decisions stated without reference to a corpus, so that they clean other data."""

@@ -1,0 +1,73 @@
+"""The rules file: JSON that people can read and edit. docs/rules.md describes it."""
+
+import json
+from typing import Any
+
+from dechaff.errors import InputError, check_choice
+from dechaff.rules.rule import RULE_ACTIONS, Rule, RuleSet
+from dechaff.text.tokens import Tokenizer
+
+FORMAT, VERSION = "dechaff rules", 1
+
+_FIELDS = {"action": str, "text": str, "words": list, "item": int, "keeper": str, "others": list}
+
+
+def _words(texts: list[str], tokenizer: str) -> list[tuple[str, ...]]:
+    found = Tokenizer(tokenizer)(texts)
+    return [tuple(found.words_at(*found.bounds[at : at + 2])) for at in range(len(texts))]
+
+
+def dumps(rules: RuleSet) -> bytes:
+    entries = []
+    for rule, words in zip(rules.rules, _words([rule.text for rule in rules.rules], rules.tokenizer), strict=True):
+        entry = {name: value for name in _FIELDS if (value := getattr(rule, name)) != getattr(Rule, name, None)}
+        # The text says it all, but for the odd passage whose tokens depended on what stood beside it.
+        if words == rule.words:
+            entry.pop("words", None)
+        entries.append(entry)
+    content = {"format": FORMAT, "version": VERSION, "tokenizer": rules.tokenizer, "rules": entries}
+    return (json.dumps(content, ensure_ascii=False, indent=2) + "\n").encode()
+
+
+def loads(data: bytes) -> RuleSet:
+    try:
+        content = json.loads(data)
+        json.dumps(content, ensure_ascii=False).encode()  # Refuses half a surrogate pair, which is not text.
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The rules file is not valid JSON in UTF-8: {error}.") from None
+    if not isinstance(content, dict) or content.get("format") != FORMAT or not isinstance(content.get("rules"), list):
+        raise InputError("This is not a dechaff rules file. `dechaff rules CORPUS OUT.json` makes one.")
+    if content.get("version") != VERSION:
+        raise InputError(
+            f"The rules file has version {content.get('version')!r}, and this dechaff reads version {VERSION}. "
+            "Upgrade dechaff."
+        )
+    entries, tokenizer = content["rules"], content.get("tokenizer", "")
+    for number, entry in enumerate(entries, 1):
+        try:
+            _check(entry)
+        except InputError as error:
+            raise InputError(f"Rule {number}: {error}") from None
+    rules: list[Rule] = []
+    for entry, words in zip(entries, _words([entry.get("text", "") for entry in entries], tokenizer), strict=True):
+        fields: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in entry.items()}
+        rule = Rule(**{"words": words} | fields)
+        if not (rule.keeper if rule.action == "keep-one" else rule.words):
+            raise InputError(f"Rule {len(rules) + 1} needs a {'keeper' if rule.action == 'keep-one' else 'text'}.")
+        rules.append(rule)
+    return RuleSet(tokenizer, tuple(rules))
+
+
+def _check(entry: Any) -> None:
+    if not isinstance(entry, dict):
+        raise InputError("A rule is a JSON object.")
+    check_choice("action", entry.get("action"), RULE_ACTIONS)
+    for name, value in entry.items():
+        check_choice("field", name, _FIELDS)
+        parts = value if isinstance(value, list) else []
+        if (
+            type(value) is not _FIELDS[name]
+            or not all(isinstance(part, str) and part and "\n" not in part for part in parts)
+            or (isinstance(value, int) and not 0 <= value < 1 << 53)
+        ):
+            raise InputError(f"Its {name!r} is not valid.")

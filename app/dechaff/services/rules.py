@@ -1,0 +1,103 @@
+"""Saves a corpus's decisions as rules, and loads rules into another as decisions."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from dechaff.errors import InputError
+from dechaff.repeats.maximal import item_ids
+from dechaff.rules import file
+from dechaff.rules.rule import RULE_ACTIONS, Rule, RuleSet, fingerprint
+from dechaff.services import corpora
+from dechaff.services.corpora import Corpus
+from dechaff.services.instance import Instance
+from dechaff.store import decisions, documents
+from dechaff.store.tables import decisions as table
+from dechaff.text.hashing import hash_passages
+
+_FETCH = 1000
+
+
+@dataclass(frozen=True)
+class Loaded:
+    added: int
+    known: int
+    """Rules that an active decision already states."""
+    elsewhere: int
+    """`keep-one` rules whose documents are not in this corpus."""
+    decision: int | None
+    """The first of the new decisions. Undoing it undoes them all."""
+
+    def sentence(self) -> str:
+        parts = [f"Added {self.added:,} rules as decisions"]
+        parts += [f"{self.known:,} were already there"] if self.known else []
+        parts += [f"{self.elsewhere:,} keep-one rules are about other documents"] if self.elsewhere else []
+        return "; ".join(parts) + "."
+
+
+def active_rules(db: Connection, corpus_id: int) -> dict[int, Rule]:
+    """Return the active decisions, oldest first and by id. A skip is one person's, and is no rule."""
+    query = select(table).where(table.c.corpus_id == corpus_id, table.c.action.in_(RULE_ACTIONS))
+    rows = db.execute(query.where(decisions.STATE == decisions.ACTIVE).order_by(table.c.id)).all()
+    named = sorted({member for row in rows for member in row.members})
+    prints: dict[int, str] = {}
+    for start in range(0, len(named), _FETCH):
+        fetched = documents.fetch(db, corpus_id, named[start : start + _FETCH], "name", "text")
+        prints |= {at: fingerprint(row.name, row.text) for at, row in fetched.items()}
+    return {row.id: _rule(row, prints) for row in rows}
+
+
+def _rule(row: Any, prints: dict[int, str]) -> Rule:
+    if row.action == "keep-one":
+        others = tuple(prints[member] for member in row.members if member != row.keeper)
+        return Rule(row.action, item=row.item_id, keeper=prints[row.keeper], others=others)
+    return Rule(row.action, tuple(row.words.split("\n")), row.text)
+
+
+def save_rules(instance: Instance, corpus: str) -> bytes:
+    with instance.db.read() as db:
+        found = corpora.find(db, corpus)
+        return file.dumps(RuleSet(found.tokenizer, tuple(active_rules(db, found.id).values())))
+
+
+def load_rules(instance: Instance, corpus: str, data: bytes, user_id: int | None = None) -> Loaded:
+    """Add rules as one batch of decisions. Those whose passage is not there yet wait for later documents."""
+    incoming = file.loads(data)
+    with instance.db.read() as db:
+        found = corpora.find(db, corpus)
+        if incoming.tokenizer != found.tokenizer:
+            raise InputError(
+                f"These rules are in {incoming.tokenizer} tokens, and {corpus} uses the {found.tokenizer} tokeniser. "
+                f"Import the documents with --tokenizer {incoming.tokenizer}."
+            )
+        present = {_identity(rule) for rule in active_rules(db, found.id).values()}
+        new = list({key: rule for rule in incoming.rules if (key := _identity(rule)) not in present}.values())
+        positions = _positions(db, found, {mark for rule in new if rule.keeper for mark in (rule.keeper, *rule.others)})
+    ids = item_ids(hash_passages([rule.words for rule in new])).tolist()
+    rows = [row for rule, item_id in zip(new, ids, strict=True) if (row := _row(rule, item_id, positions))]
+    with instance.db.write() as db:
+        first = decisions.append(db, corpora.find(db, corpus).id, user_id, rows) if rows else None
+    return Loaded(len(rows), len(incoming.rules) - len(new), len(new) - len(rows), first)
+
+
+def _identity(rule: Rule) -> object:
+    return rule.action, rule.words, rule.keeper, rule.item
+
+
+def _positions(db: Connection, corpus: Corpus, wanted: set[str]) -> dict[str, int]:
+    rows = documents.scan(db, corpus.id, corpus.size if wanted else 0, "name", "text")
+    return {mark: at for at, row in enumerate(rows) if (mark := fingerprint(row.name, row.text)) in wanted}
+
+
+def _row(rule: Rule, item_id: int, positions: dict[str, int]) -> decisions.New | None:
+    if rule.action != "keep-one":
+        return decisions.New(rule.action, "passage", item_id, len(rule.words), rule.text, "\n".join(rule.words))
+    members = sorted({positions[mark] for mark in (rule.keeper, *rule.others) if mark in positions})
+    # Without its keeper the rule would remove every copy that this corpus has.
+    if rule.keeper not in positions or len(members) < 2:
+        return None
+    text = "Copies named in a rules file"
+    return decisions.New(
+        rule.action, "passage", rule.item or 0, 0, text, keeper=positions[rule.keeper], members=members
+    )
