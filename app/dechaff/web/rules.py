@@ -6,7 +6,7 @@ from werkzeug.wrappers import Response
 from dechaff.errors import InputError
 from dechaff.services import rules
 from dechaff.services.appendix import appendix as make_appendix
-from dechaff.web.access import admin_only, current_instance, current_user
+from dechaff.web.access import admin_only, current_instance, current_user, takes_files
 from dechaff.web.downloads import download
 
 bp = Blueprint("rules", __name__, url_prefix="/corpora/<corpus>")
@@ -20,6 +20,7 @@ def save(corpus: str) -> Response:
 
 @bp.post("/rules")
 @admin_only
+@takes_files
 def load(corpus: str) -> Response:
     if not (file := request.files.get("rules")):
         raise InputError("Choose a rules file.")
