@@ -11,25 +11,35 @@ from dataclasses import asdict
 from pathlib import Path, PurePath
 from typing import IO
 
+from sqlalchemy import select
+
 from dechaff.errors import ConflictError, DechaffError, InputError, NotFoundError
 from dechaff.formats.options import ReadOptions
 from dechaff.services import corpora, jobs
 from dechaff.services.instance import Instance
+from dechaff.store import tables
 
 ABANDONED_SECONDS = 86400
 MAX_DEPTH = 50
+_UNFINISHED = ("waiting", "running")
 
 
 def begin(instance: Instance) -> str:
-    """Return the id of a new, empty upload, and clear away those that were never finished."""
-    root = instance.subfolder("uploads")
-    queued = _queued(instance)
-    for entry in os.scandir(root):
-        if entry.name not in queued and _is_abandoned(entry):
-            shutil.rmtree(entry, ignore_errors=True)
+    """Return the id of a new, empty upload."""
+    clear_away(instance)
     upload = secrets.token_hex(16)
-    (root / upload).mkdir()
+    (instance.subfolder("uploads") / upload).mkdir()
     return upload
+
+
+def clear_away(instance: Instance) -> None:
+    """Delete the uploads whose job has ended, however it did, and those that were left without one."""
+    entries = list(os.scandir(instance.subfolder("uploads")))
+    states = _job_states(instance, [entry.name for entry in entries])
+    for entry in entries:
+        state = states.get(entry.name)
+        if state not in _UNFINISHED and (state or _is_abandoned(entry)):
+            shutil.rmtree(entry, ignore_errors=True)
 
 
 def save(instance: Instance, upload: str, files: Iterable[tuple[str, IO[bytes]]]) -> None:
@@ -56,13 +66,21 @@ def _write(folder: Path, name: str, content: IO[bytes]) -> None:
         raise DechaffError(f"{name}: the server could not store it ({error.strerror}). {cure}".strip()) from None
 
 
+def chosen_paths(instance: Instance, upload: str) -> list[Path]:
+    """Return the files and folders that the user chose, in the order in which they are imported."""
+    paths = sorted(_folder(instance, upload).iterdir())
+    if not paths:
+        raise InputError("Choose at least one file to import.")
+    return paths
+
+
 def start_import(
     instance: Instance, upload: str, corpus: str, settings: corpora.Settings, options: ReadOptions, user_id: int | None
 ) -> jobs.Job:
     """Hand an upload to the worker."""
     corpora.check_name(corpus)
-    if not any(_folder(instance, upload).iterdir()):
-        raise InputError("Choose at least one file to import.")
+    clear_away(instance)
+    chosen_paths(instance, upload)
     arguments = {"upload": upload, "settings": asdict(settings), "options": asdict(options)}
     return jobs.enqueue(instance, "import", corpus, arguments, user_id)
 
@@ -80,13 +98,17 @@ def _folder(instance: Instance, upload: str) -> Path:
 
 def _open_folder(instance: Instance, upload: str) -> Path:
     """Return the folder of an upload that may still be changed."""
-    if upload in _queued(instance):
+    if _job_states(instance, [upload]).get(upload) in _UNFINISHED:
         raise ConflictError("This upload is already being imported.")
     return _folder(instance, upload)
 
 
-def _queued(instance: Instance) -> set[str | None]:
-    return {job.arguments.get("upload") for job in jobs.unfinished_jobs(instance)}
+def _job_states(instance: Instance, uploads: list[str]) -> dict[str, str]:
+    """Return the state of the latest job of each upload that has one."""
+    job = tables.jobs.c
+    upload = job.arguments["upload"].as_string()
+    with instance.db.read() as db:
+        return dict(db.execute(select(upload, job.state).where(upload.in_(uploads)).order_by(job.id)).all())
 
 
 def _is_abandoned(entry: os.DirEntry[str]) -> bool:

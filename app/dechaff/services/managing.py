@@ -1,0 +1,128 @@
+"""Looking after corpora: their past imports, renaming, deleting, and clearing away what is no longer needed."""
+
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import BaseFileLock, Timeout
+from sqlalchemy import delete, select, update
+
+from dechaff.errors import ConflictError
+from dechaff.services import corpora, jobs, uploads
+from dechaff.services.indexing import build_lock, index_folder
+from dechaff.services.instance import Instance
+from dechaff.services.shapes import COMMAND_LINE
+from dechaff.store import tables, upkeep
+
+_STOPPING_SECONDS = 20
+"""How long a cancelled import is given to stop."""
+_READER_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class PastImport:
+    created_at: float
+    user: str
+    added: int
+    notes: list[str]
+
+
+def past_imports(instance: Instance, name: str) -> list[PastImport]:
+    """Return the imports that made a corpus, newest first."""
+    c = tables.imports.c
+    query = select(c.created_at, tables.users.c.name, c.added, c.notes).outerjoin(tables.users).order_by(c.id.desc())
+    with instance.db.read() as db:
+        rows = db.execute(query.where(c.corpus_id == corpora.find(db, name).id))
+        return [PastImport(row.created_at, row.name or COMMAND_LINE, row.added, row.notes) for row in rows]
+
+
+@contextmanager
+def holding(lock: BaseFileLock, refusal: str, seconds: float = 0) -> Iterator[None]:
+    """Hold a lock, or refuse if it does not come free in time."""
+    try:
+        held = lock.acquire(timeout=seconds)
+    except Timeout:
+        raise ConflictError(refusal) from None
+    with held:
+        yield
+
+
+def _busy(name: str) -> str:
+    return f"{name} is being imported into, indexed or retrained. Try again when that has ended."
+
+
+def rename_corpus(instance: Instance, name: str, new: str) -> None:
+    corpora.check_name(new)
+    if corpora.get_corpus(instance, name).name == new:
+        return
+    table, job = tables.corpora, tables.jobs.c
+    with (
+        holding(build_lock(instance, name), _busy(name)),
+        holding(build_lock(instance, new), _busy(new)),
+        instance.db.write() as db,
+    ):
+        corpus = corpora.find(db, name)
+        # What a killed first import left is no corpus, but it holds the name.
+        db.execute(delete(table).where(table.c.name == new, table.c.generation == 0))
+        if db.execute(select(table.c.id).where(table.c.name == new)).first():
+            raise ConflictError(f"There is already a corpus named {new!r}.")
+        unfinished = {each.corpus for each in jobs.unfinished_jobs(instance)}
+        if new in unfinished:
+            raise ConflictError(_busy(new))
+        # A worker knows its job's corpus by name. With no server there is no worker, and jobs can follow the name.
+        with holding(instance.lock("server"), _busy(name)) if name in unfinished else nullcontext():
+            db.execute(delete(tables.jobs).where(job.corpus == new))
+            db.execute(update(tables.jobs).where(job.corpus == name).values(corpus=new))
+            db.execute(update(table).where(table.c.id == corpus.id).values(name=new))
+    tidy(instance)
+
+
+def delete_corpus(instance: Instance, name: str) -> list[str]:
+    """Erase a corpus with its decisions, reports and jobs. Return a note on each place where its text still stands."""
+    corpora.get_corpus(instance, name)
+    stopping = [job for job in jobs.unfinished_jobs(instance) if job.corpus == name]
+    for job in stopping:
+        jobs.cancel(instance, job.id)
+    with holding(build_lock(instance, name), _busy(name), _STOPPING_SECONDS if stopping else 0):
+        uploads.clear_away(instance)  # While the jobs still say which uploads are theirs.
+        with instance.db.write() as db:
+            corpus = corpora.find(db, name)
+            # The index goes first: if this process dies here, the corpus is whole and its index is rebuilt.
+            shutil.rmtree(index_folder(instance, corpus).path.parent, ignore_errors=True)
+            db.exec_driver_sql("PRAGMA secure_delete=ON")
+            db.execute(delete(tables.jobs).where(tables.jobs.c.corpus == name))
+            db.execute(delete(tables.corpora).where(tables.corpora.c.id == corpus.id))
+            _log_mark(instance).touch()
+    notes = list(_erase(instance))
+    tidy(instance)
+    if (index := index_folder(instance, corpus).path.parent).exists():
+        notes.append(f"Its index is in use by another program. Delete index/{index.name} in the instance's folder.")
+    return notes
+
+
+def _log_mark(instance: Instance) -> Path:
+    """A file that exists while the database's log may hold deleted text."""
+    return instance.folder / "erasing"
+
+
+def _erase(instance: Instance) -> Iterator[str]:
+    try:
+        if not upkeep.erase_deleted(instance.db.path, _READER_SECONDS):
+            yield "An export, backup or retrain is reading the database, so the text leaves the disk after that ends."
+    except sqlite3.OperationalError as error:
+        yield f"The database could not be rewritten ({error}), so it may hold scraps of the text."
+    for copy in sorted(instance.folder.glob("dechaff.before-*.db")):
+        yield f"{copy.name}, the copy made in the instance's folder before an upgrade, may still hold it."
+
+
+def tidy(instance: Instance) -> None:
+    """Let go of what has ended, here or in another process: uploads, views of corpora and deleted text in the log."""
+    uploads.clear_away(instance)
+    names = {corpus.name for corpus in corpora.list_corpora(instance)}
+    for name in set(instance.views.copy()) - names:
+        instance.views.pop(name, None)
+    if _log_mark(instance).exists() and upkeep.empty_log(instance.db.path, 0):
+        _log_mark(instance).unlink(missing_ok=True)
