@@ -1,5 +1,7 @@
 // Choosing files and folders, by button or by dropping them. A chosen file is `{ path, file }`.
 
+import { make } from "./elements.js";
+
 const LISTED = 6;
 
 export function sizeOf(files) {
@@ -43,9 +45,14 @@ export class Selection {
     return [...this.#groups.keys()];
   }
 
+  clear() {
+    this.#groups.clear();
+    this.#show();
+  }
+
   takeFrom(input) {
     input.addEventListener("change", () => {
-      this.#add([...input.files].map((file) => ({ path: file.webkitRelativePath || file.name, file })));
+      if (input.files.length) this.#add([...input.files].map((file) => ({ path: file.webkitRelativePath || file.name, file })));
       input.value = "";
     });
   }
@@ -78,6 +85,7 @@ export class Selection {
   }
 
   #add(files) {
+    if (!files.length) return this.onError("There are no files in what you chose.");
     const groups = Map.groupBy(files, ({ path }) => path.split("/")[0]);
     const again = [...groups.keys()].find((name) => this.#groups.has(name));
     const twice = new Set(files.map(({ path }) => path)).size < files.length;
@@ -98,7 +106,6 @@ export class Selection {
   }
 
   #row(title, names) {
-    const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
     const remove = make("button", { type: "button", className: "small", textContent: "Remove", ariaLabel: `Remove ${title}` });
     remove.addEventListener("click", () => {
       for (const name of names) this.#groups.delete(name);

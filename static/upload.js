@@ -1,31 +1,29 @@
-// The import page: send the chosen files, then follow the job. After a refusal the form is as it was, to try again.
+// The import page. Files are sent as soon as they are chosen, so that they can be previewed; Import starts the job.
+// After a refusal the form is as it was, to try again.
 
-import { Selection, formatBytes, sizeOf } from "./choosing.js";
-import { RequestError, csrfToken, request } from "./http.js";
+import { Selection } from "./choosing.js";
+import { request } from "./http.js";
 import { watchJob } from "./job.js";
-
-// The server reads at most 1,000 parts of a request, and holds the small ones in memory.
-const BATCH_FILES = 400;
-const BATCH_BYTES = 32e6;
-// In the progress bar, a file weighs this much beyond its bytes: many small ones are slow too.
-const FILE_WEIGHT = 20e3;
+import { clearPreview, inPageWords, readingChoices, showPreview } from "./preview.js";
+import { Upload } from "./sending.js";
 
 const $ = (id) => document.getElementById(id);
 const form = $("upload");
-const bar = $("job").querySelector("progress");
-const message = $("job").querySelector("[data-job-message]");
 const known = new Set([...$("known").options].map((option) => option.value));
-const selection = new Selection($("chosen"), { onChange: suggestName, onError: refuse });
+const selection = new Selection($("chosen"), { onChange: followFiles, onError: refuse });
+const upload = new Upload(form.action);
 let suggested = "";
+let sending = null;
+let previewing = false;
+let outdated = false;
 
 function refuse(text) {
-  Object.assign($("refusal"), { textContent: text, hidden: !text });
+  Object.assign($("refusal"), { textContent: inPageWords(text), hidden: !text });
   if (text) $("refusal").focus();
 }
 
 /** Name the corpus after the first file or folder, unless the user has named it. It never suggests one that exists. */
 function suggestName() {
-  refuse("");
   if ($("corpus").value !== suggested) return;
   const stem = (selection.names[0] ?? "").normalize().replace(/(\.[a-z]\w{0,6})+$/i, "");
   const plain = stem.replace(/[^\p{L}\p{N}_+-]+/gu, " ").replace(/^[ +-]+/, "").slice(0, 70).trim();
@@ -41,106 +39,90 @@ function showWhetherKnown() {
   $("is-known").hidden = !exists;
 }
 
-function showStage(stage) {
-  $("job").hidden = !stage;
-  $("start").hidden = $("choices").disabled = Boolean(stage);
-  $("stage").textContent = stage;
-  message.textContent = "";
-  bar.value = 0;
+function choices() {
+  // Read one by one, since FormData leaves out what is disabled while the import starts.
+  const settings = $("settings").disabled ? [] : $("settings").elements;
+  return { ...Object.fromEntries([$("corpus"), ...settings].map(({ name, value }) => [name, value])), ...readingChoices() };
 }
 
-function* batches(files) {
-  let batch = [];
-  let bytes = 0;
-  for (const chosen of files) {
-    if (batch.length === BATCH_FILES || (batch.length && bytes + chosen.file.size > BATCH_BYTES)) {
-      yield batch;
-      [batch, bytes] = [[], 0];
-    }
-    batch.push(chosen);
-    bytes += chosen.file.size;
-  }
-  yield batch;
+function showProgress(element, share, text) {
+  element.querySelector("progress").value = share;
+  element.querySelector("[data-job-message]").textContent = text;
 }
 
-/** Post one batch, with XMLHttpRequest because `fetch` does not tell how much it has sent. */
-function sendBatch(url, batch, signal, onShare) {
-  signal.throwIfAborted();
-  const body = new FormData();
-  body.append("names", JSON.stringify(batch.map(({ path }) => path)));
-  for (const { file } of batch) body.append("files", file, "file");
-  return new Promise((resolve, reject) => {
-    const call = new XMLHttpRequest();
-    call.open("POST", url);
-    call.responseType = "json";
-    call.setRequestHeader("X-CSRFToken", csrfToken());
-    call.upload.onprogress = (event) => onShare(event.loaded / event.total);
-    call.onloadend = () => {
-      if (call.status === 204) return resolve();
-      const cause = call.status
-        ? `The server refused the upload (${call.status} ${call.statusText}).`
-        : "The upload stopped. If a file has changed since you chose it, choose it again; otherwise check the server.";
-      reject(new RequestError(call.response?.error ?? cause, call.status));
-    };
-    signal.onabort = () => call.abort();
-    call.send(body);
-  });
-}
-
-async function sendFiles(url, files, signal) {
-  const weigh = (some) => sizeOf(some) + FILE_WEIGHT * some.length;
-  const [bytes, weight] = [sizeOf(files), weigh(files)];
-  let [sentBytes, sentWeight] = [0, 0];
-  for (const batch of batches(files)) {
-    const [batchBytes, batchWeight] = [sizeOf(batch), weigh(batch)];
-    await sendBatch(url, batch, signal, (share) => {
-      bar.value = (sentWeight + share * batchWeight) / weight;
-      message.textContent = `${formatBytes(Math.round(sentBytes + share * batchBytes))} of ${formatBytes(bytes)}`;
-    });
-    sentBytes += batchBytes;
-    sentWeight += batchWeight;
-  }
-}
-
-/** Upload the files and start the job. Return its addresses, or null if the user cancelled. */
-async function upload(files, choices) {
+async function send(files) {
+  const huge = files.find(({ file }) => file.size >= form.dataset.maxBytes);
+  if (huge) throw new Error(`${huge.path} is too large to upload. Import it on the server with dechaff import.`);
   const stopping = new AbortController();
   const warn = (event) => event.preventDefault();
-  $("cancel").onclick = () => stopping.abort();
-  const urls = await request(form.action, { method: "POST", body: choices });
+  $("sending").querySelector("button").onclick = () => stopping.abort();
+  showProgress($("sending"), 0, "");
+  $("sending").hidden = false;
+  $("picking").disabled = true;
   addEventListener("beforeunload", warn);
   try {
-    await sendFiles(urls.files, files, stopping.signal);
-    return await request(urls.start, { method: "POST", body: choices });
+    await upload.send(files, stopping.signal, (share, text) => showProgress($("sending"), share, text));
+    stopping.signal.throwIfAborted();
   } catch (error) {
-    // If this fails too, the server clears the files away by itself.
-    request(urls.files, { method: "DELETE" }).catch(() => {});
-    if (stopping.signal.aborted) return null;
-    throw error;
+    if (!stopping.signal.aborted) throw error;
+    selection.clear();
   } finally {
     removeEventListener("beforeunload", warn);
+    $("sending").hidden = true;
+    $("picking").disabled = false;
   }
+}
+
+/** Wait until the server has the chosen files. Return false if there are none, as after Cancel. */
+async function uploaded() {
+  while (selection.files.length && !upload.holds(selection.files)) {
+    await (sending ??= send(selection.files).finally(() => (sending = null)));
+  }
+  return selection.files.length > 0;
+}
+
+/** Bring the preview up to date, with one request at a time however quickly the choices change. */
+async function preview() {
+  outdated = true;
+  if (previewing) return;
+  previewing = true;
+  $("preview").ariaBusy = "true";
+  const wanted = () => !outdated && !$("choices").disabled;
+  while (outdated && !$("choices").disabled) {
+    try {
+      if (!(await uploaded().finally(() => (outdated = false))) || !wanted()) continue;
+      $("preview").hidden = false;
+      const found = await upload.preview(choices());
+      if (wanted()) showPreview(found);
+    } catch (error) {
+      if (wanted()) refuse(error.message);
+    }
+  }
+  previewing = false;
+  $("preview").ariaBusy = "false";
+}
+
+function followFiles() {
+  refuse("");
+  suggestName();
+  clearPreview({ choices: !selection.files.length });
+  if (!selection.files.length) upload.discard();
+  preview();
 }
 
 async function importChosen() {
-  const { files } = selection;
-  if (!files.length) return refuse("Choose at least one file or folder.");
-  const huge = files.find(({ file }) => file.size >= form.dataset.maxBytes);
-  if (huge) return refuse(`${huge.path} is too large to upload. Import it on the server with dechaff import.`);
-  const choices = Object.fromEntries(new FormData(form));
+  if (!selection.files.length) return refuse("Choose at least one file or folder.");
   refuse("");
-  showStage("Uploading");
-  $("cancel").focus();
-  const started = await upload(files, choices);
-  if (!started) return;
-  showStage("Importing");
-  $("cancel").onclick = () => request(started.job, { method: "DELETE" }).catch((error) => refuse(error.message));
+  if (!(await uploaded())) return;
+  const started = await upload.start(choices());
+  showProgress($("job"), 0, "");
+  $("job").hidden = false;
+  const cancel = $("job").querySelector("button");
+  cancel.onclick = () => request(started.job, { method: "DELETE" }).catch((error) => refuse(error.message));
+  cancel.focus();
   const job = await watchJob(started.job, $("job"));
   if (job.state === "done") location.assign(started.page);
-  if (job.state !== "failed") return;
-  refuse(job.message);
-  // A refusal whose cure is an option names it as the command does.
-  if (/--[a-z]/.test(job.message)) form.querySelector("details").open = true;
+  else refuse(job.state === "failed" ? job.message : "The import was cancelled, and nothing was added.");
 }
 
 selection.takeFrom($("files"));
@@ -148,8 +130,19 @@ selection.takeFrom($("folder"));
 selection.takeDrops($("drop"));
 $("corpus").addEventListener("input", showWhetherKnown);
 showWhetherKnown();
+// The corpus matters to the preview too: it may have the file already, or read pages its own way.
+for (const id of ["preview", "corpus", "tokenizer"]) {
+  $(id).addEventListener("change", () => {
+    refuse("");
+    preview();
+  });
+}
+addEventListener("pagehide", () => upload.discard());
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
+  $("start").hidden = $("choices").disabled = true;
   await importChosen().catch((error) => refuse(error.message));
-  showStage("");
+  $("job").hidden = true;
+  $("start").hidden = $("choices").disabled = false;
+  if (outdated && upload.holds(selection.files)) preview();
 });

@@ -1,30 +1,53 @@
+import time
+
 from playwright.sync_api import expect
 
 from dechaff.services.corpora import list_corpora
+from dechaff.services.indexing import build_lock
 from dechaff.services.status import status
+from helpers import cleaned
 
 
-def test_a_folder_of_over_a_thousand_files_is_imported_with_its_labels(sign_in, instance, tmp_path):
+def choose(page, name, text, encoding="utf-8"):
+    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode(encoding)}
+    page.get_by_label("Choose files").set_input_files(file)
+
+
+def no_uploads_stay(instance):
+    deadline = time.monotonic() + 15
+    while any(instance.subfolder("uploads").iterdir()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return not any(instance.subfolder("uploads").iterdir())
+
+
+def test_a_dropped_folder_of_over_a_thousand_files_is_imported_with_its_labels(sign_in, instance, tmp_path):
     for label in ("спам", "ham"):
         (tmp_path / "почта" / label).mkdir(parents=True)
         for number in range(520):
             (tmp_path / "почта" / label / f"{number}.txt").write_text(f"{label} {number}", encoding="utf-8")
     page = sign_in()
     page.goto("/import")
-    page.get_by_label("Choose a folder").set_input_files(tmp_path / "почта")
-    expect(page.get_by_label("Chosen files")).to_contain_text("1,040 files")
+    (tmp_path / "почта" / "README").write_text("About the mail")
+    # Only a drop that the browser itself makes has folders to walk.
+    chromium = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(tmp_path / "почта")], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        chromium.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 250, "data": data})
+    expect(page.get_by_label("Chosen files")).to_contain_text("1,041 files")
+    expect(page.get_by_role("cell", name="ham/0.txt")).to_be_visible(timeout=60_000)
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_text("1,040 documents added")).to_be_visible(timeout=60_000)
+    expect(page.get_by_label("Documents by label")).to_contain_text("спам520")
+    expect(page.get_by_role("main")).to_contain_text("README")
     assert status(instance, "почта").labels == {"спам": 520, "ham": 520}
 
 
 def test_a_refusal_names_the_line_and_a_dropped_file_then_goes_in(sign_in, instance):
     page = sign_in()
     page.goto("/import")
-    cut = {"name": "cut.jsonl", "mimeType": "text/plain", "buffer": b'{"text": "one"}\n{"text": "tw'}
-    page.get_by_label("Choose files").set_input_files(cut)
+    choose(page, "cut.jsonl", '{"text": "one", "label": "a"}\n' * 200 + '{"text": "tw')
     page.get_by_role("button", name="Import").click()
-    expect(page.get_by_role("alert")).to_contain_text("line 2", timeout=60_000)
+    expect(page.locator("#refusal")).to_contain_text("line 201", timeout=60_000)
     assert list_corpora(instance) == []
 
     page.get_by_role("button", name="Remove cut.jsonl").click()
@@ -40,3 +63,51 @@ def test_a_refusal_names_the_line_and_a_dropped_file_then_goes_in(sign_in, insta
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_role("link", name="Start reviewing")).to_be_visible(timeout=60_000)
     assert status(instance, "whole").open_items == 1
+
+
+def test_the_preview_follows_the_lists_and_the_import_follows_the_preview(sign_in, instance):
+    page = sign_in()
+    page.goto("/import")
+    rows = "".join(f"{n},Czy <b>żółć</b> ma {n} lat?,Tak ma już {n} lat,{'ab'[n % 2]}\n" for n in range(12))
+    choose(page, "faq.csv", f"id,question,answer,topic\n{rows}", "cp1250")
+    expect(page.get_by_role("alert")).to_contain_text("Choose one with “Text column”", timeout=60_000)
+    expect(page.get_by_role("columnheader")).to_have_text(["id", "question", "answer", "topic"])
+    page.get_by_label("Text column").select_option("question")
+    page.get_by_label("Encoding").select_option("cp1250")
+    expect(page.get_by_role("cell", name="Czy <b>żółć</b> ma 0 lat?")).to_be_visible()
+    expect(page.get_by_label("Label column")).to_contain_text("Automatic: topic")
+    page.get_by_label("Label column").select_option(label="None")
+    expect(page.get_by_role("columnheader")).to_have_text(["id", "textquestion", "answer", "topic"])
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("12 documents added")).to_be_visible(timeout=60_000)
+    assert (cleaned(instance, "faq")["3"], status(instance, "faq").labels) == ("Czy <b>żółć</b> ma 3 lat?", {})
+
+
+def test_cancelling_or_leaving_keeps_nothing_and_the_files_can_then_be_added(sign_in, instance, make_corpus, tmp_path):
+    make_corpus(["a one two three"])
+    (tmp_path / "more").mkdir()
+    (tmp_path / "more" / "b.txt").write_text("b one two three")
+    page = sign_in()
+    page.goto("/import?corpus=c")
+    page.route("**/import/uploads/*", lambda route: route.request.method == "POST" or route.continue_())
+    choose(page, "stalled.txt", "never arrives")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_label("Chosen files")).to_be_empty()
+    page.wait_for_timeout(200)  # The held route lets the deletion through only while Playwright runs.
+    page.unroute_all()
+    assert no_uploads_stay(instance)
+
+    choose(page, "left.txt", "left behind")
+    expect(page.get_by_role("cell", name="left behind")).to_be_visible()
+    page.reload()
+    assert no_uploads_stay(instance)
+
+    page.get_by_label("Choose a folder").set_input_files(tmp_path / "more")
+    with build_lock(instance, "c"):
+        page.get_by_role("button", name="Import").click()
+        page.locator("#job").get_by_role("button", name="Cancel").click()
+        expect(page.get_by_role("alert")).to_contain_text("cancelled")
+    assert no_uploads_stay(instance) and status(instance, "c").documents == 1
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("1 document added")).to_be_visible(timeout=60_000)
+    assert status(instance, "c").open_items == 1

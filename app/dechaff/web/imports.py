@@ -1,4 +1,4 @@
-"""The import page. Its script opens an upload, sends the files in batches, and then starts the job."""
+"""The import page. Its script opens an upload, sends the files in batches, previews them and starts the job."""
 
 from typing import Any
 
@@ -8,8 +8,9 @@ from flask.typing import ResponseReturnValue
 
 from dechaff.errors import InputError, NotFoundError
 from dechaff.formats.options import ReadOptions
-from dechaff.services import corpora, jobs, uploads
+from dechaff.services import corpora, jobs, previewing, uploads
 from dechaff.services.shapes import TOKENIZERS
+from dechaff.services.status import status
 from dechaff.web import values
 from dechaff.web.access import admin_only, current_instance, current_user, takes_files
 from dechaff.web.protection import MAX_BODY
@@ -35,19 +36,20 @@ def form() -> str:
 
 def _choices() -> tuple[str, corpora.Settings, ReadOptions]:
     fields = values.body()
-    corpus = (fields.text("corpus") or "").strip()
-    corpora.check_name(corpus)
     settings = corpora.Settings(fields.text("tokenizer"), fields.number("min_length"), fields.number("min_count"))
     options: dict[str, Any] = {name: fields.text(name) for name in _OPTIONS}
-    return corpus, settings, ReadOptions(**options)
+    # For these, an empty field is a choice: no such column.
+    sent = request.get_json(force=True, silent=True) or {}
+    options |= {name: "" for name in ("label_column", "id_column", "fold_column") if sent.get(name) == ""}
+    return (fields.text("corpus") or "").strip(), settings, ReadOptions(**options)
 
 
 @bp.post("/uploads")
 @admin_only
 def begin() -> ResponseReturnValue:
-    _choices()  # A mistake in the form is refused now, and not after a long upload.
     upload = uploads.begin(current_instance())
-    return {"files": url_for(".add_files", upload=upload), "start": url_for(".start", upload=upload)}, 201
+    endpoints = {"files": ".add_files", "preview": ".preview", "start": ".start"}
+    return {name: url_for(endpoint, upload=upload) for name, endpoint in endpoints.items()}, 201
 
 
 @bp.post("/uploads/<upload>")
@@ -73,6 +75,12 @@ def discard(upload: str) -> ResponseReturnValue:
     return "", 204
 
 
+@bp.post("/uploads/<upload>/preview")
+@admin_only
+def preview(upload: str) -> ResponseReturnValue:
+    return vars(previewing.preview_upload(current_instance(), upload, *_choices()))
+
+
 @bp.post("/uploads/<upload>/start")
 @admin_only
 def start(upload: str) -> ResponseReturnValue:
@@ -86,4 +94,6 @@ def progress(job_id: int) -> str:
     job = jobs.get_job(current_instance(), job_id)
     if job.kind != "import":
         raise NotFoundError(f"There is no import {job_id}.")
+    if job.state == "done":
+        return render_template("imports/summary.html", job=job, status=status(current_instance(), job.corpus))
     return render_template("imports/progress.html", job=job)
