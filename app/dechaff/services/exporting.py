@@ -1,11 +1,12 @@
 """The cleaned corpus, in import order, and the record of what was taken out of it."""
 
+import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO
 
 from dechaff.errors import InputError, check_choice
 from dechaff.formats.document import Document
@@ -108,14 +109,18 @@ def _download(instance: Instance, rows: Iterator[Row], columns: tuple[str, ...],
     """JSONL is sent as it is made. The others go to disk first, so that notes or a refusal precede the first byte."""
     if format == "jsonl":
         return Download(jsonl.chunks(rows), [])
-    with ExitStack() as stack:
-        folder = stack.enter_context(TemporaryDirectory(dir=instance.subfolder("exports")))
+    with TemporaryDirectory(dir=instance.subfolder("exports")) as folder:
         path = Path(folder, f"export.{format}")
         notes = write_rows(rows, columns, path, exact=exact).notes
-        return Download(_sending(path, stack.pop_all()), notes)
+        # A file with no name leaves nothing behind, however the download ends.
+        nameless = TemporaryFile(dir=instance.subfolder("exports"))  # noqa: SIM115
+        with path.open("rb") as file:
+            shutil.copyfileobj(file, nameless)
+    return Download(_sending(nameless), notes)
 
 
-def _sending(path: Path, cleanup: ExitStack) -> Iterator[bytes]:
-    with cleanup, path.open("rb") as file:
+def _sending(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
         while chunk := file.read(_CHUNK_BYTES):
             yield chunk

@@ -1,5 +1,6 @@
 """A zip of text files, one for each document."""
 
+import re
 import shutil
 from collections.abc import Iterable
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -20,7 +21,7 @@ def write(rows: Iterable[Row], output: Output) -> int:
             archive.writestr(_entry(path), row.pop("text"), compresslevel=1)
             listing.write(to_json({"path": path} | set_aside(row, ["path"])) + b"\n")
             others = row.keys() - {"id", "label"}
-            is_split = others == {"fold"} and f"/{row['fold']}/" in f"/{path}"
+            is_split = others == {"fold"} and row["fold"] in re.findall("[a-z]+", path.rpartition("/")[0].lower())
             paths_suffice &= tells_all and (not others or is_split)
             count += 1
         if not paths_suffice:

@@ -1,8 +1,7 @@
 """CSV as RFC 4180 has it, in UTF-8."""
 
 import csv
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Iterator
 
 from dechaff.formats.spreadsheet import inert
 from dechaff.formats.writers import Output
@@ -12,11 +11,12 @@ from dechaff.formats.writers.spool import Spool
 
 def write(rows: Iterable[Row], output: Output) -> int:
     spool = Spool(rows, output)
-    table = chain([spool.columns], ([to_text(row.get(name)) for name in spool.columns] for row in spool))
     marked = 0
-    with output.path.open("w", encoding="utf-8", newline="") as file:
+    # Without a byte order mark, Excel garbles all but ASCII.
+    is_plain = output.exact or all(cell.isascii() for cells in _table(spool) for cell in cells)
+    with output.path.open("w", encoding="utf-8" if is_plain else "utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        for cells in table:
+        for cells in _table(spool):
             safe = cells if output.exact else [inert(cell) for cell in cells]
             if safe != cells:
                 marked += sum(map(str.__ne__, safe, cells))
@@ -27,3 +27,9 @@ def write(rows: Iterable[Row], output: Output) -> int:
             "spreadsheet runs no formula. For a program, export an exact CSV (--exact) or another format."
         )
     return spool.count
+
+
+def _table(spool: Spool) -> Iterator[list[str]]:
+    yield spool.columns
+    for row in spool:
+        yield [to_text(row.get(name)) for name in spool.columns]

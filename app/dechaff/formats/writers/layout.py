@@ -18,7 +18,7 @@ _LONGEST_PATH = 700
 class Layout:
     def __init__(self) -> None:
         self._taken: set[str] = set()
-        self._placed: dict[tuple[str, ...], str] = {(): ""}
+        self._folders: dict[tuple[str, ...], str] = {(): ""}
         self._tries: Counter[str] = Counter()
 
     def place(self, id: str, label: Label, fold: object) -> tuple[str, bool]:
@@ -39,11 +39,13 @@ class Layout:
         return path, path == "/".join([*folders, wanted]) and not isinstance(label, list)
 
     def _folder(self, parts: tuple[str, ...]) -> str:
-        if parts not in self._placed:
+        """Names that differ only in letter case are one label, and so share a folder."""
+        key = tuple(map(_key, parts))
+        if key not in self._folders:
             folder = self._free(self._folder(parts[:-1]), _safe(parts[-1]))
             self._taken.add(_key(folder))
-            self._placed[parts] = f"{folder}/"
-        return self._placed[parts]
+            self._folders[key] = f"{folder}/"
+        return self._folders[key]
 
     def _free(self, folder: str, name: str) -> str:
         path = folder + name

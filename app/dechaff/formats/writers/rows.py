@@ -14,12 +14,16 @@ COLUMNS = ("id", "text", "label")
 
 
 def document_rows(documents: Iterable[Document]) -> Iterator[Row]:
+    fold_columns: list[str] | None = None  # Those that have held the fold in every row so far.
     for document in documents:
         row = {"id": document.id, "text": document.text, "label": document.label}
         if document.columns:
             row.update(set_aside(document.columns, row))
-        if document.fold is not None and not any(str(v).strip() == document.fold for v in document.columns.values()):
-            row.setdefault("fold", document.fold)  # It came from a folder's name, so no column holds it.
+        if document.fold is not None:
+            names = document.columns if fold_columns is None else fold_columns
+            fold_columns = [name for name in names if to_text(document.columns.get(name)).strip() == document.fold]
+            if not fold_columns:  # It came from the name of a folder or file.
+                row.setdefault("fold", document.fold)
         yield row
 
 

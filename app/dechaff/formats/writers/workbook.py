@@ -1,10 +1,16 @@
 """An xlsx workbook of one sheet. Text is always a string cell, and nothing is cut to fit."""
 
+import os
+import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import xlsxwriter
+from xlsxwriter.packager import Packager
+from xlsxwriter.worksheet import Worksheet
 
 from dechaff.errors import InputError
 from dechaff.formats.writers import Output
@@ -15,6 +21,8 @@ MOST_ROWS = 1_048_575
 MOST_COLUMNS = 16_384
 LONGEST_CELL = 32_767
 _LARGEST_WHOLE = 10**15 - 1
+_ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff_](?:(?<!_)|(?=x[0-9A-Fa-f]{4}))")
+"""A character that XML cannot hold, or an underscore that would seem to start an escape."""
 _CURE = "Export as JSONL, Parquet or CSV, which have no such limit."
 
 
@@ -25,24 +33,50 @@ class _Unrounded(float):
         return repr(self)
 
 
+class _Sheet(Worksheet):  # type: ignore[misc]
+    """xlsxwriter's own escaping changes text such as `_x0041_x0042_`."""
+
+    @staticmethod
+    def _escape_control_characters(data: object) -> str:
+        return _ESCAPED.sub(lambda found: f"_x{ord(found[0]):04X}_", str(data))
+
+
+class _Packager(Packager):  # type: ignore[misc]
+    """Zips the workbook's parts itself, lightly: xlsxwriter's fixed compression took most of the time."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self._path = path
+
+    def _create_package(self) -> list[object]:
+        with ZipFile(self._path, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+            for part, name, _ in super()._create_package():
+                os.utime(part, (0, 0))
+                archive.write(part, name)
+        return []
+
+
 def write(rows: Iterable[Row], output: Output) -> int:
     spool = Spool(_fitting(rows), output)
     if len(spool.columns) > MOST_COLUMNS:
         raise InputError(f"There are {len(spool.columns):,} columns, and a sheet holds {MOST_COLUMNS:,}. {_CURE}")
-    options = {"constant_memory": True, "tmpdir": str(output.scratch), "use_zip64": True}
-    with xlsxwriter.Workbook(output.path, options) as book:
+    options = {"constant_memory": True, "tmpdir": str(output.scratch)}
+    with xlsxwriter.Workbook(output.scratch / "unused.xlsx", options) as book:
+        book._get_packager = lambda: _Packager(output.path)
         book.set_properties({"created": datetime(1980, 1, 1)})  # Not today: the same export gives the same bytes.
-        sheet = book.add_worksheet("documents")
+        sheet = book.add_worksheet("documents", _Sheet)
         sheet.freeze_panes(1, 0)
         sheet.set_row(0, None, book.add_format({"bold": True}))
         places = {name: place for place, name in enumerate(spool.columns)}
         for name, place in places.items():
             sheet.set_column(place, place, 100 if name == "text" else 18)
-            _write_text(sheet, 0, place, name)
+            sheet.write_string(0, place, name)
         for line, row in enumerate(spool, 1):
             for name, value in row.items():
+                if value == "":
+                    continue
                 if isinstance(value, str):
-                    _write_text(sheet, line, places[name], value)
+                    sheet.write_string(line, places[name], value)
                 elif isinstance(value, bool):
                     sheet.write_boolean(line, places[name], value)
                 else:
@@ -51,7 +85,7 @@ def write(rows: Iterable[Row], output: Output) -> int:
 
 
 def _fitting(rows: Iterable[Row]) -> Iterator[Row]:
-    """Yield each row's filled cells, and refuse at the first that a sheet cannot hold."""
+    """Yield each row's cells, and refuse at the first that a sheet cannot hold."""
     for number, row in enumerate(rows, 1):
         if number > MOST_ROWS:
             raise InputError(f"Document “{row['id']}” is past the {MOST_ROWS:,} rows that a sheet holds. {_CURE}")
@@ -74,8 +108,3 @@ def _cell(value: Any) -> str | float:
 def _length(cell: object) -> int:
     """Count as a spreadsheet does, in UTF-16 units, where that could pass the limit."""
     return len(cell.encode("utf-16-le")) // 2 if isinstance(cell, str) and len(cell) > LONGEST_CELL // 2 else 0
-
-
-def _write_text(sheet: Any, line: int, place: int, text: str) -> None:
-    if text:
-        sheet.write_string(line, place, text)
