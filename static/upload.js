@@ -113,6 +113,8 @@ function followFiles() {
 async function importChosen() {
   if (!selection.files.length) return refuse("Choose at least one file or folder.");
   refuse("");
+  // A job would be refused in the same words, and the files would have to be sent again.
+  if (!$("problem").hidden && !outdated && !previewing) return $("problem").focus();
   if (!(await uploaded())) return;
   const started = await upload.start(choices());
   showProgress($("job"), 0, "");

@@ -13,10 +13,10 @@ def choose(page, name, text, encoding="utf-8"):
     page.get_by_label("Choose files").set_input_files(file)
 
 
-def no_uploads_stay(instance):
+def no_uploads_stay(page, instance):
     deadline = time.monotonic() + 15
     while any(instance.subfolder("uploads").iterdir()) and time.monotonic() < deadline:
-        time.sleep(0.02)
+        page.wait_for_timeout(20)
     return not any(instance.subfolder("uploads").iterdir())
 
 
@@ -72,6 +72,9 @@ def test_the_preview_follows_the_lists_and_the_import_follows_the_preview(sign_i
     choose(page, "faq.csv", f"id,question,answer,topic\n{rows}", "cp1250")
     expect(page.get_by_role("alert")).to_contain_text("Choose one with “Text column”", timeout=60_000)
     expect(page.get_by_role("columnheader")).to_have_text(["id", "question", "answer", "topic"])
+    expect(page.locator("#reading")).to_be_hidden()
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_role("alert")).to_be_focused()
     page.get_by_label("Text column").select_option("question")
     page.get_by_label("Encoding").select_option("cp1250")
     expect(page.get_by_role("cell", name="Czy <b>żółć</b> ma 0 lat?")).to_be_visible()
@@ -93,21 +96,20 @@ def test_cancelling_or_leaving_keeps_nothing_and_the_files_can_then_be_added(sig
     choose(page, "stalled.txt", "never arrives")
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_label("Chosen files")).to_be_empty()
-    page.wait_for_timeout(200)  # The held route lets the deletion through only while Playwright runs.
+    assert no_uploads_stay(page, instance)
     page.unroute_all()
-    assert no_uploads_stay(instance)
 
     choose(page, "left.txt", "left behind")
     expect(page.get_by_role("cell", name="left behind")).to_be_visible()
     page.reload()
-    assert no_uploads_stay(instance)
+    assert no_uploads_stay(page, instance)
 
     page.get_by_label("Choose a folder").set_input_files(tmp_path / "more")
     with build_lock(instance, "c"):
         page.get_by_role("button", name="Import").click()
         page.locator("#job").get_by_role("button", name="Cancel").click()
         expect(page.get_by_role("alert")).to_contain_text("cancelled")
-    assert no_uploads_stay(instance) and status(instance, "c").documents == 1
+    assert no_uploads_stay(page, instance) and status(instance, "c").documents == 1
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_text("1 document added")).to_be_visible(timeout=60_000)
     assert status(instance, "c").open_items == 1

@@ -104,6 +104,11 @@ def test_restore_spares_what_arrives_meanwhile_and_a_damaged_database(saved, tmp
     assert (tmp_path / "dechaff.db").read_bytes() == b"broken" * 999
 
 
+def test_an_empty_instance_that_is_being_served_is_refused(saved, tmp_path):
+    with Instance(tmp_path / "new").lock("server"), pytest.raises(ConflictError, match="Stop it"):
+        restore(tmp_path / "new", saved)
+
+
 def test_a_backup_replaces_only_a_backup_and_never_with_nothing(saved, instance, tmp_path):
     assert back_up(instance, saved).corpora == ["c"]
     with pytest.raises(InputError, match="not a backup"):

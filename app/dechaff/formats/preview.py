@@ -1,12 +1,12 @@
 """The first documents of an import and the choices behind them, from the reader that would do the import."""
 
 import time
-from collections.abc import Container, Generator, Sequence
+from collections.abc import Container, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import orjson
 
@@ -57,8 +57,7 @@ def preview(paths: Sequence[Path], options: ReadOptions, known: Container[str] =
             raise _OutOfTimeError
 
     def first(options: ReadOptions, summary: ReadSummary) -> list[Document]:
-        stream = read_documents(paths, options, summary, known=known, progress=watch)
-        with closing(cast(Generator[Document, None, None], stream)):
+        with closing(read_documents(paths, options, summary, known=known, progress=watch)) as stream:
             return list(islice(stream, ROWS))
 
     shown, summary = Preview(), ReadSummary()
