@@ -15,14 +15,14 @@ from dechaff.errors import InputError
 from dechaff.formats.summary import Encoding, ReadSummary
 from dechaff.progress import Progress, silent
 
-# With cp1250 on this list, short Western text is misread.
+# With cp1250 on this list, short Western text is misread. Without ascii, every plain file is scored against all.
 SHORTLIST = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251", "koi8-r"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251", "koi8-r"),
     *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "iso2022_jp_2", "cp949"),
 )
 BLOCK = 1 << 20
 EVIDENCE_BLOCKS = 4
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _NOT_ASCII = re.compile("[^\0-\x7f]")
 
 
@@ -33,11 +33,11 @@ class NotTextError(InputError):
         super().__init__(f"it is not {encoding} text; if it is text, name its encoding with --encoding")
 
 
-def encoding_of(data: bytes, given: str | None) -> str:
+def encoding_of(data: bytes, given: str | None, among: tuple[str, ...] = SHORTLIST) -> str:
     """Return the name of the codec for `data`: the one given, else chardet's."""
     name = (
         given
-        or chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, include_encodings=SHORTLIST)["encoding"]
+        or chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, include_encodings=among)["encoding"]
         or "ascii"
     )
     try:
@@ -54,7 +54,7 @@ def decode(data: bytes, given: str | None, summary: ReadSummary) -> str:
         text = data.decode(encoding).removeprefix("\ufeff")
     except UnicodeError:
         raise NotTextError(encoding) from None
-    _note(summary, encoding, text)
+    note_encoding(summary, encoding, text)
     return text
 
 
@@ -66,7 +66,7 @@ class TextFile:
         self.name = name
         evidence = _evidence(path)
         self.encoding = encoding_of(evidence, given)
-        _note(summary, self.encoding, evidence.decode(self.encoding, "replace").removeprefix("\ufeff"))
+        note_encoding(summary, self.encoding, evidence.decode(self.encoding, "replace").removeprefix("\ufeff"))
 
     def lines(self, progress: Progress = silent, summary: ReadSummary | None = None) -> Iterator[str]:
         """Return the lines, each with its own line end, or refuse the file at the line that does not decode.
@@ -90,7 +90,7 @@ class TextFile:
         number = 0
         with suppress(UnicodeError), self.path.open(encoding=self.encoding, errors="surrogateescape") as file:
             for number, line in enumerate(file, 1):
-                if _NOT_TEXT.search(line.replace("\0", "")):
+                if NOT_TEXT.search(line.replace("\0", "")):
                     return number
         return number + 1
 
@@ -100,7 +100,7 @@ def storable(value: Any, summary: ReadSummary) -> Any:
     if isinstance(value, str):
         if value.isascii() and "\0" not in value:
             return value
-        value, replaced = _NOT_TEXT.subn("\ufffd", value)
+        value, replaced = NOT_TEXT.subn("\ufffd", value)
         summary.replaced_characters += replaced
     elif isinstance(value, list):
         return [storable(item, summary) for item in value]
@@ -119,7 +119,7 @@ def _evidence(path: Path) -> bytes:
     return b"".join(blocks)
 
 
-def _note(summary: ReadSummary, encoding: str, text: str) -> None:
+def note_encoding(summary: ReadSummary, encoding: str, text: str) -> None:
     # chardet calls plain ASCII cp1252, which would only puzzle the reader of the summary.
     name = "ascii" if encoding == "cp1252" and text.isascii() else encoding
     noted = summary.encodings.setdefault(name, Encoding())

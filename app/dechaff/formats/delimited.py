@@ -17,7 +17,7 @@ from dechaff.formats.dialect import DELIMITERS, ONE_COLUMN, Dialect, is_quoted, 
 from dechaff.formats.document import Document
 from dechaff.formats.grid import HEAD, Layout, Row, UnevenRowError, find_layout
 from dechaff.formats.options import ReadOptions
-from dechaff.formats.records import to_documents
+from dechaff.formats.records import cells_to_documents
 from dechaff.formats.sources import Source
 from dechaff.formats.summary import ReadSummary
 from dechaff.progress import Progress, stage
@@ -47,13 +47,9 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
     if fit is None or not fit.sample:
         summary.skip(source.name, "it has no rows")
         return
-    for line, cells in fit.layout.titles:
-        title = " ".join(" ".join(cells).split())
-        summary.skip(source.name, f"“{title[:60]}” stands above the table", line)
     table = choose_columns(source.name, fit.sample, options)
-    table.header = fit.layout.header is not None
     rows = _rows(file.lines(stage(progress, 0.3, 1), summary), fit.dialect)
-    yield from to_documents(table, fit.layout.records(fit.layout.body(rows)), summary)
+    yield from cells_to_documents(table, fit.layout, rows, summary)
 
 
 def _first_fit(file: TextFile, options: ReadOptions, progress: Progress) -> _Fit | None:

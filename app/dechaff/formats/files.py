@@ -3,37 +3,52 @@
 import re
 from collections.abc import Iterator
 
+from dechaff.errors import InputError
+from dechaff.formats import limits
 from dechaff.formats.decoding import NotTextError, decode, storable
 from dechaff.formats.document import Document
+from dechaff.formats.layout import PAGE_SUFFIXES
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.sources import Source
 from dechaff.formats.summary import ReadSummary
 from dechaff.progress import Progress
 
-PAGE_SUFFIXES = frozenset({".html", ".htm", ".xhtml", ".shtml"})
 TEXT_SUFFIXES = frozenset({".txt", ".text", ".md", ".rst"})
 _PAGE_START = re.compile(
     r"\s*+(?:<[?!](?!doctype)[^>]*+>\s*+)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE
 )
+_NUMBER_LINES = re.compile(r"\s*+(?:[-+.,\d \t]++[\r\n]++){3,}+[-+.,\d\s]*+")
 
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
+    known = source.suffix in PAGE_SUFFIXES or source.suffix in TEXT_SUFFIXES
+    if source.size > 4 * (limits.DOCUMENT_CHARACTERS + 1):
+        if known or source.named:
+            raise limits.too_long(source.name)
+        summary.skip(source.name, "it is of no known format, and too long for one document")
+        return
     try:
-        text = storable(decode(source.path.read_bytes(), options.encoding, summary), summary)
+        with open(source.location, "rb", buffering=0) as file:  # noqa: PTH123 (a Path for each file is slow)
+            text = storable(decode(file.read(), options.encoding, summary), summary)
     except NotTextError as error:
         summary.skip(source.name, str(error))
         return
-    if source.suffix in PAGE_SUFFIXES or (source.suffix not in TEXT_SUFFIXES and _PAGE_START.match(text)):
-        yield Document(source.name, _page_text(text, options), source.label, source=text)
+    if source.suffix in PAGE_SUFFIXES or (not known and _PAGE_START.match(text)):
+        yield Document(source.name, page_text(text, source.name, options), source.label, source=text)
+    elif not known and not source.named and _NUMBER_LINES.fullmatch(text):
+        summary.skip(source.name, "it is a list of numbers, such as ids or ratings")
     else:
         yield Document(source.name, text, source.label)
 
 
-def _page_text(html: str, options: ReadOptions) -> str:
-    if options.simple_html:
-        from dechaff.text.simple_html import simplified
+def page_text(html: str, name: str, options: ReadOptions) -> str:
+    try:
+        if options.simple_html:
+            from dechaff.text.simple_html import simplified
 
-        return simplified(html)
-    from dechaff.text.html import readable_text
+            return simplified(html)
+        from dechaff.text.html import readable_text
 
-    return readable_text(html)
+        return readable_text(html)
+    except InputError as error:
+        raise limits.LimitError(f"{name}: {error}") from None

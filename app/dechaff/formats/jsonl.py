@@ -19,7 +19,7 @@ from dechaff.progress import Progress
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
     file = TextFile(source.path, source.name, options.encoding, summary)
-    records = _records(file.name, enumerate(file.lines(progress, summary), 1), summary)
+    records = parse_lines(file.name, enumerate(file.lines(progress, summary), 1), summary)
     head = list(islice(records, 100))
     if not head:
         summary.skip(file.name, "it has no rows")
@@ -28,12 +28,12 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
     names = {name for record in sample for name in record}
     if not (named(options.text_column or "text", names) and named(options.label_column or "label", names)):
         lines = [(number, line) for number, line in spread(enumerate(file.lines(), 1)) if number > head[-1][0]]
-        sample += [record for _, record in _records(file.name, lines, ReadSummary())]
+        sample += [record for _, record in parse_lines(file.name, lines, ReadSummary())]
     table = choose_columns(file.name, sample, options)
     yield from to_documents(table, chain(head, records), summary)
 
 
-def _records(file: str, lines: Iterable[tuple[int, str]], summary: ReadSummary) -> Iterator[tuple[int, Record]]:
+def parse_lines(file: str, lines: Iterable[tuple[int, str]], summary: ReadSummary) -> Iterator[tuple[int, Record]]:
     for number, line in lines:
         try:
             record = orjson.loads(line)

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 
 from dechaff.formats.decoding import encoding_of
 from dechaff.formats.document import Document
-from dechaff.formats.files import PAGE_SUFFIXES, TEXT_SUFFIXES
+from dechaff.formats.files import TEXT_SUFFIXES
+from dechaff.formats.layout import PAGE_SUFFIXES
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.sources import Source
 from dechaff.formats.summary import ReadSummary
@@ -24,23 +26,36 @@ class Kind:
 
     @property
     def read(self) -> Reader:
-        return import_module(f"dechaff.formats.{self.module}").read
+        return _reader(self.module)
+
+
+@cache
+def _reader(module: str) -> Reader:
+    return import_module(f"dechaff.formats.{module}").read
 
 
 FILE = Kind("files", many_records=False)
 JSONL = Kind("jsonl", many_records=True)
 DELIMITED = Kind("delimited", many_records=True)
+JSON = Kind("json_values", many_records=True)
+MAILBOX = Kind("mail", many_records=True)
 
 BY_SUFFIX: dict[str, Kind | None] = {
     **dict.fromkeys(PAGE_SUFFIXES | TEXT_SUFFIXES, FILE),
     **dict.fromkeys((".jsonl", ".ndjson", ".jsonlines"), JSONL),
     **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), DELIMITED),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), Kind("workbooks", many_records=True)),
+    **dict.fromkeys((".parquet", ".pq"), Kind("parquet", many_records=True)),
+    **dict.fromkeys((".xml", ".sgm", ".sgml"), Kind("markup", many_records=True)),
+    **dict.fromkeys((".mbox", ".mbx"), MAILBOX),
+    ".eml": Kind("mail", many_records=False),
     # Read as plain text, these would be one document of markup or of noise.
-    **dict.fromkeys((".xlsx", ".xls", ".ods", ".parquet", ".sgm", ".sgml", ".xml", ".mbox")),
-    **dict.fromkeys((".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".pdf", ".doc", ".docx", ".odt", ".rtf")),
+    **dict.fromkeys((".dtd", ".xsd", ".7z", ".rar", ".zst", ".msg", ".pst", ".pdf", ".doc", ".docx", ".odt", ".rtf")),
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ico", ".css", ".js")),
 }
 
+MAILBOX_LINE = re.compile(rb"From \S* .{0,60}\d:\d\d.{0,20}\d{4}.{0,40}$|From (?:-|\S+@\S+)\s*$")
+"""The line before each message: a sender and a date."""
 _OBJECT_LINE = re.compile(r'\{\s*".*\}\s*')
 _HEADER = re.compile(r'(?:.*[,;|\t])"?text"?(?:[,;|\t].*)?|"?text"?[,;|\t].*', re.IGNORECASE)
 
@@ -50,9 +65,13 @@ def kind_of(source: Source, options: ReadOptions) -> Kind | None:
     if source.suffix in BY_SUFFIX:
         return BY_SUFFIX[source.suffix]
     if source.suffix == ".json":
-        return JSONL if source.top and _are_objects(_first_lines(source, options)) else None
+        return JSONL if _are_objects(_first_lines(source, options)) else JSON
+    if source.name.rpartition("/")[2] == "mbox":
+        return MAILBOX
     if not source.top or not (lines := _first_lines(source, options)):
         return FILE
+    if source.named and MAILBOX_LINE.match(lines[0].encode()):
+        return MAILBOX
     if _are_objects(lines):
         return JSONL
     tabs = {line.strip().count("\t") for line in lines}
@@ -62,7 +81,7 @@ def kind_of(source: Source, options: ReadOptions) -> Kind | None:
 
 
 def _are_objects(lines: list[str]) -> bool:
-    return len(lines) > 1 and all(map(_OBJECT_LINE.fullmatch, lines[:2]))
+    return len(lines) > 1 and bool(_OBJECT_LINE.fullmatch(lines[0].strip())) and lines[1].lstrip().startswith("{")
 
 
 def _first_lines(source: Source, options: ReadOptions) -> list[str]:

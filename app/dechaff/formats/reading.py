@@ -1,15 +1,18 @@
 """The one way in: paths to documents, whatever their format."""
 
 import hashlib
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Generator, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from dechaff.errors import InputError
+from dechaff.formats import limits
 from dechaff.formats.document import Document
 from dechaff.formats.kinds import Kind, kind_of
 from dechaff.formats.options import ReadOptions
-from dechaff.formats.sources import Source, find_sources, unreadable
-from dechaff.formats.summary import ReadSummary
+from dechaff.formats.sources import Source, find_sources
+from dechaff.formats.summary import ReadSummary, Table
+from dechaff.formats.tree import unreadable
 from dechaff.progress import Progress, silent, stage
 
 
@@ -20,31 +23,56 @@ def read_documents(
     *,
     known: Container[str] = (),
     progress: Progress = silent,
-) -> Iterator[Document]:
+) -> Generator[Document, None, None]:
     """Yield the documents in files and folders, always in the same order, and fill in `summary`.
 
     `known` holds the digests of files of many records that are to be skipped. A broken table raises InputError,
-    perhaps after some of its documents: the caller keeps all of the stream or none of it.
+    perhaps after some of its documents: the caller keeps all of the stream or none of it. Closing the stream
+    deletes what was unpacked.
     """
-    sources = find_sources(paths, summary)
-    total = sum(source.size for source in sources) or 1
-    done = 0
-    for source in sources:
-        own_progress = stage(progress, done / total, (done + source.size) / total)
-        own_progress(0, f"Reading {source.name}")
-        done += source.size
-        kind = None
-        try:
-            kind = kind_of(source, options)
-            if kind is None:
-                summary.skip(source.name, f"dechaff does not read this kind of {source.suffix} file")
-            elif _is_new(source, kind, summary, known):
-                yield from kind.read(source, options, summary, own_progress)
-        except OSError as error:
-            if kind is not None and kind.many_records:
-                raise InputError(f"{source.name}: {unreadable(error)}.") from None
-            summary.skip(source.name, unreadable(error))
+    with ExitStack() as cleanup:
+        sources = find_sources(paths, summary, cleanup, progress)
+        total = sum(source.size for source in sources) or 1
+        done = 0
+        for source in sources:
+            own_progress = stage(progress, done / total, (done + source.size) / total)
+            own_progress(0, f"Reading {source.name}")
+            done += source.size
+            yield from _read(source, options, summary, known, own_progress)
     progress(1, "Files read")
+
+
+def _read(
+    source: Source, options: ReadOptions, summary: ReadSummary, known: Container[str], progress: Progress
+) -> Iterator[Document]:
+    kind = None
+    try:
+        kind = kind_of(source, options)
+        if kind is None:
+            summary.skip(source.name, f"dechaff does not read this kind of {source.suffix} file")
+        elif _is_new(source, kind, summary, known):
+            label = None if source.top or options.label_column == "" else source.label
+            fold = None if options.fold_column == "" else source.fold
+            tables = len(summary.tables)
+            for document in kind.read(source, options, summary, progress):
+                if len(document.text) > limits.DOCUMENT_CHARACTERS:
+                    raise limits.too_long(document.id)
+                if label or fold:
+                    _place(document, summary.tables[-1] if len(summary.tables) > tables else None, label, fold)
+                yield document
+    except OSError as error:
+        if kind is not None and kind.many_records:
+            raise InputError(f"{source.name}: {unreadable(error)}.") from None
+        summary.skip(source.name, unreadable(error))
+
+
+def _place(document: Document, table: Table | None, label: str | None, fold: str | None) -> None:
+    """Give a document the label and the fold of its folders, where its table has no column for them."""
+    if label and (table is None or not (table.label or table.label_candidates)):
+        document.label = label
+    if fold and (table is None or table.fold is None):
+        document.fold = fold
+        document.columns.setdefault("fold", fold)
 
 
 def _is_new(source: Source, kind: Kind, summary: ReadSummary, known: Container[str]) -> bool:

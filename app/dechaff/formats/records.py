@@ -1,11 +1,17 @@
 """Records to documents, once their columns are chosen. The same for every format that has records."""
 
+import ast
+import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from dechaff.errors import InputError
 from dechaff.formats.columns import ROLES, Record, listed, named
+from dechaff.formats.decoding import NOT_TEXT
 from dechaff.formats.document import Document, Label
+from dechaff.formats.grid import Layout, Row
 from dechaff.formats.summary import ReadSummary, Table
 
 
@@ -43,6 +49,30 @@ def to_documents(table: Table, records: Iterable[tuple[int, Record]], summary: R
             yield Document(f"{table.file}:{row}", text, label, fold, record, None, False)
 
 
+def cells_to_documents(table: Table, layout: Layout, rows: Iterable[Row], summary: ReadSummary) -> Iterator[Document]:
+    """Do as `to_documents` for the rows of a delimited file or a sheet, where a list of labels is written as text."""
+    for line, cells in layout.titles:
+        title = " ".join(" ".join(cells).split())
+        summary.skip(table.file, f"“{title[:60]}” stands above the table", line)
+    table.header = layout.header is not None
+    for document in to_documents(table, layout.records(layout.body(rows)), summary):
+        label = document.label
+        if type(label) is str and label[0] == "[" and (items := _written_list(label)) is not None:
+            document.label = _as_label(list(items), table, 0)
+        yield document
+
+
+@lru_cache(maxsize=4096)
+def _written_list(cell: str) -> tuple[Any, ...] | None:
+    """Read a list as JSON writes it, or as pandas does."""
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            items = parse(cell)
+            if isinstance(items, list) and all(isinstance(item, str | int | float) for item in items):
+                return tuple(items) if NOT_TEXT.search("".join(map(str, items))) is None else None
+    return None
+
+
 def _other_spellings(table: Table) -> set[str]:
     """Return the names under which a record may hold a role unbeknown to `table`, which was made from a sample."""
     columns = [getattr(table, role) for role in ROLES]
@@ -63,16 +93,16 @@ def _respell(table: Table, line: int, record: Record) -> None:
             record[column] = record.pop(name)
     if table.text not in record:
         raise InputError(
-            f"{table.file}, line {line}: there is no “{table.text}”, only {listed(record)}. "
-            "Mend or delete the line, or choose another --text-column."
+            f"{table.file}, {table.unit} {line}: there is no “{table.text}”, only {listed(record)}. "
+            "Mend or delete it, or choose another --text-column."
         )
 
 
 def _as_text(value: Any, table: Table, line: int, column: str | None) -> str:
     if isinstance(value, dict | list):
         raise InputError(
-            f"{table.file}, line {line}: “{column}” holds a list or an object where one value is needed. "
-            "Mend the line, or choose another column."
+            f"{table.file}, {table.unit} {line}: “{column}” holds a list or an object where one value is needed. "
+            "Mend it, or choose another column."
         )
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
@@ -81,7 +111,7 @@ def _as_label(value: Any, table: Table, line: int) -> Label:
     items = value if isinstance(value, list) else [value]
     if any(isinstance(item, dict | list) for item in items):
         raise InputError(
-            f"{table.file}, line {line}: “{table.label}” is not a label or a list of labels. "
+            f"{table.file}, {table.unit} {line}: “{table.label}” is not a label or a list of labels. "
             "Choose another column with --label-column."
         )
     if not isinstance(value, list):

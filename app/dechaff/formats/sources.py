@@ -1,99 +1,111 @@
-"""The files under the paths that the user gave, each with the name that may be shown for it."""
+"""The files under the paths that the user gave, each with the name, label and fold that its place gives it."""
 
-import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dechaff.errors import InputError
-from dechaff.formats.decoding import storable
+from dechaff.formats import layout
+from dechaff.formats.archives import File
 from dechaff.formats.summary import ReadSummary
+from dechaff.formats.tree import SYSTEM, Node, Trees, is_system
+from dechaff.progress import Progress
 
-SYSTEM_NAMES = frozenset({"__macosx", "thumbs.db", "desktop.ini", "__pycache__"})
-NOTE_NAMES = frozenset({"readme", "license", "licence", "copying", "changelog", "citation"})
+_NOTE = "it is a note about the data"
+_TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".parquet", ".xlsx", ".xls", ".ods", ".xml")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Source:
-    path: Path
+    location: str
     """Where the bytes are. Never shown."""
     name: str
     """The path inside what was imported, with forward slashes."""
     size: int
+    suffix: str
     label: str | None
+    fold: str | None
     top: bool
     """The user named this file, or the folder that it stands in."""
+    named: bool
+    """The user named this very file."""
 
     @property
-    def suffix(self) -> str:
-        return self.path.suffix.lower()
+    def path(self) -> Path:
+        return Path(self.location)
 
 
-def find_sources(paths: Sequence[Path], summary: ReadSummary) -> list[Source]:
-    """Return the files in the order of `paths`, and inside a folder in the order of their names."""
+@dataclass(frozen=True, slots=True)
+class _Place:
+    prefix: str = ""
+    label: str | None = None
+    fold: str | None = None
+    top: bool = True
+    no_class: str | None = None
+    """A folder in here whose name is not a label."""
+
+
+def find_sources(paths: Sequence[Path], summary: ReadSummary, cleanup: ExitStack, progress: Progress) -> list[Source]:
+    """Return the files in the order of `paths`, and inside a folder in the order of their names.
+
+    Files out of archives last until `cleanup` is closed.
+    """
+    trees = Trees(cleanup, summary, progress)
+    given = [trees.of(path) for path in paths]
+    folders = sum(isinstance(node, dict) for _, node in given)
+    sides = _sides(given)
     sources: list[Source] = []
-    folders = sum(path.is_dir() for path in paths)
-    for path in paths:
-        name = storable(Path(os.path.abspath(path)).name, summary)  # noqa: PTH100 (resolve would follow a link)
-        if path.is_dir():
+    for name, node in given:
+        fold = sides.get(name)
+        if isinstance(node, dict):
             # Folders given side by side are class folders, and often number their files alike.
-            sources += _walk(path, name, f"{name}/" if folders > 1 else "", summary, frozenset())
-        elif not path.is_file():
-            raise InputError(f"{name}: there is no such file or folder.")
-        elif len(paths) > 1 and (reason := _not_a_document(name, beside_data=folders > 0)):
-            summary.skip(name, reason)
+            label = None if name in sides else name.strip() or None
+            sources += _walk(sorted(node.items()), _Place(f"{name}/" if folders > 1 else "", label, fold), summary)
+        elif isinstance(node, str):
+            summary.skip(name, node)
+        elif len(paths) > 1 and is_system(name):
+            summary.skip(name, SYSTEM)
+        elif len(paths) > 1 and layout.is_note(name):
+            summary.skip(name, _NOTE)
         else:
-            sources.append(Source(path, name, path.stat().st_size, None, top=True))
+            sources.append(Source(node.path, name, node.size, layout.suffix_of(name), None, fold, True, True))
     return sources
 
 
-def _walk(folder: Path, title: str, prefix: str, summary: ReadSummary, above: frozenset[Path]) -> Iterator[Source]:
-    if (real := folder.resolve()) in above:
-        summary.skip(prefix, "it is a link to a folder that holds it")
-        return
-    try:
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-    except OSError as error:
-        summary.skip(prefix or title, unreadable(error))
-        return
-    has_folders = any(_is_folder(entry) for entry in entries)
+def _walk(entries: list[tuple[str, Node]], place: _Place, summary: ReadSummary) -> Iterator[Source]:
+    folders = {name: node for name, node in entries if isinstance(node, dict)}
+    sides = _sides(entries)
+    extracted = layout.extracted_texts(folders)
+    inner = replace(
+        place,
+        top=place.top and layout.is_wrapper(entries),
+        no_class=None if sides else layout.shared_inner_folder(folders.values()),
+    )
     # A file beside the class folders belongs to no class.
-    label = None if has_folders and not above else title.strip() or None
-    for entry in entries:
-        own_name = storable(entry.name, summary)
-        name = prefix + own_name
-        try:
-            if _is_folder(entry):
-                yield from _walk(Path(entry), own_name, f"{name}/", summary, above | {real})
-            elif reason := _not_a_document(own_name, beside_data=has_folders or not (above or prefix)):
-                summary.skip(name, reason)
-            elif entry.is_file():
-                yield Source(Path(entry), name, entry.stat().st_size, label, top=not above)
+    label = None if folders and place.top else place.label
+    beside_data = bool(folders) or not place.prefix or place.top
+    for own, node in entries:
+        name, fold = place.prefix + own, sides.get(own, place.fold)
+        if isinstance(node, str):
+            summary.skip(name, node)
+        elif isinstance(node, File):
+            if beside_data and layout.is_note(own):
+                summary.skip(name, _NOTE)
             else:
-                summary.skip(name, "it is not an ordinary file")
-        except OSError as error:
-            summary.skip(name, unreadable(error))
+                yield Source(node.path, name, node.size, layout.suffix_of(own), label, fold, place.top, False)
+        elif own in extracted:
+            summary.skip(f"{name}/", f"its {len(node):,} files are the text of the pages in {extracted[own]}/")
+        else:
+            # In `pos/train` the class is the outer folder, unless that is the one which the user gave.
+            outer = None if place.top and not place.prefix else place.label
+            own_label = outer if own in sides or own == place.no_class else own.strip() or None
+            yield from _walk(
+                sorted(node.items()), replace(inner, prefix=f"{name}/", label=own_label, fold=fold), summary
+            )
 
 
-def _not_a_document(name: str, *, beside_data: bool) -> str | None:
-    if _is_system(name):
-        return "it is a hidden or system file"
-    if beside_data and not NOTE_NAMES.isdisjoint(name.lower().split(".")):
-        return "it is a note about the data"
-    return None
-
-
-def unreadable(error: OSError) -> str:
-    """Say why, without the full path that the error itself would show."""
-    return f"it cannot be read ({error.strerror})"
-
-
-def _is_system(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in SYSTEM_NAMES
-
-
-def _is_folder(entry: os.DirEntry[str]) -> bool:
-    try:
-        return entry.is_dir() and not _is_system(entry.name)
-    except OSError:  # A link to itself.
-        return False
+def _sides(entries: list[tuple[str, Node]]) -> dict[str, str | None]:
+    """Folders and tables can be the sides of a split. `train.txt` is one document."""
+    return layout.split_sides(
+        name for name, node in entries if isinstance(node, dict) or name.lower().endswith(_TABLE_SUFFIXES)
+    )

@@ -25,6 +25,8 @@ class Table:
     """Every column's name, in the file's order."""
     declined: list[str] = field(default_factory=list)
     """Roles that the user wants no column for."""
+    unit: str = "line"
+    """What a place in the file is called."""
     header: bool = True
     rows: int = 0
     empty_texts: int = 0
@@ -63,6 +65,8 @@ class ReadSummary:
     skipped_count: int = 0
     replaced_characters: int = 0
     """NULs and lone surrogates, which are not text and became U+FFFD."""
+    undecodable: int = 0
+    """Characters in mail that are not in the charset which it states, and became U+FFFD."""
     digests: dict[str, str] = field(default_factory=dict)
     """SHA-256 to file name, for each file of many records that was read."""
 
@@ -90,6 +94,8 @@ class ReadSummary:
         if self.replaced_characters:
             characters = _count(self.replaced_characters, "character")
             lines.append(f"Replaced {characters} that cannot be stored (NUL or a lone surrogate) with U+FFFD.")
+        if self.undecodable:
+            lines.append(f"Mail holds {_count(self.undecodable, 'character')} not in its stated charset, now U+FFFD.")
         return lines
 
 

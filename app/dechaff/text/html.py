@@ -1,12 +1,18 @@
 """A web page as the text that a reader sees, and where each block of the page stands in that text."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from dechaff.errors import InputError
+
 UNSEEN = frozenset({"head", "title", "script", "style", "template", "iframe", "noembed", "noframes", "svg", "datalist"})
 """Elements whose content a browser does not show as text."""
+
+MAX_DEPTH = 5000
+"""The parser looks through all open elements for most tags, so its time grows with the square of the depth."""
 
 _SPACE, _LINE, _PARAGRAPH = 1, 2, 3
 _GAPS = ("", " ", "\n", "\n\n")
@@ -23,6 +29,9 @@ _BLOCKS = {
 BLOCK_TAGS = frozenset(_BLOCKS)
 _PREFORMATTED = frozenset({"pre", "listing", "xmp", "plaintext", "textarea"})
 _SELF_CLOSED = re.compile(r"<(script|style|title|iframe|textarea)\b[^<>]*+(?<=/)>(?![^<]*+</\1)", re.IGNORECASE)
+_TAG = re.compile(r"<(/?)([a-z][a-z0-9-]*+)[^<>]*+(?<!/)>")
+_VOID = frozenset({"br", "hr", "img", "input", "meta", "link", "area", "col", "embed", "param", "source", "wbr"})
+_SELF_ENDING = frozenset({"p", "li", "dt", "dd", "tr", "td", "th", "option"})
 _TITLE_START = re.compile("<title>", re.IGNORECASE)
 _TITLE_END = re.compile("</title", re.IGNORECASE)
 _UNTIDY_SPACE = re.compile(r"[\t\n\f\r][ \t\n\f\r]*| [ \t\n\f\r]+")
@@ -41,6 +50,8 @@ class Block:
 
 def parse_page(html: str) -> LexborHTMLParser:
     """Parse a page as a browser does, except where a browser would show none of its text."""
+    if html.count("<") > MAX_DEPTH and _is_too_deep(html):
+        raise InputError(f"a page's elements may nest {MAX_DEPTH:,} deep. Close its tags, or leave the page out.")
     # To an HTML parser, XHTML's <script/> and a <title> never closed both run to the end of the page.
     html = _SELF_CLOSED.sub("", html)
     if not _TITLE_END.search(html):
@@ -50,6 +61,33 @@ def parse_page(html: str) -> LexborHTMLParser:
     if tree.body is None and (fallback := tree.css_first("noframes")) is not None:
         return LexborHTMLParser(fallback.text())
     return tree
+
+
+def _is_too_deep(html: str) -> bool:
+    """Estimate the depth from the tags alone, before the parser spends its time."""
+    blocks = [("", 0)]  # Each open block, with the depth outside it.
+    opened: Counter[str] = Counter()
+    depth = 0
+    for closing, tag in _TAG.findall(html.lower()):
+        if tag in _VOID:
+            continue
+        if tag not in _BLOCKS:
+            depth = max(depth - 1, blocks[-1][1]) if closing else depth + (tag != "a")
+        elif closing:
+            closed = None if opened[tag] else tag
+            while closed != tag:
+                closed, depth = blocks.pop()
+                opened[closed] -= 1
+        else:
+            while tag in _SELF_ENDING and blocks[-1][0] in _SELF_ENDING:
+                closed, depth = blocks.pop()
+                opened[closed] -= 1
+            blocks.append((tag, depth))
+            opened[tag] += 1
+            depth += 1
+        if depth > MAX_DEPTH:
+            return True
+    return False
 
 
 def readable_text(html: str) -> str:

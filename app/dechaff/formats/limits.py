@@ -1,0 +1,64 @@
+"""How much one import may hold. docs/limits.md states these figures."""
+
+from dechaff.errors import InputError
+
+FILES = 1_000_000
+FOLDER_DEPTH = 64
+ARCHIVE_DEPTH = 5
+UNPACKED_BYTES = 32 * 2**30
+FREELY_UNPACKED_BYTES = 512 * 2**20
+"""Past this, an archive may grow only by `UNPACKED_RATIO`, so that a bomb is refused in a second or two."""
+UNPACKED_RATIO = 200
+DOCUMENT_CHARACTERS = 20_000_000
+JSON_BYTES = 2**30
+SHEET_CELLS = 100_000_000
+ELEMENT_DEPTH = 200
+"""Of XML and SGML. Web pages have their own, in `dechaff.text.html`."""
+
+
+class LimitError(InputError):
+    """Something is past a stated limit."""
+
+
+def too_long(name: str) -> LimitError:
+    return LimitError(
+        f"{name}: one document may have {DOCUMENT_CHARACTERS:,} characters, and this has more. "
+        "Split it; if it is a table, give the file its extension, such as .csv or .jsonl."
+    )
+
+
+def check_depth(name: str, depth: int) -> None:
+    if depth > FOLDER_DEPTH:
+        raise LimitError(f"{name[:200]}: folders may nest {FOLDER_DEPTH} deep. Import one further in.")
+
+
+class Budget:
+    """What an import has used so far."""
+
+    def __init__(self) -> None:
+        self._files = 0
+        self._unpacked = 0
+        self._ceiling = UNPACKED_BYTES
+
+    def count_files(self, name: str, number: int) -> None:
+        self._files += number
+        if self._files > FILES:
+            raise LimitError(
+                f"{name}: one import may hold {FILES:,} files and folders. Import them in parts, or as a table."
+            )
+
+    def start_archive(self, size: int) -> None:
+        """Set how far an outermost archive may grow, with all the archives inside it."""
+        self._ceiling = min(UNPACKED_BYTES, self._unpacked + max(FREELY_UNPACKED_BYTES, UNPACKED_RATIO * size))
+
+    def check_room(self, name: str, size: int) -> None:
+        if self._unpacked + size > self._ceiling:
+            raise LimitError(
+                f"{name} unpacks to too much. An archive may grow to {FREELY_UNPACKED_BYTES // 2**20} MiB or "
+                f"{UNPACKED_RATIO} times its size, and one import to {UNPACKED_BYTES // 2**30} GiB. "
+                "If you trust it, unpack it yourself and import the folder."
+            )
+
+    def count_bytes(self, name: str, size: int) -> None:
+        self.check_room(name, size)
+        self._unpacked += size

@@ -1,0 +1,123 @@
+"""Excel and OpenDocument workbooks. Each sheet is a table, and each cell the text that a CSV of it would hold."""
+
+import datetime
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+from dechaff.errors import InputError
+from dechaff.formats import limits
+from dechaff.formats.columns import choose_columns, named, spread
+from dechaff.formats.decoding import storable
+from dechaff.formats.document import Document
+from dechaff.formats.grid import HEAD, Layout, Row, find_layout
+from dechaff.formats.options import ReadOptions
+from dechaff.formats.records import cells_to_documents
+from dechaff.formats.sources import Source
+from dechaff.formats.summary import ReadSummary, Table
+from dechaff.progress import Progress
+
+_DIMENSION = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
+
+
+@dataclass(slots=True)
+class _Sheet:
+    name: str
+    rows: list[Row]
+    layout: Layout
+
+    def table(self, options: ReadOptions) -> Table:
+        sample = [record for _, record in self.layout.records(spread(self.layout.body(self.rows)))]
+        return choose_columns(self.name, sample, options)
+
+    def characters(self) -> int:
+        return sum(len(cell) for _, cells in self.rows for cell in cells)
+
+
+def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
+    grids = _grids(source, summary)
+    sheets = [
+        _Sheet(source.name if len(grids) == 1 else f"{source.name}/{name}", rows, find_layout(rows[:HEAD], options))
+        for name, rows in grids.items()
+    ]
+    sheets = [sheet for sheet in sheets if any(sheet.layout.body(sheet.rows))]
+    if not sheets:
+        summary.skip(source.name, "it has no rows")
+        return
+    # Beside the data there are often notes, totals or a code book. They lack its text column.
+    wanted = options.text_column or "text"
+    likely = [sheet for sheet in sheets if named(wanted, sheet.layout.names)] or sheets
+    main = likely[0] if len(likely) == 1 else max(likely, key=_Sheet.characters)
+    main_table = main.table(options)
+    for number, sheet in enumerate(sheets):
+        progress(number / len(sheets), f"Reading {sheet.name}")
+        if named(main_table.text, sheet.layout.names) and (
+            main.layout.header or sheet.layout.width == main.layout.width
+        ):
+            table = main_table if sheet is main else sheet.table(options)
+            table.unit = "row"
+            yield from cells_to_documents(table, sheet.layout, sheet.rows, summary)
+        else:
+            summary.skip(sheet.name, f"this sheet lacks the text column of {main.name}, “{main_table.text}”")
+
+
+def _grids(source: Source, summary: ReadSummary) -> dict[str, list[Row]]:
+    grids = {}
+    try:
+        _check_size(source)
+        with source.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            for about in book.sheets_metadata:
+                if about.visible != SheetVisibleEnum.Visible:
+                    summary.skip(f"{source.name}/{about.name}", "this sheet is hidden")
+                    continue
+                sheet = book.get_sheet_by_name(about.name)
+                texts = ([_text(cell, summary) for cell in row] for row in sheet.to_python())
+                numbered = enumerate(texts, sheet.start[0] + 1 if sheet.start else 1)
+                if rows := [(line, cells) for line, cells in numbered if any(map(str.strip, cells))]:
+                    grids[about.name] = rows
+    except PasswordError:
+        raise InputError(f"{source.name} needs a password. Save a copy without one.") from None
+    except (CalamineError, zipfile.BadZipFile):
+        raise InputError(
+            f"{source.name} cannot be read as a workbook: it is damaged, or not what its name says. "
+            "Open it in a spreadsheet and save it as .xlsx or .csv."
+        ) from None
+    return grids
+
+
+def _check_size(source: Source) -> None:
+    """A workbook is an archive, and a sheet is held in memory as the whole rectangle round its cells."""
+    if not zipfile.is_zipfile(source.path):
+        return
+    with zipfile.ZipFile(source.path) as archive:
+        budget = limits.Budget()
+        budget.start_archive(source.size)
+        budget.check_room(source.name, sum(entry.file_size for entry in archive.infolist()))
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                with archive.open(name) as sheet:
+                    found = _DIMENSION.search(sheet.read(4096))
+                if found and _column_number(found[1]) * int(found[2]) > limits.SHEET_CELLS:
+                    raise limits.LimitError(
+                        f"{source.name}: a sheet may span {limits.SHEET_CELLS:,} cells, and one reaches "
+                        f"{(found[1] + found[2]).decode()}. Delete the stray cells, or save it as CSV."
+                    )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _text(cell: object, summary: ReadSummary) -> str:
+    if type(cell) is str:
+        return storable(cell, summary) if "\0" in cell else cell
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e21:
+        return str(int(cell))
+    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
+        return str(cell.date())
+    return str(cell)
