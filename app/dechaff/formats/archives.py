@@ -23,7 +23,7 @@ from dechaff.formats.decoding import encoding_of
 from dechaff.formats.limits import Budget
 
 SUFFIX = re.compile(r"(?<=.)\.(zip|tar|tgz|tbz2?|txz|(?:tar\.)?(?:gz|bz2|xz))$", re.IGNORECASE)
-_COMPRESSED: dict[str, Callable[[str], Any]] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open}
+COMPRESSED: dict[str, Callable[[str], Any]] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open}
 _DAMAGED = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, UnicodeError)
 _BLOCK = 1 << 20
 _ZIP_ENCRYPTED, _ZIP_UTF8 = 0x1, 0x800
@@ -55,9 +55,9 @@ class Unpacker:
         try:
             if suffix == "zip":
                 return list(self._zip(archive, name))
-            if suffix not in _COMPRESSED:
+            if suffix not in COMPRESSED:
                 return list(self._tar(archive, name))
-            with _COMPRESSED[suffix](archive.path) as stream:
+            with COMPRESSED[suffix](archive.path) as stream:
                 return [(SUFFIX.sub("", name.rpartition("/")[2]), self._copy(stream, name))]
         except (*_DAMAGED, NotImplementedError) as error:
             cause = getattr(error, "strerror", None) or "it is damaged, cut off or not what its name says"

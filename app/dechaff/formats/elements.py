@@ -13,6 +13,7 @@ from dechaff.errors import InputError
 Event = tuple[str, Element]
 """Its kind is "start" or "end"."""
 
+_BLOCK = 1 << 18
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 _DOCTYPE = re.compile(r"<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>", re.DOTALL)
 
@@ -51,8 +52,10 @@ def sgml_events(file: str, lines: Iterator[str]) -> Iterator[Event]:
 
 
 def _blocks(lines: Iterator[str]) -> Iterator[str]:
+    """Cut long lines too, so that a file of one line is not built whole."""
     while block := "".join(islice(lines, 1000)):
-        yield block
+        for start in range(0, len(block), _BLOCK):
+            yield block[start : start + _BLOCK]
 
 
 class _Sgml(HTMLParser):
@@ -61,7 +64,7 @@ class _Sgml(HTMLParser):
         self.builder = TreeBuilder()
         self.events: list[Event] = []
         self.open: list[str] = []
-        self.handle_data = self.builder.data  # type: ignore[method-assign]
+        self.handle_data = self.builder.data  # type: ignore[method-assign, assignment]
         self.handle_starttag("dechaff", [])
 
     def set_cdata_mode(self, *_: object, **__: object) -> None:

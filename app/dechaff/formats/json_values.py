@@ -28,8 +28,12 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
         value = json.loads("[]" if not text or text.isspace() else text, strict=False, parse_constant=lambda _: None)
         rows = _rows(storable(value, summary) if _UNSTORABLE.search(text) else value, source.name, options)
     except json.JSONDecodeError as error:
-        problem = f"this is not valid JSON at character {error.colno:,}; the file may be cut off"
+        problem = (
+            f"this is not valid JSON at character {error.colno:,}. Look for a stray comma, a comment or a cut-off end"
+        )
         raise InputError(f"{source.name}, line {error.lineno}: {problem}.") from None
+    except InputError:
+        raise
     except (RecursionError, ValueError):
         raise InputError(f"{source.name}: its values nest too deeply, or a number is too long.") from None
     del text
@@ -44,6 +48,8 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
 
 def _rows(value: Any, file: str, options: ReadOptions) -> list[Any]:
     if not isinstance(value, dict):
+        if _all(value, list) and _all(value[0], str) and named(options.text_column or "text", value[0]):
+            return [dict(zip(value[0], row, strict=False)) for row in value[1:]]
         return value if isinstance(value, list) else []
     if isinstance(value.get(named(options.text_column or "text", value) or ""), str):
         return [value]

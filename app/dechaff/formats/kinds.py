@@ -42,7 +42,6 @@ MAILBOX = Kind("mail", many_records=True)
 
 BY_SUFFIX: dict[str, Kind | None] = {
     **dict.fromkeys(PAGE_SUFFIXES | TEXT_SUFFIXES, FILE),
-    **dict.fromkeys((".jsonl", ".ndjson", ".jsonlines"), JSONL),
     **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), DELIMITED),
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), Kind("workbooks", many_records=True)),
     **dict.fromkeys((".parquet", ".pq"), Kind("parquet", many_records=True)),
@@ -56,14 +55,19 @@ BY_SUFFIX: dict[str, Kind | None] = {
 
 MAILBOX_LINE = re.compile(rb"From \S* .{0,60}\d:\d\d.{0,20}\d{4}.{0,40}$|From (?:-|\S+@\S+)\s*$")
 """The line before each message: a sender and a date."""
+_ARRAY_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[\s*\{")
 _OBJECT_LINE = re.compile(r'\{\s*".*\}\s*')
 _HEADER = re.compile(r'(?:.*[,;|\t])"?text"?(?:[,;|\t].*)?|"?text"?[,;|\t].*', re.IGNORECASE)
 
 
 def kind_of(source: Source, options: ReadOptions) -> Kind | None:
     """Return how to read a file, or None for a format that dechaff does not read."""
+    if source.listed is not None:
+        return Kind("listed", many_records=False)
     if source.suffix in BY_SUFFIX:
         return BY_SUFFIX[source.suffix]
+    if source.suffix in (".jsonl", ".ndjson", ".jsonlines"):
+        return JSON if _starts_array(source) else JSONL
     if source.suffix == ".json":
         return JSONL if _are_objects(_first_lines(source, options)) else JSON
     if source.name.rpartition("/")[2] == "mbox":
@@ -78,6 +82,11 @@ def kind_of(source: Source, options: ReadOptions) -> Kind | None:
     tabbed = len(lines) >= 3 and len(tabs) == 1 and 0 not in tabs
     headed = len(lines[0]) < 1000 and _HEADER.fullmatch(lines[0])
     return DELIMITED if tabbed or headed or options.delimiter else FILE
+
+
+def _starts_array(source: Source) -> bool:
+    with source.path.open("rb") as file:
+        return bool(_ARRAY_START.match(file.read(256)))
 
 
 def _are_objects(lines: list[str]) -> bool:

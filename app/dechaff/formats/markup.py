@@ -1,6 +1,6 @@
 """XML and SGML records: the element that repeats is a document, and its attributes and children are the columns."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -35,7 +35,7 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
     head = list(islice(stream, _HEAD_EVENTS))
     _check_depth(file.name, head)
     path = _record_path(head[0][1])
-    records = _records(file.name, chain(head, stream), path, is_sgml)
+    records = _records(file.name, chain(head, stream), path, is_sgml, summary)
     first = list(islice(records, SAMPLE))
     sample = [record for _, record in first]
     if not sample:
@@ -44,7 +44,9 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
     if is_reuters := path == ["reuters"] and "lewissplit" in sample[0]:
         options = _reuters_columns(options)
     elif len(first) == SAMPLE and not named(options.label_column or "label", sample[0]):
-        sample = [record for _, record in spread(_records(file.name, events(file.lines()), path, is_sgml))]
+        sample = [
+            record for _, record in spread(_records(file.name, events(file.lines()), path, is_sgml, ReadSummary()))
+        ]
     records = chain(first, records)
     if is_reuters:
         _as_reuters(sample[0])
@@ -90,15 +92,17 @@ def _record_path(root: Element) -> list[str]:
     path: list[str] = []
     found: list[str] = []
     level = [root]
-    while True:
+    while len(path) < limits.ELEMENT_DEPTH:
         groups: defaultdict[str, list[Element]] = defaultdict(list)
         for child in chain.from_iterable(level):
             groups[child.tag].append(child)
         weights = {tag: sum(map(_weight, group)) for tag, group in groups.items()}
         tag = max(weights, key=weights.__getitem__, default=None)
-        if tag is None or _name(tag).lower() in _PROSE or 2 * weights[tag] < sum(map(_weight, level)):
-            return found
+        if tag is None or 2 * weights[tag] < sum(map(_weight, level)):
+            return found or [child.tag for child in root[:1]]
         group = groups[tag]
+        if path and _name(tag).lower() in _PROSE and not named("label", group[0].attrib):
+            return found
         has_parts = any(each.attrib or any(_name(part.tag).lower() not in _PROSE for part in each) for each in group)
         path.append(tag)
         if len(group) > len(level):
@@ -111,6 +115,7 @@ def _record_path(root: Element) -> list[str]:
         elif len(level) > 1:
             return found
         level = group
+    return found
 
 
 def _weight(element: Element) -> int:
@@ -118,9 +123,12 @@ def _weight(element: Element) -> int:
     return attributes + sum(len(text.strip()) for text in element.itertext())
 
 
-def _records(file: str, events: Iterable[Event], path: list[str], strip: bool) -> Iterator[tuple[int, Record]]:
+def _records(
+    file: str, events: Iterable[Event], path: list[str], strip: bool, summary: ReadSummary
+) -> Iterator[tuple[int, Record]]:
     above: list[Element] = []
     depth, number = len(path), 0
+    outside: Counter[str] = Counter()
     for kind, element in events:
         if kind == "start":
             above.append(element)
@@ -128,16 +136,23 @@ def _records(file: str, events: Iterable[Event], path: list[str], strip: bool) -
                 raise _too_deep(file)
             continue
         above.pop()
-        if len(above) == depth > 0 and element.tag == path[-1]:
+        if not 0 < len(above) <= depth:
+            continue
+        above[-1].remove(element)
+        if len(above) < depth or element.tag != path[-1]:
+            if any(map(str.strip, element.itertext())) or (len(above) == depth and element.attrib):
+                outside[_name(element.tag)] += 1
+        else:
             record = _record(element, strip)
             # A group's attributes, such as its label, hold for all of its records. The root's are about the file.
             for group in above[2:]:
                 for name, value in group.items():
                     record.setdefault(f"{_name(group.tag)}_id" if name == "id" else _name(name), value)
-            above[-1].remove(element)
             number += 1
             if record:
                 yield number, record
+    for tag, count in outside.items():
+        summary.skip(file, f"{count:,} <{tag}> outside the <{_name(path[-1])}> records")
 
 
 def _record(element: Element, strip: bool) -> Record:

@@ -1,14 +1,19 @@
 """The files under the paths that the user gave, each with the name, label and fold that its place gives it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import getitem
 from pathlib import Path
+from typing import Any
+
+import orjson
 
 from dechaff.formats import layout
 from dechaff.formats.archives import File
 from dechaff.formats.summary import ReadSummary
-from dechaff.formats.tree import SYSTEM, Node, Trees, is_system
+from dechaff.formats.tree import EXPORT_LIST, SYSTEM, Folder, Node, Trees, is_system
 from dechaff.progress import Progress
 
 _NOTE = "it is a note about the data"
@@ -29,6 +34,8 @@ class Source:
     """The user named this file, or the folder that it stands in."""
     named: bool
     """The user named this very file."""
+    listed: dict[str, File] | None = None
+    """For an export's list, the files that it names."""
 
     @property
     def path(self) -> Path:
@@ -51,7 +58,7 @@ def find_sources(paths: Sequence[Path], summary: ReadSummary, cleanup: ExitStack
     Files out of archives last until `cleanup` is closed.
     """
     trees = Trees(cleanup, summary, progress)
-    given = [trees.of(path) for path in paths]
+    given = [trees.of(path, alone=len(paths) == 1) for path in paths]
     folders = sum(isinstance(node, dict) for _, node in given)
     sides = _sides(given)
     sources: list[Source] = []
@@ -73,6 +80,11 @@ def find_sources(paths: Sequence[Path], summary: ReadSummary, cleanup: ExitStack
 
 
 def _walk(entries: list[tuple[str, Node]], place: _Place, summary: ReadSummary) -> Iterator[Source]:
+    whole = dict(entries)
+    if isinstance(listing := whole.pop(EXPORT_LIST, None), File):
+        listed = _take_listed(listing, whole)
+        yield Source(listing.path, place.prefix + EXPORT_LIST, listing.size, "", None, None, True, False, listed)
+        entries = list(whole.items())
     folders = {name: node for name, node in entries if isinstance(node, dict)}
     sides = _sides(entries)
     extracted = layout.extracted_texts(folders)
@@ -98,10 +110,25 @@ def _walk(entries: list[tuple[str, Node]], place: _Place, summary: ReadSummary) 
         else:
             # In `pos/train` the class is the outer folder, unless that is the one which the user gave.
             outer = None if place.top and not place.prefix else place.label
-            own_label = outer if own in sides or own == place.no_class else own.strip() or None
+            wraps_split = inner.top and bool(_sides(list(node.items())))
+            own_label = outer if own in sides or own == place.no_class or wraps_split else own.strip() or None
             yield from _walk(
                 sorted(node.items()), replace(inner, prefix=f"{name}/", label=own_label, fold=fold), summary
             )
+
+
+def _take_listed(listing: File, folder: Folder) -> dict[str, File]:
+    """Take out of a folder the files that an export's list names. Its reader refuses a line that is broken."""
+    files = {}
+    with suppress(OSError), Path(listing.path).open("rb") as lines:
+        for line in lines:
+            with suppress(ValueError, LookupError, TypeError, AttributeError):
+                name = orjson.loads(line)["path"]
+                *above, own = name.split("/")
+                inner: Any = reduce(getitem, above, folder)
+                if isinstance(inner[own], File):
+                    files[name] = inner.pop(own)
+    return files
 
 
 def _sides(entries: list[tuple[str, Node]]) -> dict[str, str | None]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dechaff.errors import InputError
 from dechaff.formats import limits
-from dechaff.formats.archives import SUFFIX, File, Unpacker
+from dechaff.formats.archives import COMPRESSED, SUFFIX, File, Unpacker
 from dechaff.formats.decoding import storable
 from dechaff.formats.summary import ReadSummary
 from dechaff.progress import Progress
@@ -17,6 +17,8 @@ Node = Folder | File | str
 """A string stands for an entry that is passed over, and says why."""
 
 SYSTEM_NAMES = frozenset({"__macosx", "thumbs.db", "desktop.ini", "__pycache__", "_success", "$recycle.bin", "icon\r"})
+EXPORT_LIST = ".documents.jsonl"
+"""The one hidden file that is read."""
 SYSTEM = "it is a hidden or system file"
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 
@@ -30,14 +32,14 @@ class Trees:
         self._budget = limits.Budget()
         self._unpacker = Unpacker(cleanup, self._budget)
 
-    def of(self, path: Path) -> tuple[str, Node]:
-        """Return what a path holds, and the name that it goes by."""
+    def of(self, path: Path, *, alone: bool) -> tuple[str, Node]:
+        """Return what a path holds, and the name that it goes by. A lone archive's own name is no class."""
         name = storable(Path(os.path.abspath(path)).name, self._summary)  # noqa: PTH100 (resolve would follow a link)
         if path.is_dir():
             return name, self._opened(self._list(path, name, frozenset()), "", 0, 0)
         if not path.is_file():
             raise InputError(f"{name}: there is no such file or folder.")
-        return self._unpacked(name, File(str(path), path.stat().st_size), "", 0, 0)
+        return self._unpacked(name, File(str(path), path.stat().st_size), "", 0, 0, nameless=alone)
 
     def _list(self, path: Path, name: str, above: frozenset[Path]) -> Folder:
         limits.check_depth(name, len(above))
@@ -78,7 +80,9 @@ class Trees:
                 folder[_free(inner, folder)] = content
         return folder
 
-    def _unpacked(self, name: str, file: File, prefix: str, depth: int, archives: int) -> tuple[str, Node]:
+    def _unpacked(
+        self, name: str, file: File, prefix: str, depth: int, archives: int, *, nameless: bool = False
+    ) -> tuple[str, Node]:
         if not (found := SUFFIX.search(name)):
             return name, file
         shown, stem = prefix + name, name[: found.start()]
@@ -92,10 +96,13 @@ class Trees:
             self._place(folder, storable(member, self._summary), content, shown)
         self._opened(folder, f"{shown}/", depth, archives + 1)
         held = [(inner, node) for inner, node in folder.items() if node != SYSTEM]
-        # As file managers unpack: into a folder of the archive's name, unless it holds just that folder or one file.
-        if len(held) == 1 and (isinstance(held[0][1], File) or held[0][0].casefold() == stem.casefold()):
+        # As file managers unpack: into a folder of the archive's name, unless it holds just one thing of that name.
+        is_stream = found[1].lower() in COMPRESSED
+        if len(held) == 1 and (
+            is_stream or stem.casefold() in (held[0][0].casefold(), held[0][0].casefold().rpartition(".")[0])
+        ):
             return held[0]
-        return stem, folder
+        return "" if nameless else stem, folder
 
     def _place(self, folder: Folder, member: str, content: File | None, archive: str) -> None:
         parts = [part for part in member.split("/") if part not in ("", ".")]
@@ -127,7 +134,7 @@ def _free(name: str, folder: Folder) -> str:
 
 
 def is_system(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in SYSTEM_NAMES
+    return (name.startswith((".", "~$")) and name != EXPORT_LIST) or name.lower() in SYSTEM_NAMES
 
 
 def unreadable(error: OSError) -> str:

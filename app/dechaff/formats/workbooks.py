@@ -73,7 +73,7 @@ def _grids(source: Source, summary: ReadSummary) -> dict[str, list[Row]]:
                 if about.visible != SheetVisibleEnum.Visible:
                     summary.skip(f"{source.name}/{about.name}", "this sheet is hidden")
                     continue
-                sheet = book.get_sheet_by_name(about.name)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 texts = ([_text(cell, summary) for cell in row] for row in sheet.to_python())
                 numbered = enumerate(texts, sheet.start[0] + 1 if sheet.start else 1)
                 if rows := [(line, cells) for line, cells in numbered if any(map(str.strip, cells))]:
