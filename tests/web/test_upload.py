@@ -4,9 +4,8 @@ from io import BytesIO
 
 import pytest
 
-from dechaff.services import jobs, uploads
+from dechaff.services import jobs, managing, uploads
 from dechaff.services.importing import import_files
-from dechaff.web import create_app
 
 
 @pytest.fixture
@@ -69,10 +68,11 @@ def test_the_upload_of_a_cancelled_or_interrupted_job_is_deleted(admin, instance
     send(admin, second, "interrupted.txt")
     started = [admin.post(urls["start"], json={"corpus": "c"}).json for urls in (first, second)]
     admin.delete(started[0]["job"])
+    managing.tidy(instance)
     assert stored(instance) == {"interrupted.txt"}
     jobs.advance(instance, jobs.unfinished_jobs(instance)[0].id, state="running")
     jobs.interrupt_running(instance)
-    create_app(instance)
+    managing.tidy(instance)
     assert stored(instance) == set()
 
 

@@ -3,7 +3,7 @@
 An empty string for the label, id or fold column means "none": a column of that name stays an ordinary one.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,3 +16,6 @@ class ReadOptions:
     delimiter: str | None = None
     simple_html: bool = False
     """Reduce web pages to the simplified HTML that the thesis tokeniser reads, not to plain text."""
+
+    def for_tokenizer(self, name: str | None) -> "ReadOptions":
+        return replace(self, simple_html=name == "thesis")

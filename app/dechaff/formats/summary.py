@@ -78,7 +78,7 @@ class ReadSummary:
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
 
-    def lines(self) -> list[str]:
+    def lines(self, skips: int = SHOWN) -> list[str]:
         """Return the summary as a bounded number of plain sentences."""
         lines = [sentence for table in self.tables[:SHOWN] for sentence in table.sentences()]
         if rest := self.tables[SHOWN:]:
@@ -86,11 +86,11 @@ class ReadSummary:
         for name, encoding in self.encodings.items():
             sample = f", for example “{encoding.sample}”" if encoding.sample else ""
             lines.append(f"Read {_count(encoding.files, 'file')} as {name}{sample}.")
-        for skip in self.skipped[:SHOWN]:
+        for skip in self.skipped[:skips]:
             place = skip.file if skip.line is None else f"{skip.file}, line {skip.line}"
             lines.append(f"Skipped {place}: {skip.reason}.")
-        if self.skipped_count > SHOWN:
-            lines.append(f"Skipped {self.skipped_count - SHOWN:,} more.")
+        if self.skipped_count > skips:
+            lines.append(f"Skipped {self.skipped_count - skips:,} more.")
         if self.replaced_characters:
             characters = _count(self.replaced_characters, "character")
             lines.append(f"Replaced {characters} that cannot be stored (NUL or a lone surrogate) with U+FFFD.")

@@ -1,7 +1,7 @@
 """Cleans files by a rules file. It needs no instance."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from dechaff.errors import InputError
@@ -33,7 +33,7 @@ def apply_rules(
         raise InputError(f"{out.name} is, or is inside, one of the inputs. Write the cleaned text somewhere else.")
     compiled, summary = CompiledRules(file.loads(rules.read_bytes())), ReadSummary()
     cleaning = Cleaning(compiled)
-    options = replace(options, simple_html=compiled.tokenizer == "thesis")
+    options = options.for_tokenizer(compiled.tokenizer)
     documents = read_documents(paths, options, summary, progress=progress)
 
     def cleaned() -> Iterator[Document]:

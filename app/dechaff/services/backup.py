@@ -20,6 +20,7 @@ from dechaff.progress import Progress, silent
 from dechaff.services.corpora import list_corpora
 from dechaff.services.indexing import repair
 from dechaff.services.instance import Instance
+from dechaff.services.jobs import UNFINISHED
 from dechaff.services.managing import holding
 from dechaff.store import documents, tables, upkeep
 from dechaff.store.database import Database
@@ -90,7 +91,7 @@ def _settle(copy: Path) -> Contents:
                 documents.drop_from(db, corpus.id, corpus.size)
             db.execute(delete(tables.leases))
             ended = {"state": "failed", "message": "It had not ended when the backup was made. Start it again."}
-            db.execute(update(jobs).where(jobs.c.state.in_(["waiting", "running"])).values(ended))
+            db.execute(update(jobs).where(jobs.c.state.in_(UNFINISHED)).values(ended))
         return _contents(database)
     finally:
         database.close()

@@ -72,6 +72,12 @@ def find(db: Connection, name: str) -> Corpus:
     return Corpus(*row)
 
 
+def require(db: Connection, corpus: Corpus) -> None:
+    """Refuse to go on with long work on a corpus that has been deleted meanwhile."""
+    if not db.execute(select(corpora.c.id).where(corpora.c.id == corpus.id)).first():
+        raise NotFoundError(f"{corpus.name} has been deleted.")
+
+
 def get_corpus(instance: Instance, name: str) -> Corpus:
     with instance.db.read() as db:
         return find(db, name)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from sqlalchemy import delete, insert, select
@@ -11,7 +11,7 @@ from dechaff.errors import InputError
 from dechaff.formats.document import Document, in_batches
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
-from dechaff.formats.summary import ReadSummary
+from dechaff.formats.summary import KEPT, ReadSummary
 from dechaff.progress import Progress, silent, stage
 from dechaff.services.corpora import Corpus, Settings, check_name
 from dechaff.services.indexing import Builder, build_lock
@@ -39,8 +39,9 @@ def import_files(
     progress: Progress = silent,
 ) -> Imported:
     def read(corpus: Corpus, summary: ReadSummary, known: Container[str]) -> Iterable[Document]:
-        chosen = replace(options, simple_html=corpus.tokenizer == "thesis")
-        return read_documents(paths, chosen, summary, known=known, progress=stage(progress, 0, 0.5))
+        return read_documents(
+            paths, options.for_tokenizer(corpus.tokenizer), summary, known=known, progress=stage(progress, 0, 0.5)
+        )
 
     return import_documents(instance, name, read, settings, user_id, stage(progress, 0.5, 1))
 
@@ -98,9 +99,9 @@ def _extend(builder: Builder, stored: Corpus, read: Reader, user_id: int | None,
             documents.append(db, corpus.id, size, batch)
         size += len(batch)
 
-    notes = summary.lines()
     if not size:
-        raise InputError(" ".join(["No documents were found.", *notes]))
+        raise InputError(" ".join(["No documents were found.", *summary.lines()]))
+    notes = summary.lines(skips=KEPT)
     if ids.repeated:
         notes.append(f"Skipped {ids.repeated:,} already imported with the same id and text.")
     result = Imported(size - corpus.size, notes)

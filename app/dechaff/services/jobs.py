@@ -9,7 +9,8 @@ from dechaff.errors import NotFoundError
 from dechaff.services.instance import Instance
 from dechaff.store.tables import jobs
 
-_UNFINISHED = jobs.c.state.in_(["waiting", "running"])
+UNFINISHED = ("waiting", "running")
+_UNFINISHED = jobs.c.state.in_(UNFINISHED)
 
 
 @dataclass(frozen=True)

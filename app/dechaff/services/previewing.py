@@ -1,6 +1,5 @@
 """How an upload would be read, before it is imported."""
 
-from dataclasses import replace
 
 from sqlalchemy import select
 
@@ -20,4 +19,4 @@ def preview_upload(instance: Instance, upload: str, corpus: str, settings: Setti
         past = db.execute(query).all()
     tokenizer = past[0].tokenizer if past else settings.tokenizer
     known = {digest for row in past for digest in row.digests}
-    return preview(paths, replace(options, simple_html=tokenizer == "thesis"), known)
+    return preview(paths, options.for_tokenizer(tokenizer), known)

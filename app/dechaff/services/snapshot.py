@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dechaff.repeats.coverage import Ruling
+from dechaff.services import corpora
 from dechaff.services.corpora import Corpus
 from dechaff.services.history import active_decisions
 from dechaff.services.instance import Instance
@@ -49,6 +50,7 @@ class Snapshot:
     def rows(self, *columns: str) -> Iterator[AnyRow]:
         """Stream columns of the `documents` table for every document, removed or not, in order."""
         with self.instance.db.read() as db:
+            corpora.require(db, self.corpus)
             yield from documents.scan(db, self.corpus.id, self.corpus.size, *columns)
 
 

@@ -8,6 +8,7 @@ from dechaff.learn.catalog import check_model
 from dechaff.learn.dataset import Dataset, Decision, same_text_groups
 from dechaff.learn.report import build_report
 from dechaff.progress import Progress, silent, stage
+from dechaff.services import corpora
 from dechaff.services.instance import Instance
 from dechaff.services.runs import Run, get_run
 from dechaff.services.snapshot import Snapshot, take_snapshot
@@ -34,6 +35,7 @@ def train(
         corpus_id=seen.id, user_id=user_id, model=model, revision=snapshot.revision, size=seen.size, report=report
     )
     with instance.db.write() as db:
+        corpora.require(db, seen)
         run_id = db.execute(row.returning(runs.c.id)).scalar_one()
     return get_run(instance, corpus, run_id)
 

@@ -21,7 +21,6 @@ from dechaff.store import tables
 
 ABANDONED_SECONDS = 86400
 MAX_DEPTH = 50
-_UNFINISHED = ("waiting", "running")
 
 
 def begin(instance: Instance) -> str:
@@ -38,7 +37,7 @@ def clear_away(instance: Instance) -> None:
     states = _job_states(instance, [entry.name for entry in entries])
     for entry in entries:
         state = states.get(entry.name)
-        if state not in _UNFINISHED and (state or _is_abandoned(entry)):
+        if state not in jobs.UNFINISHED and (state or _is_abandoned(entry)):
             shutil.rmtree(entry, ignore_errors=True)
 
 
@@ -98,7 +97,7 @@ def _folder(instance: Instance, upload: str) -> Path:
 
 def _open_folder(instance: Instance, upload: str) -> Path:
     """Return the folder of an upload that may still be changed."""
-    if _job_states(instance, [upload]).get(upload) in _UNFINISHED:
+    if _job_states(instance, [upload]).get(upload) in jobs.UNFINISHED:
         raise ConflictError("This upload is already being imported.")
     return _folder(instance, upload)
 

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import shutil
 import signal
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,13 +19,14 @@ from filelock import Timeout
 from dechaff.errors import DechaffError
 from dechaff.formats.options import ReadOptions
 from dechaff.progress import Progress
-from dechaff.services import jobs
+from dechaff.services import jobs, managing
 from dechaff.services.corpora import Settings
 from dechaff.services.instance import Instance
 from dechaff.services.jobs import Job
 
 _POLL_SECONDS = 0.1
 _REPORT_SECONDS = 0.2
+_TIDY_SECONDS = 1
 
 log = logging.getLogger(__name__)
 
@@ -95,6 +97,7 @@ def _work(folder: Path) -> None:
     if hasattr(os, "nice"):
         os.nice(10)  # Annotators come first.
     instance = Instance(folder)
+    tempfile.tempdir = str(instance.subfolder("scratch"))
     while True:
         if waiting := jobs.unfinished_jobs(instance):
             run_job(instance, waiting[0])
@@ -107,8 +110,11 @@ def _supervise(instance: Instance, stopping: Event) -> None:
         # Spawned, because a forked child hangs in OpenMP; not a daemon, because joblib would then use one core.
         worker = multiprocessing.get_context("spawn").Process(target=_work, args=[instance.folder])
         worker.start()
-        while worker.is_alive() and not stopping.wait(_POLL_SECONDS):
-            pass
+        while worker.is_alive() and not stopping.wait(_TIDY_SECONDS):
+            try:
+                managing.tidy(instance)
+            except Exception:
+                log.exception("Tidying the instance failed")
         worker.kill()
         worker.join()
         jobs.interrupt_running(instance)
@@ -124,6 +130,9 @@ def working(instance: Instance) -> Iterator[None]:
     except Timeout:
         raise DechaffError("Another dechaff server is using this instance. Stop it, or choose another.") from None
     jobs.interrupt_running(instance)
+    # Unpacked archives are private text: they stay in the instance, and a killed server's go at the next start.
+    shutil.rmtree(instance.folder / "scratch", ignore_errors=True)
+    usual, tempfile.tempdir = tempfile.tempdir, str(instance.subfolder("scratch"))
     stopping = Event()
     supervisor = Thread(target=_supervise, args=[instance, stopping])
     supervisor.start()
@@ -132,4 +141,5 @@ def working(instance: Instance) -> Iterator[None]:
     finally:
         stopping.set()
         supervisor.join()
+        tempfile.tempdir = usual
         lock.release()

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from dechaff.errors import DechaffError, InputError
@@ -10,18 +10,6 @@ from dechaff.services import corpora, managing
 from dechaff.web.access import admin_only, current_instance
 
 bp = Blueprint("settings", __name__)
-
-# The requests at which the server learns that a job has ended or that a command has deleted a corpus.
-_TIDY_AFTER = ("api.job", "api.cancel_job", "corpora.index")
-
-bp.record_once(lambda state: managing.tidy(state.app.extensions["instance"]))
-
-
-@bp.after_app_request
-def _tidy(response: Response) -> Response:
-    if request.endpoint in _TIDY_AFTER and response.status_code < 300:
-        managing.tidy(current_instance())
-    return response
 
 
 @bp.get("/corpora/<corpus>/settings")
