@@ -8,6 +8,7 @@ one in ten is not ASCII. Writing xls and ods needs xlwt and odfpy; without them 
 
 import argparse
 import csv
+import gc
 import json
 import quopri
 import random
@@ -133,6 +134,7 @@ def rate(kind: str, count: int, runs: int) -> float:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, f"data.{kind}")
         WRITERS[kind](path, generate(count))
+        gc.collect()
         seconds = []
         for _ in range(runs):
             start = time.process_time()

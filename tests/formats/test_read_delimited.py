@@ -68,6 +68,8 @@ def test_a_table_saved_another_way_gives_the_same_documents(tmp_path, content):
         ("text,label\n'tis',x\nd, y \ne,\n", [("'tis'", "x"), ("d", "y"), ("e", None)]),
         ('label\ttext\nx\t"opens\ny\tcloses"\nx\tplain\n', [('"opens', "x"), ('closes"', "y"), ("plain", "x")]),
         ('label\ttext\nx\t"Said"\ny\tb\nx\tc\n', [('"Said"', "x"), ("b", "y"), ("c", "x")]),
+        ("review, kind\n" + "one two, a\nthree four, b\n" * 2, [("one two", "a"), ("three four", "b")] * 2),
+        ("kind, review\n" + "a, one two\nb, three four\n" * 2, [("one two", "a"), ("three four", "b")] * 2),
         ("text\na, b\ntext\n", [("a, b", None), ("text", None)]),
         (
             'review\n"Long, and dull too"\nNot bad at all really\n',

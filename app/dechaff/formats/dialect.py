@@ -101,7 +101,10 @@ def _is_named_header(line: str, delimiter: str, options: ReadOptions) -> bool:
 
 
 def _spaced_header(top: list[str], delimiter: str, options: ReadOptions) -> bool:
-    header = next((line for line in top if _is_named_header(line, delimiter, options)), "")
+    """Go by the header that names a role, else by the first row if all those below it are spaced too."""
+    rows = [line for line in top if delimiter in line]
+    first = rows[0] if len(rows) > 1 and all(delimiter + " " in row for row in rows) else ""
+    header = next((line for line in top if _is_named_header(line, delimiter, options)), first)
     return 0 < header.count(delimiter) == header.count(delimiter + " ")
 
 

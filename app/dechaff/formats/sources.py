@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
-from functools import reduce
-from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -125,7 +123,9 @@ def _take_listed(listing: File, folder: Folder) -> dict[str, File]:
             with suppress(ValueError, LookupError, TypeError, AttributeError):
                 name = orjson.loads(line)["path"]
                 *above, own = name.split("/")
-                inner: Any = reduce(getitem, above, folder)
+                inner: Any = folder
+                for part in above:
+                    inner = inner[part]
                 if isinstance(inner[own], File):
                     files[name] = inner.pop(own)
     return files

@@ -51,17 +51,20 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
     wanted = options.text_column or "text"
     likely = [sheet for sheet in sheets if named(wanted, sheet.layout.names)] or sheets
     main = likely[0] if len(likely) == 1 else max(likely, key=_Sheet.characters)
-    main_table = main.table(options)
-    for number, sheet in enumerate(sheets):
-        progress(number / len(sheets), f"Reading {sheet.name}")
-        if named(main_table.text, sheet.layout.names) and (
-            main.layout.header or sheet.layout.width == main.layout.width
-        ):
-            table = main_table if sheet is main else sheet.table(options)
-            table.unit = "row"
-            yield from cells_to_documents(table, sheet.layout, sheet.rows, summary)
+    text = main.table(options).text
+    kept = []
+    for sheet in sheets:
+        if named(text, sheet.layout.names) and (main.layout.header or sheet.layout.width == main.layout.width):
+            kept.append(sheet)
         else:
-            summary.skip(sheet.name, f"this sheet lacks the text column of {main.name}, “{main_table.text}”")
+            summary.skip(sheet.name, f"this sheet lacks the text column of {main.name}, “{text}”")
+    if len(kept) == 1:
+        main.name = source.name
+    for number, sheet in enumerate(kept):
+        progress(number / len(kept), f"Reading {sheet.name}")
+        table = sheet.table(options)
+        table.unit = "row"
+        yield from cells_to_documents(table, sheet.layout, sheet.rows, summary)
 
 
 def _grids(source: Source, summary: ReadSummary) -> dict[str, list[Row]]:
