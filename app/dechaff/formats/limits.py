@@ -10,6 +10,8 @@ FREELY_UNPACKED_BYTES = 512 * 2**20
 """Past this, an archive may grow only by `UNPACKED_RATIO`, so that a bomb is refused in a second or two."""
 UNPACKED_RATIO = 200
 DOCUMENT_CHARACTERS = 20_000_000
+CORPUS_TOKENS = 2_000_000_000
+"""Positions in the suffix array are 32-bit."""
 JSON_BYTES = 2**30
 SHEET_CELLS = 100_000_000
 ELEMENT_DEPTH = 200
@@ -30,6 +32,11 @@ def too_long(name: str) -> LimitError:
 def check_depth(name: str, depth: int) -> None:
     if depth > FOLDER_DEPTH:
         raise LimitError(f"{name[:200]}: folders may nest {FOLDER_DEPTH} deep. Import one further in.")
+
+
+def check_tokens(count: int) -> None:
+    if count > CORPUS_TOKENS:
+        raise LimitError(f"One corpus may hold {CORPUS_TOKENS:,} tokens. Split it into several.")
 
 
 class Budget:
