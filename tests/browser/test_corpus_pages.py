@@ -57,7 +57,8 @@ def test_the_whole_job_from_sign_in_to_the_report(instance, sign_in):
     press(open_review(page, "example"), "n")
     tab(page, "Overview")
     expect(page.get_by_text("1 decision since this report")).to_be_visible()
-    name, text = download(page, page.get_by_role("link", name="Export JSONL"))
+    tab(page, "Export")
+    name, text = download(page, page.get_by_role("button", name="Download JSONL"))
     assert name == "example-cleaned.jsonl"
     assert text and all(first not in json.loads(line)["text"] for line in text.splitlines())
 
