@@ -1,7 +1,8 @@
 """Shorthands for looking at a corpus through the services."""
 
 from dechaff.services.exporting import cleaned_documents
-from dechaff.services.queue import open_items
+from dechaff.services.queue import list_items
+from dechaff.services.shapes import Filter
 from dechaff.services.snapshot import take_snapshot
 
 
@@ -10,4 +11,4 @@ def cleaned(instance, corpus="c"):
 
 
 def passages(instance, corpus="c", order="longest"):
-    return open_items(instance, corpus, order, "passage", 10_000)
+    return list_items(instance, corpus, order, Filter("passage"), limit=10_000)[1]

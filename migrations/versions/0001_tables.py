@@ -63,6 +63,9 @@ def upgrade() -> None:
         sa.Column("length", sa.Integer(), nullable=False),
         sa.Column("key", sa.Text(), nullable=True),
         sa.Column("batch", sa.Integer(), nullable=True),
+        sa.Column("extent", sa.Text(), nullable=False),
+        sa.Column("double", sa.Boolean(), nullable=False),
+        sa.Column("about", sa.Integer(), nullable=True),
         sa.Column("keeper", sa.Integer(), nullable=True),
         sa.Column("members", sa.JSON(), nullable=False),
         sa.Column("words", sa.Text(), nullable=False),
@@ -75,8 +78,10 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
+    op.create_index(op.f("ix_decisions_about"), "decisions", ["about"], unique=False)
     op.create_index(op.f("ix_decisions_batch"), "decisions", ["batch"], unique=False)
     op.create_index("ix_decisions_corpus", "decisions", ["corpus_id"], unique=False)
+    op.create_index("ix_decisions_double", "decisions", ["corpus_id", "double", "item_id"], unique=False)
     op.create_index("ix_decisions_key", "decisions", ["corpus_id", "key"], unique=False)
     op.create_table(
         "documents",
@@ -148,6 +153,27 @@ def upgrade() -> None:
         sa.Column("user_id", sa.Integer(), nullable=False),
         sa.Column("item_id", sa.Integer(), nullable=False),
         sa.Column("expires_at", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(["corpus_id"], ["corpora.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["user_id"],
+            ["users.id"],
+        ),
+        sa.PrimaryKeyConstraint("corpus_id", "user_id"),
+    )
+    op.create_table(
+        "policies",
+        sa.Column("corpus_id", sa.Integer(), nullable=False),
+        sa.Column("guidelines", sa.Text(), nullable=False),
+        sa.Column("double_share", sa.Float(), nullable=False),
+        sa.Column("leak_used", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["corpus_id"], ["corpora.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("corpus_id"),
+    )
+    op.create_table(
+        "preferences",
+        sa.Column("corpus_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("order", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["corpus_id"], ["corpora.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(
             ["user_id"],

@@ -5,7 +5,7 @@ import pytest
 
 import naive
 from dechaff.arrays import next_below
-from dechaff.repeats.matching import Matcher
+from dechaff.repeats.matching import Matcher, Searcher
 from dechaff.repeats.maximal import find_maximal, item_ids
 from dechaff.text.hashing import hash_passages, hash_words
 from dechaff.text.tokens import tokenize
@@ -40,6 +40,8 @@ def test_the_matcher_finds_what_a_plain_search_finds():
         which, starts = Matcher(passages).find(corpus, hash_words(corpus.words))
         expected = [(n, where) for n, passage in enumerate(passages) for where in naive.places(documents, passage)]
         assert [(n, place(corpus, start)) for n, start in zip(which, starts, strict=True)] == expected
+        one_by_one = [Searcher(corpus).find_one(passage).tolist() for passage in passages]
+        assert one_by_one == [starts[which == n].tolist() for n in range(len(passages))]
 
 
 def test_next_below_agrees_with_a_scan():

@@ -14,8 +14,9 @@ from dechaff.formats.document import Document
 from dechaff.rules import file
 from dechaff.rules.applying import Cleaning, CompiledRules
 from dechaff.services.appendix import appendix
-from dechaff.services.deciding import decide, undo
+from dechaff.services.deciding import decide
 from dechaff.services.rules import load_rules, save_rules
+from dechaff.services.undoing import undo
 from helpers import cleaned, passages
 
 STORY = "a private story about a fox"
@@ -106,7 +107,11 @@ def test_the_cleaner_works_in_a_pipeline(saved):
 def test_find_repeats_gives_the_queue_of_a_new_corpus(instance, make_corpus):
     texts = [" ".join(words) for words in naive.random_documents(random.Random(5), 30)]
     make_corpus(texts)
-    assert dechaff.find_repeats(texts, min_length=3) == [vars(item) for item in passages(instance)] != []
+    assert (
+        dechaff.find_repeats(texts, min_length=3)
+        == [dict(list(vars(item).items())[:6]) for item in passages(instance)]
+        != []
+    )
     assert dechaff.find_repeats([]) == []
 
 

@@ -4,12 +4,13 @@ from dechaff.errors import ConflictError, InputError, NeedsConfirmationError, No
 from dechaff.services import queue
 from dechaff.services.accounts import add_user
 from dechaff.services.context import context
-from dechaff.services.deciding import decide, undo
+from dechaff.services.deciding import decide
 from dechaff.services.history import get_decision, list_decisions
 from dechaff.services.instance import Instance
 from dechaff.services.queue import next_item
 from dechaff.services.shapes import Effect
 from dechaff.services.status import status
+from dechaff.services.undoing import undo
 from helpers import cleaned, passages
 
 STORY = "the quick brown fox jumps over a lazy dog and runs far into some dark woods before night falls again"

@@ -7,17 +7,18 @@ import pytest
 
 import naive
 from dechaff.errors import ConflictError
-from dechaff.services.deciding import decide, redo, undo
+from dechaff.services.deciding import decide
 from dechaff.services.history import get_decision
 from dechaff.services.shapes import ACTIONS
 from dechaff.services.status import status
+from dechaff.services.undoing import redo, undo
 from helpers import cleaned, passages
 
 
 def check(instance, model):
-    for order in ("longest", "frequent"):
-        ours = [(tuple(item.text.split()), item.occurrences) for item in passages(instance, order=order)]
-        assert ours == [(passage, len(model.live(passage))) for passage in model.queue(order)]
+    for order in ("longest", "frequent", "gain"):
+        ours = [(tuple(item.text.split()), item.occurrences, item.gain) for item in passages(instance, order=order)]
+        assert ours == [(passage, len(model.live(passage)), model.gain(passage)) for passage in model.queue(order)]
     expected = model.cleaned()
     assert {int(name[1:]): text.split() for name, text in cleaned(instance).items()} == expected
     now = status(instance, "c")

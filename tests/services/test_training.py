@@ -5,9 +5,10 @@ import pytest
 from dechaff.errors import InputError, NotFoundError
 from dechaff.services import jobs, runs
 from dechaff.services.accounts import add_user
-from dechaff.services.deciding import decide, undo
+from dechaff.services.deciding import decide
 from dechaff.services.importing import import_files
 from dechaff.services.training import train
+from dechaff.services.undoing import undo
 from dechaff.services.worker import run_job
 from training_data import FOOTERS, random_texts
 

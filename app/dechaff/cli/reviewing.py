@@ -5,7 +5,7 @@ import textwrap
 import click
 
 from dechaff.cli.common import answer, command, open_instance
-from dechaff.services.shapes import ACTIONS, KINDS, ORDERS
+from dechaff.services.shapes import ACTIONS, KINDS, ORDERS, Filter
 
 
 def _opening(text: str) -> str:
@@ -19,9 +19,9 @@ def _opening(text: str) -> str:
 @click.option("--limit", type=click.IntRange(min=0), default=20)
 def queue(corpus: str, order: str, kind: str | None, limit: int) -> None:
     """List open items, in order."""
-    from dechaff.services.queue import open_items
+    from dechaff.services.queue import list_items
 
-    items = open_items(open_instance(), corpus, order, kind, limit)
+    _, items = list_items(open_instance(), corpus, order, Filter(kind), limit=limit)
     rows = [f"{i.id:>16} {i.length:>7} {i.occurrences:>7} {i.documents:>9}  {_opening(i.text)}" for i in items]
     answer(items, f"{'item':>16}  tokens   times documents  text" if items else "No item is open.", *rows)
 
@@ -52,7 +52,7 @@ def decide(corpus: str, action: str, item: int | None, text: str | None, yes: bo
 @click.argument("decision", type=int)
 def undo(corpus: str, decision: int) -> None:
     """Undo a decision."""
-    from dechaff.services.deciding import undo
+    from dechaff.services.undoing import undo
 
     undo(open_instance(), corpus, decision)
     answer({"id": decision, "active": False}, f"Decision {decision} is undone.")

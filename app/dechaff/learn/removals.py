@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.special import rel_entr
 
 from dechaff.learn.dataset import Dataset, Decision
 from dechaff.learn.folds import Split
+from dechaff.repeats.leaks import g_statistic
 from dechaff.text.tokenized import Ints
 
 TEXT_KEPT = 400
@@ -66,7 +66,7 @@ def tied_to_a_label(decisions: Sequence[Decision], split: Split, n_documents: in
         if decision.action not in ("noise", "remove") or not len(rows):
             continue
         share = split.truth[rows].getnnz(axis=0) / len(rows)
-        strength = np.where(share > usual, 2 * len(rows) * (rel_entr(share, usual) + rel_entr(1 - share, 1 - usual)), 0)
+        strength = g_statistic(len(rows), share, usual)
         label = int(strength.argmax())
         if strength[label] >= TIED_G:
             tie = {"label": split.classes[label], "share": float(share[label]), "usual_share": float(usual[label])}

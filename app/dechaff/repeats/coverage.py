@@ -25,6 +25,8 @@ class Ruling:
     documents: Ints = field(default_factory=_none)
     """Those that hold the item; for a `keep-one`, those that held it then."""
     keeper: int | None = None
+    spared: "Ruling | None" = None
+    """What it leaves alone in the documents spared from it, as `relevant`."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ class Coverage:
 
     def change(self, rulings: Sequence[Ruling], sign: int) -> Change:
         """Add rulings (`sign` is 1) or take back ones added before (-1). Costs in proportion to what they touch."""
+        rulings = [*rulings, *(r.spared for r in rulings if r.spared)]
         noise = _tally(self.noise, [r for r in rulings if r.action == "noise"], sign)
         np.add.at(self.cut, documents_of(self.bounds, noise), sign)
         flipped = _tally(self._covers, [r for r in rulings if r.action in ("noise", "relevant")], sign)

@@ -1,13 +1,16 @@
 """Finds given passages in any text, all in one pass."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-from dechaff.arrays import BLOCK, batches, locate, ranges
-from dechaff.text.hashing import Hashes, SpanHasher, hash_passages
+from dechaff.arrays import BLOCK, batches, locate, merge_spans, offsets, ranges
+from dechaff.text.hashing import Hashes, SpanHasher, hash_passages, hash_words
 from dechaff.text.tokenized import Ints, Tokenized
 
+_FEW = 10
+_WORDS_WEIGHED = 12
 _TABLE_BITS = 20
 _SHIFT = np.uint64(64 - _TABLE_BITS)
 _OPENING_WIDTHS = np.array([1, 2, 4, 8])
@@ -56,3 +59,42 @@ class Matcher:
                 found.append(which[same] << 32 | starts[same] + origin)
         keys = np.sort(np.concatenate(found))
         return keys >> 32, keys.astype(np.int32)
+
+
+class Searcher:
+    """Looks for passages in one corpus."""
+
+    def __init__(self, corpus: Tokenized) -> None:
+        self._corpus = corpus
+
+    @cached_property
+    def _word_hashes(self) -> Hashes:
+        return hash_words(self._corpus.words)
+
+    @cached_property
+    def _frequencies(self) -> Ints:
+        """Roughly, from a sample."""
+        return np.bincount(self._corpus.tokens[::16], minlength=len(self._corpus.words))
+
+    def find_all(self, passages: Sequence[Sequence[str]]) -> list[Ints]:
+        """Return where each passage starts."""
+        if len(passages) <= _FEW:
+            return [self.find_one(words) for words in passages]
+        which, starts = Matcher(passages).find(self._corpus, self._word_hashes)
+        return np.split(starts, which.searchsorted(np.arange(1, len(passages))))
+
+    def find_one(self, words: Sequence[str]) -> Ints:
+        """Look only round the occurrences of the passage's rarest word."""
+        corpus = self._corpus
+        numbers = np.flatnonzero(np.isin(self._word_hashes, hash_words(words[:_WORDS_WEIGHED])))
+        if len(numbers) < len(set(words[:_WORDS_WEIGHED])):
+            return np.zeros(0, np.int32)
+        rarest = int(numbers[self._frequencies[numbers].argmin()])
+        hits = np.flatnonzero(corpus.tokens == rarest)
+        documents = locate(corpus.bounds, hits, "right") - 1
+        starts = hits - words.index(corpus.words[rarest])
+        fits = (starts >= corpus.bounds[documents]) & (starts + len(words) <= corpus.bounds[documents + 1])
+        starts, stops = merge_spans(starts[fits], starts[fits] + len(words))
+        positions = ranges(starts, stops - starts)
+        nearby = Tokenized(corpus.words, corpus.tokens[positions], offsets(stops - starts))
+        return positions[Matcher([words]).find(nearby, self._word_hashes)[1]].astype(np.int32)

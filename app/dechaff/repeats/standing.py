@@ -3,6 +3,7 @@
 The work is done on suffixes, not on occurrences, of which nested repeats have many times as many.
 """
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -40,16 +41,32 @@ class _Suffixes:
         return np.flatnonzero(marked.take(self._family_of_repeat))
 
 
+@dataclass(frozen=True)
+class Tallies:
+    """By item."""
+
+    counts: Ints
+    """Its occurrences in remaining documents."""
+    uncovered: Bools
+    """Whether one of those has a token that no ruling covers."""
+    gains: Ints
+    """At least the number of such tokens, and just that number where `exact`."""
+    exact: Bools
+
+    @classmethod
+    def fresh(cls, counts: Ints, lengths: Ints) -> "Tallies":
+        return cls(counts.astype(np.int64), np.ones(len(counts), bool), counts * lengths, np.zeros(len(counts), bool))
+
+    def tail(self, start: int) -> "Tallies":
+        """Return the tallies from `start` on, sharing their memory."""
+        return Tallies(**{name: values[start:] for name, values in vars(self).items()})
+
+
 class Standing:
-    def __init__(self, repeats: Repeats, coverage: Coverage) -> None:
-        self._repeats, self._coverage = repeats, coverage
-        self.counts = repeats.counts.astype(np.int64)
-        """By repeat: its occurrences in remaining documents."""
-        self.uncovered: Bools = np.ones(len(repeats), bool)
-        """By repeat: whether one of those has a token that no ruling covers."""
-        self.gains = self.counts * repeats.lengths
-        """By repeat: at least the number of such tokens, and just that number where `exact`."""
-        self.exact: Bools = np.zeros(len(repeats), bool)
+    """Keeps the tallies of the repeats current."""
+
+    def __init__(self, repeats: Repeats, coverage: Coverage, tallies: Tallies) -> None:
+        self._repeats, self._coverage, self._tallies = repeats, coverage, tallies
         # By suffix, and one spare for reduceat: how many covered tokens it starts with, or _GONE with its document.
         self._runs = np.zeros(len(repeats.suffixes) + 1, np.int32)
 
@@ -77,12 +94,14 @@ class Standing:
         # In descending order, reduceat does no work between one interval and the next.
         ranks = ranks[np.argsort(-repeats.firsts[ranks])]
         edges = np.column_stack([repeats.firsts[ranks], repeats.firsts[ranks] + repeats.counts[ranks]]).ravel()
-        self.uncovered[ranks] = np.minimum.reduceat(self._runs, edges)[::2] < repeats.lengths[ranks]
+        self._tallies.uncovered[ranks] = np.minimum.reduceat(self._runs, edges)[::2] < repeats.lengths[ranks]
         if len(change.documents):
-            self.counts[ranks] = np.add.reduceat((self._runs != _GONE).astype(np.int32), edges, dtype=np.int32)[::2]
-        most = self.counts[ranks] * repeats.lengths[ranks]
-        self.gains[ranks] = most if change.frees else np.minimum(most, self.gains[ranks])
-        self.exact[ranks] = False
+            self._tallies.counts[ranks] = np.add.reduceat(
+                (self._runs != _GONE).astype(np.int32), edges, dtype=np.int32
+            )[::2]
+        most = self._tallies.counts[ranks] * repeats.lengths[ranks]
+        self._tallies.gains[ranks] = most if change.frees else np.minimum(most, self._tallies.gains[ranks])
+        self._tallies.exact[ranks] = False
 
     def work_out_gains(self, ranks: Ints) -> None:
         """Make these repeats' gains exact."""
@@ -93,5 +112,5 @@ class Standing:
         # Tokens that two occurrences share count for the first.
         starts = np.where(run_starts(owners), starts, np.maximum(starts, np.roll(stops, 1)))
         free = (stops - starts - coverage.covered.count(starts, stops)) * remains
-        self.gains[ranks] = np.bincount(owners, free, len(ranks))
-        self.exact[ranks] = True
+        self._tallies.gains[ranks] = np.bincount(owners, free, len(ranks))
+        self._tallies.exact[ranks] = True

@@ -6,13 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dechaff.arrays import join
 from dechaff.formats.document import Document, in_batches
+from dechaff.regions.layout import Layout, layout_of
+from dechaff.regions.selectors import select
 from dechaff.repeats.coverage import documents_of
 from dechaff.repeats.matching import Matcher
-from dechaff.rules.rule import RuleSet, fingerprint
+from dechaff.rules.rule import EXTENTS, RuleSet, fingerprint
 from dechaff.text.cutting import Cuts
 from dechaff.text.hashing import hash_words
-from dechaff.text.tokens import Tokenizer
+from dechaff.text.tokenized import Ints
+from dechaff.text.tokens import Located, Tokenizer
 
 _MOST_WORDS = 500_000
 
@@ -25,15 +29,35 @@ class Tally:
     characters_cut: int = 0
 
 
+def locate_batch(tokenizer: Tokenizer, batch: list[Document]) -> tuple[Located, Layout]:
+    """Find the tokens and page structure of documents. The `thesis` tokeniser's text of a page has no regions."""
+    located = tokenizer([document.text for document in batch])
+    return located, layout_of([d.source if tokenizer.name == "standard" else None for d in batch], located)
+
+
 class CompiledRules:
     """Rules made ready to match. It never changes, so threads may share it."""
 
     def __init__(self, rules: RuleSet) -> None:
         self.tokenizer = rules.tokenizer
-        passages = [rule for rule in rules.rules if rule.action in ("noise", "remove")]
+        taking = [rule for rule in rules.rules if rule.action in ("noise", "remove", "keep-one")]
+        passages = [rule for rule in taking if rule.words and rule.action != "keep-one"]
+        regions = [rule for rule in taking if rule.region and rule.action != "keep-one"]
         self.matcher = Matcher([rule.words for rule in passages])
-        self.removes = np.array([rule.action == "remove" for rule in passages], bool)
-        self.copies = {other for rule in rules.rules for other in rule.others} - {rule.keeper for rule in rules.rules}
+        self.selectors = [rule.region or "" for rule in regions]
+        # By the number of the rule: passages, then regions.
+        self.removes = np.array([rule.action == "remove" for rule in passages + regions], bool)
+        self.extents = np.array([EXTENTS.index(rule.extent) for rule in passages], np.int8)
+        self.spared: dict[str, list[int]] = {}
+        for number, rule in enumerate(passages + regions):
+            for mark in rule.spared:
+                self.spared.setdefault(mark, []).append(number)
+
+        def named(action: str) -> set[str]:
+            return {mark for rule in taking if rule.action == action for mark in set(rule.others) - set(rule.spared)}
+
+        self.dropped = named("remove") | named("keep-one") - {rule.keeper for rule in taking}
+        self.emptied = named("noise")
 
 
 class Cleaning:
@@ -46,21 +70,46 @@ class Cleaning:
     def _forget_words(self) -> None:
         self._tokenizer, self._word_hashes = Tokenizer(self._rules.tokenizer), hash_words([])
 
+    def _matches(self, batch: list[Document]) -> tuple[Located, Ints, Ints, Ints]:
+        """Return the batch's tokens and, for each match, the number of its rule and its span."""
+        rules = self._rules
+        if len(self._word_hashes) > _MOST_WORDS:
+            self._forget_words()
+        if rules.selectors:
+            located, layout = locate_batch(self._tokenizer, batch)
+            regions = select(layout, located.bounds, rules.selectors)
+        else:
+            located, regions = self._tokenizer([document.text for document in batch]), (join([]),) * 3
+        self._word_hashes = np.append(self._word_hashes, hash_words(located.words[len(self._word_hashes) :]))
+        which, starts = rules.matcher.find(located, self._word_hashes)
+        stops = starts + rules.matcher.lengths[which]
+        for code in np.unique(rules.extents[rules.extents > 0]):
+            reaching = rules.extents[which] == code
+            stops[reaching] = located.reach(stops[reaching], EXTENTS[code])
+        which = join([which, regions[0] + len(rules.extents)])
+        return located, which, join([starts, regions[1]]), join([stops, regions[2]])
+
     def texts(self, batch: list[Document]) -> list[str | None]:
         """Return each document's cleaned text, or None if it is removed."""
         rules, tally = self._rules, self.tally
-        if len(self._word_hashes) > _MOST_WORDS:
-            self._forget_words()
-        located = self._tokenizer([document.text for document in batch])
-        self._word_hashes = np.append(self._word_hashes, hash_words(located.words[len(self._word_hashes) :]))
-        which, starts = rules.matcher.find(located, self._word_hashes)
-        removes = rules.removes[which]
-        removed = set(documents_of(located.bounds, starts[removes]).tolist())
-        cuts = Cuts(located, starts[~removes], (starts + rules.matcher.lengths[which])[~removes])
+        located, which, starts, stops = self._matches(batch)
+        marks = [fingerprint(d.id, d.text) for d in batch] if rules.dropped or rules.emptied or rules.spared else []
+        removes, applies = rules.removes[which], np.ones(len(which), bool)
+        if spared := [at << 32 | rule for at, mark in enumerate(marks) for rule in rules.spared.get(mark, ())]:
+            applies = ~np.isin(documents_of(located.bounds, starts) << 32 | which, spared)
+        removed = set(documents_of(located.bounds, starts[removes & applies]).tolist())
+        removed |= {at for at, mark in enumerate(marks) if mark in rules.dropped}
+        emptied = np.array([at for at, mark in enumerate(marks) if mark in rules.emptied], np.int64)
+        cutting = applies & ~removes
+        starts, stops = (
+            join([starts[cutting], located.bounds[emptied]]),
+            join([stops[cutting], located.bounds[emptied + 1]]),
+        )
+        cuts = Cuts(located, starts, stops)
 
         cleaned: list[str | None] = []
         for at, document in enumerate(batch):
-            if at in removed or (rules.copies and fingerprint(document.id, document.text) in rules.copies):
+            if at in removed:
                 cleaned.append(None)
                 tally.documents_removed += 1
             else:

@@ -4,12 +4,23 @@ import json
 from typing import Any
 
 from dechaff.errors import InputError, check_choice
-from dechaff.rules.rule import RULE_ACTIONS, Rule, RuleSet
+from dechaff.regions.selectors import describe_selector
+from dechaff.rules.rule import EXTENTS, RULE_ACTIONS, Rule, RuleSet
 from dechaff.text.tokens import Tokenizer
 
 FORMAT, VERSION = "dechaff rules", 1
 
-_FIELDS = {"action": str, "text": str, "words": list, "item": int, "keeper": str, "others": list}
+_FIELDS = {
+    "action": str,
+    "text": str,
+    "words": list,
+    "extent": str,
+    "region": str,
+    "item": int,
+    "keeper": str,
+    "others": list,
+    "spared": list,
+}
 
 
 def _words(texts: list[str], tokenizer: str) -> list[tuple[str, ...]]:
@@ -22,7 +33,7 @@ def dumps(rules: RuleSet) -> bytes:
     for rule, words in zip(rules.rules, _words([rule.text for rule in rules.rules], rules.tokenizer), strict=True):
         entry = {name: value for name in _FIELDS if (value := getattr(rule, name)) != getattr(Rule, name, None)}
         # The text says it all, but for the odd passage whose tokens depended on what stood beside it.
-        if words == rule.words:
+        if words == rule.words or rule.region:
             entry.pop("words", None)
         entries.append(entry)
     content = {"format": FORMAT, "version": VERSION, "tokenizer": rules.tokenizer, "rules": entries}
@@ -51,8 +62,8 @@ def loads(data: bytes) -> RuleSet:
     rules: list[Rule] = []
     for entry, words in zip(entries, _words([entry.get("text", "") for entry in entries], tokenizer), strict=True):
         fields: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in entry.items()}
-        rule = Rule(**{"words": words} | fields)
-        if not (rule.keeper if rule.action == "keep-one" else rule.words):
+        rule = Rule(**fields) if "region" in fields or "words" in fields else Rule(**fields, words=words)
+        if not (rule.keeper if rule.action == "keep-one" else rule.words or rule.region or rule.others):
             raise InputError(f"Rule {len(rules) + 1} needs a {'keeper' if rule.action == 'keep-one' else 'text'}.")
         rules.append(rule)
     return RuleSet(tokenizer, tuple(rules))
@@ -62,6 +73,7 @@ def _check(entry: Any) -> None:
     if not isinstance(entry, dict):
         raise InputError("A rule is a JSON object.")
     check_choice("action", entry.get("action"), RULE_ACTIONS)
+    check_choice("extent", entry.get("extent", "passage"), EXTENTS)
     for name, value in entry.items():
         check_choice("field", name, _FIELDS)
         parts = value if isinstance(value, list) else []
@@ -71,3 +83,5 @@ def _check(entry: Any) -> None:
             or (isinstance(value, int) and not 0 <= value < 1 << 53)
         ):
             raise InputError(f"Its {name!r} is not valid.")
+    if "region" in entry:
+        describe_selector(entry["region"])

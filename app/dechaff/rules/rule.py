@@ -4,20 +4,25 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 RULE_ACTIONS = ("noise", "relevant", "remove", "keep-one", "ignore")
+EXTENTS = ("passage", "line", "document")
+"""How far a decision on a passage reaches: to its own end, or on to that of its line or document."""
 
 
 @dataclass(frozen=True)
 class Rule:
     action: str
     words: tuple[str, ...] = ()
-    """The passage's tokens. A `keep-one` has none, so that a rules file does not give its documents away."""
+    """The passage's tokens. A rule that names documents has none, so that a rules file does not give them away."""
     text: str = ""
-    """The passage as it was first written."""
+    """The passage as it was first written, or what a region is."""
+    extent: str = "passage"
+    region: str | None = None
     item: int | None = None
     """For `keep-one`: the id of the item that it settles."""
     keeper: str | None = None
     others: tuple[str, ...] = ()
-    """For `keep-one`: the fingerprints of the document that stays and of those that go."""
+    """The fingerprints of the copies that it is about; for `keep-one`, of those that go."""
+    spared: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

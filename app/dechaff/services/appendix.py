@@ -29,7 +29,7 @@ def appendix(instance: Instance, corpus: str) -> bytes:
             "tokens": snapshot.tokens_taken(ruling),
         }
         for made, ruling in snapshot.decisions
-        if made.id in rules
+        if made.action != "skip"
     ]
     return render_page(
         "appendix.html",

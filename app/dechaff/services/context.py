@@ -1,42 +1,79 @@
-"""An item in its documents, and what deciding on it would do."""
+"""An item or passage in its documents, and what deciding on it would do."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 from sqlalchemy import Connection
 
-from dechaff.arrays import merge_spans, ranges, run_starts
+from dechaff.arrays import merge_spans, ranges
+from dechaff.regions.selectors import describe_selector
 from dechaff.services import keeping
+from dechaff.services.excerpts import excerpts
 from dechaff.services.instance import Instance
 from dechaff.services.items import describe, spell
-from dechaff.services.shapes import Context, Effect, Excerpt, Occurrence, Piece, Share
+from dechaff.services.shapes import Choice, Context, Effect, Excerpt, Occurrence, Share
+from dechaff.services.targets import Target, resolve
 from dechaff.services.view import View, viewing
-from dechaff.store import documents
+from dechaff.store import doubles
 from dechaff.text.tokenized import Ints
 
 EXCERPTS = 4
 _CANDIDATES = 200
-_SURROUNDING_TOKENS = 30
-_LONGEST_WHOLE = 160
-_END_TOKENS = 60
+
+
+@contextmanager
+def looking_at(instance: Instance, corpus: str, choice: Choice) -> Iterator[tuple[View, Connection, Target]]:
+    """Hold the view and what was chosen. An item that awaits a second opinion is shown as the first person saw it."""
+    with viewing(instance, corpus) as (view, db):
+        first = doubles.awaiting_on(db, view.corpus.id, choice.item)
+        with view.lifted(first.id if first else None):
+            yield view, db, resolve(view, choice)
 
 
 def occurrences(
     instance: Instance, corpus: str, item_id: int, limit: int = 100, offset: int = 0
 ) -> tuple[int, list[Occurrence]]:
     """Return how often an item occurs in the remaining documents, and one page of those places."""
-    with viewing(instance, corpus) as (view, db):
-        rank = view.rank(item_id)
-        starts = view.remaining(view.repeats.starts(rank))
-        return len(starts), spell(view, db, starts[offset : offset + limit], int(view.repeats.lengths[rank]))
+    with looking_at(instance, corpus, Choice(item_id)) as (view, db, target):
+        target = target.remaining(view)
+        return len(target.starts), spell(view, db, target, offset, limit)
 
 
-def context(instance: Instance, corpus: str, item_id: int) -> Context:
-    with viewing(instance, corpus) as (view, db):
-        rank = view.rank(item_id)
-        starts, length = view.remaining(view.repeats.starts(rank)), int(view.repeats.lengths[rank])
-        holders = view.holders(starts)
-        excerpts = _excerpts(view, db, _varied(view, starts, length), length)
-        effects = _effects(view, db, starts, length, holders[view.coverage.remains[holders]])
-        return Context(describe(view, db, rank), excerpts[0].passage, excerpts, _spread(view, holders), effects)
+def concordance(
+    instance: Instance, corpus: str, choice: Choice, limit: int = 50, offset: int = 0
+) -> tuple[int, list[Excerpt]]:
+    """Return how often something occurs in the remaining documents, and one page of it with the text around."""
+    with looking_at(instance, corpus, choice) as (view, db, target):
+        target, page = target.remaining(view), slice(offset, offset + limit)
+        stops = view.text.reach(target.stops[page], target.extent)
+        return len(target.starts), excerpts(view, db, target.starts[page], stops)
+
+
+def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
+    """A number is an item's id."""
+    choice = choice if isinstance(choice, Choice) else Choice(choice)
+    with looking_at(instance, corpus, choice) as (view, db, whole):
+        target = whole.remaining(view)
+        reaching = replace(target, stops=view.text.reach(target.stops, target.extent))
+        holders = view.holders(target.starts)
+        # The occurrence that was chosen, or else the first, leads.
+        lead = int(target.starts.searchsorted(choice.tokens[0])) % len(target.starts) if choice.tokens else 0
+        chosen = _varied(view, reaching, lead)
+        shown = excerpts(view, db, reaching.starts[chosen], reaching.stops[chosen])
+        document = int(view.documents_at(target.starts[lead : lead + 1])[0])
+        return Context(
+            item=describe(view, db, whole),
+            passage=shown[0].passage,
+            excerpts=shown,
+            spread=_spread(view, holders),
+            effects=_effects(view, db, reaching, holders[view.coverage.remains[holders]]),
+            tokens=(int(target.starts[lead]), int(target.stops[lead])),
+            within=(int(view.text.bounds[document]), int(view.text.bounds[document + 1])),
+            extent=target.extent,
+            description=describe_selector(target.words(view)) if target.kind == "region" else None,
+        )
 
 
 def _spread(view: View, holders: Ints) -> list[Share]:
@@ -45,12 +82,12 @@ def _spread(view: View, holders: Ints) -> list[Share]:
     return sorted(shares, key=lambda share: -share.documents)
 
 
-def _effects(view: View, db: Connection, starts: Ints, length: int, holders: Ints) -> dict[str, Effect]:
+def _effects(view: View, db: Connection, target: Target, holders: Ints) -> dict[str, Effect]:
     if not len(holders):
         return dict.fromkeys(("noise", "remove", "keep-one"), Effect(0, 0))
     coverage = view.coverage
-    starts, stops = merge_spans(starts, starts + np.int32(length))
-    going = keeping.leaving(view, holders, keeping.choose_keeper(view, db, holders))
+    starts, stops = merge_spans(target.starts, target.stops)
+    going = keeping.leaving(view, holders, keeping.choose_keeper(view, db, target))
 
     def of_removing(some: Ints) -> Effect:
         return Effect(int((coverage.sizes[some] - coverage.cut[some]).sum()), len(some))
@@ -59,48 +96,17 @@ def _effects(view: View, db: Connection, starts: Ints, length: int, holders: Int
     return {"noise": noise, "remove": of_removing(holders), "keep-one": of_removing(going)}
 
 
-def _varied(view: View, starts: Ints, length: int) -> Ints:
-    """Choose the first occurrence, and others that differ from those chosen in document, spelling and label."""
-    candidates = starts[:: -(-len(starts) // _CANDIDATES)]
-    at = view.documents_at(candidates)
-    widths = view.text.ends[candidates + length - 1] - view.text.starts[candidates]
+def _varied(view: View, target: Target, lead: int) -> Ints:
+    """Choose the `lead` occurrence, then others that differ from those chosen in document, spelling and label."""
+    others = np.arange(0, len(target.starts), -(-len(target.starts) // _CANDIDATES))
+    candidates = np.append(lead, others[others != lead])
+    at = view.documents_at(target.starts[candidates])
+    widths = view.text.ends[target.stops[candidates] - 1] - view.text.starts[target.starts[candidates]]
     traits = np.stack([at, widths, view.labels.codes[at]])
     unseen = np.ones(traits.shape, bool)
     chosen = [0]
     while len(chosen) < min(EXCERPTS, len(candidates)):
         unseen &= traits != traits[:, chosen[-1:]]
         distance = np.abs(np.arange(len(candidates))[:, None] - chosen).min(axis=1)
-        chosen.append(int(np.where(distance > 0, [3, 1, 1] @ unseen * _CANDIDATES + distance, -1).argmax()))
+        chosen.append(int(np.where(distance > 0, [3, 1, 1] @ unseen * 2 * _CANDIDATES + distance, -1).argmax()))
     return candidates[sorted(chosen)]
-
-
-def _excerpts(view: View, db: Connection, starts: Ints, length: int) -> list[Excerpt]:
-    positions = view.documents_at(starts).tolist()
-    rows = documents.fetch(db, view.corpus.id, positions, "name", "text")
-    return [
-        _excerpt(view, at, rows[at].name, rows[at].text, start, start + length)
-        for at, start in zip(positions, starts.tolist(), strict=True)
-    ]
-
-
-def _excerpt(view: View, document: int, name: str, text: str, start: int, stop: int) -> Excerpt:
-    opening, closing = view.text.bounds[document : document + 2].tolist()
-    first, last = max(opening, start - _SURROUNDING_TOKENS), min(closing, stop + _SURROUNDING_TOKENS)
-    starts, ends = view.text.starts, view.text.ends
-
-    def pieces(a: int, b: int) -> list[Piece]:
-        """Tokens `a` to `b`, split where they go from cut to kept or back."""
-        cut = view.coverage.noise[a:b] > 0
-        heads = (np.flatnonzero(run_starts(cut.view(np.int8))) + a).tolist()
-        # The space between a cut run and a kept one is kept.
-        edges = [starts[h] if cut[h - a] or h == a else ends[h - 1] for h in heads] + [ends[b - 1]]
-        return [Piece(text[edges[i] : edges[i + 1]], bool(cut[h - a])) for i, h in enumerate(heads)]
-
-    before = [*pieces(first, start), Piece(text[ends[start - 1] : starts[start]])] if first < start else []
-    after = [Piece(text[ends[stop - 1] : starts[stop]]), *pieces(stop, last)] if stop < last else []
-    if stop - start <= _LONGEST_WHOLE:
-        passage = pieces(start, stop)
-    else:
-        gap = Piece("", omitted=stop - start - 2 * _END_TOKENS)
-        passage = [*pieces(start, start + _END_TOKENS), gap, *pieces(stop - _END_TOKENS, stop)]
-    return Excerpt(name, view.labels.of(document), before, passage, after, first == opening, last == closing)

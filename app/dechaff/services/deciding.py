@@ -1,19 +1,27 @@
-"""Making, undoing and redoing decisions."""
+"""Making decisions. Each is on disk when its function returns."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
 from sqlalchemy import Connection, bindparam, delete, select
 
+from dechaff.arrays import run_starts
 from dechaff.errors import ConflictError, InputError, NotFoundError, check_choice
-from dechaff.repeats.maximal import item_ids
-from dechaff.services import corpora, keeping
+from dechaff.regions.selectors import describe_selector
+from dechaff.services import keeping, targets
+from dechaff.services.documents import position_of
 from dechaff.services.instance import Instance
 from dechaff.services.items import spell
-from dechaff.services.shapes import ACTIONS, Receipt
+from dechaff.services.policies import policy_of
+from dechaff.services.shapes import ACTIONS, Choice, Receipt
+from dechaff.services.targets import Target
 from dechaff.services.view import View, viewing
-from dechaff.store import decisions
+from dechaff.store import decisions, doubles
 from dechaff.store import tables as t
-from dechaff.text.hashing import hash_passages
-from dechaff.text.tokenized import Ints
-from dechaff.text.tokens import words_of
+from dechaff.store.decisions import New
+
+MOST_AT_ONCE = 1000
 
 _WITH_KEY = select(t.decisions.c.id).where(
     t.decisions.c.corpus_id == bindparam("corpus"),
@@ -34,71 +42,123 @@ def decide(
     *,
     item: int | None = None,
     text: str | None = None,
+    tokens: tuple[int, int] | None = None,
+    extent: str = "passage",
+    keeper: str | None = None,
     user_id: int | None = None,
     key: str | None = None,
     confirm: bool = False,
 ) -> Receipt:
-    """Decide on an open item, or on any passage that occurs in the corpus. It is on disk when this returns."""
+    """Decide on an open item, or on any passage that occurs in the corpus: see `Choice`.
+
+    With both `item` and `tokens`, the tokens are the item shortened or extended, and the item is settled with them.
+    `keeper` is the id of the document that a `keep-one` keeps.
+    """
     check_choice("action", action, ACTIONS)
-    if (item is None) == (text is None):
-        raise InputError("Name either an item or the text of a passage.")
+
+    def make(view: View, db: Connection) -> list[New]:
+        db.execute(_RELEASE, {"corpus": view.corpus.id, "user": user_id, "item": item and item % (1 << 63)})
+        first = doubles.awaiting_on(db, view.corpus.id, item)
+        second = first.id if first and user_id not in (None, first.user_id) else None
+        with view.lifted(second):
+            if item is not None and second is None and not view.open()[view.rank(item)]:
+                raise ConflictError("Another decision has already settled this item.")
+            target = targets.resolve(view, Choice(item, text, tokens, extent))
+            made = [_new(view, db, action, target, keeper, confirm)]
+            if item is not None and target.id != item:
+                made.append(_new(view, db, "ignore", targets.of_rank(view, view.rank(item))))
+        if item is None or user_id is None or action == "skip":
+            return made
+        double = second is not None or policy_of(db, view.corpus.id).doubles(item)
+        return [*made[:-1], replace(made[-1], double=double, about=second)]
+
+    return _record(instance, corpus, user_id, key, make)
+
+
+def decide_many(
+    instance: Instance,
+    corpus: str,
+    action: str,
+    items: Sequence[int],
+    *,
+    user_id: int | None = None,
+    key: str | None = None,
+    confirm: bool = False,
+) -> Receipt:
+    """Decide alike on those of several items that are open, as one batch that is undone as one."""
+    check_choice("action", action, ACTIONS)
+    if not 0 < len(items) <= MOST_AT_ONCE:
+        raise InputError(f"Choose from 1 to {MOST_AT_ONCE:,} items.")
+
+    def make(view: View, db: Connection) -> list[New]:
+        is_open, ranks = view.open(), map(view.rank, dict.fromkeys(items))
+        chosen = [targets.of_rank(view, rank) for rank in ranks if is_open[rank]]
+        if not chosen:
+            raise ConflictError("Other decisions have already settled these items.")
+        return [_new(view, db, action, target, None, confirm) for target in chosen]
+
+    return _record(instance, corpus, user_id, key, make)
+
+
+def keep_one_of_exact_copies(
+    instance: Instance, corpus: str, *, user_id: int | None = None, key: str | None = None
+) -> Receipt:
+    """Keep one of every set of remaining documents with the same text, as one batch."""
+
+    def make(view: View, db: Connection) -> list[New]:
+        same = view.items.copies.same
+        repeated = np.bincount(same[view.coverage.remains], minlength=len(same)) > 1
+        members = np.flatnonzero(repeated[same])
+        if not len(members):
+            raise ConflictError("No remaining documents are exact copies of each other.")
+        members = members[np.argsort(same[members], kind="stable")]
+        groups = np.split(members, np.flatnonzero(run_starts(same[members]))[1:])
+        return [_new(view, db, "keep-one", targets.of_copies(view, group), None, True) for group in groups]
+
+    return _record(instance, corpus, user_id, key, make)
+
+
+def spare(instance: Instance, corpus: str, decision_id: int, document: str, user_id: int | None = None) -> Receipt:
+    """Leave one document out of a decision. This is a decision too, and is undone like any other."""
+
+    def make(view: View, db: Connection) -> list[New]:
+        position = position_of(view, db, document)
+        if decision_id not in view.active:
+            raise NotFoundError(f"{corpus} has no active decision {decision_id}.")
+        ruling = view.active[decision_id].ruling
+        harms = ruling.action in ("noise", "remove", "keep-one") and position != ruling.keeper
+        if not harms or position not in ruling.documents:
+            raise ConflictError(f"Decision {decision_id} takes nothing from {document}.")
+        return [New.spare(decision_id, position, document)]
+
+    return _record(instance, corpus, user_id, None, make)
+
+
+def _record(
+    instance: Instance, corpus: str, user_id: int | None, key: str | None, make: Callable[[View, Connection], list[New]]
+) -> Receipt:
     with viewing(instance, corpus, write=True) as (view, db):
-        mine = {"corpus": view.corpus.id, "user": user_id}
-        if key and (earlier := db.scalar(_WITH_KEY, mine | {"key": key})):
+        if key and (earlier := db.scalar(_WITH_KEY, {"corpus": view.corpus.id, "user": user_id, "key": key})):
             return Receipt(earlier, created=False)
-        words, starts = _find_passage(view, text or "") if item is None else _find_item(view, item)
-        item_id = int(item_ids(hash_passages([words]))[0])
-        keeper, members = _keep_one(view, db, starts, confirm) if action == "keep-one" else (None, [])
-        (first,) = spell(view, db, view.remaining(starts)[:1], len(words))
-        db.execute(_RELEASE, mine | {"item": item_id})
-        new = decisions.New(action, "passage", item_id, len(words), first.text, "\n".join(words), keeper, members, key)
-        return Receipt(decisions.append(db, view.corpus.id, user_id, [new]), created=True)
+        first, *rest = made = make(view, db)
+        ids = decisions.append(db, view.corpus.id, user_id, [replace(first, key=key), *rest])
+        if made[-1].double:
+            doubles.reconcile(db, view.corpus.id, user_id, ids)
+        return Receipt(ids[0], created=True, count=len(ids))
 
 
-def _find_item(view: View, item_id: int) -> tuple[list[str], Ints]:
-    rank = view.rank(item_id)
-    if not view.open()[rank]:
-        raise ConflictError("Another decision has already settled this item.")
-    starts = view.repeats.starts(rank)
-    return view.text.words_at(starts[0], starts[0] + view.repeats.lengths[rank]), starts
-
-
-def _find_passage(view: View, text: str) -> tuple[list[str], Ints]:
-    words = words_of(text, view.corpus.tokenizer)
-    if not words:
-        raise InputError("The passage is empty.")
-    (starts,) = view.search([words])
-    if not len(starts):
-        raise InputError(f"That passage does not occur in {view.corpus.name}. It must begin and end with whole words.")
-    return words, starts
-
-
-def _keep_one(view: View, db: Connection, starts: Ints, confirm: bool) -> tuple[int, list[int]]:
-    holders = view.holders(starts)
-    keeper = keeping.choose_keeper(view, db, holders)
-    if not confirm:
-        keeping.require_copies(view, db, holders, keeper)
-    return keeper, holders.tolist()
-
-
-def undo(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None, *, alone: bool = False) -> None:
-    """Switch a decision off, with those made in one go with it unless `alone`. Undoing it twice is no error."""
-    _switch(instance, corpus, decision_id, user_id, decisions.UNDONE, alone)
-
-
-def redo(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None, *, alone: bool = False) -> None:
-    _switch(instance, corpus, decision_id, user_id, decisions.ACTIVE, alone)
-
-
-def _switch(instance: Instance, corpus: str, decision_id: int, user_id: int | None, state: str, alone: bool) -> None:
-    c = t.decisions.c
-    with instance.db.write() as db:
-        corpus_id = corpora.find(db, corpus).id
-        query = select(c.batch).where(c.corpus_id == corpus_id, c.id == decision_id)
-        row = db.execute(query).first() if 0 < decision_id < 1 << 63 else None
-        if row is None:
-            raise NotFoundError(f"{corpus} has no decision {decision_id}.")
-        chosen = c.id == decision_id if alone or row.batch is None else c.batch == row.batch
-        decisions.switch(
-            db, corpus_id, user_id, db.scalars(select(c.id).where(chosen, decisions.STATE.is_not(state))).all(), state
-        )
+def _new(
+    view: View, db: Connection, action: str, target: Target, keeper: str | None = None, confirm: bool = False
+) -> New:
+    holders, words, kept = view.holders(target.starts), target.words(view), None
+    if action == "keep-one":
+        kept = keeping.choose_keeper(view, db, target) if keeper is None else position_of(view, db, keeper)
+        if kept not in holders or not view.coverage.remains[kept]:
+            raise ConflictError(f"{keeper} is not one of the remaining documents that hold this item.")
+        if not confirm:
+            keeping.require_copies(view, db, holders, kept)
+    text = (
+        describe_selector(words) if target.kind == "region" else spell(view, db, target.remaining(view), 0, 1)[0].text
+    )
+    members = holders.tolist() if action == "keep-one" or target.kind == "copies" else []
+    return New(action, target.kind, target.id, target.length, text, words, kept, members, extent=target.extent)

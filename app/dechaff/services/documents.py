@@ -1,6 +1,7 @@
 """Browsing the documents of a corpus, with what cleaning does to them."""
 
 import numpy as np
+from sqlalchemy import Connection
 
 from dechaff.arrays import locate
 from dechaff.errors import NotFoundError, check_choice
@@ -30,12 +31,17 @@ def list_documents(
         ]
 
 
+def position_of(view: View, db: Connection, document_id: str) -> int:
+    row = documents.find(db, view.corpus.id, document_id)
+    if row is None or row.position >= view.corpus.size:
+        raise NotFoundError(f"{view.corpus.name} has no document {document_id!r}.")
+    return row.position
+
+
 def get_document(instance: Instance, corpus: str, document_id: str) -> DocumentView:
     with viewing(instance, corpus) as (view, db):
-        row = documents.find(db, view.corpus.id, document_id, "text", "other_columns", "source")
-        if row is None or row.position >= view.corpus.size:
-            raise NotFoundError(f"{corpus} has no document {document_id!r}.")
-        at = row.position
+        at = position_of(view, db, document_id)
+        row = documents.fetch(db, view.corpus.id, [at], "text", "other_columns", "source")[at]
         beside = documents.fetch(db, view.corpus.id, [n for n in (at - 1, at + 1) if n < view.corpus.size], "name")
         return DocumentView(
             id=document_id,

@@ -9,7 +9,7 @@ from dechaff.services import corpora
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import ACTIONS, COMMAND_LINE, Decision
 from dechaff.store import documents
-from dechaff.store.decisions import ACTIVE, STATE
+from dechaff.store.decisions import ACTIVE, DISPUTED, STATE
 from dechaff.store.tables import decisions, users
 
 _OTHERS_NAMED = 20
@@ -42,6 +42,9 @@ def _read(db: Connection, corpus_id: int, query: Select[Any]) -> list[Decision]:
             others=[names[at] for at in rest[:_OTHERS_NAMED]],
             others_total=len(rest),
             batch=row.batch,
+            state=row.state,
+            extent=row.extent,
+            about=row.about,
         )
         for row, rest in zip(rows, others, strict=True)
     ]
@@ -60,19 +63,19 @@ def list_decisions(
     newest_first: bool = False,
     action: str | None = None,
     user_id: int | None = None,
-    only_active: bool = False,
+    only_standing: bool = False,
 ) -> tuple[int, list[Decision]]:
-    """Return how many decisions match, and one page of them."""
+    """Return how many decisions match, and one page of them. A decision stands if it is active or disputed."""
     with instance.db.read() as db:
         corpus_id = corpora.find(db, corpus).id
         query = _of_corpus(corpus_id)
         if action is not None:
-            check_choice("action", action, ACTIONS)
+            check_choice("action", action, (*ACTIONS, "spare"))
             query = query.where(decisions.c.action == action)
         if user_id is not None:
             query = query.where(decisions.c.user_id == user_id)
-        if only_active:
-            query = query.where(STATE == ACTIVE)
+        if only_standing:
+            query = query.where(STATE.in_([ACTIVE, DISPUTED]))
         total = db.execute(query.with_only_columns(func.count())).scalar_one()
         query = query.order_by(decisions.c.id.desc() if newest_first else decisions.c.id)
         return total, _read(db, corpus_id, query.limit(limit).offset(offset))

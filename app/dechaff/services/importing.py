@@ -13,7 +13,7 @@ from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.summary import KEPT, ReadSummary
 from dechaff.progress import Progress, silent, stage
-from dechaff.services.corpora import Corpus, Settings, check_name
+from dechaff.services.corpora import Corpus, Settings, check_name, get_corpus
 from dechaff.services.indexing import Builder, build_lock
 from dechaff.services.instance import Instance
 from dechaff.store import documents
@@ -65,6 +65,13 @@ def import_documents(
             raise
 
 
+def resize(
+    instance: Instance, name: str, settings: Settings, user_id: int | None = None, progress: Progress = silent
+) -> None:
+    """Change `min-length` or `min-count` and find the items again. Every decision keeps its effect."""
+    import_documents(instance, get_corpus(instance, name).name, lambda *_: [], settings, user_id, progress)
+
+
 def _discard_unfinished(instance: Instance, name: str) -> None:
     """Delete the hidden documents of an import that was refused or killed."""
     with instance.db.write() as db:
@@ -91,9 +98,7 @@ def _extend(builder: Builder, stored: Corpus, read: Reader, user_id: int | None,
 
     summary, size = ReadSummary(), corpus.size
     for batch in in_batches(ids.admit(read(corpus, summary, known))):
-        labels = builder.add([d.text for d in batch], [d.label for d in batch])
-        for document, label in zip(batch, labels, strict=True):
-            document.label = label
+        builder.add(batch)
         # A transaction a batch, so that annotators never wait for a whole import.
         with instance.db.write() as db:
             documents.append(db, corpus.id, size, batch)

@@ -1,5 +1,6 @@
 """Builds a corpus's index, and makes the new build the current one."""
 
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from hashlib import sha256
@@ -9,9 +10,15 @@ import numpy as np
 from filelock import BaseFileLock
 from sqlalchemy import Executable, update
 
-from dechaff.formats.document import Label
+from dechaff.copies.finding import find_copies
+from dechaff.formats.document import Document, in_batches
 from dechaff.progress import Progress, silent
+from dechaff.regions.finding import find_regions
+from dechaff.regions.layout import Layout, join_layouts
+from dechaff.regions.selectors import select
+from dechaff.repeats.items import Regions
 from dechaff.repeats.maximal import find_maximal
+from dechaff.rules.applying import locate_batch
 from dechaff.services.corpora import Corpus, get_corpus
 from dechaff.services.instance import Instance
 from dechaff.services.labels import LabelCoder
@@ -19,8 +26,6 @@ from dechaff.store import documents
 from dechaff.store.index import DamagedIndexError, IndexFolder, Labels, replace_items
 from dechaff.store.tables import corpora
 from dechaff.text.tokens import Located, Tokenizer, concatenate
-
-_DOCUMENTS_PER_BATCH = 2000
 
 
 def build_lock(instance: Instance, name: str) -> BaseFileLock:
@@ -41,52 +46,65 @@ class Builder:
     pool: ThreadPoolExecutor
 
     def __post_init__(self) -> None:
-        self._parts: list[Located] = []
-        self._pending: list[Future[Located]] = []
+        self._parts: list[tuple[Located, Layout]] = []
+        self._pending: list[Future[tuple[Located, Layout]]] = []
         self._tokenizer = Tokenizer(self.corpus.tokenizer)
         self.labels = LabelCoder()
 
     def start_from_index(self) -> None:
         """Take in the stored documents, from their index if it is whole."""
+        load = index_folder(self.instance, self.corpus).load_part
         try:
-            text, labels = index_folder(self.instance, self.corpus).load_text()
+            text, labels, layout = load(Located), load(Labels), load(Layout)
         except DamagedIndexError:
             self.start_from_store()
         else:
-            self._parts, self._tokenizer = [text], Tokenizer(self.corpus.tokenizer, text.words)
+            self._parts, self._tokenizer = [(text, layout)], Tokenizer(self.corpus.tokenizer, text.words)
             self.labels = LabelCoder(labels)
 
     def start_from_store(self) -> None:
         with self.instance.db.read() as db:
-            rows = documents.scan(db, self.corpus.id, self.corpus.size, "text", "label")
-            for batch in rows.partitions(_DOCUMENTS_PER_BATCH):
-                self.add([row.text for row in batch], [row.label for row in batch])
+            rows = documents.scan(db, self.corpus.id, self.corpus.size, "name", "text", "label", "source")
+            for batch in in_batches(Document(name, text, label, source=source) for name, text, label, source in rows):
+                self.add(batch)
 
-    def add(self, texts: list[str], labels: list[Label]) -> list[Label]:
-        """Take in documents, and return their labels as the corpus spells them."""
-        self._pending.append(self.pool.submit(self._tokenizer, texts))
+    def add(self, batch: list[Document]) -> None:
+        """Take in documents, and respell their labels as the corpus has them."""
+        self._pending.append(self.pool.submit(locate_batch, self._tokenizer, batch))
         # Waiting here bounds the text held in memory.
         while len(self._pending) > 3:
             self._parts.append(self._pending.pop(0).result())
-        return [self.labels.add(label) for label in labels]
+        for document in batch:
+            document.label = self.labels.add(document.label)
 
-    def _gather(self) -> tuple[Located, Labels]:
+    def _gather(self) -> tuple[Located, Labels, Layout]:
         parts = self._parts + [future.result() for future in self._pending]
         self._parts, self._pending = [], []
         labels = Labels(self.labels.sets, np.array(self.labels.codes, np.int32), self.labels.multi)
-        return concatenate(self._tokenizer.words, parts), labels
+        text = concatenate(self._tokenizer.words, [located for located, _ in parts])
+        return text, labels, join_layouts([layout for _, layout in parts])
+
+    def _fetch(self, positions: Sequence[int]) -> list[str]:
+        with self.instance.db.read() as db:
+            rows = documents.fetch(db, self.corpus.id, positions, "text")
+        return [rows[at].text for at in positions]
+
+    def _find_other_items(self, folder: IndexFolder, text: Located, labels: Labels, layout: Layout) -> None:
+        selectors = find_regions(layout, text, self.corpus.min_count)
+        regions = Regions(selectors, *select(layout, text.bounds, selectors))
+        folder.save(text, labels, layout, regions, find_copies(text, self._fetch, labels.labelled()))
 
     def finish(self, progress: Progress = silent, *also: Executable) -> None:
-        """Find the repeats, then show the new documents, the new items and `also` in one transaction."""
+        """Find the items, then show the new documents, the new items and `also` in one transaction."""
         corpus = self.corpus
-        text, labels = self._gather()
+        text, labels, layout = self._gather()
         folder = index_folder(self.instance, corpus, ahead=1)
-        saving = self.pool.submit(folder.save_text, text, labels)
+        others = self.pool.submit(self._find_other_items, folder, text, labels, layout)
         progress(0.0, "Finding repeated passages")
         repeats = find_maximal(text, corpus.min_length, corpus.min_count)
-        progress(0.8, "Building the queue")
-        saving.result()
-        folder.save_repeats(repeats)
+        folder.save_suffixes(repeats)
+        progress(0.8, "Finding copies and page regions")
+        others.result()
         progress(1.0, "Building the queue")
         values: dict[str, Any] = {"min_length": corpus.min_length, "min_count": corpus.min_count}
         values |= {"size": len(text), "generation": corpus.generation + 1}

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from dechaff.errors import ConflictError, NeedsConfirmationError
 from dechaff.repeats.keeper import Keeper
+from dechaff.services.targets import Target
 from dechaff.services.view import View
 from dechaff.store import documents
 from dechaff.text.tokenized import Ints
@@ -22,12 +23,18 @@ def _texts(view: View, db: Connection, positions: Ints) -> Iterator[tuple[str, s
         yield from ((row.name, row.text) for row in rows.values())
 
 
-def choose_keeper(view: View, db: Connection, holders: Ints) -> int:
+def choose_keeper(view: View, db: Connection, target: Target) -> int:
     """Of the remaining holders: one that contains the others, else one already kept, else labelled, else the first."""
+    holders = view.holders(target.starts)
     holders = holders[view.coverage.remains[holders]]
     if not len(holders):
         raise ConflictError("Every document that holds this passage is already removed, so there is none to keep.")
-    unlabelled = np.array([not names for names in view.labels.sets])[view.labels.codes[holders]]
+    if target.kind == "copies" and target.rank is not None:
+        # The others are known to be near copies of the group's own keeper, and so of its twins.
+        copies = view.items.copies
+        twins = holders[copies.same[holders] == copies.same[copies.members[copies.bounds[target.rank]]]]
+        holders = twins if len(twins) else holders
+    unlabelled = [not view.labels.sets[code] for code in view.labels.codes[holders].tolist()]
     holders = holders[np.lexsort((unlabelled, view.coverage.keeps[holders] == 0))]
     longest = holders[[view.coverage.sizes[holders].argmax()]]
     if longest[0] != holders[0]:

@@ -6,13 +6,19 @@ import time
 import numpy as np
 from sqlalchemy import bindparam, delete, insert, select
 
+from dechaff.arrays import locate
 from dechaff.errors import check_choice
+from dechaff.services import ordering
 from dechaff.services.instance import Instance
 from dechaff.services.items import describe
-from dechaff.services.shapes import KINDS, ORDERS, Item, Offer
+from dechaff.services.policies import note_order, policy_of
+from dechaff.services.shapes import KINDS, ORDERS, Filter, Item, Offer
+from dechaff.services.targets import of_rank
 from dechaff.services.view import View, viewing
+from dechaff.store import doubles
 from dechaff.store.tables import leases
-from dechaff.text.tokenized import Bools, Ints
+from dechaff.text.tokenized import Bools
+from dechaff.text.tokens import words_of
 
 LEASE_SECONDS = 300
 
@@ -20,36 +26,50 @@ _LEASES = select(leases).where(leases.c.corpus_id == bindparam("corpus_id"))
 _RELEASE = delete(leases).where(leases.c.corpus_id == bindparam("corpus"), leases.c.user_id == bindparam("user"))
 
 
-def _priorities(view: View, order: str) -> Ints:
-    """By rank, higher first. Ties go to the lower rank, which is the earlier in the corpus."""
-    lengths, counts = view.repeats.lengths, view.standing.counts
-    return lengths << 32 | counts if order == "longest" else counts << 32 | lengths
-
-
-def _best(view: View, order: str, eligible: Bools, limit: int) -> list[int]:
-    priorities = np.where(eligible, _priorities(view, order), -1)
-    limit = min(limit, int(np.count_nonzero(eligible)))
-    if limit <= 1:
-        return [int(priorities.argmax())] if limit == 1 else []
-    ranks = np.flatnonzero(priorities >= np.partition(priorities, -limit)[-limit])
-    return ranks[np.argsort(-priorities[ranks], kind="stable")][:limit].tolist()
+def _matching(view: View, only: Filter) -> Bools:
+    items = view.items
+    matching = np.zeros(len(items), bool)
+    if only.kind is not None:
+        check_choice("kind", only.kind, KINDS)
+    matching[items.of_kind(only.kind) if only.kind else slice(None)] = True
+    if only.min_length:
+        matching &= items.lengths >= only.min_length
+    if only.min_count:
+        matching &= items.tallies.counts >= only.min_count
+    if only.label is not None:
+        check_choice("label", only.label, view.leaks.names)
+        matching &= view.leaks.labels == view.leaks.names.index(only.label)
+    if only.contains and (words := words_of(only.contains, view.corpus.tokenizer)):
+        found, (starts, stops) = view.searcher.find_one(words), items.samples()
+        matching &= locate(found, stops - len(words), "right") > locate(found, starts)
+    return matching
 
 
 def _without_skipped(view: View, eligible: Bools, user_id: int | None) -> Bools:
     lengths = [skip.length for skip in view.skips.values() if skip.user_id == user_id]
-    return eligible & ~np.isin(view.repeats.lengths, lengths) if lengths else eligible
+    return eligible & ~np.isin(view.items.lengths, lengths) if lengths else eligible.copy()
 
 
-def open_items(
-    instance: Instance, corpus: str, order: str = "longest", kind: str | None = None, limit: int = 20
-) -> list[Item]:
-    """List open items as the command line sees them: whoever holds them, but without the lengths that it skipped."""
+def list_items(
+    instance: Instance,
+    corpus: str,
+    order: str = "longest",
+    only: Filter = Filter(),
+    *,
+    limit: int = 20,
+    offset: int = 0,
+    user_id: int | None = None,
+) -> tuple[int, list[Item]]:
+    """Return how many open items match, and one page of them: whoever holds them, but not those this user skipped."""
     check_choice("order", order, ORDERS)
-    check_choice("kind", kind or KINDS[0], KINDS)
     with viewing(instance, corpus) as (view, db):
-        return [
-            describe(view, db, rank) for rank in _best(view, order, _without_skipped(view, view.open(), None), limit)
-        ]
+        eligible = _without_skipped(view, view.open() & _matching(view, only), user_id)
+        ranks = ordering.best(view, order, eligible, offset + limit)[offset:]
+        found = [describe(view, db, of_rank(view, rank)) for rank in ranks]
+    if order == "leak":
+        with instance.db.write() as db:
+            note_order(db, view.corpus.id, order)
+    return int(np.count_nonzero(eligible)), found
 
 
 def next_item(
@@ -60,16 +80,27 @@ def next_item(
     *,
     fresh: bool = False,
     prefer: int | None = None,
+    kind: str | None = None,
 ) -> Offer:
-    """Lease an item to an annotator: `prefer` if it is free, else the one they hold unless `fresh`, else the best."""
+    """Lease an item to an annotator.
+
+    It is `prefer` if that is free; else the one they hold, unless `fresh`; else one that another person has decided
+    and that awaits a second opinion; else the first in order.
+    """
     check_choice("order", order, ORDERS)
     with viewing(instance, corpus, write=True) as (view, db):
-        now, is_open = time.time(), view.open()
-        free = _without_skipped(view, is_open, user_id).copy()
-        wanted = [] if prefer is None else [view.find_rank(prefer)]
-        waits = []
+        note_order(db, view.corpus.id, order)
+        awaiting = doubles.awaiting(db, view.corpus.id) if policy_of(db, view.corpus.id).double_share else []
+        others = ((view.items.find(row.item_id), row.id) for row in awaiting if row.user_id != user_id)
+        seconds = {rank: first for rank, first in others if rank is not None}
+        now, wanting = time.time(), view.open()
+        wanting[list(seconds)] = True
+        wanting &= _matching(view, Filter(kind))
+        free = _without_skipped(view, wanting, user_id)
+
+        wanted, waits = [] if prefer is None else [view.items.find(prefer)], []
         for lease in db.execute(_LEASES, {"corpus_id": view.corpus.id}).all():
-            rank = view.find_rank(lease.item_id)
+            rank = view.items.find(lease.item_id)
             if lease.user_id == user_id:
                 wanted += [] if fresh else [rank]
             elif rank is not None and free[rank] and lease.expires_at > now:
@@ -77,11 +108,11 @@ def next_item(
                 waits.append(lease.expires_at - now)
 
         db.execute(_RELEASE, {"corpus": view.corpus.id, "user": user_id})
-        ranks = [rank for rank in wanted if rank is not None and free[rank]] or _best(view, order, free, 1)
+        ranks = [r for r in [*wanted, *seconds] if r is not None and free[r]] or ordering.best(view, order, free, 1)
         if not ranks:
-            skipped = int(np.count_nonzero(is_open)) - len(waits)
-            return Offer(None, math.ceil(min(waits)) if waits else None, skipped)
-        item = describe(view, db, ranks[0])
+            return Offer(None, math.ceil(min(waits)) if waits else None, int(np.count_nonzero(wanting)) - len(waits))
+        with view.lifted(seconds.get(ranks[0])):
+            item = describe(view, db, of_rank(view, ranks[0]))
         lease_row = {"corpus_id": view.corpus.id, "user_id": user_id, "item_id": item.id}
         db.execute(insert(leases), lease_row | {"expires_at": now + LEASE_SECONDS})
         return Offer(item)

@@ -1,14 +1,16 @@
 """Saves a corpus's decisions as rules, and loads rules into another as decisions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from sqlalchemy import Connection, select
 
 from dechaff.errors import InputError
+from dechaff.repeats.items import copies_ids, region_ids
 from dechaff.repeats.maximal import item_ids
 from dechaff.rules import file
-from dechaff.rules.rule import RULE_ACTIONS, Rule, RuleSet, fingerprint
+from dechaff.rules.rule import Rule, RuleSet, fingerprint
 from dechaff.services import corpora
 from dechaff.services.corpora import Corpus
 from dechaff.services.instance import Instance
@@ -25,34 +27,41 @@ class Loaded:
     known: int
     """Rules that an active decision already states."""
     elsewhere: int
-    """`keep-one` rules whose documents are not in this corpus."""
+    """Rules about copies that are not in this corpus."""
     decision: int | None
     """The first of the new decisions. Undoing it undoes them all."""
 
     def sentence(self) -> str:
         parts = [f"Added {self.added:,} rules as decisions"]
         parts += [f"{self.known:,} were already there"] if self.known else []
-        parts += [f"{self.elsewhere:,} keep-one rules are about other documents"] if self.elsewhere else []
+        parts += [f"{self.elsewhere:,} are about other documents"] if self.elsewhere else []
         return "; ".join(parts) + "."
 
 
 def active_rules(db: Connection, corpus_id: int) -> dict[int, Rule]:
     """Return the active decisions, oldest first and by id. A skip is one person's, and is no rule."""
-    query = select(table).where(table.c.corpus_id == corpus_id, table.c.action.in_(RULE_ACTIONS))
+    query = select(table).where(table.c.corpus_id == corpus_id, table.c.action != "skip")
     rows = db.execute(query.where(decisions.STATE == decisions.ACTIVE).order_by(table.c.id)).all()
     named = sorted({member for row in rows for member in row.members})
     prints: dict[int, str] = {}
     for start in range(0, len(named), _FETCH):
         fetched = documents.fetch(db, corpus_id, named[start : start + _FETCH], "name", "text")
         prints |= {at: fingerprint(row.name, row.text) for at, row in fetched.items()}
-    return {row.id: _rule(row, prints) for row in rows}
+    spared: dict[int, list[str]] = {}
+    for row in rows:
+        if row.action == "spare":
+            spared.setdefault(row.about, []).append(prints[row.members[0]])
+    rules = {row.id: _rule(row, prints) for row in rows if row.action != "spare"}
+    return {number: replace(rule, spared=tuple(spared.get(number, ()))) for number, rule in rules.items()}
 
 
 def _rule(row: Any, prints: dict[int, str]) -> Rule:
-    if row.action == "keep-one":
+    if row.members:
         others = tuple(prints[member] for member in row.members if member != row.keeper)
-        return Rule(row.action, item=row.item_id, keeper=prints[row.keeper], others=others)
-    return Rule(row.action, tuple(row.words.split("\n")), row.text)
+        return Rule(row.action, item=row.item_id if row.words else None, keeper=prints.get(row.keeper), others=others)
+    if row.kind == "region":
+        return Rule(row.action, text=row.text, region=row.words)
+    return Rule(row.action, tuple(row.words.split("\n")), row.text, row.extent)
 
 
 def save_rules(instance: Instance, corpus: str) -> bytes:
@@ -73,16 +82,26 @@ def load_rules(instance: Instance, corpus: str, data: bytes, user_id: int | None
             )
         present = {_identity(rule) for rule in active_rules(db, found.id).values()}
         new = list({key: rule for rule in incoming.rules if (key := _identity(rule)) not in present}.values())
-        positions = _positions(db, found, {mark for rule in new if rule.keeper for mark in (rule.keeper, *rule.others)})
+        marks = {mark for rule in new for mark in (rule.keeper, *rule.others, *rule.spared) if mark}
+        positions = _positions(db, found, marks)
     ids = item_ids(hash_passages([rule.words for rule in new])).tolist()
-    rows = [row for rule, item_id in zip(new, ids, strict=True) if (row := _row(rule, item_id, positions))]
+    rows = [(rule, row) for rule, item_id in zip(new, ids, strict=True) if (row := _row(rule, item_id, positions))]
+    first = None
     with instance.db.write() as db:
-        first = decisions.append(db, corpora.find(db, corpus).id, user_id, rows) if rows else None
+        if rows:
+            made = decisions.append(db, corpora.find(db, corpus).id, user_id, [row for _, row in rows])
+            first = made[0]
+            pairs = [(n, mark) for n, (rule, _) in zip(made, rows, strict=True) for mark in rule.spared]
+            if spares := [(n, positions[mark]) for n, mark in pairs if mark in positions]:
+                names = documents.fetch(db, found.id, [at for _, at in spares], "name")
+                decisions.append(
+                    db, found.id, user_id, [decisions.New.spare(n, at, names[at].name) for n, at in spares]
+                )
     return Loaded(len(rows), len(incoming.rules) - len(new), len(new) - len(rows), first)
 
 
 def _identity(rule: Rule) -> object:
-    return rule.action, rule.words, rule.keeper, rule.item
+    return rule.action, rule.words, rule.extent, rule.region, rule.keeper, rule.others
 
 
 def _positions(db: Connection, corpus: Corpus, wanted: set[str]) -> dict[str, int]:
@@ -91,13 +110,15 @@ def _positions(db: Connection, corpus: Corpus, wanted: set[str]) -> dict[str, in
 
 
 def _row(rule: Rule, item_id: int, positions: dict[str, int]) -> decisions.New | None:
-    if rule.action != "keep-one":
-        return decisions.New(rule.action, "passage", item_id, len(rule.words), rule.text, "\n".join(rule.words))
+    if rule.action != "keep-one" and rule.region:
+        return decisions.New(rule.action, "region", int(region_ids([rule.region])[0]), 0, rule.text, rule.region)
+    if rule.action != "keep-one" and rule.words:
+        words = "\n".join(rule.words)
+        return decisions.New(rule.action, "passage", item_id, len(rule.words), rule.text, words, extent=rule.extent)
     members = sorted({positions[mark] for mark in (rule.keeper, *rule.others) if mark in positions})
-    # Without its keeper the rule would remove every copy that this corpus has.
-    if rule.keeper not in positions or len(members) < 2:
+    keeper = positions.get(rule.keeper or "")
+    # Without its keeper, a keep-one would remove every copy that this corpus has.
+    if not members or (rule.action == "keep-one" and (keeper is None or len(members) < 2)):
         return None
-    text = "Copies named in a rules file"
-    return decisions.New(
-        rule.action, "passage", rule.item or 0, 0, text, keeper=positions[rule.keeper], members=members
-    )
+    item_id = rule.item or int(copies_ids(np.array(members), np.array([len(members)]))[0])
+    return decisions.New(rule.action, "copies", item_id, 0, "Copies named in a rules file", "", keeper, members)

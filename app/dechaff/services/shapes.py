@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 ACTIONS = ("noise", "relevant", "remove", "keep-one", "ignore", "skip")
-ORDERS = ("longest", "frequent")
-KINDS = ("passage",)
+ORDERS = ("longest", "frequent", "gain", "leak")
+KINDS = ("passage", "copies", "region")
 TOKENIZERS = ("standard", "thesis")
 COMMAND_LINE = "command line"
 """Stands for the user where a command made a decision or a run."""
@@ -32,6 +32,31 @@ class Item:
     length: int
     occurrences: int
     documents: int
+    gain: int | None
+    """The tokens not yet covered that it would remove; None for a passage that is no item."""
+    labels: dict[str, int]
+    """How many of its documents have each label."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Names an item, or any passage: by its text, or by the tokens of one occurrence, which then comes first."""
+
+    item: int | None = None
+    text: str | None = None
+    tokens: tuple[int, int] | None = None
+    """Tokens are numbered through the whole corpus, and keep their numbers when documents are added."""
+    extent: str = "passage"
+
+
+@dataclass(frozen=True)
+class Filter:
+    kind: str | None = None
+    contains: str | None = None
+    label: str | None = None
+    """The label that the item most points to."""
+    min_length: int | None = None
+    min_count: int | None = None
 
 
 @dataclass(frozen=True)
@@ -106,6 +131,13 @@ class Context:
     spread: list[Share]
     effects: dict[str, Effect]
     """By action: `noise`, `remove` and `keep-one`."""
+    tokens: tuple[int, int]
+    """The span of the occurrence in the first excerpt, for a `Choice` that shortens or extends it."""
+    within: tuple[int, int]
+    """The span of that occurrence's document."""
+    extent: str
+    description: str | None
+    """For a region: where in the page it is."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +145,8 @@ class Receipt:
     id: int
     created: bool
     """False if this key had been sent before."""
+    count: int = 1
+    """How many decisions were made; `id` is the first."""
 
 
 @dataclass(frozen=True)
@@ -134,6 +168,11 @@ class Decision:
     others_total: int
     batch: int | None
     """If it was made in one go with others, the id of the first of them."""
+    state: str
+    """`active`, `undone`, `disputed` or `overruled`."""
+    extent: str
+    about: int | None
+    """For `spare`, the decision that a document is spared from; for a second opinion, the first."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ def status_of(view: View) -> Status:
         tokens=len(view.text.tokens),
         tokens_removed=view.coverage.tokens_removed,
         labels=view.labels.count(slice(None)),
-        items=len(view.repeats),
+        items=len(view.items),
         open_items=int(np.count_nonzero(view.open())),
         decisions=len(view.active),
     )

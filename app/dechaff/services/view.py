@@ -4,70 +4,67 @@ Each process keeps its own, and before every use reads what was decided since. S
 without talking to each other.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from threading import RLock
-from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
-from dechaff.arrays import join, merge_spans, run_starts
+from dechaff.arrays import join, run_starts
 from dechaff.errors import NotFoundError
-from dechaff.repeats.coverage import Coverage, Ruling, documents_of
-from dechaff.repeats.matching import Matcher
-from dechaff.repeats.standing import Standing
+from dechaff.repeats.coverage import Coverage, documents_of
+from dechaff.repeats.items import Items
+from dechaff.repeats.leaks import Leaks, find_leaks
+from dechaff.repeats.matching import Searcher
 from dechaff.services import corpora
 from dechaff.services.corpora import Corpus
 from dechaff.services.indexing import index_folder, repair
 from dechaff.services.instance import Instance
+from dechaff.services.placing import Placed, place, sparing
 from dechaff.store import decisions
+from dechaff.store.decisions import ACTIVE, DISPUTED
 from dechaff.store.index import DamagedIndexError, Index
 from dechaff.text.cutting import Cuts
-from dechaff.text.hashing import Hashes, hash_words
 from dechaff.text.tokenized import Bools, Ints
-
-
-@dataclass(frozen=True)
-class Active:
-    """An active decision."""
-
-    user_id: int | None
-    length: int
-    closes: int | None
-    """The rank of the item that it closes by name, as `ignore` and `keep-one` do."""
-    ruling: Ruling
 
 
 class View:
     def __init__(self, corpus: Corpus, index: Index) -> None:
-        self.corpus, self.text, self.labels, self.repeats = corpus, index.text, index.labels, index.repeats
+        self.corpus, self.text, self.labels, self.layout = corpus, index.text, index.labels, index.layout
         self.coverage = Coverage(index.text.bounds)
-        self.standing = Standing(index.repeats, self.coverage)
-        self.active: dict[int, Active] = {}
-        self.skips: dict[int, Active] = {}
+        self.items = Items(index.copies, index.regions, index.repeats, self.coverage, corpus.min_count)
+        self.searcher = Searcher(index.text)
         self.revision = 0
-        self._closed = np.zeros(len(index.repeats), np.int32)
-        self._by_id = np.argsort(index.repeats.ids)
-
-    def find_rank(self, item_id: int) -> int | None:
-        if not 0 <= item_id < 1 << 53:
-            return None
-        at = self.repeats.ids.searchsorted(item_id, sorter=self._by_id)
-        found = at < len(self.repeats) and self.repeats.ids[self._by_id[at]] == item_id
-        return int(self._by_id[at]) if found else None
+        self.active: dict[int, Placed] = {}
+        """By id, less the documents spared from them."""
+        self.disputed: dict[int, Placed] = {}
+        self.skips: dict[int, Placed] = {}
+        self._whole: dict[int, Placed] = {}
+        self._spared: dict[int, list[int]] = defaultdict(list)
+        self._closed = np.zeros(len(self.items), np.int32)
 
     def rank(self, item_id: int) -> int:
-        rank = self.find_rank(item_id)
+        rank = self.items.find(item_id)
         if rank is None:
             raise NotFoundError(f"{self.corpus.name} has no item {item_id}.")
         return rank
 
     def open(self) -> Bools:
         """Mark, by rank, the items that still need a decision."""
-        return (self.standing.counts >= self.corpus.min_count) & self.standing.uncovered & (self._closed == 0)
+        return self.items.unsettled() & (self._closed == 0)
+
+    def gain(self, rank: int | None) -> int | None:
+        if rank is None:
+            return None
+        self.items.work_out_gains(np.array([rank]))
+        return int(self.items.tallies.gains[rank])
+
+    @cached_property
+    def leaks(self) -> Leaks:
+        return find_leaks(self.items, self.labels.sets, self.labels.codes)
 
     def documents_at(self, starts: Ints) -> Ints:
         return documents_of(self.text.bounds, starts)
@@ -77,10 +74,8 @@ class View:
         documents = self.documents_at(starts)
         return documents[run_starts(documents)]
 
-    def remaining(self, starts: Ints) -> Ints:
-        """Keep the positions in remaining documents, or all of them if there is no such."""
-        kept = starts[self.coverage.remains[self.documents_at(starts)]]
-        return kept if len(kept) else starts
+    def spans_of(self, documents: Ints) -> tuple[Ints, Ints]:
+        return self.text.bounds[documents].astype(np.int32), self.text.bounds[documents + 1].astype(np.int32)
 
     def removed_by(self, document: int) -> list[int]:
         """Return the decisions that take a document out of the cleaned corpus."""
@@ -94,57 +89,46 @@ class View:
         noise = [active.ruling for active in self.active.values() if active.ruling.action == "noise"]
         return Cuts(self.text, join([r.starts for r in noise]), join([r.stops for r in noise]))
 
-    @cached_property
-    def _word_hashes(self) -> Hashes:
-        return hash_words(self.text.words)
-
-    def search(self, passages: Sequence[Sequence[str]]) -> list[Ints]:
-        """Return where each passage starts, whether or not it is an item."""
-        if not passages:
-            return []
-        which, starts = Matcher(passages).find(self.text, self._word_hashes)
-        return np.split(starts, which.searchsorted(np.arange(1, len(passages))))
+    @contextmanager
+    def lifted(self, decision_id: int | None) -> Iterator[None]:
+        """Be for a moment as if an active decision had not been made."""
+        lifted = [] if decision_id is None else [self.active[decision_id]]
+        self._change(lifted, -1)
+        try:
+            yield
+        finally:
+            self._change(lifted, 1)
 
     def catch_up(self, db: Connection) -> None:
         switches = decisions.switched_since(db, self.corpus.id, self.revision)
         if not switches:
             return
-        latest = {row.id: row for row in switches}.values()
-        gone = [row.id for row in latest if row.state != decisions.ACTIVE and row.id in self.active]
-        new = [row for row in latest if row.state == decisions.ACTIVE and row.id not in self.active]
-        ranks = [self.find_rank(row.item_id) for row in new]
-        # A keep-one from a rules file has no words, and the empty word occurs nowhere.
-        found = iter(self.search([row.words.split("\n") for row, r in zip(new, ranks, strict=True) if r is None]))
-        added = {
-            row.id: self._place(row, rank, next(found) if rank is None else self.repeats.starts(rank))
-            for row, rank in zip(new, ranks, strict=True)
-        }
-        self._change({decision_id: self.active[decision_id] for decision_id in gone}, -1)
-        self._change(added, 1)
+        latest = {row.id: row for row in switches}
+        arriving = place(self, [row for row in latest.values() if row.state in (ACTIVE, DISPUTED)])
+        leaving = [self._whole.pop(decision_id) for decision_id in latest if decision_id in self._whole]
+        self._whole |= arriving
+        changed = dict.fromkeys(latest)
+        for some, note in ((leaving, list.remove), (arriving.values(), list.append)):
+            for decision_id, document in filter(None, (placed.spares for placed in some)):
+                note(self._spared[decision_id], document)
+                changed[decision_id] = None
+
+        self._change([held.pop(n) for held in (self.active, self.disputed) for n in changed if n in held], -1)
+        current = {n: sparing(self, self._whole[n], self._spared.get(n, ())) for n in changed if n in self._whole}
+        self._change(list(current.values()), 1)
+        for n in changed:
+            self.skips.pop(n, None)
+        for n, placed in current.items():
+            (self.disputed if placed.disputed else self.active)[n] = placed
+            if placed.ruling.action == "skip":
+                self.skips[n] = placed
         self.revision = switches[-1].revision
 
-    def _place(self, row: Row[Any], rank: int | None, starts: Ints) -> Active:
-        """Work out what a stored decision, whose passage stands at `starts`, does to the corpus as it is now."""
-        holders, closes = self.holders(starts), None
-        if row.action == "keep-one":
-            ruling = Ruling(row.action, documents=np.array(row.members, np.int64), keeper=row.keeper)
-            closes = rank if set(row.members).issuperset(holders.tolist()) else None
-        else:
-            ruling = Ruling(row.action, *merge_spans(starts, starts + np.int32(row.length)), holders)
-            closes = rank if row.action == "ignore" else None
-        return Active(row.user_id, row.length, closes, ruling)
-
-    def _change(self, changed: dict[int, Active], sign: int) -> None:
+    def _change(self, changed: Sequence[Placed], sign: int) -> None:
         if changed:
-            self.standing.follow(self.coverage.change([active.ruling for active in changed.values()], sign))
-        for decision_id, active in changed.items():
-            if active.closes is not None:
-                self._closed[active.closes] += sign
-            for held in (self.active, self.skips) if active.ruling.action == "skip" else (self.active,):
-                if sign > 0:
-                    held[decision_id] = active
-                else:
-                    del held[decision_id]
+            self.items.follow(self.coverage.change([placed.ruling for placed in changed], sign))
+            closes = [placed.closes for placed in changed if placed.closes is not None]
+            np.add.at(self._closed, np.array(closes, np.int64), sign)
 
 
 @contextmanager

@@ -4,21 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
+from sqlalchemy import Connection, FromClause, Row, ScalarSelect, bindparam, func, insert, select, update
 
 from dechaff.store.tables import decisions, switches
 
 ACTIVE, UNDONE = "active", "undone"
+DISPUTED, OVERRULED = "disputed", "overruled"
+"""Of an item that two people decide: while they disagree, and after an admin has chosen otherwise."""
 
-STATE = (
-    select(switches.c.state)
-    .where(switches.c.decision_id == decisions.c.id)
-    .order_by(switches.c.id.desc())
-    .limit(1)
-    .correlate(decisions)
-    .scalar_subquery()
-)
-"""A decision's present state, for use in a query of `decisions`."""
+
+def state_of(table: FromClause) -> ScalarSelect[str]:
+    """A decision's present state, for use in a query of `decisions` or of an alias of it."""
+    query = select(switches.c.state).where(switches.c.decision_id == table.c.id).order_by(switches.c.id.desc())
+    return query.limit(1).correlate(table).scalar_subquery()
+
+
+STATE = state_of(decisions)
 
 _SINCE = (
     select(switches.c.id.label("revision"), switches.c.state, *(c for c in decisions.c if c.name != "text"))
@@ -41,16 +42,25 @@ class New:
     keeper: int | None = None
     members: Sequence[int] = ()
     key: str | None = None
+    extent: str = "passage"
+    double: bool = False
+    about: int | None = None
+
+    @classmethod
+    def spare(cls, decision_id: int, position: int, name: str) -> "New":
+        return cls(
+            "spare", "document", -1, 0, f"{name}, from decision {decision_id}", members=[position], about=decision_id
+        )
 
 
-def append(db: Connection, corpus_id: int, user_id: int | None, made: Sequence[New]) -> int:
-    """Store decisions as one batch, and return the id of the first."""
+def append(db: Connection, corpus_id: int, user_id: int | None, made: Sequence[New]) -> list[int]:
+    """Store decisions as one batch, and return their ids."""
     rows = [vars(new) | {"corpus_id": corpus_id, "user_id": user_id} for new in made]
     ids = sorted(db.scalars(insert(decisions).returning(decisions.c.id), rows))
     if len(ids) > 1:
         db.execute(update(decisions).where(decisions.c.id.between(ids[0], ids[-1])).values(batch=ids[0]))
     switch(db, corpus_id, user_id, ids, ACTIVE)
-    return ids[0]
+    return ids
 
 
 def switch(db: Connection, corpus_id: int, user_id: int | None, decision_ids: Sequence[int], state: str) -> None:

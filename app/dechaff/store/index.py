@@ -2,18 +2,24 @@
 
 import os
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 import orjson
 from sqlalchemy import Connection, delete, func, select
 
+from dechaff.copies.finding import Copies
+from dechaff.regions.layout import Layout
+from dechaff.repeats.items import Regions
 from dechaff.repeats.maximal import Repeats
 from dechaff.store.database import insert_rows
 from dechaff.store.tables import items
-from dechaff.text.tokenized import Ints
+from dechaff.text.tokenized import Bools, Ints
 from dechaff.text.tokens import Located
+
+Part = TypeVar("Part", Located, "Labels", Layout, Copies, Regions)
 
 
 class DamagedIndexError(Exception):
@@ -31,6 +37,9 @@ class Labels:
     def of(self, document: int) -> list[str]:
         return self.sets[self.codes[document]]
 
+    def labelled(self) -> Bools:
+        return np.array([bool(names) for names in self.sets], bool)[self.codes]
+
     def count(self, documents: Ints | slice) -> dict[str, int]:
         """Count the documents with each label."""
         counts: dict[str, int] = {}
@@ -45,7 +54,10 @@ class Labels:
 class Index:
     text: Located
     labels: Labels
+    layout: Layout
     repeats: Repeats
+    copies: Copies
+    regions: Regions
 
 
 class IndexFolder:
@@ -55,40 +67,39 @@ class IndexFolder:
         self._corpus_id = corpus_id
         self.path = root / str(corpus_id) / str(generation)
 
-    def _save(self, **parts: Ints | bytes) -> None:
+    def _write(self, name: str, value: Any) -> None:
+        """An array is stored as it is, and anything else as the bytes of its JSON."""
         self.path.mkdir(parents=True, exist_ok=True)
-        for name, part in parts.items():
-            with (self.path / f"{name}.npy").open("wb") as file:
-                np.save(file, np.frombuffer(part, np.uint8) if isinstance(part, bytes) else part)
-                file.flush()
-                os.fsync(file.fileno())
+        is_array = isinstance(value, np.ndarray)
+        with (self.path / f"{name}.{'npy' if is_array else 'json'}").open("wb") as file:
+            np.save(file, value) if is_array else file.write(orjson.dumps(value))
+            file.flush()
+            os.fsync(file.fileno())
 
-    def _load(self, *names: str) -> list[Ints]:
+    def _read(self, name: str) -> Any:
         try:
-            return [np.asarray(np.load(self.path / f"{name}.npy", mmap_mode="r")) for name in names]
+            if (listed := self.path / f"{name}.json").exists():
+                return orjson.loads(listed.read_bytes())
+            return np.asarray(np.load(self.path / f"{name}.npy", mmap_mode="r"))
         except (OSError, ValueError, EOFError) as error:
             raise DamagedIndexError(str(error)) from error
 
-    def save_text(self, text: Located, labels: Labels) -> None:
-        names = orjson.dumps([text.words, labels.sets, labels.multi])
-        self._save(
-            names=names, tokens=text.tokens, bounds=text.bounds, starts=text.starts, ends=text.ends, labels=labels.codes
-        )
+    def save(self, *parts: Located | Labels | Layout | Copies | Regions) -> None:
+        for part in parts:
+            for name, value in vars(part).items():
+                self._write(f"{type(part).__name__.lower()}-{name}", value)
 
-    def load_text(self) -> tuple[Located, Labels]:
-        names, codes, *arrays = self._load("names", "labels", "tokens", "bounds", "starts", "ends")
-        try:
-            words, sets, multi = orjson.loads(names.tobytes())
-        except ValueError as error:
-            raise DamagedIndexError(str(error)) from error
-        return Located(words, *arrays), Labels(sets, codes, multi)
+    def load_part(self, kind: type[Part]) -> Part:
+        return kind(*(self._read(f"{kind.__name__.lower()}-{field.name}") for field in fields(kind)))
 
-    def save_repeats(self, repeats: Repeats) -> None:
-        self._save(suffixes=repeats.suffixes, shared=repeats.shared)
+    def save_suffixes(self, repeats: Repeats) -> None:
+        self._write("suffixes", repeats.suffixes)
+        self._write("shared", repeats.shared)
 
     def load(self, db: Connection) -> Index:
-        repeats = Repeats(*self._load("suffixes", "shared"), *_load_items(db, self._corpus_id))
-        return Index(*self.load_text(), repeats)
+        repeats = Repeats(self._read("suffixes"), self._read("shared"), *_load_items(db, self._corpus_id))
+        part = self.load_part
+        return Index(part(Located), part(Labels), part(Layout), repeats, part(Copies), part(Regions))
 
     def delete_other_builds(self) -> None:
         for other in self.path.parent.glob("*"):

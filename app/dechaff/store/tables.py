@@ -109,13 +109,18 @@ decisions = _table(
     Column("key", Text),
     # Decisions made in one go carry the id of the first, and are undone together.
     Column("batch", Integer, index=True),
+    Column("extent", Text, nullable=False),
+    # Whether two people decide this item. `about` is then, in the second decision, the first; in a spare, its decision.
+    Column("double", Boolean, nullable=False),
+    Column("about", Integer, index=True),
     # The position of the document that a keep-one keeps, and of all that held the item.
     Column("keeper", Integer),
     Column("members", JSON, nullable=False),
-    # The passage's tokens, one a line, and its first occurrence as written.
+    # The passage's tokens, one a line, or the region's selector; and its first occurrence as written.
     Column("words", Text, nullable=False),
     Column("text", Text, nullable=False),
     Index("ix_decisions_corpus", "corpus_id"),
+    Index("ix_decisions_double", "corpus_id", "double", "item_id"),
     Index("ix_decisions_key", "corpus_id", "key"),
 )
 
@@ -135,6 +140,23 @@ leases = Table(
     _user(primary_key=True),
     Column("item_id", Integer, nullable=False),
     Column("expires_at", Float, nullable=False),
+)
+
+policies = Table(
+    "policies",
+    metadata,
+    _corpus(primary_key=True),
+    Column("guidelines", Text, nullable=False),
+    Column("double_share", Float, nullable=False),
+    Column("leak_used", Boolean, nullable=False),
+)
+
+preferences = Table(
+    "preferences",
+    metadata,
+    _corpus(primary_key=True),
+    _user(primary_key=True),
+    Column("order", Text, nullable=False),
 )
 
 jobs = _table(

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dechaff.arrays import batches, offsets
+from dechaff.arrays import batches, join, locate, offsets, run_starts
 from dechaff.errors import check_choice
 from dechaff.text import standard, thesis
 from dechaff.text.hashing import SpanHasher, code_points
@@ -21,6 +23,18 @@ class Located(Tokenized):
 
     starts: Ints
     ends: Ints
+    lines: Ints
+    """The first token of each line that has any."""
+
+    def reach(self, stops: Ints, extent: str) -> Ints:
+        """Move the stops of spans on to the end of their `line` or `document`; `passage` leaves them."""
+        if extent == "passage" or not len(stops):
+            return stops
+        edges = self.lines if extent == "line" else self.bounds
+        following = locate(edges, stops)
+        return np.where(following < len(edges), edges.take(following, mode="clip"), len(self.tokens)).astype(
+            stops.dtype
+        )
 
     def words_at(self, start: int, stop: int) -> list[str]:
         return [self.words[token] for token in self.tokens[start:stop].tolist()]
@@ -32,12 +46,14 @@ def concatenate(words: list[str], parts: Sequence[Located]) -> Located:
     def joined(arrays: list[Ints]) -> Ints:
         return np.concatenate([np.zeros(0, np.int32), *arrays], dtype=np.int32)
 
+    origins = offsets(np.array([len(part.tokens) for part in parts], np.int64)).tolist()
     return Located(
         words,
         joined([part.tokens for part in parts]),
         offsets(joined([np.diff(part.bounds) for part in parts])),
         joined([part.starts for part in parts]),
         joined([part.ends for part in parts]),
+        joined([part.lines + origin for part, origin in zip(parts, origins, strict=False)]),
     )
 
 
@@ -47,7 +63,7 @@ class Tokenizer:
     def __init__(self, name: str = "standard", words: Sequence[str] = ()) -> None:
         scanners = {"standard": self._scan_standard, "thesis": self._scan_thesis}
         check_choice("tokeniser", name, scanners)
-        self._scan = scanners[name]
+        self.name, self._scan = name, scanners[name]
         self.words = list(words)
         self._numbers = {word: number for number, word in enumerate(self.words)}
         # Spellings met before, by hash, so that Python sees each about once and not once a token.
@@ -57,7 +73,7 @@ class Tokenizer:
     def __call__(self, texts: Sequence[str]) -> Located:
         lengths = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
         groups = batches(offsets(lengths), _BATCH_CHARACTERS)
-        return concatenate(self.words, [self._scan(texts[a:b], lengths[a:b]) for a, b in groups])
+        return concatenate(self.words, [self._locate(texts[a:b], lengths[a:b]) for a, b in groups])
 
     def _number(self, word: str) -> int:
         number = self._numbers.setdefault(word, len(self.words))
@@ -65,19 +81,26 @@ class Tokenizer:
             self.words.append(word)
         return number
 
-    def _scan_thesis(self, texts: Sequence[str], _: Ints) -> Located:
-        scans = [thesis.scan(text) for text in texts]
-        return Located(
-            self.words,
-            np.array([self._number(word) for words, _, _ in scans for word in words], np.int32),
-            offsets(np.array([len(words) for words, _, _ in scans])),
-            np.array([start for _, starts, _ in scans for start in starts], np.int32),
-            np.array([end for _, _, ends in scans for end in ends], np.int32),
+    def _locate(self, texts: Sequence[str], lengths: Ints) -> Located:
+        """Scan the texts as one, with a line break round each."""
+        text = "\n".join(["", *texts, ""])
+        codes, origins = code_points(text), offsets(lengths) + 1
+        tokens, starts, ends = self._scan(text, codes, origins)
+        bounds = starts.searchsorted(origins)
+        lines = starts.searchsorted(np.flatnonzero((codes == ord("\n")) | (codes == ord("\r"))))
+        lines = lines[run_starts(lines) & (lines < len(starts))]
+        origin = np.repeat(origins[:-1], np.diff(bounds))
+        return Located(self.words, tokens, bounds, starts - origin, ends - origin, lines)
+
+    def _scan_thesis(self, text: str, _: NDArray[np.uint32], origins: Ints) -> tuple[Ints, Ints, Ints]:
+        scans = [(origin, *thesis.scan(text[origin : end - 1])) for origin, end in pairwise(origins.tolist())]
+        return (
+            np.array([self._number(word) for _, words, _, _ in scans for word in words], np.int32),
+            join([np.array(starts, np.int64) + origin for origin, _, starts, _ in scans]),
+            join([np.array(ends, np.int64) + origin for origin, _, _, ends in scans]),
         )
 
-    def _scan_standard(self, texts: Sequence[str], lengths: Ints) -> Located:
-        text = "\n".join(["", *texts, ""])
-        codes = code_points(text)
+    def _scan_standard(self, text: str, codes: NDArray[np.uint32], _origins: Ints) -> tuple[Ints, Ints, Ints]:
         starts, ends = standard.boundaries(text, codes)
         hashes = SpanHasher(codes).spans(starts, ends)
         slots = (hashes >> np.uint64(64 - _CACHE_BITS)).view(np.int64)
@@ -93,11 +116,7 @@ class Tokenizer:
         # Two new spellings may share a slot: the number must be that of the one whose hash won it.
         new = new[self._cached_hashes[slots[new]] == hashes[new]]
         self._cached_numbers[slots[new]] = tokens[new]
-
-        origins = offsets(lengths) + 1
-        bounds = starts.searchsorted(origins)
-        origin = np.repeat(origins[:-1], np.diff(bounds))
-        return Located(self.words, tokens, bounds, starts - origin, ends - origin)
+        return tokens, starts, ends
 
 
 def tokenize(texts: Sequence[str], tokenizer: str = "standard") -> Located:

@@ -6,7 +6,7 @@ from flask import Blueprint, jsonify
 from flask.typing import ResponseReturnValue
 
 from dechaff.errors import InputError
-from dechaff.services import context, corpora, deciding, history, jobs, queue
+from dechaff.services import context, corpora, deciding, history, jobs, queue, undoing
 from dechaff.services.status import status as corpus_status
 from dechaff.web import values
 from dechaff.web.access import admin_only, current_instance, current_user, public
@@ -102,13 +102,13 @@ def decisions(corpus: str) -> ResponseReturnValue:
 
 @bp.delete("/api/corpora/<corpus>/decisions/<int:decision_id>")
 def undo(corpus: str, decision_id: int) -> ResponseReturnValue:
-    deciding.undo(current_instance(), corpus, decision_id, current_user().id)
+    undoing.undo(current_instance(), corpus, decision_id, current_user().id)
     return "", 204
 
 
 @bp.post("/api/corpora/<corpus>/decisions/<int:decision_id>/redo")
 def redo(corpus: str, decision_id: int) -> ResponseReturnValue:
-    deciding.redo(current_instance(), corpus, decision_id, current_user().id)
+    undoing.redo(current_instance(), corpus, decision_id, current_user().id)
     return "", 204
 
 

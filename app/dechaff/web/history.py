@@ -3,7 +3,7 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
-from dechaff.services import deciding, history
+from dechaff.services import history, undoing
 from dechaff.services.shapes import ACTIONS
 from dechaff.web.access import current_instance, current_user
 from dechaff.web.paging import current_page
@@ -45,7 +45,7 @@ def show(corpus: str, decision_id: int) -> str:
 
 @bp.post("/<int:decision_id>/<any(undo, redo):change>")
 def change(corpus: str, decision_id: int, change: str) -> Response:
-    apply = deciding.undo if change == "undo" else deciding.redo
+    apply = undoing.undo if change == "undo" else undoing.redo
     apply(current_instance(), corpus, decision_id, current_user().id, alone="alone" in request.form)
     if "list" in request.form:
         # Back to the same row of the same list, whose filters the form sent along as its query.

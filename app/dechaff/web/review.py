@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template
 
-from dechaff.services import corpora, deciding, history, queue
+from dechaff.services import corpora, history, queue, undoing
 from dechaff.services.context import context
 from dechaff.services.shapes import ORDERS, Decision
 from dechaff.services.status import status
@@ -51,7 +51,7 @@ def next_item(corpus: str) -> dict[str, object]:
 @bp.post("/unskip")
 def unskip(corpus: str) -> tuple[str, int]:
     for skip in _own_decisions(corpus, _MOST_SKIPS, "skip"):
-        deciding.undo(current_instance(), corpus, skip.id, current_user().id)
+        undoing.undo(current_instance(), corpus, skip.id, current_user().id)
     return "", 204
 
 
@@ -64,5 +64,5 @@ def _own_decisions(corpus: str, limit: int, action: str | None = None) -> list[D
         newest_first=True,
         action=action,
         user_id=current_user().id,
-        only_active=True,
+        only_standing=True,
     )[1]

@@ -1,0 +1,39 @@
+"""Switching decisions off and on."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, select
+
+from dechaff.errors import NotFoundError
+from dechaff.services import corpora
+from dechaff.services.instance import Instance
+from dechaff.store import doubles
+from dechaff.store.decisions import ACTIVE, STATE, UNDONE, switch
+from dechaff.store.tables import decisions
+
+
+def undo(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None, *, alone: bool = False) -> None:
+    """Switch a decision off, with those made in one go with it unless `alone`. Undoing it twice is no error."""
+    _switch(instance, corpus, decision_id, user_id, UNDONE, alone)
+
+
+def redo(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None, *, alone: bool = False) -> None:
+    _switch(instance, corpus, decision_id, user_id, ACTIVE, alone)
+
+
+def set_state(db: Connection, corpus_id: int, user_id: int | None, decision_ids: Sequence[int], state: str) -> None:
+    """Switch decisions, and with them any others on the same items that thereby agree or disagree."""
+    switch(db, corpus_id, user_id, decision_ids, state)
+    doubles.reconcile(db, corpus_id, user_id, decision_ids)
+
+
+def _switch(instance: Instance, corpus: str, decision_id: int, user_id: int | None, state: str, alone: bool) -> None:
+    c = decisions.c
+    with instance.db.write() as db:
+        corpus_id = corpora.find(db, corpus).id
+        query = select(c.batch).where(c.corpus_id == corpus_id, c.id == decision_id)
+        row = db.execute(query).first() if 0 < decision_id < 1 << 63 else None
+        if row is None:
+            raise NotFoundError(f"{corpus} has no decision {decision_id}.")
+        chosen = c.id == decision_id if alone or row.batch is None else c.batch == row.batch
+        set_state(db, corpus_id, user_id, db.scalars(select(c.id).where(chosen, STATE.is_not(state))).all(), state)
