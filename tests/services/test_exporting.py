@@ -6,8 +6,9 @@ import pytest
 from dechaff.errors import InputError, NotFoundError
 from dechaff.formats.writing import FORMATS, TABLES
 from dechaff.services import exporting
-from dechaff.services.deciding import decide, undo
+from dechaff.services.deciding import decide
 from dechaff.services.snapshot import take_snapshot
+from dechaff.services.undoing import undo
 from dechaff.text.cutting import cut
 from helpers import cleaned, passages
 

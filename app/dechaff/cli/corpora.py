@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from dechaff.cli.common import answer, command, open_instance, progress_line, tell
+from dechaff.counting import counted
 from dechaff.services.shapes import TOKENIZERS
 
 _READ_OPTIONS = {
@@ -50,7 +51,7 @@ def import_(
     with progress_line() as progress:
         result = import_files(open_instance(), corpus, paths, settings, ReadOptions(**options), progress=progress)
     tell(*result.notes)
-    answer(result, f"Added {result.added:,} documents to {corpus}.")
+    answer(result, f"Added {counted(result.added, 'document')} to {corpus}.")
 
 
 @command("corpora")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from dechaff.cli.common import answer, command, instance_folder, open_instance, progress_line, tell
+from dechaff.counting import counted
 from dechaff.errors import NeedsConfirmationError
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 def _described(contents: "Contents") -> str:
     corpora, people = len(contents.corpora), contents.people
-    return f"{corpora:,} {'corpus' if corpora == 1 else 'corpora'} and {people:,} account{'s' * (people != 1)}"
+    return f"{corpora:,} {'corpus' if corpora == 1 else 'corpora'} and {counted(people, 'account')}"
 
 
 @command("backup")
@@ -62,7 +63,7 @@ def delete(corpus: str, yes: bool) -> None:
     if not yes:
         size = get_corpus(instance, corpus).size
         raise NeedsConfirmationError(
-            f"This erases {corpus} for good: {size:,} document{'s' * (size != 1)}, and every decision and report."
+            f"This erases {corpus} for good: {counted(size, 'document')}, and every decision and report."
         )
     notes = delete_corpus(instance, corpus)
     tell(*notes)

@@ -1,11 +1,20 @@
 """Commands that work the queue."""
 
 import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
 from dechaff.cli.common import answer, command, open_instance
-from dechaff.services.shapes import ACTIONS, KINDS, ORDERS, Filter
+from dechaff.counting import counted
+from dechaff.errors import InputError
+from dechaff.rules.rule import EXTENTS
+from dechaff.services.shapes import ACTIONS, KINDS, ORDERS, Choice, Filter, Piece, Receipt
+
+if TYPE_CHECKING:
+    from dechaff.services.instance import Instance
 
 
 def _opening(text: str) -> str:
@@ -22,29 +31,92 @@ def queue(corpus: str, order: str, kind: str | None, limit: int) -> None:
     from dechaff.services.queue import list_items
 
     _, items = list_items(open_instance(), corpus, order, Filter(kind), limit=limit)
-    rows = [f"{i.id:>16} {i.length:>7} {i.occurrences:>7} {i.documents:>9}  {_opening(i.text)}" for i in items]
-    answer(items, f"{'item':>16}  tokens   times documents  text" if items else "No item is open.", *rows)
+    rows = [f"{i.id:>16} {i.kind:<7} {i.length:>6} {i.occurrences:>6} {i.gain:>7}  {_opening(i.text)}" for i in items]
+    answer(items, f"{'item':>16} kind    tokens  times    gain  text" if items else "No item is open.", *rows)
+
+
+@contextmanager
+def _telling_effect(corpus: str) -> Iterator[tuple["Instance", list[Receipt]]]:
+    """Answer with the decision that the block makes, and with what it removed."""
+    from dechaff.services.status import status
+
+    instance, made = open_instance(), list[Receipt]()
+    before = status(instance, corpus)
+    yield instance, made
+    after = status(instance, corpus)
+    documents = counted(after.documents_removed - before.documents_removed, "document")
+    tokens = counted(after.tokens_removed - before.tokens_removed, "token")
+    answer({"id": made[0].id}, f"Decision {made[0].id} removes {documents} and {tokens}.")
 
 
 @command("decide")
 @click.argument("corpus")
 @click.argument("action", type=click.Choice(ACTIONS))
-@click.option("--item", type=int, help="The id of an open item.")
+@click.option("--item", "items", type=int, multiple=True, help="The id of an open item. Several are undone as one.")
 @click.option("--text", help="Any passage that occurs in the corpus.")
+@click.option("--to-end-of", type=click.Choice(EXTENTS[1:]), help="Reach on from the passage, wherever it stands.")
+@click.option("--keeper", help="The id of the document that keep-one keeps.")
 @click.option("--yes", is_flag=True, help="Keep one even though the documents are not all copies.")
-def decide(corpus: str, action: str, item: int | None, text: str | None, yes: bool) -> None:
-    """Decide on an item or a passage."""
-    from dechaff.services.deciding import decide
-    from dechaff.services.status import status
+def decide(
+    corpus: str,
+    action: str,
+    items: tuple[int, ...],
+    text: str | None,
+    to_end_of: str | None,
+    keeper: str | None,
+    yes: bool,
+) -> None:
+    """Decide on items or a passage."""
+    from dechaff.services.deciding import decide, decide_many
 
-    instance = open_instance()
-    before = status(instance, corpus)
-    receipt = decide(instance, corpus, action, item=item, text=text, confirm=yes)
-    after = status(instance, corpus)
-    documents, tokens = after.documents_removed - before.documents_removed, after.tokens_removed - before.tokens_removed
-    answer(
-        {"id": receipt.id}, f"Decision {receipt.id} ({action}) removes {documents:,} documents and {tokens:,} tokens."
-    )
+    if len(items) > 1 and (text or to_end_of or keeper):
+        raise InputError("--text, --to-end-of and --keeper cannot go with several items.")
+    with _telling_effect(corpus) as (instance, made):
+        if len(items) > 1:
+            made.append(decide_many(instance, corpus, action, items, confirm=yes))
+        else:
+            item, extent = next(iter(items), None), to_end_of or "passage"
+            made.append(
+                decide(instance, corpus, action, item=item, text=text, extent=extent, keeper=keeper, confirm=yes)
+            )
+
+
+@command("keep-one-of-each")
+@click.argument("corpus")
+def keep_one_of_each(corpus: str) -> None:
+    """Keep one of every set of exact copies."""
+    from dechaff.services.deciding import keep_one_of_exact_copies
+
+    with _telling_effect(corpus) as (instance, made):
+        made.append(keep_one_of_exact_copies(instance, corpus))
+
+
+@command("spare")
+@click.argument("corpus")
+@click.argument("decision", type=int)
+@click.argument("document")
+def spare(corpus: str, decision: int, document: str) -> None:
+    """Leave one document out of a decision."""
+    from dechaff.services.deciding import spare
+
+    made = spare(open_instance(), corpus, decision, document)
+    answer({"id": made.id}, f"Decision {made.id} spares {document} from decision {decision}.")
+
+
+@command("search")
+@click.argument("corpus")
+@click.argument("phrase")
+@click.option("--limit", type=click.IntRange(0, 1_000_000), default=20)
+def search(corpus: str, phrase: str, limit: int) -> None:
+    """Show a phrase with the text around it."""
+    from dechaff.services.context import concordance
+
+    def plain(pieces: list[Piece]) -> str:
+        return " ".join("".join(piece.text for piece in pieces).split())
+
+    total, found = concordance(open_instance(), corpus, Choice(text=phrase), limit)
+    lines = [f"{plain(e.before)[-40:]:>40} [{plain(e.passage)}] {plain(e.after)[:40]:<40}  {e.document}" for e in found]
+    answer({"total": total, "excerpts": found}, counted(total, "occurrence"), *lines)
 
 
 @command("undo")
@@ -66,4 +138,4 @@ def history(corpus: str, limit: int) -> None:
     from dechaff.services.history import list_decisions
 
     _, found = list_decisions(open_instance(), corpus, limit=limit, newest_first=True)
-    answer(found, *(f"{d.id:>6}  {d.action if d.active else 'undone':<8}  {d.user}: {_opening(d.text)}" for d in found))
+    answer(found, *(f"{d.id:>6}  {d.action if d.active else d.state:<8}  {d.user}: {_opening(d.text)}" for d in found))

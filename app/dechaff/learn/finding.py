@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from dechaff.counting import counted
 from dechaff.learn.catalog import METRICS
 from dechaff.learn.folds import NEEDS, Split
 
@@ -20,7 +21,7 @@ def finding(metric: str, comparisons: list[dict[str, Any]], tied: int) -> str:
     if not cleaning["changed"]:
         clauses.append("no decision changes this text")
     elif cleaning["removed"]:
-        kept = count(cleaning["documents"], "document")
+        kept = counted(cleaning["documents"], "document")
         start = f"on the {kept} still tested ({cleaning['removed']:,} removed) it is {cleaning['before']:.1%}"
         clauses.append(f"{start}, and cleaning {_effect(cleaning)}")
     else:
@@ -28,7 +29,7 @@ def finding(metric: str, comparisons: list[dict[str, Any]], tied: int) -> str:
     if cleaning["significant"] and cleaning["difference"] < 0:
         clauses[-1] += ", the truer figure if what was cut is not real text"
         if tied:
-            clauses[-1] += f" ({count(tied, 'cut passage')} {'goes' if tied == 1 else 'go'} with a label)"
+            clauses[-1] += f" ({counted(tied, 'cut passage')} {'goes' if tied == 1 else 'go'} with a label)"
     elif overall["significant"] and not copies["significant"] and not cleaning["significant"]:
         clauses.append("only the two together are beyond noise")
     return "; ".join(clauses) + "."
@@ -38,27 +39,23 @@ def notes(split: Split, thin_folds: dict[str, int]) -> list[str]:
     """Say what did not take part, and where a model had nothing to learn from."""
     said = []
     if split.left_out["unlabelled"]:
-        said.append(f"Left out for having no label: {count(split.left_out['unlabelled'], 'document')}.")
+        said.append(f"Left out for having no label: {counted(split.left_out['unlabelled'], 'document')}.")
     if split.left_out["without_fold"]:
-        said.append(f"Left out for having no fold: {count(split.left_out['without_fold'], 'labelled document')}.")
+        said.append(f"Left out for having no fold: {counted(split.left_out['without_fold'], 'labelled document')}.")
     if split.set_aside:
         named = [f"{label} ({size:,})" for label, size in split.set_aside.items()]
         rest = f" and {len(named) - LABELS_NAMED:,} more" if len(named) > LABELS_NAMED else ""
         said.append(
             f"Set aside, since a class needs {NEEDS[split.kind]}: {', '.join(named[:LABELS_NAMED])}{rest}. "
-            f"That leaves out {count(split.left_out['set_aside'], 'document')}."
+            f"That leaves out {counted(split.left_out['set_aside'], 'document')}."
         )
     said += [
-        f"In the {condition} condition, {count(folds, 'training set')} held fewer than two classes, "
+        f"In the {condition} condition, {counted(folds, 'training set')} held fewer than two classes, "
         "so the model could only guess there."
         for condition, folds in thin_folds.items()
         if folds
     ]
     return said
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _effect(comparison: dict[str, Any]) -> str:

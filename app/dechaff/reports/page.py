@@ -3,6 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from dechaff.counting import counted
 from dechaff.learn.catalog import CONDITIONS, METRICS
 from dechaff.paths import ROOT
 from dechaff.reports import plots
@@ -37,6 +38,7 @@ def _environment() -> "Environment":
         commonest_mistakes=plots.commonest_mistakes,
     )
     environment.filters.update(
+        counted=counted,
         width=plots.text_width,
         number="{:,}".format,
         percent="{:.1%}".format,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from sqlalchemy import Connection
 
+from dechaff.counting import counted
 from dechaff.errors import ConflictError, NeedsConfirmationError
 from dechaff.repeats.keeper import Keeper
 from dechaff.services.targets import Target
@@ -58,5 +59,5 @@ def require_copies(view: View, db: Connection, holders: Ints, keeper: int) -> No
         if (outside := kept.share_outside(text)) > MOST_OUTSIDE:
             raise NeedsConfirmationError(
                 f"These are not all copies: {outside:.0%} of the words of {name} are not in {keeper_name}, which would "
-                f"be kept. Confirm to remove {len(going):,} document{'s' if len(going) > 1 else ''} all the same."
+                f"be kept. Confirm to remove {counted(len(going), 'document')} all the same."
             )

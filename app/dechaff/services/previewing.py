@@ -1,6 +1,5 @@
 """How an upload would be read, before it is imported."""
 
-
 from sqlalchemy import select
 
 from dechaff.formats.options import ReadOptions

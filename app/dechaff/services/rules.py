@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, select
 
+from dechaff.counting import counted
 from dechaff.errors import InputError
 from dechaff.repeats.items import copies_ids, region_ids
 from dechaff.repeats.maximal import item_ids
@@ -32,7 +33,7 @@ class Loaded:
     """The first of the new decisions. Undoing it undoes them all."""
 
     def sentence(self) -> str:
-        parts = [f"Added {self.added:,} rules as decisions"]
+        parts = [f"Added {counted(self.added, 'rule')}"]
         parts += [f"{self.known:,} were already there"] if self.known else []
         parts += [f"{self.elsewhere:,} are about other documents"] if self.elsewhere else []
         return "; ".join(parts) + "."

@@ -54,7 +54,18 @@ def _train(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
     return {"run": train(instance, job.corpus, **job.arguments, user_id=job.user_id, progress=progress).id}
 
 
-_HANDLERS: dict[str, Callable[[Instance, Job, Progress], dict[str, Any]]] = {"import": _import, "train": _train}
+def _resize(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
+    from dechaff.services.importing import resize
+
+    resize(instance, job.corpus, Settings(**job.arguments), job.user_id, progress)
+    return {}
+
+
+_HANDLERS: dict[str, Callable[[Instance, Job, Progress], dict[str, Any]]] = {
+    "import": _import,
+    "resize": _resize,
+    "train": _train,
+}
 
 
 def run_job(instance: Instance, job: Job) -> None:
@@ -99,7 +110,7 @@ def _work(folder: Path) -> None:
     instance = Instance(folder)
     tempfile.tempdir = str(instance.subfolder("scratch"))
     while True:
-        if waiting := jobs.unfinished_jobs(instance):
+        if waiting := [job for job in jobs.unfinished_jobs(instance) if job.state == "waiting"]:
             run_job(instance, waiting[0])
         else:
             time.sleep(_POLL_SECONDS)

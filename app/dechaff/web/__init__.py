@@ -10,6 +10,7 @@ from dechaff.web import (
     access,
     accounts,
     api,
+    browsing,
     corpora,
     documents,
     errors,
@@ -22,10 +23,26 @@ from dechaff.web import (
     review,
     rules,
     settings,
+    team,
     values,
 )
 
-BLUEPRINTS = (accounts, api, corpora, documents, exports, history, imports, people, reports, review, rules, settings)
+BLUEPRINTS = (
+    accounts,
+    api,
+    browsing,
+    corpora,
+    documents,
+    exports,
+    history,
+    imports,
+    people,
+    reports,
+    review,
+    rules,
+    settings,
+    team,
+)
 
 
 def create_app(instance: Instance, *, hosts: Sequence[str] = ()) -> Flask:

@@ -1,12 +1,14 @@
 """The JSON API, which the pages use too. docs/api.md describes it."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from typing import Any
 
 from flask import Blueprint, jsonify
 from flask.typing import ResponseReturnValue
 
 from dechaff.errors import InputError
 from dechaff.services import context, corpora, deciding, history, jobs, queue, undoing
+from dechaff.services.shapes import Receipt
 from dechaff.services.status import status as corpus_status
 from dechaff.web import values
 from dechaff.web.access import admin_only, current_instance, current_user, public
@@ -58,6 +60,7 @@ def next_item(corpus: str) -> ResponseReturnValue:
         body.text("order") or "longest",
         fresh=body.flag("fresh"),
         prefer=body.number("prefer"),
+        kind=body.text("kind"),
     )
     if offer.item is not None:
         return jsonify(offer.item)
@@ -70,27 +73,53 @@ def occurrences(corpus: str, item_id: int) -> ResponseReturnValue:
     return {"total": total, "occurrences": found}
 
 
+@bp.get("/api/corpora/<corpus>/items")
+def items(corpus: str) -> ResponseReturnValue:
+    query, (limit, offset) = values.query(), _page()
+    order, user_id = query.text("order") or "longest", current_user().id
+    total, found = queue.list_items(
+        current_instance(), corpus, order, query.item_filter(), limit=limit, offset=offset, user_id=user_id
+    )
+    return {"total": total, "items": found}
+
+
 @bp.get("/api/corpora/<corpus>/items/<int:item_id>/context")
 def item_context(corpus: str, item_id: int) -> ResponseReturnValue:
-    return jsonify(context.context(current_instance(), corpus, item_id))
+    return jsonify(context.context(current_instance(), corpus, replace(values.query().choice(), item=item_id)))
+
+
+@bp.get("/api/corpora/<corpus>/search")
+def search(corpus: str) -> ResponseReturnValue:
+    total, found = context.concordance(current_instance(), corpus, values.query().choice(), *_page())
+    return {"total": total, "excerpts": found}
+
+
+def _made(receipt: Receipt) -> ResponseReturnValue:
+    return {"id": receipt.id}, 201 if receipt.created else 200
 
 
 @bp.post("/api/corpora/<corpus>/decisions")
 def decide(corpus: str) -> ResponseReturnValue:
-    body = values.body()
-    item, action = body.number("item"), body.text("action")
-    if item is None or action is None:
-        raise InputError("A decision needs an 'item' and an 'action'.")
-    receipt = deciding.decide(
-        current_instance(),
-        corpus,
-        action,
-        item=item,
-        user_id=current_user().id,
-        key=body.text("key"),
-        confirm=body.flag("confirm"),
-    )
-    return {"id": receipt.id}, 201 if receipt.created else 200
+    instance, body, user_id = current_instance(), values.body(), current_user().id
+    action, key, confirm = body.text("action"), body.text("key"), body.flag("confirm")
+    if action is None:
+        raise InputError("A decision needs an 'action'.")
+    if several := body.numbers("items"):
+        return _made(deciding.decide_many(instance, corpus, action, several, user_id=user_id, key=key, confirm=confirm))
+    chosen: dict[str, Any] = vars(body.choice()) | {"keeper": body.text("keeper")}
+    return _made(deciding.decide(instance, corpus, action, **chosen, user_id=user_id, key=key, confirm=confirm))
+
+
+@bp.post("/api/corpora/<corpus>/keep-one-of-each")
+def keep_one_of_each(corpus: str) -> ResponseReturnValue:
+    key = values.body().text("key")
+    return _made(deciding.keep_one_of_exact_copies(current_instance(), corpus, user_id=current_user().id, key=key))
+
+
+@bp.post("/api/corpora/<corpus>/decisions/<int:decision_id>/spare")
+def spare(corpus: str, decision_id: int) -> ResponseReturnValue:
+    document = values.body().text("document") or ""
+    return _made(deciding.spare(current_instance(), corpus, decision_id, document, current_user().id))
 
 
 @bp.get("/api/corpora/<corpus>/decisions")

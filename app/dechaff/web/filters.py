@@ -7,20 +7,16 @@ from datetime import UTC, datetime
 
 from flask import Blueprint
 
+from dechaff.counting import counted
 from dechaff.services.shapes import Piece
 
 bp = Blueprint("filters", __name__)
+bp.add_app_template_filter(counted)
 
 
 @bp.app_template_filter()
 def number(value: int) -> str:
     return f"{value:,}"
-
-
-@bp.app_template_filter()
-def counted(value: int, noun: str) -> str:
-    """`1 token`, `1,200 tokens`."""
-    return f"{value:,} {noun}{'' if value == 1 else 's'}"
 
 
 @bp.app_template_filter()

@@ -10,6 +10,7 @@ from flask.json.provider import JSONProvider
 from werkzeug.routing import IntegerConverter, Map
 
 from dechaff.errors import InputError
+from dechaff.services.shapes import Choice, Filter
 
 LARGEST = 2**63 - 1
 """The largest integer that SQLite takes."""
@@ -60,6 +61,21 @@ class Values:
         if type(value) is not int or not 0 <= value <= most:
             raise InputError(f"{name!r} must be a whole number from 0 to {most:,}.")
         return value
+
+    def numbers(self, name: str) -> list[int]:
+        some = self._fields.get(name, [])
+        if not isinstance(some, list) or None in some or "" in some:
+            raise InputError(f"{name!r} must be a list of whole numbers.")
+        return [Values({name: value}).number(name) for value in some]
+
+    def choice(self) -> Choice:
+        """Read `item` or `text`, the tokens from `start` to before `stop`, and `extent`."""
+        tokens = None if "start" not in self._fields else (self.number("start"), self.number("stop", 0))
+        return Choice(self.number("item"), self.text("text"), tokens, self.text("extent") or "passage")
+
+    def item_filter(self) -> Filter:
+        sizes = self.number("min_length"), self.number("min_count")
+        return Filter(self.text("kind"), self.text("contains"), self.text("label"), *sizes)
 
     def flag(self, name: str) -> bool:
         value = self._fields.get(name, False)
