@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from dechaff.counting import counted
+
 KEPT = 1000
 """Skips kept by name; the rest are counted."""
 SHOWN = 10
@@ -35,12 +37,12 @@ class Table:
         roles = {"text": self.text, "label": self.label, "id": self.id, "fold": self.fold}
         chosen = ", ".join(f"{role} from “{column}”" for role, column in roles.items() if column is not None)
         header = "" if self.header else " and no header"
-        yield f"{self.file}: {_count(self.rows, 'row')}{header}; {chosen}{'; no label' * (self.label is None)}."
+        yield f"{self.file}: {counted(self.rows, 'row')}{header}; {chosen}{'; no label' * (self.label is None)}."
         if self.label_candidates:
             names = " or ".join(f"“{name}”" for name in self.label_candidates[:SHOWN])
             yield f"{self.file}: the label could be {names}, so none was taken. Choose one with --label-column."
         if self.empty_texts:
-            yield f"{self.file}: {_count(self.empty_texts, 'row')} with no text, kept as empty."
+            yield f"{self.file}: {counted(self.empty_texts, 'row')} with no text, kept as empty."
 
 
 @dataclass(slots=True)
@@ -82,22 +84,18 @@ class ReadSummary:
         """Return the summary as a bounded number of plain sentences."""
         lines = [sentence for table in self.tables[:SHOWN] for sentence in table.sentences()]
         if rest := self.tables[SHOWN:]:
-            lines.append(f"{_count(len(rest), 'more table')} held {_count(sum(t.rows for t in rest), 'row')}.")
+            lines.append(f"{counted(len(rest), 'more table')} held {counted(sum(t.rows for t in rest), 'row')}.")
         for name, encoding in self.encodings.items():
             sample = f", for example “{encoding.sample}”" if encoding.sample else ""
-            lines.append(f"Read {_count(encoding.files, 'file')} as {name}{sample}.")
+            lines.append(f"Read {counted(encoding.files, 'file')} as {name}{sample}.")
         for skip in self.skipped[:skips]:
             place = skip.file if skip.line is None else f"{skip.file}, line {skip.line}"
             lines.append(f"Skipped {place}: {skip.reason}.")
         if self.skipped_count > skips:
             lines.append(f"Skipped {self.skipped_count - skips:,} more.")
         if self.replaced_characters:
-            characters = _count(self.replaced_characters, "character")
+            characters = counted(self.replaced_characters, "character")
             lines.append(f"Replaced {characters} that cannot be stored (NUL or a lone surrogate) with U+FFFD.")
         if self.undecodable:
-            lines.append(f"Mail holds {_count(self.undecodable, 'character')} not in its stated charset, now U+FFFD.")
+            lines.append(f"Mail holds {counted(self.undecodable, 'character')} not in its stated charset, now U+FFFD.")
         return lines
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -12,6 +12,7 @@ from sqlalchemy import Executable, update
 
 from dechaff.copies.finding import find_copies
 from dechaff.formats.document import Document, in_batches
+from dechaff.formats.limits import check_tokens
 from dechaff.progress import Progress, silent
 from dechaff.regions.finding import find_regions
 from dechaff.regions.layout import Layout, join_layouts
@@ -74,6 +75,7 @@ class Builder:
         # Waiting here bounds the text held in memory.
         while len(self._pending) > 3:
             self._parts.append(self._pending.pop(0).result())
+            check_tokens(sum(len(located.tokens) for located, _ in self._parts))
         for document in batch:
             document.label = self.labels.add(document.label)
 
