@@ -90,6 +90,7 @@ function load({ query = {}, outcome = "", note = "", poll = false } = {}) {
 function decide(action) {
   if (stage?.item == null || !seen) return;
   const body = { item: stage.item, action, key: `${showing}-${action}` };
+  if (action === "keep-one") body.keeper = root.querySelector("input[name=keeper]:checked")?.value;
   const save = async () => {
     try {
       await request(urls.decisions, { method: "POST", body });
@@ -123,6 +124,19 @@ function unskip() {
   });
 }
 
+function keepOneOfEach() {
+  const body = { key: `${showing}-each` };
+  attempt("Not saved.", async () => {
+    try {
+      await request(urls.keepOneOfEach, { method: "POST", body });
+      return { note: "Kept one of every exact group." };
+    } catch (error) {
+      if (error.status === 409) return { note: `Not saved. ${error.message}` };
+      throw error;
+    }
+  });
+}
+
 function showOrder() {
   for (const button of orderButtons) button.setAttribute("aria-pressed", button.dataset.order === order);
 }
@@ -135,7 +149,7 @@ function setOrder(chosen) {
   load({ query: { fresh: true }, outcome: `Order: ${order}.` });
 }
 
-const commands = { undo, unskip, retry: () => retry?.(), "open-help": () => element("help").showModal() };
+const commands = { undo, unskip, "keep-one-of-each": keepOneOfEach, retry: () => retry?.(), "open-help": () => element("help").showModal() };
 root.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (button?.dataset.action) decide(button.dataset.action);
