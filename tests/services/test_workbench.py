@@ -116,8 +116,8 @@ def test_short_copies_are_items_and_one_action_keeps_one_of_each(instance, make_
     original = ["ok", "call me", "ok", "call me", "ok", "call 5", "call 6"]
     make_corpus(original)
     assert [(i.kind, i.text, i.documents, i.gain) for i in list_items(instance, "c")[1]] == [
-        ("copies", "call me", 2, 2),
-        ("copies", "ok", 3, 2),
+        ("copies", "call me", 2, 4),
+        ("copies", "ok", 3, 3),
     ]
     assert keep_one_of_exact_copies(instance, "c").count == 2
     assert (list(cleaned(instance)), status(instance, "c").open_items) == (["d0", "d1", "d5", "d6"], 0)

@@ -56,7 +56,7 @@ class Items:
         """By rank: the occurrences as imported."""
         widths = np.bincount(self._owners, self._stops - self._starts, listed) / np.maximum(self.totals[:listed], 1)
         self.lengths = join([np.ceil(widths).astype(np.int64), repeats.lengths])
-        self.lengths[: len(sizes)] = _largest(coverage.sizes[members], copies.bounds)
+        np.maximum.at(self.lengths, groups, coverage.sizes[members])
         self._least = np.where(np.arange(len(self.ids)) < self.first_region, 2, min_count).astype(np.int32)
         self.tallies = Tallies.fresh(self.totals, self.lengths)
         self._passages = Standing(repeats, coverage, self.tallies.tail(listed))
@@ -126,10 +126,6 @@ class Items:
         gains = np.bincount(owners, free, len(ranks))
         self.tallies.counts[ranks] = np.bincount(owners, remains, len(ranks))
         self.tallies.uncovered[ranks] = gains > 0
-        # Of copies, one stays.
-        self.tallies.gains[ranks] = gains - _largest(free, offsets(sizes)) * (ranks < self.first_region)
+        # All of a group's copies count, so that it comes before the passages that they share, and settles them.
+        self.tallies.gains[ranks] = gains
         self.tallies.exact[ranks] = True
-
-
-def _largest(values: Ints, bounds: Ints) -> Ints:
-    return np.maximum.reduceat(values, bounds[:-1]) if len(values) else values
