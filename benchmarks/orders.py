@@ -21,9 +21,8 @@ for name in sys.argv[1:] or ["scale"]:
                 made.append(call("POST", "c/decisions", {"item": item["id"], "action": "noise"})["id"])
                 if order == "leak" and item["labels"]:
                     label = max(item["labels"], key=item["labels"].get)
-                    print(
-                        f"  {item['labels'][label]} of {item['documents']} {label}: {textwrap.shorten(item['text'], 90)}"
-                    )
+                    text = textwrap.shorten(item["text"], 90)
+                    print(f"  {item['labels'][label]} of {item['documents']} {label}: {text}")
             status = call("GET", "c")
             print(f"{name}, {order}: {len(made)} decisions remove {status['tokens_removed'] / status['tokens']:.2%}")
             for decision in made:
