@@ -31,6 +31,12 @@ class ConflictError(DechaffError):
     status = 409
 
 
+class StorageError(DechaffError):
+    """The instance's disk or database is at fault, not the request."""
+
+    status = 503
+
+
 class NeedsConfirmationError(ConflictError):
     """The action would remove more than it seems to, and needs a second yes."""
 

@@ -1,11 +1,12 @@
 import json
+import os
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import func, select
 
-from dechaff.errors import DechaffError, InputError
+from dechaff.errors import DechaffError, InputError, StorageError
 from dechaff.services.corpora import Settings, list_corpora
 from dechaff.services.importing import import_files
 from dechaff.services.instance import Instance
@@ -80,3 +81,22 @@ def test_a_newer_database_is_refused(instance):
         db.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(DechaffError, match="newer"):
         Instance(instance.folder)
+
+
+def test_a_full_disk_and_a_damaged_database_are_plain_refusals(instance, make_corpus, tmp_path):
+    make_corpus(["kept"])
+    with instance.db.read() as db:
+        db.exec_driver_sql("PRAGMA max_page_count=1")
+    with pytest.raises(StorageError, match="full"):
+        make_corpus(["word " * 500_000], first=1)
+    assert cleaned(instance) == {"d0": "kept"}
+    (tmp_path / "dechaff.db").write_text("not a database" * 100)
+    with pytest.raises(StorageError, match="damaged"):
+        Instance(tmp_path)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="permissions differ")
+def test_only_its_owner_can_read_an_instance(tmp_path):
+    (tmp_path / "made").mkdir(mode=0o755)
+    database = Instance(tmp_path / "made").db.path
+    assert (database.stat().st_mode & 0o777, database.parent.stat().st_mode & 0o777) == (0o600, 0o700)

@@ -1,5 +1,6 @@
 """An instance: the folder that holds everything one team has stored."""
 
+from contextlib import suppress
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING
@@ -18,6 +19,10 @@ class Instance:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if all(entry.name == ".gitkeep" for entry in self.folder.iterdir()):
+            # A folder that was made for it, as in a checkout, is as private as one that it makes.
+            with suppress(PermissionError):
+                self.folder.chmod(0o700)
         with self.lock("database"):
             self.db = Database(self.folder / "dechaff.db")
         self.views: dict[str, View] = {}

@@ -8,15 +8,24 @@ from pathlib import Path
 from typing import Any
 
 import orjson
-from sqlalchemy import URL, Connection, NullPool, Row, Table, create_engine, event
+from sqlalchemy import URL, Connection, ExceptionContext, NullPool, Row, Table, create_engine, event
 
-from dechaff.errors import DechaffError
+from dechaff.errors import DechaffError, StorageError
 from dechaff.paths import ROOT
 
 MIGRATIONS = ROOT / "migrations"
 PATIENCE_SECONDS = 120
 # One statement binds at most 32,766 values.
 ROWS_PER_INSERT = 500
+
+_UNWRITABLE = "The instance's database cannot be written. Check the folder's permissions and free space."
+_DAMAGED = "The instance's database is damaged. Restore a backup into a new folder."
+_FAULTS = {
+    sqlite3.SQLITE_FULL: "The instance's disk is full. Free some space and try again.",
+    sqlite3.SQLITE_BUSY: "Another process has held the instance's database for two minutes. Try again when it is done.",
+    **dict.fromkeys((sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR), _UNWRITABLE),
+    **dict.fromkeys((sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB), _DAMAGED),
+}
 
 AnyRow = Row[*tuple[Any, ...]]
 
@@ -30,6 +39,8 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        if not path.exists():
+            path.touch(mode=0o600)  # SQLite gives its log the same permissions.
         self._engine = create_engine(
             URL.create("sqlite", database=str(path)),
             connect_args={"timeout": PATIENCE_SECONDS, "isolation_level": None},
@@ -39,6 +50,7 @@ class Database:
         )
         event.listen(self._engine, "connect", _configure)
         event.listen(self._engine, "begin", _begin)
+        event.listen(self._engine, "handle_error", _explain)
         self._writer = self._engine.execution_options(write=True)
         self._migrate()
 
@@ -97,6 +109,13 @@ class Database:
 def _configure(connection: sqlite3.Connection, _: object) -> None:
     for pragma in ("page_size=16384", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _explain(context: ExceptionContext) -> None:
+    """Turn a fault of the disk or the file into a refusal that names the cure."""
+    code = getattr(context.original_exception, "sqlite_errorcode", 0) & 0xFF
+    if code in _FAULTS:
+        raise StorageError(f"{_FAULTS[code]} Nothing was changed.")
 
 
 def _begin(db: Connection) -> None:
