@@ -12,15 +12,48 @@ from dechaff.text.tokens import Located
 
 @dataclass(frozen=True)
 class Layout:
-    """Every field is an array, which the index stores under the field's name."""
+    """A node is an element or a line. Those of a document stand together, in page order, the outer first."""
 
-    blocks: Ints
+    names: list[str]
+    sizes: Ints
+    """By document: how many nodes it has. None, if it is no page."""
+    codes: Ints
+    """By node, like the rest: an index into `names`."""
+    ups: Ints
+    """How many nodes back its parent stands; 0 for the root."""
+    starts: Ints
+    stops: Ints
+    """Its tokens, counted from the document's first."""
+    weights: Ints
+    """For a line of prose and the element that holds it: the tokens of prose on its page in holders of that path."""
 
 
 def layout_of(sources: Sequence[str | None], located: Located) -> Layout:
     """Describe documents whose HTML is `sources` (None for one that is no page) and whose tokens are `located`."""
-    return Layout(np.zeros(len(sources), np.int32))
+    sizes = np.zeros(len(sources), np.int32)
+    numbers: dict[str, int] = {}
+    pages = [np.zeros((5, 0), np.int32)]
+    if any(sources):
+        from dechaff.regions.outline import outline_of
+
+        for at, source in enumerate(sources):
+            if source:
+                own = slice(*located.bounds[at : at + 2])
+                page = outline_of(source, located.starts[own], located.ends[own])
+                sizes[at] = len(page.names)
+                codes = [numbers.setdefault(name, len(numbers)) for name in page.names]
+                ups = [node - max(parent, 0) for node, parent in enumerate(page.parents)]
+                pages.append(np.array([codes, ups, page.starts, page.stops, page.weights], np.int32))
+    return Layout(list(numbers), sizes, *np.concatenate(pages, axis=1))
 
 
 def join_layouts(parts: Sequence[Layout]) -> Layout:
-    return Layout(join([part.blocks for part in parts]))
+    numbers: dict[str, int] = {}
+    codes = [
+        np.array([numbers.setdefault(name, len(numbers)) for name in part.names], np.int32)[part.codes]
+        for part in parts
+    ]
+    sizes, *rest = (
+        join([getattr(part, key) for part in parts]) for key in ("sizes", "ups", "starts", "stops", "weights")
+    )
+    return Layout(list(numbers), sizes, join(codes), *rest)

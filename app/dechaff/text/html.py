@@ -39,7 +39,7 @@ _UNTIDY_SPACE = re.compile(r"[\t\n\f\r][ \t\n\f\r]*| [ \t\n\f\r]+")
 
 @dataclass(slots=True)
 class Block:
-    """A block element that holds text: `text[start:end]`, with no gap at either end."""
+    """An element that holds text: `text[start:end]`, with no gap at either end."""
 
     node: LexborNode
     depth: int
@@ -97,21 +97,26 @@ def readable_text(html: str) -> str:
 
 def text_and_blocks(html: str) -> tuple[str, list[Block]]:
     """Return `readable_text(html)` and its blocks in page order, each before those inside it."""
+    return read_tree(parse_page(html))
+
+
+def read_tree(tree: LexborHTMLParser, inline: bool = False) -> tuple[str, list[Block]]:
+    """`text_and_blocks` of a parsed page. With `inline`, every element counts as a block, though it makes no gap."""
     page = _Page()
     # A stack in place of recursion, since pages with unclosed tags nest thousands deep.
     parents: list[tuple[LexborNode, str]] = []
-    node = parse_page(html).body
+    node = tree.body
     while node is not None or parents:
         if node is None:
             node, tag = parents.pop()
-            if tag in _BLOCKS:
+            if inline or tag in _BLOCKS:
                 page.close(tag)
         elif (tag := node.tag or "-comment") == "-text":
             page.write(node.text_content or "")
         elif tag == "br":
             page.break_line()
         elif tag not in UNSEEN:
-            if tag in _BLOCKS:
+            if inline or tag in _BLOCKS:
                 page.open(node, tag)
             parents.append((node, tag))
             node = node.first_child
@@ -134,13 +139,13 @@ class _Page:
 
     def open(self, node: LexborNode, tag: str) -> None:
         self._open.append(Block(node, len(self._open)))
-        self._gap = max(self._gap, _BLOCKS[tag])
+        self._gap = max(self._gap, _BLOCKS.get(tag, 0))
         self._preformatted += tag in _PREFORMATTED
 
     def close(self, tag: str) -> None:
         self._open.pop().end = self._length
         self._started = min(self._started, len(self._open))
-        self._gap = max(self._gap, _BLOCKS[tag])
+        self._gap = max(self._gap, _BLOCKS.get(tag, 0))
         self._preformatted -= tag in _PREFORMATTED
 
     def break_line(self) -> None:

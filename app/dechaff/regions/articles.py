@@ -1,0 +1,110 @@
+"""The pages of one template, and where the article stands on each."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dechaff.arrays import distinct, locate, offsets, ranges
+from dechaff.regions.layout import Layout
+from dechaff.regions.names import HEADLINE, PROSE, Path
+from dechaff.text.tokenized import Bools, Ints
+
+RUNNING_TEXT = 60
+"""So many tokens of prose in one place may be real text, and go only by a decision on that very place."""
+
+
+class Pages:
+    """A layout, with the pages that hold each name."""
+
+    def __init__(self, layout: Layout, bounds: Ints) -> None:
+        self.layout, self.bounds = layout, bounds
+        self.firsts = offsets(layout.sizes)
+        self.codes = {name: code for code, name in enumerate(layout.names)}
+        pairs = distinct(layout.codes.astype(np.int64) << 32 | np.repeat(np.arange(len(layout.sizes)), layout.sizes))
+        self._holders = pairs & 0xFFFFFFFF
+        self.frequencies = np.bincount(pairs >> 32, minlength=len(layout.names))
+        self._edges = offsets(self.frequencies)
+
+    def holding(self, names: Sequence[str]) -> Ints:
+        """Return the pages that have an element of every name."""
+        if any(name not in self.codes for name in names):
+            return self._holders[:0]
+        codes = [self.codes[name] for name in names]
+        pages, *others = sorted((self._holders[self._edges[c] : self._edges[c + 1]] for c in codes), key=len)
+        for other in others:
+            pages = pages[other.take(locate(other, pages), mode="clip") == pages]
+        return pages
+
+    def codes_of(self, page: int) -> set[int]:
+        return set(self.layout.codes[self.firsts[page] : self.firsts[page + 1]].tolist())
+
+
+class Nodes:
+    """The nodes of some pages. Spans count the corpus's tokens, and `pages` are indexes into `documents`."""
+
+    def __init__(self, pages: Pages, documents: Ints) -> None:
+        layout, self._codes, self.documents = pages.layout, pages.codes, documents
+        sizes = layout.sizes[documents]
+        own = ranges(pages.firsts[documents], sizes)
+        self.pages = np.repeat(np.arange(len(documents)), sizes)
+        self.codes, self.weights = layout.codes[own], layout.weights[own]
+        self.parents = np.arange(len(own)) - layout.ups[own]
+        origins = pages.bounds[documents][self.pages]
+        self.starts, self.stops = layout.starts[own] + origins, layout.stops[own] + origins
+        self._by_name: dict[str, Ints] = {}
+
+    def called(self, name: str) -> Ints:
+        if name not in self._by_name:
+            self._by_name[name] = np.flatnonzero(self.codes == self._codes.get(name, -1))
+        return self._by_name[name]
+
+    def matching(self, path: Path) -> Ints:
+        nodes = above = self.called(path[-1])
+        for name in path[-2::-1]:
+            above = self.parents[above]
+            fits = self.codes[above] == self._codes.get(name, -1)
+            nodes, above = nodes[fits], above[fits]
+        return nodes
+
+    def hulls(self, nodes: Ints) -> tuple[Ints, Ints]:
+        """Return, by page, where the first of `nodes` starts and the last stops. Without any, it stops at 0."""
+        starts, stops = np.full(len(self.documents), np.iinfo(np.int64).max), np.zeros(len(self.documents), np.int64)
+        np.minimum.at(starts, self.pages[nodes], self.starts[nodes])
+        np.maximum.at(stops, self.pages[nodes], self.stops[nodes])
+        return starts, stops
+
+
+class Articles:
+    """A page's article runs from its headline to the end of its body: the match of `path` with the most prose."""
+
+    def __init__(self, nodes: Nodes, path: Path) -> None:
+        self.nodes = nodes
+        matches = nodes.matching(path)
+        self.weights = np.zeros(len(nodes.documents), np.int32)
+        np.maximum.at(self.weights, nodes.pages[matches], nodes.weights[matches])
+        heaviest = (nodes.weights == self.weights[nodes.pages]) & (nodes.weights > 0)
+        starts, stops = nodes.hulls(matches[heaviest[matches]])
+
+        def within(starts: Ints, stops: Ints) -> Bools:
+            return (nodes.starts >= starts[nodes.pages]) & (nodes.stops <= stops[nodes.pages])
+
+        prose = nodes.called(PROSE)
+        self.paragraphs = prose[(heaviest & within(starts, stops))[prose]]
+        first, last = nodes.hulls(self.paragraphs)
+        starts = np.minimum(starts, nodes.hulls(nodes.called(HEADLINE))[0])
+        found = (self.weights > 0)[nodes.pages]
+        self.sides = {
+            "outside": found & ((nodes.stops <= starts[nodes.pages]) | (nodes.starts >= stops[nodes.pages])),
+            "inside": within(starts, stops),
+            "opening": found & within(starts, first),
+            "amid": within(first, last),
+            "closing": found & within(last, stops),
+        }
+        """Marks the nodes that lie wholly on each side."""
+
+    def surroundings(self) -> Ints:
+        """Return the lines outside the article, but for headlines and running text."""
+        nodes = self.nodes
+        plain = self.sides["outside"] & (nodes.weights < RUNNING_TEXT)
+        plain[nodes.parents] = plain[nodes.called(HEADLINE)] = False
+        return np.flatnonzero(plain)
