@@ -1,16 +1,27 @@
-"""Groups the documents that are copies of each other."""
+"""Groups the documents that are copies of each other. docs/copies.md says what a copy is."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
 
 import numpy as np
 
-from dechaff.arrays import distinct, join, offsets
-from dechaff.text.hashing import hash_pieces
+from dechaff.arrays import BLOCK, batches, offsets, run_starts
+from dechaff.copies.grouping import Grouping
+from dechaff.copies.judging import judge
+from dechaff.copies.pairing import FEWEST_WORDS
+from dechaff.copies.screening import screen
+from dechaff.copies.words import Words, real_words
+from dechaff.text.hashing import hash_words
+from dechaff.text.standard import fold
 from dechaff.text.tokenized import Bools, Ints, Tokenized
 
 Fetch = Callable[[Sequence[int]], list[str]]
 """Gives the texts of the documents with these numbers, in that order."""
+
+_NO_SIGN = re.compile(r"""[\w\s.,!?;'"。、~]+""")
+"""What is left of a short text may be its whole point: a smiley, a minus, a currency."""
 
 
 @dataclass(frozen=True)
@@ -21,14 +32,83 @@ class Copies:
     bounds: Ints
     same: Ints
     """By document: the first with the same text, spacing aside. An empty document is nobody's copy."""
+    links: Ints
+    """Pairs of near copies that are not in one group, shape (2, n_pairs)."""
+
+    def keepers(self) -> Ints:
+        """By document: its group's keeper, or itself."""
+        keepers = np.arange(len(self.same))
+        keepers[self.members] = np.repeat(self.members[self.bounds[:-1]], np.diff(self.bounds))
+        return keepers
+
+    def exact(self, remains: Bools) -> Ints:
+        """By document: how many remaining documents have the text that it is the first to have."""
+        return np.bincount(self.same[remains], minlength=len(self.same))
 
 
 def find_copies(corpus: Tokenized, fetch: Fetch, labelled: Bools) -> Copies:
-    sizes = np.diff(corpus.bounds)
-    _, which, counts = np.unique(hash_pieces(corpus.tokens.astype(np.uint32) + 1, sizes), False, True, True)
-    candidates = np.flatnonzero((counts[which] > 1) & (sizes > 0)).tolist()
-    same, first = np.arange(len(corpus)), dict[str, int]()
-    for document, text in zip(candidates, fetch(candidates), strict=True):
-        same[document] = first.setdefault(" ".join(text.split()), document)
-    groups = [np.flatnonzero(same == keeper) for keeper in distinct(same[same != np.arange(len(same))])]
-    return Copies(join(groups), offsets(np.array([len(group) for group in groups], np.int64)), same)
+    suspects, boilerplate = screen(corpus)
+    same = np.arange(len(corpus))
+    words, wordings, same[suspects] = _read(suspects, np.diff(corpus.bounds)[suspects], fetch)
+
+    # By wording: its first labelled document, or else its first.
+    preference = np.where(labelled[suspects], 0, len(corpus)) + suspects
+    preferred = np.full(len(words), 2 * len(corpus))
+    np.minimum.at(preferred, wordings, preference)
+    standing = preferred % max(len(corpus), 1)
+
+    grouping = Grouping(words, boilerplate[standing])
+    keepers = standing[_elect(words, grouping.centres, preferred)][wordings]
+    grouped = np.bincount(keepers, minlength=len(corpus))[keepers] > 1
+    members, keepers = suspects[grouped], keepers[grouped]
+    order = np.lexsort((members != keepers, keepers))
+    bounds = np.append(np.flatnonzero(run_starts(keepers[order])), len(order))
+    return Copies(members[order], bounds, same, standing[grouping.links()])
+
+
+def _read(documents: Ints, tokens: Ints, fetch: Fetch) -> tuple[Words, Ints, Ints]:
+    """Return the distinct wordings; and by document, its wording and the first document with its very text."""
+    digests = np.zeros(len(documents), np.uint64)
+    numbers: dict[int, int] = {}
+    wordings = np.zeros(len(documents), np.int64)
+    values, sizes = bytearray(), [np.zeros(0, np.int64)]
+    for first, last in batches(offsets(tokens), BLOCK // 2):
+        fetched = fetch(documents[first:last].tolist())
+        texts = {text: at for at, text in enumerate(dict.fromkeys(fetched))}
+        which, distinct = [texts[text] for text in fetched], list(texts)
+        plain = (" ".join(text.split()).encode("utf-8", "surrogatepass") for text in distinct)
+        digests[first:last] = np.frombuffer(b"".join(blake2b(p, digest_size=8).digest() for p in plain), "<u8")[which]
+
+        words = real_words(distinct)
+        keys, short = words.hashes(), np.flatnonzero(words.sizes < FEWEST_WORDS)
+        keys[short] ^= hash_words([_NO_SIGN.sub("", fold(distinct[at])) for at in short.tolist()])
+        known = len(numbers)
+        found = np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()])
+        wordings[first:last] = found[which]
+        fresh, places = np.unique(found, return_index=True)
+        new = words.take(places[fresh >= known])
+        values += new.values.tobytes()
+        sizes.append(new.sizes)
+    _, firsts, inverse = np.unique(digests, return_index=True, return_inverse=True)
+    return Words(np.frombuffer(values, np.uint32), offsets(np.concatenate(sizes))), wordings, documents[firsts][inverse]
+
+
+def _elect(words: Words, centres: Ints, preferred: Ints) -> Ints:
+    """By wording: its keeper. That contains the others, or else is the preferred one, if all are near copies of it."""
+
+    def first_by(rank: Ints) -> Ints:
+        order = np.lexsort((rank, centres))
+        leading, heads = np.zeros(len(centres), np.int64), order[run_starts(centres[order])]
+        leading[centres[heads]] = heads
+        return leading[centres]
+
+    everyone, longest = np.arange(len(centres)), first_by(-words.sizes)
+    contains = np.ones(len(centres), bool)
+    for text in np.flatnonzero(longest != everyone).tolist():
+        if contains[centres[text]]:
+            contains[centres[text]] = words.contains(longest[text], words[text])
+    chosen = np.where(contains[centres], longest, first_by(preferred))
+    unproven = np.flatnonzero((chosen != centres) & (chosen != everyone) & (centres != everyone))
+    refused = np.zeros(len(centres), bool)
+    refused[centres[unproven[~judge(words, unproven, chosen[unproven]).near]]] = True
+    return np.where(refused[centres], centres, chosen)

@@ -5,23 +5,30 @@ from collections.abc import Iterator
 import numpy as np
 from sqlalchemy import Connection
 
+from dechaff.arrays import batches, offsets
+from dechaff.copies.words import MOST_OUTSIDE, Words, outside, real_words, share_of
 from dechaff.counting import counted
 from dechaff.errors import ConflictError, NeedsConfirmationError
-from dechaff.repeats.keeper import Keeper
 from dechaff.services.targets import Target
 from dechaff.services.view import View
 from dechaff.store import documents
 from dechaff.text.tokenized import Ints
 
-MOST_OUTSIDE = 0.1
-_FETCH = 50
+_TOKENS_FETCHED = 1 << 14
 
 
-def _texts(view: View, db: Connection, positions: Ints) -> Iterator[tuple[str, str]]:
-    """Fetch ids and texts a few at a time, since callers stop at the first that is not a copy."""
-    for start in range(0, len(positions), _FETCH):
-        rows = documents.fetch(db, view.corpus.id, positions[start : start + _FETCH].tolist(), "name", "text")
-        yield from ((row.name, row.text) for row in rows.values())
+def _words(view: View, db: Connection, positions: Ints) -> Iterator[tuple[list[str], Words]]:
+    """Fetch ids and words a few at a time, since callers stop at the first that is not a copy."""
+    for first, last in batches(offsets(view.coverage.sizes[positions]), _TOKENS_FETCHED):
+        rows = documents.fetch(db, view.corpus.id, positions[first:last].tolist(), "name", "text").values()
+        yield [row.name for row in rows], real_words([row.text for row in rows])
+
+
+def _unlike(view: View, positions: Ints, keeper: int) -> Ints:
+    """Return one document for each text that is not the keeper's."""
+    same = view.items.copies.same
+    others = positions[same[positions] != same[keeper]]
+    return others[np.unique(same[others], return_index=True)[1]]
 
 
 def choose_keeper(view: View, db: Connection, target: Target) -> int:
@@ -39,9 +46,9 @@ def choose_keeper(view: View, db: Connection, target: Target) -> int:
     holders = holders[np.lexsort((unlabelled, view.coverage.keeps[holders] == 0))]
     longest = holders[[view.coverage.sizes[holders].argmax()]]
     if longest[0] != holders[0]:
-        ((_, text),) = _texts(view, db, longest)
-        keeper = Keeper(text)
-        if all(keeper.contains(other) for _, other in _texts(view, db, holders)):
+        ((_, keeper),) = _words(view, db, longest)
+        others = _words(view, db, _unlike(view, holders, longest[0]))
+        if all(keeper.contains(0, words[at]) for _, words in others for at in range(len(words))):
             return int(longest[0])
     return int(holders[0])
 
@@ -53,11 +60,13 @@ def leaving(view: View, holders: Ints, keeper: int) -> Ints:
 
 def require_copies(view: View, db: Connection, holders: Ints, keeper: int) -> None:
     going = leaving(view, holders, keeper)
-    ((keeper_name, keeper_text),) = _texts(view, db, np.array([keeper]))
-    kept = Keeper(keeper_text)
-    for name, text in _texts(view, db, going):
-        if (outside := kept.share_outside(text)) > MOST_OUTSIDE:
+    if not len(unlike := _unlike(view, going, keeper)):
+        return
+    (((keeper_name,), kept),) = _words(view, db, np.array([keeper]))
+    for names, words in _words(view, db, unlike):
+        shares = share_of(words, outside(words, kept))
+        if shares.max() > MOST_OUTSIDE:
             raise NeedsConfirmationError(
-                f"These are not all copies: {outside:.0%} of the words of {name} are not in {keeper_name}, which would "
-                f"be kept. Confirm to remove {counted(len(going), 'document')} all the same."
+                f"These are not all copies: {shares.max():.0%} of the words of {names[shares.argmax()]} are not in "
+                f"{keeper_name}, which would be kept. Confirm to remove {counted(len(going), 'document')} all the same."
             )
