@@ -5,15 +5,17 @@ const ANNOUNCED_CHARACTERS = 400;
 export const element = (id) => document.getElementById(id);
 
 /** Put each part of `html` into the element with its id, keeping the keyboard where it was. */
-export function show(html) {
+export function show({ html, item }) {
   const focused = document.activeElement;
   const parts = document.createElement("template");
   parts.innerHTML = html;
   for (const part of parts.content.children) element(part.id).replaceChildren(...part.childNodes);
   if (!focused.isConnected) (element(focused.id) ?? element("main")).focus({ preventScroll: true });
-  // A document opens beside the queue, so that the reviewer keeps their place.
-  for (const link of document.querySelectorAll(".excerpts a")) link.target = "_blank";
-  scrollTo(0, 0);
+  // A document opens beside the queue, so that the reviewer keeps their place. Naming the item keeps a second opinion blind.
+  for (const link of element("item").querySelectorAll("a[href*='/document?']")) {
+    link.target = "_blank";
+    link.search += `&item=${item}`;
+  }
 }
 
 /** Tell a screen reader what happened and what is now on screen. */
@@ -39,15 +41,4 @@ export function hideProblem() {
   if (element("problem").contains(document.activeElement)) element("main").focus({ preventScroll: true });
   element("problem").hidden = true;
   element("problem-text").textContent = "";
-}
-
-/** Ask for the second yes. */
-export function confirmed(reason) {
-  const dialog = element("confirm");
-  element("confirm-text").textContent = reason;
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
-  });
 }

@@ -1,42 +1,35 @@
 // The review loop: show an item, save a decision, show the next. One request is under way at a time.
 
+import { confirmed, newKey, sendDecision } from "./confirming.js";
 import { renewToken, request } from "./http.js";
 import { bindKeys } from "./keys.js";
-import { announce, confirmed, element, hideProblem, show, showNote, showProblem } from "./review-screen.js";
+import { recall, remember } from "./preferences.js";
+import { announce, element, hideProblem, show, showNote, showProblem } from "./review-screen.js";
+import { Span } from "./review-span.js";
 
 // Nobody reads an item this quickly: a press that comes sooner was meant for the one before.
 const SEEN_AFTER_MS = 300;
 const HELD_POLL_SECONDS = 3;
+const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 
 const root = element("review");
 const urls = root.dataset;
 const orderButtons = [...root.querySelectorAll("[data-order]")];
-const orders = orderButtons.map((button) => button.dataset.order);
+const kinds = element("kind");
 
-let order = orders.includes(recall("order")) ? recall("order") : orders[0];
+let order = root.dataset.preferred;
+let leakUsed = root.dataset.leakUsed === "true";
 let stage = null; // The server's answer that is on screen; null once a change has outdated it.
+let span = null; // For a passage: what the reviewer has made of it, which the screen may not show yet.
+let spanShown = "";
 let showing = ""; // Names this showing of the item, so that a decision sent again has the same key.
 let seen = false;
 let busy = false;
+let adjusting = false;
 let retry = null; // Repeats the step that failed.
 let timer;
 
-// Preferences last in this browser, for this person. With storage switched off they last for the visit.
-function recall(name) {
-  try {
-    return localStorage.getItem(`dechaff.${urls.user}.${name}`);
-  } catch {
-    return null;
-  }
-}
-
-function remember(name, value) {
-  try {
-    localStorage.setItem(`dechaff.${urls.user}.${name}`, value);
-  } catch {
-    // See `recall`.
-  }
-}
+const spanWanted = () => JSON.stringify(span?.fields ?? null);
 
 function showReadiness() {
   root.setAttribute("aria-busy", busy || (stage?.item != null && !seen));
@@ -63,17 +56,21 @@ async function attempt(failure, step) {
 }
 
 /** Show the next item. `outcome` says what led here; `note` is shown as well as spoken. */
-function load({ query = {}, outcome = "", note = "", poll = false } = {}) {
+function load({ query = {}, outcome = "", note = "", missed = "", poll = false } = {}) {
   if (!poll) stage = null;
   return attempt(`${outcome} The next item could not be loaded.`, async () => {
-    const answer = await request(urls.next, { method: "POST", body: { order, ...query } });
+    const answer = await request(urls.next, { method: "POST", body: { order, kind: kinds.value, ...query } });
+    if (missed && String(answer.item) !== query.prefer) note = missed;
     if (answer.html !== stage?.html) {
-      show(answer.html);
+      show(answer);
+      scrollTo(0, 0);
       showNote(note);
       announce(`${outcome} ${note}`);
     }
     stage = answer;
-    showing = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    span = stage.span && new Span(stage.span);
+    spanShown = spanWanted();
+    showing = newKey();
     seen = false;
     clearTimeout(timer);
     if (stage.item !== null) {
@@ -87,25 +84,46 @@ function load({ query = {}, outcome = "", note = "", poll = false } = {}) {
   });
 }
 
-function decide(action) {
-  if (stage?.item == null || !seen) return;
-  const body = { item: stage.item, action, key: `${showing}-${action}` };
-  if (action === "keep-one") body.keeper = root.querySelector("input[name=keeper]:checked")?.value;
-  const save = async () => {
+/** Change the span, and show its counts. Presses that come meanwhile add up, and are shown next. */
+function adjust(change) {
+  if (!stage || !span || (busy && !adjusting)) return;
+  change();
+  attempt("The counts could not be updated.", async () => {
+    adjusting = true;
     try {
-      await request(urls.decisions, { method: "POST", body });
-      return { outcome: `Saved: ${action}.` };
-    } catch (error) {
-      if (error.body.confirm && !body.confirm) {
-        if (!(await confirmed(error.message))) return null;
-        body.confirm = true;
-        return save();
+      for (let wanted; span && (wanted = spanWanted()) !== spanShown; spanShown = wanted) {
+        stage = await request(urls.adjust, { method: "POST", body: { item: stage.item, order, ...span.fields } });
+        showing = newKey();
+        show(stage);
+        announce("");
       }
+    } finally {
+      adjusting = false;
+    }
+  });
+}
+
+function trim() {
+  if (!busy && stage?.trimmed) adjust(() => ([span.start, span.stop] = stage.trimmed));
+}
+
+function save(url, body, saved, ask) {
+  attempt("Not saved.", async () => {
+    if (ask && !(await confirmed("Empty every copy?", ask, "Empty them"))) return null;
+    try {
+      return (await sendDecision(url, body)) && saved;
+    } catch (error) {
       if (error.status === 409 || error.status === 404) return { note: `Not saved. ${error.message}` };
       throw error;
     }
-  };
-  attempt("Not saved.", save);
+  });
+}
+
+function decide({ action, ask }) {
+  if (stage?.item == null || !seen || spanShown !== spanWanted()) return;
+  const body = { item: stage.item, action, key: `${showing}-${action}`, ...span?.fieldsFor(action) };
+  if (action === "keep-one") body.keeper = root.querySelector("input[name=keeper]:checked")?.value;
+  save(urls.decisions, body, { outcome: `Saved: ${action}.` }, ask);
 }
 
 function undo() {
@@ -124,44 +142,82 @@ function unskip() {
   });
 }
 
-function keepOneOfEach() {
-  const body = { key: `${showing}-each` };
-  attempt("Not saved.", async () => {
-    try {
-      await request(urls.keepOneOfEach, { method: "POST", body });
-      return { note: "Kept one of every exact group." };
-    } catch (error) {
-      if (error.status === 409) return { note: `Not saved. ${error.message}` };
-      throw error;
-    }
-  });
-}
-
 function showOrder() {
   for (const button of orderButtons) button.setAttribute("aria-pressed", button.dataset.order === order);
+  root.classList.toggle("leak", order === "leak");
+  element("steer").hidden = order !== "longest" || recall("chose-order") === "true";
 }
 
-function setOrder(chosen) {
+async function setOrder(chosen) {
   if (busy) return;
+  if (chosen === "leak" && !leakUsed) {
+    const why = "It shows you labels from every fold. From now on, every report on this corpus will mention that it was used.";
+    if (!(leakUsed = await confirmed("Use the order of label leaks?", why, "Use it"))) return;
+  }
   order = chosen;
-  remember("order", order);
+  remember("chose-order", true);
   showOrder();
-  load({ query: { fresh: true }, outcome: `Order: ${order}.` });
+  load({ query: { fresh: true, remember: true }, outcome: `Order: ${order}.` });
 }
 
-const commands = { undo, unskip, "keep-one-of-each": keepOneOfEach, retry: () => retry?.(), "open-help": () => element("help").showModal() };
+/** Leaks are left out, since merely passing through that order would be noted in reports. */
+function nextOrder() {
+  const orders = orderButtons.map((button) => button.dataset.order).filter((name) => name !== "leak");
+  setOrder(orders[(orders.indexOf(order) + 1) % orders.length]);
+}
+
+function setKind(index) {
+  if (busy) return;
+  kinds.selectedIndex = index % kinds.length;
+  load({ query: { fresh: true }, outcome: `${kinds.selectedOptions[0].text}.` });
+}
+
+const commands = {
+  undo,
+  unskip,
+  trim,
+  reset: () => adjust(() => span.reset()),
+  retry: () => retry?.(),
+  stay: () => setOrder(order),
+  "take-gain": () => setOrder("gain"),
+  "all-kinds": () => setKind(0),
+  "keep-one-of-each": () => save(urls.keepOneOfEach, { key: `${showing}-each` }, { note: "Kept one of every exact group." }),
+  "open-help": () => element("help").showModal(),
+  "open-guidelines": () => element("guidelines").showModal(),
+};
 root.addEventListener("click", (event) => {
   const button = event.target.closest("button");
-  if (button?.dataset.action) decide(button.dataset.action);
-  else if (button?.dataset.order) setOrder(button.dataset.order);
+  const data = button?.dataset ?? {};
+  if (data.action) decide(data);
+  else if (data.order) setOrder(data.order);
+  else if (data.edge) adjust(() => span.move(data.edge, Number(data.by)));
+  else if (data.extent) adjust(() => (span.extent = data.extent));
   else commands[button?.id]?.();
+});
+// A list that kept the focus after a click would take the next keys for itself.
+let clicked = false;
+for (const type of ["pointerdown", "keydown"]) kinds.addEventListener(type, () => (clicked = type === "pointerdown"));
+kinds.addEventListener("change", () => {
+  setKind(kinds.selectedIndex);
+  if (clicked) element("main").focus({ preventScroll: true });
 });
 
 const useKeys = element("use-keys");
 useKeys.checked = recall("keys") !== "false";
 useKeys.addEventListener("change", () => remember("keys", useKeys.checked));
-bindKeys(() => useKeys.checked, { o: () => setOrder(orders[(orders.indexOf(order) + 1) % orders.length]) });
+bindKeys(() => useKeys.checked, { o: nextOrder, f: () => setKind(kinds.selectedIndex + 1), e: () => adjust(() => span.reachFurther()) });
+document.addEventListener("keydown", (event) => {
+  // A radio button takes no letters, so the shortcuts may have them: choose a keeper, then press K.
+  if (event.target.type === "radio" && /^\S$/.test(event.key)) root.dispatchEvent(new KeyboardEvent("keydown", event));
+  const by = ARROWS[event.key];
+  if (!by || !span || !useKeys.checked || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.target.closest("select, dialog")) return;
+  event.preventDefault();
+  adjust(() => span.move(event.shiftKey ? "start" : "stop", by));
+});
 
 showOrder();
+const prefer = new URLSearchParams(location.search).get("item")?.match(/^\d{1,18}$/)?.[0];
+history.replaceState(null, "", location.pathname);
 // An item still held from an earlier visit may have come from another order.
-load({ query: { fresh: true } });
+load({ query: { fresh: true, prefer }, missed: prefer && "That item is settled, or someone else holds it. This is the next one." });

@@ -139,7 +139,7 @@ def test_the_order_is_remembered_and_progress_never_passes_the_total(make_corpus
     press(page, "o")
     assert passage(open_review(page)) == "one two three"
     expect(page.get_by_role("button", name="Most frequent")).to_have_attribute("aria-pressed", "true")
-    press(page, "o")
+    press(page, "1")
     assert passage(page) == long
     press(page, "x")
     while page.locator("#passage").count():

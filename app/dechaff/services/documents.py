@@ -6,11 +6,14 @@ from sqlalchemy import Connection
 from dechaff.arrays import locate
 from dechaff.errors import NotFoundError, check_choice
 from dechaff.services.instance import Instance
-from dechaff.services.shapes import DocumentRow, DocumentView, Piece
+from dechaff.services.shapes import Cut, DocumentRow, DocumentView, Piece
 from dechaff.services.view import View, viewing
-from dechaff.store import documents
+from dechaff.store import documents, doubles
 
+PART_TOKENS = 10_000
+"""A longer document is shown in parts, since every token is an element of the page."""
 _OPENING = 200
+_Spans = list[tuple[int, int]]
 
 
 def list_documents(
@@ -38,34 +41,68 @@ def position_of(view: View, db: Connection, document_id: str) -> int:
     return row.position
 
 
-def get_document(instance: Instance, corpus: str, document_id: str) -> DocumentView:
+def get_document(
+    instance: Instance, corpus: str, document_id: str, part: int = 0, item: int | None = None
+) -> DocumentView:
+    """Seen from an `item` that awaits a second opinion, the document gives nothing of the first opinion away."""
     with viewing(instance, corpus) as (view, db):
         at = position_of(view, db, document_id)
         row = documents.fetch(db, view.corpus.id, [at], "text", "other_columns", "source")[at]
         beside = documents.fetch(db, view.corpus.id, [n for n in (at - 1, at + 1) if n < view.corpus.size], "name")
-        return DocumentView(
-            id=document_id,
-            labels=view.labels.of(at),
-            columns=row.other_columns,
-            pieces=_pieces(view, at, row.text),
-            tokens=int(view.coverage.sizes[at]),
-            tokens_cut=int(view.coverage.cut[at]),
-            removed_by=view.removed_by(at),
-            source=row.source,
-            previous=beside[at - 1].name if at - 1 in beside else None,
-            next=beside[at + 1].name if at + 1 in beside else None,
-        )
+        opening, closing = view.text.bounds[at : at + 2].tolist()
+        first = opening + part * PART_TOKENS
+        if part and not opening < first < closing:
+            raise NotFoundError(f"{document_id} has no page {part + 1}.")
+        last = min(first + PART_TOKENS, closing)
+        start = int(view.text.starts[first]) if part else 0
+        end = int(view.text.starts[last]) if last < closing else len(row.text)
+        starts, ends = view.text.starts[first:last] - start, view.text.ends[first:last] - start
+
+        awaiting = doubles.awaiting_on(db, view.corpus.id, item)
+        hidden = awaiting.id if awaiting else None
+        with view.lifted(hidden):
+            noise = {n: spans for n, spans in _noise_in(view, at).items() if n != hidden}
+            spares = ((n, active.spares) for n, active in view.active.items() if active.spares)
+            return DocumentView(
+                id=document_id,
+                labels=view.labels.of(at),
+                columns=row.other_columns,
+                pieces=_pieces(view, noise, row.text[:end], start),
+                tokens=closing - opening,
+                tokens_cut=int(view.coverage.cut[at]),
+                removed_by=[n for n in view.removed_by(at) if n != hidden],
+                cuts=[_cut(view, n, spans, row.text, opening) for n, spans in noise.items()],
+                spared={n: about for n, (about, document) in spares if document == at and about in view.active},
+                first_token=first,
+                spans=list(zip(starts.tolist(), ends.tolist(), strict=True)),
+                source=row.source,
+                previous=beside[at - 1].name if at - 1 in beside else None,
+                next=beside[at + 1].name if at + 1 in beside else None,
+            )
 
 
-def _pieces(view: View, document: int, text: str) -> list[Piece]:
-    spans = []
+def _noise_in(view: View, document: int) -> dict[int, _Spans]:
+    """Return the spans of tokens that each decision cuts from a document, in the order of their first."""
+    found = {}
     for decision_id, active in view.active.items() if view.coverage.cut[document] else ():
-        if active.ruling.action == "noise":
-            inside = slice(*locate(active.ruling.starts, view.text.bounds[document : document + 2]))
-            for start, stop in zip(active.ruling.starts[inside], active.ruling.stops[inside], strict=True):
-                spans.append((int(view.text.starts[start]), int(view.text.ends[stop - 1]), decision_id))
-    pieces, done = [], 0
-    for start, end, decision_id in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if (ruling := active.ruling).action == "noise":
+            inside = slice(*locate(ruling.starts, view.text.bounds[document : document + 2]))
+            if spans := list(zip(ruling.starts[inside].tolist(), ruling.stops[inside].tolist(), strict=True)):
+                found[decision_id] = spans
+    return dict(sorted(found.items(), key=lambda entry: entry[1][0]))
+
+
+def _cut(view: View, decision_id: int, spans: _Spans, text: str, opening: int) -> Cut:
+    first, stop = spans[0]
+    written = text[view.text.starts[first] : view.text.ends[stop - 1]][:_OPENING]
+    return Cut(decision_id, sum(b - a for a, b in spans), written, first, (first - opening) // PART_TOKENS)
+
+
+def _pieces(view: View, noise: dict[int, _Spans], text: str, done: int) -> list[Piece]:
+    """Split the text from `done` on into what is cut and what is kept."""
+    spans = [(int(view.text.starts[a]), int(view.text.ends[b - 1]), n) for n, some in noise.items() for a, b in some]
+    pieces = []
+    for start, end, decision_id in sorted(spans, key=lambda span: (span[0], -span[1], span[2])):
         if end > done:
             pieces += [Piece(text[done:start]), Piece(text[max(start, done) : end], True, decision_id)]
             done = end

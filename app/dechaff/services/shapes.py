@@ -33,7 +33,7 @@ class Item:
     occurrences: int
     documents: int
     gain: int | None
-    """The tokens not yet covered that it would remove; None for a passage that is no item."""
+    """Its tokens that no decision covers yet; None for a passage that is no item."""
     labels: dict[str, int]
     """How many of its documents have each label."""
 
@@ -176,8 +176,20 @@ class Decision:
 
 
 @dataclass(frozen=True)
+class Cut:
+    """What one decision cuts from one document."""
+
+    decision: int
+    tokens: int
+    opening: str
+    first_token: int
+    part: int
+    """The part of the document in which it begins."""
+
+
+@dataclass(frozen=True)
 class DocumentView:
-    """A document with what cleaning does to it."""
+    """A document with what cleaning does to it. `pieces` and `spans` are those of one part of a long one."""
 
     id: str
     labels: list[str]
@@ -187,6 +199,12 @@ class DocumentView:
     tokens_cut: int
     removed_by: list[int]
     """The decisions that remove it; empty if it remains."""
+    cuts: list[Cut]
+    spared: dict[int, int]
+    """For each `spare` of this document, the decision that it is spared from."""
+    first_token: int
+    spans: list[tuple[int, int]]
+    """Where each token from `first_token` on stands in the text of the pieces."""
     source: str | None
     previous: str | None
     next: str | None

@@ -1,10 +1,69 @@
-"""The list view of the queue, and search."""
+"""The list view of the queue, and search. Their scripts send decisions to the JSON API."""
+
+from dataclasses import replace
 
 from flask import Blueprint, render_template
+
+from dechaff.errors import InputError
+from dechaff.services import bulk, queue
+from dechaff.services.context import concordance, context
+from dechaff.services.shapes import KINDS, ORDERS
+from dechaff.services.status import status
+from dechaff.web import values
+from dechaff.web.access import current_instance, current_user
+from dechaff.web.paging import current_page
 
 bp = Blueprint("browsing", __name__, url_prefix="/corpora/<corpus>")
 
 
 @bp.get("/queue")
 def index(corpus: str) -> str:
-    return render_template("corpora/layout.html", corpus=corpus)
+    instance, query, page = current_instance(), values.query(), current_page()
+    order, only = query.text("order") or "gain", query.item_filter()
+    total, items = queue.list_items(
+        instance, corpus, order, only, limit=page.size, offset=page.offset, user_id=current_user().id
+    )
+    return render_template(
+        "browsing/queue.html",
+        corpus=corpus,
+        items=items,
+        total=total,
+        page=page,
+        order=order,
+        only=only,
+        orders=ORDERS,
+        kinds=KINDS,
+        labels=status(instance, corpus).labels,
+        exact=bulk.toll_of_exact_copies(instance, corpus),
+    )
+
+
+@bp.post("/queue/toll")
+def toll(corpus: str) -> dict[str, str]:
+    """Say what a bulk decision would take."""
+    body = values.body()
+    action = body.text("action") or ""
+    found = bulk.toll_of_many(current_instance(), corpus, action, body.numbers("items"))
+    return {"text": " ".join(render_template("browsing/toll.txt", action=action, toll=found).split())}
+
+
+@bp.get("/search")
+def search(corpus: str) -> str:
+    instance, page, choice = current_instance(), current_page(), replace(values.query().choice(), item=None)
+    shown: dict[str, object] = {"corpus": corpus, "page": page, "choice": choice, "status": status(instance, corpus)}
+    if choice.text or choice.tokens:
+        try:
+            shown["total"], shown["excerpts"] = concordance(instance, corpus, choice, page.size, page.offset)
+            shown["context"] = context(instance, corpus, choice)
+        except InputError as error:
+            shown["refusal"] = str(error)
+    return render_template("browsing/search.html", **shown)
+
+
+@bp.get("/phrase")
+def phrase(corpus: str) -> dict[str, str]:
+    """Give the counts and actions for the text selected in a document."""
+    instance = current_instance()
+    found = context(instance, corpus, replace(values.query().choice(), item=None))
+    html = render_template("browsing/phrase.html", corpus=corpus, context=found, status=status(instance, corpus))
+    return {"html": html}

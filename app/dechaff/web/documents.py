@@ -4,6 +4,7 @@ from flask import Blueprint, render_template, request
 
 from dechaff.errors import InputError
 from dechaff.services import documents
+from dechaff.web import values
 from dechaff.web.access import current_instance
 from dechaff.web.paging import current_page
 
@@ -23,5 +24,6 @@ def index(corpus: str) -> str:
 @bp.get("/document")
 def show(corpus: str) -> str:
     # An id may hold slashes and dots, which a path would not keep.
-    document = documents.get_document(current_instance(), corpus, request.args.get("id", ""))
-    return render_template("documents/show.html", corpus=corpus, document=document)
+    name, page = request.args.get("id", ""), current_page(documents.PART_TOKENS)
+    document = documents.get_document(current_instance(), corpus, name, page.number - 1, values.query().number("item"))
+    return render_template("documents/show.html", corpus=corpus, document=document, page=page)

@@ -6,9 +6,10 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from flask import Blueprint
+from markupsafe import Markup, escape
 
 from dechaff.counting import counted
-from dechaff.services.shapes import Piece
+from dechaff.services.shapes import DocumentView, Piece
 
 bp = Blueprint("filters", __name__)
 bp.add_app_template_filter(counted)
@@ -64,3 +65,18 @@ def _between(pieces: list[Piece], start: int, stop: int) -> Iterator[Piece]:
         if text := piece.text[max(start - at, 0) : max(stop - at, 0)]:
             yield replace(piece, text=text)
         at += len(piece.text)
+
+
+@bp.app_template_filter()
+def numbered(document: DocumentView) -> Iterator[Piece]:
+    """Give each token of the pieces an element with its number, so that a script need not count characters."""
+    token, origin = 0, 0
+    for piece in document.pieces:
+        parts, done = [], 0
+        while token < len(document.spans) and document.spans[token][0] < origin + len(piece.text):
+            start, end = (max(edge - origin, done) for edge in document.spans[token])
+            before, word = escape(piece.text[done:start]), escape(piece.text[start:end])
+            parts.append(f'{before}<span id="t{document.first_token + token}">{word}</span>')
+            token, done = token + 1, end
+        yield replace(piece, text=Markup("".join(parts)) + piece.text[done:])
+        origin += len(piece.text)

@@ -31,7 +31,7 @@ def index(corpus: str) -> str:
         decisions=decisions,
         total=total,
         page=page,
-        actions=ACTIONS,
+        actions=(*ACTIONS, "spare"),
         action=action,
         mine=mine,
     )

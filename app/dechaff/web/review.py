@@ -2,9 +2,8 @@
 
 from flask import Blueprint, render_template
 
-from dechaff.services import corpora, history, queue, undoing
-from dechaff.services.context import context
-from dechaff.services.shapes import ORDERS, Decision
+from dechaff.services import history, policies, queue, turns, undoing
+from dechaff.services.shapes import KINDS, ORDERS, Choice, Decision, Offer
 from dechaff.services.status import status
 from dechaff.web import values
 from dechaff.web.access import current_instance, current_user
@@ -16,35 +15,64 @@ _MOST_SKIPS = 100_000
 
 @bp.get("")
 def page(corpus: str) -> str:
-    corpora.get_corpus(current_instance(), corpus)
-    return render_template("review/page.html", corpus=corpus, orders=ORDERS)
+    instance = current_instance()
+    return render_template(
+        "review/page.html",
+        corpus=corpus,
+        orders=ORDERS,
+        kinds=KINDS,
+        order=policies.preferred_order(instance, corpus, current_user().id),
+        policy=policies.get_policy(instance, corpus),
+        labelled=len(status(instance, corpus).labels) > 1,
+    )
 
 
 @bp.post("/next")
 def next_item(corpus: str) -> dict[str, object]:
-    instance, body = current_instance(), values.body()
+    instance, body, user_id = current_instance(), values.body(), current_user().id
+    order, kind = body.text("order") or ORDERS[0], body.text("kind")
+    if body.flag("remember"):
+        policies.remember_order(instance, corpus, user_id, order)
     offer = queue.next_item(
-        instance,
-        corpus,
-        current_user().id,
-        body.text("order") or ORDERS[0],
-        fresh=body.flag("fresh"),
-        prefer=body.number("prefer"),
+        instance, corpus, user_id, order, fresh=body.flag("fresh"), prefer=body.number("prefer"), kind=kind
     )
+    return _stage(corpus, Choice(offer.item.id) if offer.item else None, offer=offer, order=order, kind=kind)
+
+
+@bp.post("/adjust")
+def adjust(corpus: str) -> dict[str, object]:
+    """Show the item again, shortened, extended or with another extent."""
+    body = values.body()
+    return _stage(corpus, body.choice(), order=body.text("order"))
+
+
+def _stage(corpus: str, choice: Choice | None, offer: Offer | None = None, **shown: object) -> dict[str, object]:
+    instance = current_instance()
+    turn = turns.turn(instance, corpus, choice) if choice else None
+    context = turn.context if turn else None
     last = next(iter(_own_decisions(corpus, 1)), None)
+    # A decision on an adjusted passage is followed, in one batch, by an `ignore` that settles the item itself.
+    lead = history.get_decision(instance, corpus, last.batch) if last and last.batch else last
     html = render_template(
         "review/stage.html",
         corpus=corpus,
         offer=offer,
-        context=context(instance, corpus, offer.item.id) if offer.item else None,
+        turn=turn,
+        context=context,
+        adjusted=bool(choice and context and (context.item.id != choice.item or context.extent != "passage")),
         status=status(instance, corpus),
-        last=last,
+        last=lead,
+        several=last and lead and last.id != lead.id and last.action == lead.action,
+        **shown,
     )
+    adjustable = context and context.item.kind == "passage"
     return {
         "html": html,
-        "item": offer.item.id if offer.item else None,
-        "retry_after": offer.retry_after,
-        "last": {"id": last.id, "item": last.item, "action": last.action} if last else None,
+        "item": choice.item if choice else None,
+        "span": {"tokens": context.tokens, "within": context.within} if context and adjustable else None,
+        "trimmed": turn.trimmed if turn else None,
+        "retry_after": offer.retry_after if offer else None,
+        "last": {"id": last.id, "item": last.item, "action": lead.action} if last and lead else None,
     }
 
 

@@ -1,0 +1,22 @@
+// The panel that decides on any phrase (templates/browsing/phrase.html).
+
+import { change, decide } from "./changing.js";
+import { confirmed } from "./confirming.js";
+
+/** Make the panel's buttons work. `reach` is called with the extent that was chosen. */
+export function bindPhrase(panel, reach) {
+  panel.addEventListener("click", (event) => {
+    const button = event.target.closest("button");
+    if (!button || panel.ariaBusy === "true") return;
+    const { action, extent } = button.dataset;
+    if (extent) return reach(extent);
+    const phrase = panel.querySelector(".actions").dataset;
+    const [name, effect] = ["strong", "small"].map((tag) => button.querySelector(tag).textContent);
+    const body = { action, start: phrase.start, stop: phrase.stop, extent: ["noise", "relevant"].includes(action) ? phrase.reach : null };
+    change(async () => {
+      // A short phrase can stand in most of the corpus.
+      if (button.querySelector(".heavy") && !(await confirmed("Drop this many documents?", `${name} ${effect}.`, name))) return null;
+      return decide(`Saved: ${name} ${effect}.`, body);
+    });
+  });
+}

@@ -1,0 +1,12 @@
+// The search page.
+
+import { bindPhrase } from "./phrase.js";
+
+const panel = document.getElementById("phrase");
+if (panel) {
+  bindPhrase(panel, (extent) => {
+    const url = new URL(location.href);
+    url.searchParams.set("extent", extent);
+    location.replace(url);
+  });
+}
