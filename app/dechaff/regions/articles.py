@@ -6,7 +6,7 @@ import numpy as np
 
 from dechaff.arrays import distinct, locate, offsets, ranges
 from dechaff.regions.layout import Layout
-from dechaff.regions.names import HEADLINE, PROSE, Path
+from dechaff.regions.names import HEADLINE, PROSE, Path, is_wildcard, wildcard
 from dechaff.text.tokenized import Bools, Ints
 
 RUNNING_TEXT = 60
@@ -20,13 +20,17 @@ class Pages:
         self.layout, self.bounds = layout, bounds
         self.firsts = offsets(layout.sizes)
         self.codes = {name: code for code, name in enumerate(layout.names)}
+        wildcards = [self.codes.setdefault(wildcard(name), len(self.codes)) for name in layout.names]
+        self.wildcards = np.array(wildcards, np.int32)
+        """By the code of a name, that of its wildcard."""
         pairs = distinct(layout.codes.astype(np.int64) << 32 | np.repeat(np.arange(len(layout.sizes)), layout.sizes))
         self._holders = pairs & 0xFFFFFFFF
         self.frequencies = np.bincount(pairs >> 32, minlength=len(layout.names))
         self._edges = offsets(self.frequencies)
 
     def holding(self, names: Sequence[str]) -> Ints:
-        """Return the pages that have an element of every name."""
+        """Return the pages that have an element of every name, wildcards aside."""
+        names = [name for name in names if not is_wildcard(name)] or ["body"]
         if any(name not in self.codes for name in names):
             return self._holders[:0]
         codes = [self.codes[name] for name in names]
@@ -48,21 +52,26 @@ class Nodes:
         own = ranges(pages.firsts[documents], sizes)
         self.pages = np.repeat(np.arange(len(documents)), sizes)
         self.codes, self.weights = layout.codes[own], layout.weights[own]
+        self._wildcards = pages.wildcards[self.codes]
         self.parents = np.arange(len(own)) - layout.ups[own]
         origins = pages.bounds[documents][self.pages]
         self.starts, self.stops = layout.starts[own] + origins, layout.stops[own] + origins
         self._by_name: dict[str, Ints] = {}
 
+    def _fit(self, nodes: Ints | slice, name: str) -> Bools:
+        fits: Bools = (self._wildcards if is_wildcard(name) else self.codes)[nodes] == self._codes.get(name, -1)
+        return fits
+
     def called(self, name: str) -> Ints:
         if name not in self._by_name:
-            self._by_name[name] = np.flatnonzero(self.codes == self._codes.get(name, -1))
+            self._by_name[name] = np.flatnonzero(self._fit(slice(None), name))
         return self._by_name[name]
 
     def matching(self, path: Path) -> Ints:
         nodes = above = self.called(path[-1])
         for name in path[-2::-1]:
             above = self.parents[above]
-            fits = self.codes[above] == self._codes.get(name, -1)
+            fits = self._fit(above, name)
             nodes, above = nodes[fits], above[fits]
         return nodes
 

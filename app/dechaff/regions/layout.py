@@ -16,7 +16,7 @@ class Layout:
 
     names: list[str]
     sizes: Ints
-    """By document: how many nodes it has. None, if it is no page."""
+    """By document: how many nodes it has. 0, if it is no page."""
     codes: Ints
     """By node, like the rest: an index into `names`."""
     ups: Ints
@@ -25,7 +25,8 @@ class Layout:
     stops: Ints
     """Its tokens, counted from the document's first."""
     weights: Ints
-    """For a line of prose and the element that holds it: the tokens of prose on its page in holders of that path."""
+    """For an element that holds prose, and its lines from the first of prose to the last, links aside: the page's
+    tokens of prose in elements with that same path from the root. Else 0."""
 
 
 def layout_of(sources: Sequence[str | None], located: Located) -> Layout:

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from dechaff.regions.names import HEADLINE, LINKS, PROSE, SHORT, is_named
+from dechaff.regions.names import FIRST_LINE, HEADLINE, LAST_LINE, LINKS, PROSE, SHORT, is_named
 from dechaff.text.html import BLOCK_TAGS, Block, parse_page, read_tree
 from dechaff.text.tokenized import Ints
 
@@ -20,7 +20,8 @@ _HOLDERS = BLOCK_TAGS - _HEADINGS - {"p", "blockquote", "pre", "ul", "ol", "li",
 _PRESENTATION = ("width", "bgcolor", "size", "color")
 _NUMBER = re.compile(r"\d{3,}|(?<=[-_])\d+$")
 _UNSAFE = re.compile(r"[^\w*%+-]")
-_WORD = re.compile(r"\w+")
+_UNSPACED = "\u0e00-\u0eff\u3040-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _SENTENCE_END = re.compile(r"[.!?。！？؟।][\"'”’»」)]*$")
 _LONGEST_NAME = 40
 _SENTENCE, _LONG_LINE, _LONGEST_HEADLINE = 8, 25, 60
@@ -70,7 +71,12 @@ def outline_of(html: str, starts: Ints, ends: Ints) -> Outline:
     kinds = [_kind(line, b - a, links[b] - links[a]) for line, (a, b) in zip(written, lines, strict=True)]
     if (headline := _headline(tree, written, lines, kinds, kept)) is not None:
         kinds[headline] = HEADLINE
-    return _assemble(kept, lines, kinds)
+    outline = _assemble(kept, lines, kinds)
+    for end, line in ((FIRST_LINE, written[0]), (LAST_LINE, written[-1])):
+        words = [word for word in _WORD.findall(line[:_LONGEST_NAME].lower()) if word.isalpha()]
+        outline.add(end + _safe("_".join(words[:3])), 0, 0, len(starts))
+    outline.weights += [0, 0]
+    return outline
 
 
 def _kind(line: str, tokens: int, linked: int) -> str:
@@ -106,9 +112,11 @@ def _headline(
 
 def _assemble(elements: list[tuple[Block, str, int, int]], lines: list[tuple[int, int]], kinds: list[str]) -> Outline:
     outline = Outline()
-    paths: dict[tuple[int, str], int] = {}
+    paths: dict[tuple[int, str, int], int] = {}
+    columns: Counter[int] = Counter()
     prose: Counter[int] = Counter()
     weighed: dict[int, int] = {}
+    waiting: dict[int, list[int]] = {}  # By holder: its short lines since its latest line of prose.
     # Each open element: its node, its stop, the number of its path, and its holder's node and path.
     opened = [(-1, lines[-1][1], -1, (0, 0))]
     following = 0
@@ -119,14 +127,19 @@ def _assemble(elements: list[tuple[Block, str, int, int]], lines: list[tuple[int
             element, tag, _, end = elements[following]
             parent, _, path, holder = opened[-1]
             node = outline.add(name := _name(element.node, tag), parent, start, end)
-            path = paths.setdefault((path, name), len(paths))
+            # Cells side by side are different places, though they have one name.
+            columns[parent] += tag == "td"
+            path = paths.setdefault((path, name, columns[parent]), len(paths))
             opened.append((node, end, path, (node, path) if tag in _HOLDERS else holder))
             following += 1
         node = outline.add(kind, opened[-1][0], start, stop)
-        if kind == PROSE:
-            holder_node, path = opened[-1][3]
+        holder_node, path = opened[-1][3]
+        if kind == SHORT and holder_node in waiting:
+            waiting[holder_node].append(node)
+        elif kind == PROSE:
             prose[path] += stop - start
-            weighed[node] = weighed[holder_node] = path
+            weighed |= dict.fromkeys([holder_node, *waiting.get(holder_node, ()), node], path)
+            waiting[holder_node] = []
     outline.weights = [prose[weighed[node]] if node in weighed else 0 for node in range(len(outline.names))]
     return outline
 

@@ -28,6 +28,7 @@ _SELECTOR = re.compile(
     rf"({_PATH}(?:, {_PATH})*+) ({'|'.join(_SIDES)}) article ({_PATH}) on pages with ([^\s,>]++(?: [^\s,>]++)*+)"
 )
 _EVERYTHING = "everything"
+ANY_PAGE = ("body",)
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Selector:
     """The `places` on one `side` of the article whose body is at `body`, on pages that have all the `marks`."""
 
     places: tuple[Path, ...]
-    """None stands for all that surrounds the article."""
+    """An empty tuple stands for all that surrounds the article."""
     side: str
     body: Path
     marks: tuple[str, ...]
@@ -76,7 +77,7 @@ def select(layout: Layout, bounds: Ints, selectors: Sequence[str]) -> tuple[Ints
     templates = defaultdict(list)
     for number, selector in enumerate(map(_parse, selectors)):
         templates[selector.body, selector.marks].append((number, selector))
-    pages, found = Pages(layout, bounds), {}
+    pages, found = Pages(layout, bounds), dict[int, tuple[Ints, Ints]]()
     for (body, marks), own in templates.items():
         if len(documents := pages.holding([*marks, *body])):
             articles = Articles(Nodes(pages, documents), body)
@@ -98,4 +99,4 @@ def describe_selector(selector: str) -> str:
         what = _LINES[first[-1]] + (f" in {' > '.join(first[:-1])}" if first[:-1] else "")
     else:
         what = f"The text of {' > '.join(first)}"
-    return f"{what}, {_SIDES[parsed.side]}"
+    return f"{what}, {_SIDES[parsed.side]}" + (", on pages of any site" if parsed.marks == ANY_PAGE else "")
