@@ -12,9 +12,8 @@ from tempfile import TemporaryDirectory
 
 import orjson
 from sqlalchemy import delete, select, update
-from sqlalchemy.exc import DatabaseError
 
-from dechaff.errors import ConflictError, DechaffError, InputError
+from dechaff.errors import ConflictError, DechaffError, InputError, StorageError
 from dechaff.files import replacing
 from dechaff.progress import Progress, silent
 from dechaff.services.corpora import list_corpora
@@ -110,7 +109,7 @@ def restore(folder: Path, backup: Path, progress: Progress = silent) -> Contents
     """Fill a new or empty instance from a backup, wholly or not at all."""
     try:
         instance = Instance(folder)
-    except DatabaseError:
+    except StorageError:
         raise ConflictError(f"{folder} holds a damaged database, which was left alone. {_ELSEWHERE}") from None
     try:
         _check_empty(instance)
