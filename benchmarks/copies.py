@@ -1,17 +1,18 @@
 """How many planted near copies are grouped, how many documents with only a footer in common are, and at what cost.
 
-python benchmarks/copies.py [CORPUS ...]
+python benchmarks/copies.py [CORPUS ... | --crowds]
 """
 
 import json
 import random
+import re
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from common import Scratch, prepared
 
+from common import Scratch, prepared
 from dechaff.copies.finding import Copies, find_copies
 from dechaff.text.tokens import tokenize
 
@@ -19,6 +20,7 @@ CORPORA = ["polarity", "bbc-news", "reuters", "20news", "sms-spam", "waimai"]
 PLANTED = 500
 CHANGED = 0.03
 FOOTER_WORDS = 150
+WORD = re.compile(r"[\u4e00-\u9fff][^\w\s]*|[^\s\u4e00-\u9fff]+")
 
 
 def texts_of(name: str) -> list[str]:
@@ -35,8 +37,8 @@ def found_in(texts: Sequence[str]) -> Copies:
 
 
 def split(text: str) -> list[str]:
-    """Words, or characters where a script has no spaces."""
-    return list(text) if len(text) > 12 * len(text.split()) and not text.isascii() else text.split()
+    """Words with their punctuation, a Chinese character being a word."""
+    return WORD.findall(text)
 
 
 def edited(words: list[str], vocabulary: list[str], rng: random.Random) -> list[str]:
@@ -75,7 +77,24 @@ def cost(texts: list[str]) -> str:
     )
 
 
+def crowds() -> Iterator[tuple[str, list[str]]]:
+    """Corpora on which comparing all that share something would take quadratic time."""
+    rng = random.Random(0)
+    vocabulary = ["".join(rng.choices("bcdfghklmnprstvz", k=6)) for _ in range(20_000)]
+    one = rng.choices(vocabulary, k=100)
+    yield "50,000 exact copies", [" ".join(one)] * 50_000
+    yield "50,000 near copies", [" ".join(edited(one, vocabulary, rng)) for _ in range(50_000)]
+    yield "50,000 with one footer", [" ".join(rng.choices(vocabulary, k=5) + one) for _ in range(50_000)]
+    yield "a million short texts", [" ".join(rng.choices(vocabulary, k=rng.randint(3, 20))) for _ in range(1_000_000)]
+    thread = rng.choices(vocabulary, k=20_000)
+    yield "a thread of 1,000 that quote all before", [" ".join(thread[-20 * n :]) for n in range(1, 1001)]
+
+
 def main() -> None:
+    if sys.argv[1:] == ["--crowds"]:
+        for name, texts in crowds():
+            print(f"{name}: {cost(texts)}", flush=True)
+        return
     for name in sys.argv[1:] or CORPORA:
         texts, rng = texts_of(name), random.Random(0)
         vocabulary = [word for text in rng.sample(texts, 300) for word in split(text)]

@@ -4,7 +4,8 @@ import random
 
 import numpy as np
 
-from dechaff.learn.dataset import Dataset, Decision, same_text_groups
+from dechaff.copies.finding import find_copies
+from dechaff.learn.dataset import Dataset, Decision
 from dechaff.text.tokens import tokenize
 
 FOOTERS = {"a": "sent from the north desk of our paper", "b": "subscribe today and win a southern holiday"}
@@ -15,6 +16,11 @@ def random_texts(count, seed=0, length=25, words=2000):
     rng = random.Random(seed)
     vocabulary = ["".join(rng.choices("bcdfghklmnprstvz", k=7)) for _ in range(words)]
     return [" ".join(rng.choices(vocabulary, k=length)) for _ in range(count)]
+
+
+def copies_in(texts, labelled=None):
+    labelled = np.ones(len(texts), bool) if labelled is None else np.array(labelled, bool)
+    return find_copies(tokenize(texts), lambda wanted: [texts[at] for at in wanted], labelled)
 
 
 def dataset(texts, labels, *, noise=(), removed=(), folds=None):
@@ -29,8 +35,8 @@ def dataset(texts, labels, *, noise=(), removed=(), folds=None):
         cleaned=tokenize(cleaned),
         remaining=~np.isin(np.arange(len(texts)), list(removed)),
         labels=[[label] if isinstance(label, str) else label or [] for label in labels],
-        imported_groups=same_text_groups(texts),
-        cleaned_groups=same_text_groups(cleaned),
+        imported_copies=copies_in(texts),
+        cleaned_copies=copies_in(cleaned),
         folds=folds,
         decisions=decisions,
     )

@@ -7,10 +7,10 @@ import pytest
 from scipy.sparse import csr_matrix, hstack
 from sklearn.svm import SVC
 
+from dechaff.copies.finding import Copies
 from dechaff.errors import InputError
 from dechaff.learn import validation
 from dechaff.learn.catalog import MODELS
-from dechaff.learn.dataset import same_text_groups
 from dechaff.learn.features import word_counts
 from dechaff.learn.models import RECIPES
 from dechaff.learn.report import build_report
@@ -48,20 +48,22 @@ def test_the_svm_agrees_with_an_exact_solver_and_ignores_counts_and_unseen_words
     assert np.corrcoef(model.coef_[1, :200], SVC(C=cost, kernel="linear").fit(counts > 0, labels).coef_[0])[0, 1] > 0.99
 
 
-def test_copies_share_a_group_but_empty_texts_and_other_numbers_do_not():
-    assert same_text_groups(["a 1", " a\n1 ", "a 2", "", " "]).tolist() == [0, 0, 2, 3, 4]
-
-
 @pytest.mark.parametrize("seed", range(5))
 def test_a_training_part_holds_exactly_the_documents_that_are_no_copy_of_a_tested_one(seed):
     rng = np.random.default_rng(seed)
-    present, in_fold, groupings = rng.random(60) < 0.8, rng.random(60) < 0.2, rng.integers(60, size=(2, 60))
-    tested = np.flatnonzero(present & in_fold)
+    documents = np.sort(rng.choice(80, 60, replace=False))
+    present, in_fold = rng.random(60) < 0.8, rng.random(60) < 0.2
+    members, links = rng.permutation(80)[:30], rng.integers(80, size=(2, 10))
+    copies = Copies(members, np.arange(0, 31, 3), np.arange(80), links)
+    group = {document: members[at - at % 3] for at, document in enumerate(members)}
+    linked = {frozenset(group.get(document, document) for document in pair) for pair in links.T}
+    groups = [group.get(document, document) for document in documents]
+    tested = {groups[row] for row in np.flatnonzero(present & in_fold)}
     expected = [
-        present[row] and not any(groups[row] == groups[test] for groups in groupings for test in tested)
+        present[row] and not any(groups[row] == test or {groups[row], test} in linked for test in tested)
         for row in range(60)
     ]
-    assert validation.Condition(None, present, groupings).training_part(in_fold).tolist() == expected
+    assert validation.Condition(None, present, [copies]).training_part(in_fold, documents).tolist() == expected
 
 
 def test_conditions_with_the_same_data_are_fitted_once():

@@ -3,9 +3,12 @@ import random
 import pytest
 
 from dechaff.errors import InputError, NotFoundError
-from dechaff.services import jobs, runs
+from dechaff.reports.page import as_html
+from dechaff.reports.table import as_csv
+from dechaff.services import jobs, queue, runs
 from dechaff.services.accounts import add_user
-from dechaff.services.deciding import decide
+from dechaff.services.appendix import appendix
+from dechaff.services.deciding import decide, keep_one_of_exact_copies, spare
 from dechaff.services.importing import import_files
 from dechaff.services.training import train
 from dechaff.services.undoing import undo
@@ -44,6 +47,40 @@ def test_texts_that_occur_three_times_are_shown_to_be_the_whole_accuracy(instanc
     assert run.scores["deduplicated"] == pytest.approx(0.5, abs=0.1)
     assert "leaving out copies lowers it" in run.finding
     assert run.report["comparisons"][0]["units"] == 200
+
+
+def test_near_copies_are_left_out_and_so_are_those_that_cleaning_uncovers(instance, make_corpus):
+    texts, labels = random_texts(150, length=40), random.Random(1).choices("ab", k=150)
+    reposts = [f"{text} again" for text in texts]
+    footer = " ".join(FOOTERS.values())
+    make_corpus(texts + reposts, labels * 2, name="plain")
+    make_corpus(texts + [f"{text}\n{footer}" for text in reposts], labels * 2)
+    decide(instance, "c", "noise", text=footer)
+    plain, hidden = train(instance, "plain").scores, train(instance, "c").scores
+    assert min(plain["imported"], hidden["deduplicated"]) > 0.85
+    assert max(plain["deduplicated"], hidden["cleaned"]) < 0.65
+
+
+def test_the_report_says_when_the_leak_order_was_used(instance, with_footers):
+    assert "leak order" not in as_html(train(instance, "c").report).decode()
+    queue.next_item(instance, "c", add_user(instance, "ann").id, "leak")
+    report = train(instance, "c").report
+    assert report["leak_used"]
+    assert "leak order" in as_html(report).decode()
+
+
+def test_the_report_names_decisions_on_copies_and_spared_documents(instance, make_corpus):
+    texts = random_texts(40)
+    make_corpus(texts + texts[:1] * 2, "ab" * 21)
+    spare(instance, "c", keep_one_of_exact_copies(instance, "c").id, "d41")
+    report = train(instance, "c").report
+    assert [(made["action"], made["kind"], made["tokens"]) for made in report["decisions"]] == [
+        ("keep-one", "copies", 25),
+        ("spare", "document", 0),
+    ]
+    assert "Copies of:" in as_html(report).decode()
+    assert b"d41, from decision 1" in as_csv(report)
+    assert b"d41, from decision 1" in appendix(instance, "c")
 
 
 def test_removing_what_the_model_gets_wrong_is_not_credited_to_cleaning(instance, make_corpus):

@@ -9,7 +9,7 @@ import numpy as np
 
 from dechaff.arrays import BLOCK, batches, offsets, run_starts
 from dechaff.copies.grouping import Grouping
-from dechaff.copies.judging import judge
+from dechaff.copies.judging import common_ends, judge
 from dechaff.copies.pairing import FEWEST_WORDS
 from dechaff.copies.screening import screen
 from dechaff.copies.words import Words, real_words
@@ -40,6 +40,14 @@ class Copies:
         keepers = np.arange(len(self.same))
         keepers[self.members] = np.repeat(self.members[self.bounds[:-1]], np.diff(self.bounds))
         return keepers
+
+    def near(self, marked: Bools) -> Bools:
+        """Mark the documents in a group with a marked one, or in a group linked to such a group."""
+        keepers = self.keepers()
+        reached, links = np.zeros(len(keepers), bool), keepers[self.links]
+        reached[keepers[marked]] = True
+        reached[links[::-1][reached[links]]] = True
+        return reached[keepers]
 
     def exact(self, remains: Bools) -> Ints:
         """By document: how many remaining documents have the text that it is the first to have."""
@@ -108,7 +116,8 @@ def _elect(words: Words, centres: Ints, preferred: Ints) -> Ints:
         if contains[centres[text]]:
             contains[centres[text]] = words.contains(longest[text], words[text])
     chosen = np.where(contains[centres], longest, first_by(preferred))
-    unproven = np.flatnonzero((chosen != centres) & (chosen != everyone) & (centres != everyone))
+    unproven = np.flatnonzero((chosen != centres) & (chosen != everyone))
     refused = np.zeros(len(centres), bool)
-    refused[centres[unproven[~judge(words, unproven, chosen[unproven]).near]]] = True
+    one_place = common_ends(words, unproven, chosen[unproven]).one_place
+    refused[centres[unproven[~judge(words, unproven, chosen[unproven], one_place)[0]]]] = True
     return np.where(refused[centres], centres, chosen)

@@ -1,5 +1,6 @@
 """Whether pairs of texts are near copies, judged on their real words, many pairs at a time."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,8 @@ from dechaff.arrays import BLOCK, batches, offsets, ranges
 from dechaff.copies.words import MOST_OUTSIDE, RUN, Words, outside, runs_found, share_of
 from dechaff.text.tokenized import Bools, Ints
 
+_MOST_MORE = 0.2
+"""The share of its words that a keeper may have outside its copy. With more it is another text, which quotes that."""
 _PASSAGE_WORDS = 4
 _PASSAGE_SHARE = 0.02
 """New words that stand together are a passage of a text's own, and no edit, from this many and this share of it."""
@@ -16,43 +19,50 @@ _NUMBER_SHARE = 0.25
 
 
 @dataclass(frozen=True)
-class Verdicts:
-    near: Bools
+class Ends:
     heads: Ints
     tails: Ints
-    """How many words the two have in common at their start, and at their end."""
+    """How many words the two of a pair have in common at their start, and at their end."""
     one_place: Bools
     """Whether all differences stand together, as where each has its own line above one footer."""
 
 
-def judge(words: Words, texts: Ints, others: Ints) -> Verdicts:
-    """Compare `texts[i]` with `others[i]`. It makes no difference which is which."""
-    near, one_place = np.zeros((2, len(texts)), bool)
-    heads, tails = np.zeros((2, len(texts)), np.int64)
+def _in_batches(words: Words, texts: Ints, others: Ints) -> Iterator[tuple[slice, Words, Words]]:
     for first, last in batches(offsets(words.sizes[texts]), BLOCK // 2):
-        pairs = np.arange(first, last)
-        one, other = words.take(texts[pairs]), words.take(others[pairs])
-        close = _close(one, outside(one, other))
-        pairs, one, other = pairs[close], words.take(texts[pairs[close]]), words.take(others[pairs[close]])
-        if len(pairs):
-            near[pairs] = _near(one, other)
-            heads[pairs], tails[pairs] = _common(one, other, from_end=False), _common(one, other, from_end=True)
-            longer = np.maximum(one.sizes, other.sizes)
-            one_place[pairs] = longer - heads[pairs] - tails[pairs] <= MOST_OUTSIDE * longer
-    return Verdicts(near, heads, tails, one_place)
+        yield slice(first, last), words.take(texts[first:last]), words.take(others[first:last])
 
 
-def _close(texts: Words, lost: Bools) -> Bools:
-    return share_of(texts, lost) <= MOST_OUTSIDE
+def common_ends(words: Words, texts: Ints, others: Ints) -> Ends:
+    heads, tails = np.zeros((2, len(texts)), np.int64)
+    for pairs, one, other in _in_batches(words, texts, others):
+        heads[pairs], tails[pairs] = _common(one, other, from_end=False), _common(one, other, from_end=True)
+    shorter = np.minimum(words.sizes[texts], words.sizes[others])
+    return Ends(heads, tails, shorter - heads - tails <= MOST_OUTSIDE * shorter)
 
 
-def _near(one: Words, other: Words) -> Bools:
-    lost, other_lost = outside(one, other), outside(other, one)
+def judge(words: Words, texts: Ints, others: Ints, one_place: Bools) -> Bools:
+    """Return whether `texts[i]` is a near copy of `others[i]`, and whether the reverse holds, shape (2, n_pairs)."""
+    droppable = np.zeros((2, len(texts)), bool)
+    for pairs, one, other in _in_batches(words, texts, others):
+        lost = outside(one, other)
+        close = share_of(one, lost) <= _MOST_MORE
+        if len(at := np.flatnonzero(close)):
+            lost = lost[np.repeat(close, one.sizes)]
+            droppable[:, pairs.start + at] = _droppable(one.take(at), other.take(at), lost, one_place[pairs][at])
+    return droppable
+
+
+def _droppable(one: Words, other: Words, lost: Bools, one_place: Bools) -> Bools:
+    other_lost = outside(other, one)
+    shares = np.stack([share_of(one, lost), share_of(other, other_lost)])
     new, other_new = _new(one, lost, other.only(other_lost)), _new(other, other_lost, one.only(lost))
-    own_passages = _has_passage(one, lost, new) & _has_passage(other, other_lost, other_new)
+    counts = np.stack([one.count(new), other.count(other_new)])
+    passages = np.stack([_has_passage(one, lost, new), _has_passage(other, other_lost, other_new)])
+    own_bodies = passages.all(axis=0) | (passages.any(axis=0) & one_place & counts.all(axis=0))
     numbers = _other_numbers(one, other)
-    template = (numbers > 0) & (numbers >= _NUMBER_SHARE * np.maximum(one.count(new), other.count(other_new)))
-    return _close(other, other_lost) & ~own_passages & ~template
+    template = (numbers > 0) & (numbers >= _NUMBER_SHARE * counts.max(axis=0))
+    droppable: Bools = (shares <= MOST_OUTSIDE) & (shares[::-1] <= _MOST_MORE) & ~own_bodies & ~template
+    return droppable
 
 
 def _new(texts: Words, lost: Bools, others_lost: Words) -> Bools:

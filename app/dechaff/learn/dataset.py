@@ -1,11 +1,9 @@
 """What a report is computed from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from hashlib import blake2b
 
-import numpy as np
-
+from dechaff.copies.finding import Copies
 from dechaff.text.tokenized import Bools, Ints, Tokenized
 
 
@@ -19,34 +17,24 @@ class Decision:
     text: str
     documents: Ints
     tokens: int
+    kind: str = "passage"
+    """`passage`, `copies` or `region`; for a `spare`, `document`."""
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """A corpus before and after cleaning. All but `decisions` have one entry a document, removed ones included."""
+    """A corpus before and after cleaning. Removed documents keep their places."""
 
     imported: Tokenized
     cleaned: Tokenized
     remaining: Bools
     labels: Sequence[Sequence[str]]
     """None, one or several for each document."""
-    imported_groups: Ints
-    """Copies share a number, which is below the number of documents."""
-    cleaned_groups: Ints
+    imported_copies: Copies
+    cleaned_copies: Copies
     folds: Sequence[str | None] | None = None
     multilabel: bool = False
     """Treat the labels as sets even if no document has several."""
     decisions: Sequence[Decision] = ()
-
-
-def same_text_groups(texts: Iterable[str]) -> Ints:
-    """Give each text the number of the first that is the same but for spacing. An empty text is nobody's copy.
-
-    Spacing is ignored because a cut leaves the spaces around it behind.
-    """
-    first: dict[bytes, int] = {}
-    groups = []
-    for number, text in enumerate(texts):
-        plain = " ".join(text.split())
-        groups.append(first.setdefault(blake2b(plain.encode(), digest_size=16).digest(), number) if plain else number)
-    return np.array(groups, dtype=np.int64)
+    leak_used: bool = False
+    """Whether an annotator was shown the passages that most give the label away."""

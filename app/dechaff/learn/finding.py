@@ -35,9 +35,14 @@ def finding(metric: str, comparisons: list[dict[str, Any]], tied: int) -> str:
     return "; ".join(clauses) + "."
 
 
-def notes(split: Split, thin_folds: dict[str, int]) -> list[str]:
-    """Say what did not take part, and where a model had nothing to learn from."""
+def notes(split: Split, thin_folds: dict[str, int], leak_used: bool) -> list[str]:
+    """Say whether labels guided the cleaning, what did not take part, and where a model had nothing to learn from."""
     said = []
+    if leak_used:
+        said.append(
+            "The queue was seen in leak order, which ranks passages by the labels of every fold. So the cleaning was "
+            "not blind to the test labels, and the cleaned figure is not a held-out one."
+        )
     if split.left_out["unlabelled"]:
         said.append(f"Left out for having no label: {counted(split.left_out['unlabelled'], 'document')}.")
     if split.left_out["without_fold"]:

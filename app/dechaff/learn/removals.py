@@ -44,6 +44,7 @@ def describe(decision: Decision) -> dict[str, Any]:
     return {
         "id": decision.id,
         "action": decision.action,
+        "kind": decision.kind,
         "user": decision.user,
         "text": text if len(text) <= TEXT_KEPT else f"{text[:half]} […] {text[-half:]}",
         "documents": len(decision.documents),

@@ -77,7 +77,8 @@ def build_report(data: Dataset, model: str = "default", progress: Progress = sil
         "labels": split.classes,
         "conditions": figures,
         "comparisons": comparisons,
-        "notes": notes(split, {name: outcome.thin_folds for name, outcome in outcomes.items()}),
+        "notes": notes(split, {name: outcome.thin_folds for name, outcome in outcomes.items()}, data.leak_used),
+        "leak_used": data.leak_used,
         "set_aside": split.set_aside,
         "left_out": split.left_out,
         "tied_passages": tied[:TIED_PASSAGES],
@@ -109,17 +110,18 @@ def _conditions(data: Dataset, split: Split, model: Model) -> dict[str, Conditio
     was_cut = (np.diff(data.imported.bounds) != np.diff(data.cleaned.bounds))[rows]
     imported = model.count(data.imported, rows)
     cleaned = model.count(data.cleaned, rows) if was_cut[remaining].any() else imported
-    copies = data.imported_groups[rows]
     return {
         "imported": Condition(imported, everything),
-        "deduplicated": Condition(imported, everything, [copies]),
-        "cleaned": Condition(cleaned, remaining, [copies, data.cleaned_groups[rows]]),
+        "deduplicated": Condition(imported, everything, [data.imported_copies]),
+        "cleaned": Condition(cleaned, remaining, [data.imported_copies, data.cleaned_copies]),
     }
 
 
 def _units(data: Dataset) -> Ints:
     """Number the sets of documents that are copies of each other, before cleaning or after."""
     count = len(data.remaining)
-    before, after = data.imported_groups[data.remaining], data.cleaned_groups[data.remaining]
-    links = csr_matrix((np.ones(len(before)), (before, count + after)), shape=(2 * count, 2 * count))
-    return connected_components(links, directed=False)[1][data.imported_groups]
+    before, after = data.imported_copies, data.cleaned_copies
+    grouped = [np.stack([np.arange(count), copies.keepers()]) for copies in (before, after)]
+    pairs = np.hstack([*grouped, before.links, after.links])
+    links = csr_matrix((np.ones(pairs.shape[1]), tuple(pairs)), shape=(count, count))
+    return connected_components(links, directed=False)[1]

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_matrix, vstack
 
+from dechaff.copies.finding import Copies
 from dechaff.learn.features import Features
 from dechaff.learn.folds import NEVER_TESTED, Split
 from dechaff.learn.models import Estimator
@@ -21,17 +22,20 @@ WEIGHTS_KEPT = 100
 
 @dataclass(frozen=True)
 class Condition:
-    """Each array has an entry for each document of the split."""
+    """`features` and `present` have an entry for each document of the split."""
 
     features: Features
     present: Bools
-    groupings: Sequence[Ints] = ()
-    """A document that shares a number with a test document, in any of these, is not trained on."""
+    copies: Sequence[Copies] = ()
+    """A copy of a test document, by any of these, is not trained on. They cover the whole corpus."""
 
-    def training_part(self, in_fold: Bools) -> Bools:
+    def training_part(self, in_fold: Bools, documents: Ints) -> Bools:
+        """`documents` gives the number in the corpus of each document of the split."""
         part = self.present & ~in_fold
-        for groups in self.groupings:
-            part &= ~np.isin(groups, groups[in_fold & self.present])
+        for copies in self.copies:
+            tested = np.zeros(len(copies.same), bool)
+            tested[documents[in_fold & self.present]] = True
+            part &= ~copies.near(tested)[documents]
         return part
 
 
@@ -76,10 +80,8 @@ def cross_validate(
 
 def _plan(split: Split, condition: Condition) -> list[_Fit]:
     folds = np.unique(split.fold[condition.present & (split.fold != NEVER_TESTED)]).tolist()
-    return [
-        _Fit(id(condition.features), fold, np.packbits(condition.training_part(split.fold == fold)).tobytes())
-        for fold in folds
-    ]
+    parts = {fold: condition.training_part(split.fold == fold, split.documents) for fold in folds}
+    return [_Fit(id(condition.features), fold, np.packbits(part).tobytes()) for fold, part in parts.items()]
 
 
 def _training_rows(split: Split, fit: _Fit) -> Ints:

@@ -1,13 +1,15 @@
 """One consistent picture of a corpus, for work that takes long while people go on deciding."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from dechaff.copies.finding import Copies
 from dechaff.repeats.coverage import Ruling
 from dechaff.services import corpora
 from dechaff.services.corpora import Corpus
 from dechaff.services.history import active_decisions
 from dechaff.services.instance import Instance
+from dechaff.services.policies import policy_of
 from dechaff.services.shapes import Decision, Status
 from dechaff.services.status import status_of
 from dechaff.services.view import viewing
@@ -37,6 +39,9 @@ class Snapshot:
     """`cuts.apply(position, text)` is a document's cleaned text."""
     decisions: list[tuple[Decision, Ruling]]
     """The active ones, oldest first, each with its spans of tokens and its documents."""
+    copies: Copies
+    """Among the documents as imported."""
+    leak_used: bool
 
     def tokens_taken(self, ruling: Ruling) -> int:
         """Count the tokens that one ruling takes out, whatever others take too."""
@@ -53,6 +58,12 @@ class Snapshot:
             corpora.require(db, self.corpus)
             yield from documents.scan(db, self.corpus.id, self.corpus.size, *columns)
 
+    def cleaned_texts(self, positions: Sequence[int]) -> list[str]:
+        with self.instance.db.read() as db:
+            corpora.require(db, self.corpus)
+            rows = documents.fetch(db, self.corpus.id, positions, "text")
+        return [self.cuts.apply(at, rows[at].text) for at in positions]
+
 
 def take_snapshot(instance: Instance, corpus: str) -> Snapshot:
     with viewing(instance, corpus) as (view, db):
@@ -68,4 +79,6 @@ def take_snapshot(instance: Instance, corpus: str) -> Snapshot:
             documents_cut=int((view.coverage.cut[view.coverage.remains] > 0).sum()),
             cuts=view.cuts(),
             decisions=[(d, view.active[d.id].ruling) for d in active_decisions(db, view.corpus.id)],
+            copies=view.items.copies,
+            leak_used=policy_of(db, view.corpus.id).leak_used,
         )

@@ -4,8 +4,9 @@ from importlib.metadata import version
 
 from sqlalchemy import insert
 
+from dechaff.copies.finding import find_copies
 from dechaff.learn.catalog import check_model
-from dechaff.learn.dataset import Dataset, Decision, same_text_groups
+from dechaff.learn.dataset import Dataset, Decision
 from dechaff.learn.report import build_report
 from dechaff.progress import Progress, silent, stage
 from dechaff.services import corpora
@@ -13,6 +14,7 @@ from dechaff.services.instance import Instance
 from dechaff.services.runs import Run, get_run
 from dechaff.services.snapshot import Snapshot, take_snapshot
 from dechaff.store.tables import runs
+from dechaff.text.tokenized import Tokenized
 
 
 def train(
@@ -41,23 +43,25 @@ def train(
 
 
 def _dataset(snapshot: Snapshot) -> Dataset:
-    any_cut = snapshot.noise.any()
-    groups = cleaned_groups = same_text_groups(row.text for row in snapshot.rows("text"))
-    if any_cut:
-        cleaned_groups = same_text_groups(
-            snapshot.cuts.apply(document, row.text) for document, row in enumerate(snapshot.rows("text"))
-        )
+    cleaned: Tokenized = snapshot.text
+    cleaned_copies = snapshot.copies
+    if snapshot.noise.any():
+        cleaned = snapshot.text.without(snapshot.noise)
+        cleaned_copies = find_copies(cleaned, snapshot.cleaned_texts, snapshot.labels.labelled())
     return Dataset(
         imported=snapshot.text,
-        cleaned=snapshot.text.without(snapshot.noise) if any_cut else snapshot.text,
+        cleaned=cleaned,
         remaining=snapshot.remains,
         labels=[snapshot.labels.sets[code] for code in snapshot.labels.codes.tolist()],
-        imported_groups=groups,
-        cleaned_groups=cleaned_groups,
+        imported_copies=snapshot.copies,
+        cleaned_copies=cleaned_copies,
         folds=[row.fold for row in snapshot.rows("fold")],
         multilabel=snapshot.labels.multi,
         decisions=[
-            Decision(made.id, made.action, made.user, made.text, ruling.documents, snapshot.tokens_taken(ruling))
+            Decision(
+                made.id, made.action, made.user, made.text, ruling.documents, snapshot.tokens_taken(ruling), made.kind
+            )
             for made, ruling in snapshot.decisions
         ],
+        leak_used=snapshot.leak_used,
     )

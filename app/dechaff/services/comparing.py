@@ -1,0 +1,84 @@
+"""A group of copies, each beside the one that would be kept."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from dechaff.copies.differences import Side, Spelling, differences
+from dechaff.services import keeping
+from dechaff.services.context import looking_at
+from dechaff.services.instance import Instance
+from dechaff.services.shapes import Choice
+from dechaff.services.view import View
+from dechaff.store import documents
+from dechaff.text.tokenized import Ints
+
+MOST_MEMBERS = 12
+MOST_DIFFERENCES = 6
+_MOST_TOKENS = 200_000
+
+
+@dataclass(frozen=True)
+class Member:
+    id: str
+    labels: list[str]
+    exact: bool
+    """Whether it has the keeper's text, spacing aside."""
+    differences: list[tuple[Side, Side]]
+    """The first few: the keeper's side, then its own."""
+    more_differences: bool
+
+
+@dataclass(frozen=True)
+class Group:
+    members: list[Member]
+    """Some of the remaining ones, the keeper first."""
+    size: int
+    exact: bool
+    labels: list[tuple[list[str], int]]
+    """Each set of labels with its number of members, commonest first."""
+    exact_groups: int
+    exact_documents: int
+    """In the whole corpus: the sets of remaining documents with one text, and how many documents they hold."""
+
+    @property
+    def conflicting(self) -> bool:
+        return sum(1 for names, _ in self.labels if names) > 1
+
+
+def compare(instance: Instance, corpus: str, item_id: int) -> Group:
+    with looking_at(instance, corpus, Choice(item_id)) as (view, db, whole):
+        holders = view.holders(whole.remaining(view).starts)
+        keeper = keeping.choose_keeper(view, db, whole) if view.coverage.remains[holders].any() else int(holders[0])
+        shown = _varied(view, holders, keeper).tolist()
+        rows = documents.fetch(db, view.corpus.id, shown, "name", "text")
+        same, labels = view.items.copies.same, view.labels
+        exact = view.items.copies.exact(view.coverage.remains)
+
+    kept, members = Spelling(rows[keeper].text), []
+    for at in shown:
+        twin = bool(same[at] == same[keeper])
+        found = [] if twin else list(islice(differences(kept, Spelling(rows[at].text)), MOST_DIFFERENCES + 1))
+        members.append(
+            Member(rows[at].name, labels.of(at), twin, found[:MOST_DIFFERENCES], bool(found[MOST_DIFFERENCES:]))
+        )
+    codes, counts = np.unique(labels.codes[holders], return_counts=True)
+    return Group(
+        members=members,
+        size=len(holders),
+        exact=bool((same[holders] == same[keeper]).all()),
+        labels=[(labels.sets[codes[at]], int(counts[at])) for at in np.argsort(-counts, kind="stable")],
+        exact_groups=int((exact > 1).sum()),
+        exact_documents=int(exact[exact > 1].sum()),
+    )
+
+
+def _varied(view: View, holders: Ints, keeper: int) -> Ints:
+    """Choose the keeper, then one member for each other set of labels, then one for each other text, then any."""
+    holders = np.append(keeper, holders[holders != keeper])
+    novelty = np.zeros(len(holders), np.int64)
+    novelty[np.unique(view.labels.codes[holders], return_index=True)[1]] += 2
+    novelty[np.unique(view.items.copies.same[holders], return_index=True)[1]] += 1
+    most = np.clip(_MOST_TOKENS // view.coverage.sizes[keeper], 2, MOST_MEMBERS)
+    return holders[np.argsort(-novelty, kind="stable")[:most]]
