@@ -1,1 +1,146 @@
 """Commands for a team and its settings."""
+
+import textwrap
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+from dechaff.cli.common import answer, command, open_instance, progress_line
+from dechaff.counting import counted
+from dechaff.errors import InputError, NeedsConfirmationError
+
+if TYPE_CHECKING:
+    from dechaff.services.agreement import Agreement
+
+
+def _share(_: click.Context, __: click.Parameter, given: str | None) -> float | None:
+    try:
+        share = None if given is None else float(given.removesuffix("%")) / (100 if given.endswith("%") else 1)
+        if share is None or 0 <= share <= 1:
+            return share
+    except ValueError:
+        pass
+    raise click.BadParameter("give a share from 0 to 1, such as 0.2, or a percentage, such as 20%.")
+
+
+def _read_text(file: BinaryIO) -> str:
+    from dechaff.formats.decoding import NotTextError, decode
+    from dechaff.formats.summary import ReadSummary
+
+    try:
+        return "\n".join(decode(file.read(), None, ReadSummary()).strip().splitlines())
+    except NotTextError:
+        raise InputError(f"{file.name} is not plain text. Save the guidelines as a .txt file.") from None
+
+
+@command("configure")
+@click.argument("corpus")
+@click.option("--min-length", type=int, help="The fewest tokens in a passage.")
+@click.option("--min-count", type=int, help="The fewest occurrences of a passage.")
+@click.option("--double-share", callback=_share, metavar="SHARE", help="Of items that two people decide: 0.2 or 20%.")
+@click.option("--guidelines", type=click.File("rb"), metavar="FILE", help="Text for the review page; - reads input.")
+def configure(
+    corpus: str, min_length: int | None, min_count: int | None, double_share: float | None, guidelines: BinaryIO | None
+) -> None:
+    """Change a corpus's settings, and show them. Every decision keeps its effect."""
+    from dechaff.services.corpora import Settings, get_corpus
+    from dechaff.services.policies import get_policy, set_policy
+
+    instance, sizes = open_instance(), Settings(min_length=min_length, min_count=min_count)
+    stored = get_corpus(instance, corpus)
+    set_policy(instance, corpus, guidelines=_read_text(guidelines) if guidelines else None, double_share=double_share)
+    if sizes.over(stored) != stored:
+        from dechaff.services.importing import resize
+
+        with progress_line() as progress:
+            resize(instance, corpus, sizes, progress=progress)
+    stored, policy = get_corpus(instance, corpus), get_policy(instance, corpus)
+    shown = {"min_length": stored.min_length, "min_count": stored.min_count, "double_share": policy.double_share}
+    lines = [f"{name.replace('_', '-'):<13} {value:g}" for name, value in shown.items()]
+    answer(shown | {"guidelines": policy.guidelines}, *lines, f"guidelines    {policy.guidelines or 'none'}")
+
+
+def _agreement_lines(found: "Agreement") -> list[str]:
+    alpha = "undefined" if found.alpha is None else f"{found.alpha:.3f}"
+    lines = [
+        f"Two people decided {counted(found.compared, 'item')} and agreed on {found.agreed:,}. "
+        f"Krippendorff's alpha: {alpha}.",
+        f"{counted(found.open, 'open conflict')}; {counted(found.awaiting, 'item')} awaiting a second opinion.",
+    ]
+    for conflict in found.conflicts:
+        lines += ["", textwrap.shorten(conflict.text[:400], 400)[:100]]
+        lines += [f"  decision {o.id}: {o.action}, by {o.user}" for o in conflict.opinions if o.state == "disputed"]
+    return lines
+
+
+@command("team")
+@click.argument("corpus")
+@click.option("--limit", type=click.IntRange(min=0), default=20, help="The most conflicts to list.")
+def team(corpus: str, limit: int) -> None:
+    """Show each person's progress, agreement and open conflicts."""
+    from dechaff.services.agreement import agreement
+    from dechaff.services.sweeping import list_sweeps
+    from dechaff.services.team import progress
+
+    instance = open_instance()
+    people, found = progress(instance, corpus), agreement(instance, corpus, limit)
+    sweeps = list_sweeps(instance, corpus)
+    answer(
+        {"people": people, "agreement": found, "undos": sweeps},
+        "decisions  undone  tokens removed  person",
+        *(f"{p.decisions:>9,} {p.undone:>7,} {p.tokens_removed:>15,}  {p.name}" for p in people),
+        *(f"Undo {sweep.id} keeps {counted(sweep.count, 'decision')} by {sweep.person} undone." for sweep in sweeps),
+        "",
+        *_agreement_lines(found),
+    )
+
+
+@command("settle")
+@click.argument("corpus")
+@click.argument("decision", type=int)
+@click.option("--undo", is_flag=True, help="Open the conflict again.")
+def settle(corpus: str, decision: int, undo: bool) -> None:
+    """Settle a conflict in favour of one of its decisions."""
+    from dechaff.services import agreement
+
+    if undo:
+        agreement.reopen(open_instance(), corpus, decision)
+        answer({"id": decision, "settled": False}, "The conflict is open again.")
+    else:
+        chosen = agreement.settle(open_instance(), corpus, decision)
+        answer({"id": decision, "settled": True}, f"Settled as {chosen.action}, as {chosen.user} chose.")
+
+
+@command("undo-since")
+@click.argument("corpus")
+@click.argument("person")
+@click.argument("time")
+@click.option("--yes", is_flag=True, help="Confirm. Without it, the decisions are only counted.")
+def undo_since(corpus: str, person: str, time: str, yes: bool) -> None:
+    """Undo all of a person's decisions since TIME.
+
+    TIME is like 2026-03-14T09:30, in this machine's zone unless it ends in one, such as Z or +01:00.
+    """
+    from dechaff.services import sweeping
+
+    instance = open_instance()
+    plan = sweeping.plan(instance, corpus, person, sweeping.read_time(time))
+    described = f"{counted(plan.count, 'decision')} by {plan.person} since {plan.since_in_words}"
+    if not plan.count:
+        answer({"id": None, "count": 0}, f"There are {described}.")
+    elif not yes:
+        raise NeedsConfirmationError(f"This undoes {described}.")
+    else:
+        sweep = sweeping.undo_since(instance, corpus, person, plan.since, plan.through)
+        answer({"id": sweep.id, "count": sweep.count}, f"Undid {described}. For take-back, this is undo {sweep.id}.")
+
+
+@command("take-back")
+@click.argument("corpus")
+@click.argument("undo", type=int)
+def take_back(corpus: str, undo: int) -> None:
+    """Put back the decisions that undo-since undid."""
+    from dechaff.services.sweeping import take_back
+
+    count = take_back(open_instance(), corpus, undo)
+    answer({"count": count}, f"Put back {counted(count, 'decision')}.")

@@ -1,8 +1,25 @@
 """Predicts the action for an item from the decisions made so far."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
+import numpy as np
+
+from dechaff.advice.hints import FEWEST, Hint, hint
+from dechaff.advice.traits import Described, Describer
 from dechaff.services.instance import Instance
+from dechaff.services.placing import Placed
+from dechaff.services.policies import policy_of
+from dechaff.services.shapes import ACTIONS
+from dechaff.services.view import View, viewing
+from dechaff.store import doubles
+from dechaff.text.tokenized import Ints
+
+REMEMBERED = 500
+"""How many of the latest decisions on each kind of item are learnt from."""
+
+_CODES = {action: code for code, action in enumerate(ACTIONS) if action != "skip"}
+_NOUNS = {"passage": "passages", "copies": "groups of copies", "region": "regions"}
 
 
 @dataclass(frozen=True)
@@ -11,5 +28,62 @@ class Suggestion:
     reason: str
 
 
+class _Memory:
+    """Decided items, each described once."""
+
+    def __init__(self, view: View) -> None:
+        self.describer = Describer(view.text)
+        self._kinds: dict[str, tuple[list[int], Described]] = {}
+
+    def recall(self, view: View, kind: str, ids: list[int]) -> Described:
+        known, described = self._kinds.get(kind, ([], None))
+        rows = {n: row for row, n in enumerate(known)}
+        new = [n for n in ids if n not in rows]
+        if new or described is None:
+            added = self.describer.describe([_spans(view, view.active[n]) for n in new])
+            described = added if described is None else described.followed_by(added)
+            rows |= {n: row for row, n in enumerate(new, len(known))}
+        described = described.take(np.array([rows[n] for n in ids]))
+        self._kinds[kind] = ids, described
+        return described
+
+
+_memories: WeakKeyDictionary[View, _Memory] = WeakKeyDictionary()
+
+
+def _spans(view: View, placed: Placed) -> tuple[Ints, Ints]:
+    return (placed.ruling.starts, placed.ruling.stops) if placed.closes is None else view.items.spans(placed.closes)
+
+
+def _examples(view: View, kind: str, rank: int) -> list[int]:
+    ids = []
+    for n in sorted(view.active, reverse=True):
+        placed = view.active[n]
+        usable = placed.kind == kind and placed.ruling.action in _CODES and placed.closes != rank
+        if usable and (placed.closes is not None or len(placed.ruling.starts)):
+            ids.append(n)
+            if len(ids) == REMEMBERED:
+                break
+    return ids[::-1]
+
+
 def suggest(instance: Instance, corpus: str, item_id: int) -> Suggestion | None:
-    return None
+    """Return None when unsure, and for an item that two people decide, whose opinions must be their own."""
+    with viewing(instance, corpus) as (view, db):
+        rank, corpus_id = view.items.find(item_id), view.corpus.id
+        if rank is None or len(ids := _examples(view, kind := view.items.kind(rank), rank)) < FEWEST:
+            return None
+        if policy_of(db, corpus_id).doubles(item_id) or doubles.awaiting_on(db, corpus_id, item_id):
+            return None
+        memory = _memories.get(view) or _memories.setdefault(view, _Memory(view))
+        decided, item = memory.recall(view, kind, ids), memory.describer.describe([view.items.spans(rank)])
+        actions = np.array([_CODES[view.active[n].ruling.action] for n in ids])
+        traits = decided.traits(view.coverage.noise, actions == _CODES["noise"])
+        (own,) = item.traits(view.coverage.noise, np.zeros(1, bool))
+    found = hint(own, traits, memory.describer.likeness(item.words[0], decided.words), actions)
+    return Suggestion(ACTIONS[found.action], _reason(found, kind)) if found else None
+
+
+def _reason(found: Hint, kind: str) -> str:
+    count = f"all {found.total}" if found.agreeing == found.total else f"{found.agreeing} of {found.total}"
+    return f"Chosen for {count} recent {_NOUNS[kind]} that, like this one, {' and '.join(found.shared)}."

@@ -2,10 +2,12 @@
 
 from flask import Blueprint, render_template
 
-from dechaff.services import corpora, history, jobs, runs
+from dechaff.services import corpora, jobs, runs, team
+from dechaff.services.outlook import outlook
 from dechaff.services.status import status
 from dechaff.web import filters
-from dechaff.web.access import current_instance
+from dechaff.web.access import current_instance, current_user
+from dechaff.web.plot import plot
 
 bp = Blueprint("corpora", __name__)
 bp.register_blueprint(filters.bp)
@@ -23,12 +25,17 @@ def index() -> str:
 @bp.get("/corpora/<corpus>")
 def overview(corpus: str) -> str:
     instance = current_instance()
+    # Jobs first: one that ends meanwhile then reloads the page, rather than leaving it out of date.
+    running = [job for job in jobs.unfinished_jobs(instance) if job.corpus == corpus]
+    found = outlook(instance, corpus)
     return render_template(
         "corpora/overview.html",
         corpus=corpus,
         settings=corpora.get_corpus(instance, corpus),
-        status=status(instance, corpus),
-        jobs=[job for job in jobs.unfinished_jobs(instance) if job.corpus == corpus],
+        status=found.status,
+        outlook=found,
+        plot=plot(found),
+        jobs=running,
         run=next(iter(runs.list_runs(instance, corpus)), None),
-        recent=history.list_decisions(instance, corpus, limit=4, offset=0, newest_first=True)[1],
+        recent=team.latest_decisions(instance, corpus, current_user().id, 4),
     )

@@ -1,13 +1,16 @@
 """A corpus's settings page."""
 
+import math
 from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from dechaff.errors import DechaffError, InputError
-from dechaff.services import corpora, managing
-from dechaff.web.access import admin_only, current_instance
+from dechaff.services import corpora, jobs, managing, policies
+from dechaff.services.corpora import Settings
+from dechaff.web.access import admin_only, current_instance, current_user
+from dechaff.web.values import Values
 
 bp = Blueprint("settings", __name__)
 
@@ -19,10 +22,53 @@ def index(corpus: str, **shown: Any) -> str:
     return render_template(
         "settings/index.html",
         corpus=corpus,
+        job=jobs.latest_job(instance, "resize", corpus),
+        policy=policies.get_policy(instance, corpus),
+        longest_guidelines=policies.LONGEST_GUIDELINES,
         settings=corpora.get_corpus(instance, corpus),
         imports=managing.past_imports(instance, corpus),
         **shown,
     )
+
+
+@bp.post("/corpora/<corpus>/settings/guidelines")
+@admin_only
+def guidelines(corpus: str) -> ResponseReturnValue:
+    text = request.form.get("guidelines", "").replace("\r\n", "\n").strip()
+    try:
+        policies.set_policy(current_instance(), corpus, guidelines=text)
+    except InputError as error:
+        return index(corpus, guidelines_error=error), error.status
+    flash("The guidelines are saved." if text else "There are no guidelines now.")
+    return redirect(url_for(".index", corpus=corpus), 303)
+
+
+@bp.post("/corpora/<corpus>/settings/double")
+@admin_only
+def double(corpus: str) -> ResponseReturnValue:
+    percent = request.form.get("percent", math.nan, type=float)
+    try:
+        policies.set_policy(current_instance(), corpus, double_share=percent / 100)
+    except InputError as error:
+        return index(corpus, double_error=error), error.status
+    flash(f"From now on, two people decide {percent:g}% of the items." if percent else "One person decides each item.")
+    return redirect(url_for(".index", corpus=corpus), 303)
+
+
+@bp.post("/corpora/<corpus>/settings/sizes")
+@admin_only
+def sizes(corpus: str) -> ResponseReturnValue:
+    instance, form = current_instance(), Values(request.form)
+    stored = corpora.get_corpus(instance, corpus)
+    try:
+        wanted = Settings(min_length=form.number("min_length"), min_count=form.number("min_count"))
+    except InputError as error:
+        return index(corpus, sizes_error=error), error.status
+    if wanted.over(stored) == stored:
+        flash("These are the sizes already.")
+    else:
+        jobs.enqueue(instance, "resize", corpus, vars(wanted), current_user().id)
+    return redirect(url_for(".index", corpus=corpus), 303)
 
 
 @bp.post("/corpora/<corpus>/settings/rename")

@@ -1,10 +1,79 @@
 """Agreement, conflicts and each person's progress."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
-bp = Blueprint("team", __name__, url_prefix="/corpora/<corpus>")
+from dechaff.counting import counted
+from dechaff.errors import ConflictError
+from dechaff.services import agreement, policies, sweeping, team
+from dechaff.web.access import admin_only, current_instance, current_user
+from dechaff.web.paging import current_page
+from dechaff.web.values import Values, query
+
+bp = Blueprint("team", __name__, url_prefix="/corpora/<corpus>/team")
 
 
-@bp.get("/team")
+@bp.get("")
 def index(corpus: str) -> str:
-    return render_template("corpora/layout.html", corpus=corpus)
+    instance, user, page = current_instance(), current_user(), current_page(20)
+    return render_template(
+        "team/index.html",
+        corpus=corpus,
+        people=team.progress(instance, corpus, user.id),
+        policy=policies.get_policy(instance, corpus),
+        agreement=agreement.agreement(instance, corpus, page.size, page.offset) if user.admin else None,
+        sweeps=sweeping.list_sweeps(instance, corpus, query().number("undone")) if user.admin else [],
+        page=page,
+    )
+
+
+def _back(corpus: str, message: str, undone: int | None = None) -> ResponseReturnValue:
+    flash(message)
+    return redirect(url_for(".index", corpus=corpus, undone=undone), 303)
+
+
+@bp.errorhandler(ConflictError)
+def _overtaken(error: ConflictError) -> ResponseReturnValue:
+    """Two admins may work on one list: show it as it is now, with the reason."""
+    flash(str(error), "error")
+    return index((request.view_args or {})["corpus"]), error.status
+
+
+@bp.post("/conflicts/<int:decision_id>/settle")
+@admin_only
+def settle(corpus: str, decision_id: int) -> ResponseReturnValue:
+    chosen = agreement.settle(current_instance(), corpus, decision_id, current_user().id)
+    return _back(corpus, f"Settled as {chosen.action}, as {chosen.user} chose.")
+
+
+@bp.post("/conflicts/<int:decision_id>/reopen")
+@admin_only
+def reopen(corpus: str, decision_id: int) -> ResponseReturnValue:
+    agreement.reopen(current_instance(), corpus, decision_id, current_user().id)
+    return _back(corpus, "The conflict is open again.")
+
+
+@bp.get("/undo")
+@admin_only
+def plan_undo(corpus: str) -> str:
+    asked = query()
+    # The browser's script adds its zone; without the script, the form says UTC.
+    since = sweeping.read_time(asked.text("since") or "", asked.text("zone") or "Z")
+    plan = sweeping.plan(current_instance(), corpus, asked.text("person") or "", since)
+    return render_template("team/undo.html", corpus=corpus, plan=plan)
+
+
+@bp.post("/undo")
+@admin_only
+def undo(corpus: str) -> ResponseReturnValue:
+    form = Values(request.form)
+    person, since = form.text("person") or "", sweeping.read_time(form.text("since") or "")
+    sweep = sweeping.undo_since(current_instance(), corpus, person, since, form.number("through", 0), current_user().id)
+    return _back(corpus, f"Undid {counted(sweep.count, 'decision')} by {sweep.person}.", undone=sweep.id)
+
+
+@bp.post("/undo/<int:sweep_id>/take-back")
+@admin_only
+def take_back(corpus: str, sweep_id: int) -> ResponseReturnValue:
+    count = sweeping.take_back(current_instance(), corpus, sweep_id, current_user().id)
+    return _back(corpus, f"Put back {counted(count, 'decision')}.")

@@ -1,0 +1,100 @@
+"""How far two people agree on the items that both decided, and settling where they do not."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, select
+
+from dechaff.advice.alpha import nominal_alpha
+from dechaff.errors import ConflictError
+from dechaff.services import corpora, undoing
+from dechaff.services.instance import Instance
+from dechaff.store import doubles
+from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED
+from dechaff.store.doubles import Opinion
+from dechaff.store.tables import decisions
+
+SETTLED_LISTED = 20
+
+
+@dataclass(frozen=True)
+class Conflict:
+    item: int
+    kind: str
+    text: str
+    opinions: list[Opinion]
+
+
+@dataclass(frozen=True)
+class Agreement:
+    compared: int
+    """The items with the opinions of two people."""
+    agreed: int
+    alpha: float | None
+    awaiting: int
+    """The items that still need their second opinion."""
+    confusions: list[tuple[list[str], int]]
+    """The actions that people disagreed between, with how often, commonest first."""
+    open: int
+    conflicts: list[Conflict]
+    """One page of the open ones, oldest first."""
+    settled: list[Conflict]
+    """Those settled last come first."""
+
+
+def _described(db: Connection, units: list[list[Opinion]]) -> list[Conflict]:
+    query = select(decisions.c.item_id, decisions.c.kind, decisions.c.text)
+    return [Conflict(*db.execute(query.where(decisions.c.id == unit[0].id)).one(), unit) for unit in units]
+
+
+def agreement(instance: Instance, corpus: str, limit: int = 20, offset: int = 0) -> Agreement:
+    """An overruled opinion counts, since it is what that person thought; an undone one does not."""
+    with instance.db.read() as db:
+        corpus_id = corpora.find(db, corpus).id
+        units = doubles.opinions(db, corpus_id)
+        # A person who has several opinions on an item counts once, with the latest.
+        by_person = ({opinion.user_id: opinion.action for opinion in unit} for unit in units.values())
+        compared = [list(actions.values()) for actions in by_person if len(actions) > 1]
+        confusions = Counter(tuple(sorted(set(actions))) for actions in compared if len(set(actions)) > 1)
+        disputed = [unit for unit in units.values() if any(opinion.state == DISPUTED for opinion in unit)]
+        settled = [units[first] for first in doubles.overruled_last(db, corpus_id, SETTLED_LISTED)]
+        return Agreement(
+            compared=len(compared),
+            agreed=len(compared) - confusions.total(),
+            alpha=nominal_alpha(compared),
+            awaiting=len(doubles.awaiting(db, corpus_id)),
+            confusions=[(list(actions), count) for actions, count in confusions.most_common()],
+            open=len(disputed),
+            conflicts=_described(db, disputed[offset : offset + limit]),
+            settled=_described(db, settled),
+        )
+
+
+def _beside(db: Connection, corpus_id: int, decision_id: int) -> list[Opinion]:
+    query = select(decisions.c.id).filter_by(id=decision_id, corpus_id=corpus_id)
+    found = db.scalars(query).all() if 0 < decision_id < 1 << 63 else []
+    return next(iter(doubles.opinions_beside(db, found).values()), [])
+
+
+def settle(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None) -> Opinion:
+    """End a conflict in favour of one of its decisions, and return that. Those with another action are overruled."""
+    with instance.db.write() as db:
+        corpus_id = corpora.find(db, corpus).id
+        disputed = [opinion for opinion in _beside(db, corpus_id, decision_id) if opinion.state == DISPUTED]
+        chosen = next((opinion for opinion in disputed if decision_id in opinion.ids), None)
+        if chosen is None:
+            raise ConflictError(f"Decision {decision_id} is in no open conflict. It may have been settled or undone.")
+        losing = [n for opinion in disputed if opinion.action != chosen.action for n in opinion.ids]
+        undoing.set_state(db, corpus_id, user_id, losing, OVERRULED)
+        return chosen
+
+
+def reopen(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None) -> None:
+    """Undo the settling of the conflict that this decision was in."""
+    with instance.db.write() as db:
+        corpus_id = corpora.find(db, corpus).id
+        unit = _beside(db, corpus_id, decision_id)
+        overruled = [n for opinion in unit if opinion.state == OVERRULED for n in opinion.ids]
+        if not overruled:
+            raise ConflictError(f"Decision {decision_id} is in no settled conflict.")
+        undoing.set_state(db, corpus_id, user_id, overruled, ACTIVE)
