@@ -53,27 +53,32 @@ class Nodes:
         self.pages = np.repeat(np.arange(len(documents)), sizes)
         self.codes, self.weights = layout.codes[own], layout.weights[own]
         self._wildcards = pages.wildcards[self.codes]
-        self.parents = np.arange(len(own)) - layout.ups[own]
+        self._all = np.arange(len(own), dtype=np.int32)
+        self.parents = self._all - layout.ups[own]
         origins = pages.bounds[documents][self.pages]
         self.starts, self.stops = layout.starts[own] + origins, layout.stops[own] + origins
-        self._by_name: dict[str, Ints] = {}
-
-    def _fit(self, nodes: Ints | slice, name: str) -> Bools:
-        fits: Bools = (self._wildcards if is_wildcard(name) else self.codes)[nodes] == self._codes.get(name, -1)
-        return fits
-
-    def called(self, name: str) -> Ints:
-        if name not in self._by_name:
-            self._by_name[name] = np.flatnonzero(self._fit(slice(None), name))
-        return self._by_name[name]
+        self._sorted: dict[tuple[Path, bool], tuple[Ints, Ints, Ints]] = {}
 
     def matching(self, path: Path) -> Ints:
-        nodes = above = self.called(path[-1])
-        for name in path[-2::-1]:
-            above = self.parents[above]
-            fits = self._fit(above, name)
-            nodes, above = nodes[fits], above[fits]
+        """Return the nodes that a path matches, in order.
+
+        The matches of each tail are sorted by their next ancestor once, for all paths that end alike.
+        """
+        nodes = above = self._all
+        for at in range(len(path) - 1, -1, -1):
+            if (key := (path[at + 1 :], is_wildcard(path[at]))) not in self._sorted:
+                above = self.parents[above] if key[0] else above
+                codes = (self._wildcards if key[1] else self.codes)[above]
+                order = np.argsort(codes, kind="stable")
+                self._sorted[key] = codes[order], nodes[order], above[order]
+            codes, nodes, above = self._sorted[key]
+            code = self._codes.get(path[at], -1)
+            own = slice(*locate(codes, [code, code + 1]))
+            nodes, above = nodes[own], above[own]
         return nodes
+
+    def called(self, name: str) -> Ints:
+        return self.matching((name,))
 
     def hulls(self, nodes: Ints) -> tuple[Ints, Ints]:
         """Return, by page, where the first of `nodes` starts and the last stops. Without any, it stops at 0."""

@@ -91,7 +91,7 @@ def describe_selector(selector: str) -> str:
     """Say in plain words what a selector names. Raises InputError if it is not valid."""
     parsed = _parse(selector)
     if not parsed.places:
-        return "Everything outside the article, except other running text"
+        return f"Everything outside the article in {' > '.join(parsed.body)}, except other running text"
     first, *others = parsed.places
     if others:
         what = f"Links and fixed text in {len(parsed.places)} places"
