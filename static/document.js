@@ -29,6 +29,7 @@ async function show(phrase) {
     if (phrase !== wanted) return;
     const focused = panel.contains(document.activeElement) && document.activeElement.id;
     Object.assign(panel, { innerHTML: html, hidden: false, ariaBusy: "false" });
+    panel.parentElement.scrollTop = 0;
     if (focused) document.getElementById(focused)?.focus();
     document.getElementById("announcer").textContent = panel.querySelector("h2").textContent;
   } catch (error) {

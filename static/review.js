@@ -95,6 +95,8 @@ function adjust(change) {
         stage = await request(urls.adjust, { method: "POST", body: { item: stage.item, order, ...span.fields } });
         showing = newKey();
         show(stage);
+        // Keep in sight the end that moved.
+        if (JSON.parse(wanted).start === JSON.parse(spanShown).start) element("passage").scrollTop = element("passage").scrollHeight;
         announce("");
       }
     } finally {

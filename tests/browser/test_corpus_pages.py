@@ -82,9 +82,8 @@ def test_history_names_the_keeper_and_undoes_and_redoes_in_place(instance, make_
 def test_text_ids_and_labels_are_never_markup(instance, sign_in):
     markup = "<img src=x onerror=alert(1)> </div><b>bold & brash</b>"
     ids = ["../a/b?c=1#<b>d</b> é", "<i>2</i>"]
-    documents = [
-        Document(id=id, text=f"{word}\n\n{markup}", label="<b>l</b>") for id, word in zip(ids, "xy", strict=True)
-    ]
+    texts = [f"{own}\n\n{markup}" for own in ("an opening of its very own", "quite other words stand here")]
+    documents = [Document(id=id, text=text, label="<b>l</b>") for id, text in zip(ids, texts, strict=True)]
     import_documents(instance, "mes données", lambda *_: documents)
     page = open_review(sign_in(), "mes données")
     injected = page.locator("main :is(img, b, i)")

@@ -162,7 +162,7 @@ def test_help_holds_the_keys_and_can_switch_them_off(page, decided):
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (375, 667)])
 def test_a_long_passage_and_every_action_fit_the_screen(make_corpus, sign_in, width, height):
     long = "\n".join(f"{a}{b} {'w' * 90}{b}{a}" for a in "abcdefghijklmnop" for b in "abcdefghijklmnop")
-    make_corpus([f"first {long}", f"second {long}"])
+    make_corpus([f"{'first ' * 200}{long}", f"{'second ' * 200}{long}"])
     page = open_review(sign_in(viewport={"width": width, "height": height}))
     expect(page.locator("#passage")).to_contain_text(re.compile(r"^aa .* tokens not shown.*wpp$", re.DOTALL))
     expect(page.locator("#passage")).to_be_in_viewport()

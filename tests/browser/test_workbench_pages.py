@@ -75,7 +75,8 @@ def test_a_second_opinion_is_blind_in_its_documents_too(instance, make_corpus, s
     policies.set_policy(instance, "c", double_share=1)
     deciding.decide(instance, "c", "noise", item=passages(instance)[0].id, user_id=accounts.add_user(instance, "bo").id)
     page = open_review(sign_in())
-    assert (passage(page), page.locator("del").count()) == (PASSAGES[0], 0)
+    press(page, "ArrowLeft")
+    assert (passage(page), page.locator("del, .adjust").count()) == (PASSAGES[0], 0)
     page.goto(page.locator(".excerpts a").first.get_attribute("href"))
     assert (page.locator("#text").text_content(), page.locator("del, .takings").count()) == (TEXTS[0], 0)
     press(open_review(page), "r")
@@ -104,6 +105,8 @@ def test_text_selected_in_a_document_is_cut_everywhere_and_one_document_spared(i
     assert texts(instance)[:2] == [original[0], "a "]
     page.get_by_role("button", name="Stop sparing").click()
     expect(page.locator("#text del")).to_have_text("red fox")
+    page.goto("/corpora/c/history?action=spare")
+    expect(page.locator(".decision .hint")).to_contain_text("Undone · d0 is spared from decision 1")
 
     page.goto("/corpora/c/document?id=d2&page=2")
     page.locator("#text").focus()

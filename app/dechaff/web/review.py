@@ -65,11 +65,10 @@ def _stage(corpus: str, choice: Choice | None, offer: Offer | None = None, **sho
         several=last and lead and last.id != lead.id and last.action == lead.action,
         **shown,
     )
-    adjustable = context and context.item.kind == "passage"
     return {
         "html": html,
         "item": choice.item if choice else None,
-        "span": {"tokens": context.tokens, "within": context.within} if context and adjustable else None,
+        "span": {"tokens": context.tokens, "within": context.within} if context and turn and turn.adjustable else None,
         "trimmed": turn.trimmed if turn else None,
         "retry_after": offer.retry_after if offer else None,
         "last": {"id": last.id, "item": last.item, "action": lead.action} if last and lead else None,
