@@ -53,3 +53,9 @@ def test_one_of_a_group_of_copies_is_expected_to_stay(instance, make_corpus):
     make_corpus(["call me", "call me", "call me", "other"])
     found = outlook(instance, "c")
     assert (found.removed, found.ahead, found.tokens_open) == ([0], [0, 4], 4)
+
+
+def test_the_variants_of_a_very_common_footer_are_not_counted_again(instance, make_corpus):
+    names = ["".join(random.Random(n).choices("abcdefgh", k=12)) for n in range(600)]
+    make_corpus([f"{name} {'sent from my phone' if n % 2 else 'from my phone'}" for n, name in enumerate(names)])
+    assert outlook(instance, "c").ahead == [0, 1800, 2100]

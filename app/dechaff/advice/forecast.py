@@ -11,6 +11,8 @@ from dechaff.repeats.standing import Standing, Tallies
 from dechaff.text.tokenized import Bools, Ints
 
 _FIRST_TRY = 16
+_SAMPLE = 128
+"""A passage with more occurrences is ranked by so many of them: a footer can have thousands of variants."""
 
 
 class Forecast:
@@ -20,6 +22,7 @@ class Forecast:
         # A coverage replaces `covered` and `remains` whole, and only those are used here.
         self._items, self._coverage, self._open = items, copy(coverage), np.flatnonzero(is_open)
         self._tallies = Tallies(**{name: values.copy() for name, values in vars(items.tallies).items()})
+        self._passages = Standing(items.repeats, self._coverage, self._tallies.tail(items.first_passage))
 
     def tokens_open(self) -> int:
         """Count, once each, the uncovered tokens of all open items. Of a group of copies, one does not count."""
@@ -41,7 +44,6 @@ class Forecast:
     def take_best(self, decisions: int) -> list[int]:
         """Cut the first item in `gain` order, so many times or until none is left, and return what each removes."""
         items, gains, exact = self._items, self._tallies.gains, self._tallies.exact
-        passages = Standing(items.repeats, self._coverage, self._tallies.tail(items.first_passage))
         ranks = self._open[np.argsort(-gains[self._open])]
         # Gains only fall, so none beyond the pool can pass the bound that it had at the start.
         bounds, tries, taken = np.append(gains[ranks], -1), _FIRST_TRY, list[int]()
@@ -53,17 +55,26 @@ class Forecast:
             elif not gains[best]:
                 break
             elif exact[best]:
-                taken.append(int(self._free(*self._going(best)).sum()))
+                taken.append(int(self._free(*merge_spans(*self._going(best))).sum()))
                 self._cover(*items.spans(best))
                 gains[best], exact[:], tries = 0, False, _FIRST_TRY
             else:
                 stale = pool[~exact[pool] & (gains[pool] > 0)]
-                stale = stale[np.argsort(-gains[stale])[:tries]]
-                passages.work_out_gains(stale[stale >= items.first_passage] - items.first_passage)
-                for rank in stale[stale < items.first_passage].tolist():
-                    gains[rank], exact[rank] = self._free(*items.spans(rank)).sum(), True
+                self._work_out_gains(stale[np.argsort(-gains[stale])[:tries]])
                 tries *= 2
         return taken
+
+    def _work_out_gains(self, ranks: Ints) -> None:
+        items, repeats, gains = self._items, self._items.repeats, self._tallies.gains
+        for rank in ranks[ranks < items.first_passage].tolist():
+            gains[rank] = self._free(*items.spans(rank)).sum()
+        passages = ranks[ranks >= items.first_passage] - items.first_passage
+        many = repeats.counts[passages] > _SAMPLE
+        self._passages.work_out_gains(passages[~many])
+        firsts, counts, lengths = (of[passages[many], None] for of in (repeats.firsts, repeats.counts, repeats.lengths))
+        starts = repeats.suffixes[firsts + np.arange(_SAMPLE) * counts // _SAMPLE]
+        gains[passages[many] + items.first_passage] = (self._free(starts, starts + lengths) * counts).mean(axis=1)
+        self._tallies.exact[ranks] = True
 
     def _free(self, starts: Ints, stops: Ints) -> Ints:
         coverage = self._coverage

@@ -15,6 +15,7 @@ _DOUBT = 1.0
 _SURE = 0.7
 _SIMILAR_WORDS = 0.4
 _FEWEST_IN_REASON = 3
+_WORTH_SAYING = 0.02
 
 _PHRASES = ["have similar words", *(trait[0] for trait in TRAITS), *(trait[2] for trait in TRAITS)]
 _AT_LEAST, _AT_MOST = (np.array([trait[column] for trait in TRAITS], np.float32) for column in (1, 3))
@@ -60,15 +61,15 @@ def _facts(traits: Floats, likeness: Floats) -> Bools:
 
 
 def _explain(action: int, alike: Bools, agrees: Bools) -> Hint | None:
-    """Choose the one or two shared facts that speak most for the action; None if even those do not."""
-    among, best, score = np.ones(len(agrees), bool), None, 0.0
+    """Choose up to two shared facts, each only if it speaks for the action; None if even those do not."""
+    among, best = np.ones(len(agrees), bool), Hint(action, [], int(agrees.sum()), len(agrees))
+    score = (best.agreeing + 1) / (best.total + 3)
     for _ in range(2):
         totals, agreeing = alike[among].sum(axis=0), alike[among & agrees].sum(axis=0)
         scores = np.where(totals >= _FEWEST_IN_REASON, (agreeing + 1) / (totals + 3), 0)
         fact = int(scores.argmax())
-        if scores[fact] <= score + 0.03:
+        if scores[fact] <= score + _WORTH_SAYING:
             break
         among, score = among & alike[:, fact], scores[fact]
-        shared = [*(best.shared if best else []), str(_PHRASES[fact])]
-        best = Hint(action, shared, int(agreeing[fact]), int(totals[fact]))
-    return best if best and best.agreeing >= _SURE * best.total else None
+        best = Hint(action, [*best.shared, str(_PHRASES[fact])], int(agreeing[fact]), int(totals[fact]))
+    return best if best.agreeing >= _SURE * best.total else None

@@ -33,7 +33,7 @@ TRAITS: tuple[tuple[str | None, float, str | None, float], ...] = (
     ("occur 8 times or more", 3 / 8, "occur at most 3 times", 1.6 / 8),
     ("have 32 tokens or more", 5 / 8, "have under 16 tokens", 3.99 / 8),
     ("have short lines", 0.6, "have long lines", 0.2),
-    ("keep one length", 0.99, "vary in length", 0.7),
+    (None, 0, "vary in length", 0.7),
     ("are rich in common words", 0.6, "have few common words", 0.3),
     ("are rich in marks and numbers", 0.6, "are nearly all words", 0.3),
     ("stand next to cut text", 0.5, None, 0),

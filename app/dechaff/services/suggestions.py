@@ -86,4 +86,5 @@ def suggest(instance: Instance, corpus: str, item_id: int) -> Suggestion | None:
 
 def _reason(found: Hint, kind: str) -> str:
     count = f"all {found.total}" if found.agreeing == found.total else f"{found.agreeing} of {found.total}"
-    return f"Chosen for {count} recent {_NOUNS[kind]} that, like this one, {' and '.join(found.shared)}."
+    shared = f" that, like this one, {' and '.join(found.shared)}" if found.shared else ""
+    return f"Chosen for {count} recent {_NOUNS[kind]}{shared}."

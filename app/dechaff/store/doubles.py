@@ -12,7 +12,7 @@ from dechaff.store.tables import decisions, policies, switches, users
 _c, _second, _trimmed = decisions.c, decisions.alias(), decisions.alias()
 
 _AWAITING = (
-    select(_c.id, _c.item_id, _c.user_id)
+    select(_c.id, _c.item_id, _c.user_id, _c.batch)
     .where(_c.corpus_id == bindparam("corpus"), _c.double)
     .where(~exists().where(_second.c.about == _c.id, _second.c.double, state_of(_second) != UNDONE))
     .where(_c.about.is_(None), STATE == ACTIVE)
