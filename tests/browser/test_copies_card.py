@@ -12,7 +12,7 @@ def test_differences_are_marked_and_the_keeper_is_chosen_by_keyboard(instance, m
     make_corpus([STORY, STORY.replace("Tuesday", "Monday"), STORY.replace(" old", "")], ["news", "sport", "news"])
     page = open_review(sign_in())
     assert page.locator("#item-title").inner_text().split()[:3] == ["3", "near", "copies"]
-    assert page.locator("#conflict").inner_text().split()[3:7] == ["2", "news", "1", "sport"]
+    assert page.locator("#conflict").inner_text().split()[3:8] == ["2", "news", "against", "1", "sport"]
     assert page.locator("mark.kept").all_inner_texts() == ["Tuesday", "old"]
     assert page.locator("mark.own").all_inner_texts() == ["Monday"]
     assert page.locator("#keep-one-of-each").count() == 0

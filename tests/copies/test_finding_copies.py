@@ -90,6 +90,13 @@ def test_a_long_footer_makes_no_copies(count, body):
     assert groups([f"{footer}\n{text}\n{footer[:200]}" for text in sorted(bodies)]) == []
 
 
+def test_two_words_above_a_footer_are_a_body_but_two_in_a_headline_are_an_edit():
+    rng = random.Random(0)
+    footer, article = prose(100, rng), prose(400, rng)
+    assert groups([f"great stuff\n{footer}", f"never again\n{footer}"]) == []
+    assert groups([f"great stuff\n{article}", f"never again\n{article}"]) == [[0, 1]]
+
+
 def test_a_footer_is_known_from_longer_documents():
     rng = random.Random(0)
     footer = prose(60, rng)
@@ -101,6 +108,7 @@ def test_a_template_with_other_numbers_is_no_copy_but_a_repost_of_one_filling_is
     template = " {} ".join(prose(20, rng) for _ in range(4))
     texts = [template.format(*rng.sample(range(10_000), 3)) for _ in range(100)]
     assert groups(texts[:2]) == []
+    assert groups([template.format(5, 6, "two"), template.format(5, 6, 1.5)]) == []
     assert groups([*texts, texts[7].replace(" ", " indeed ", 1)]) == [[7, 100]]
 
 

@@ -66,8 +66,8 @@ def _next_agreement(left: Hashes, right: Hashes) -> tuple[int, int]:
     """Return how many tokens of each to pass before they have a run in common again, or end alike."""
     ending, reach = np.arange(1, RUN + 1, dtype=np.uint64), _FIRST_REACH
     while True:
-        runs = (SpanHasher(np.append(side[:reach], ending)[:reach]).windows(RUN) for side in (left, right))
-        _, steps, other_steps = np.intersect1d(*runs, return_indices=True)
+        one, other = (SpanHasher(np.append(side[:reach], ending)[:reach]).windows(RUN) for side in (left, right))
+        _, steps, other_steps = np.intersect1d(one, other, return_indices=True)
         if len(steps):
             nearest = (steps + other_steps).argmin()
             return int(steps[nearest]), int(other_steps[nearest])

@@ -12,8 +12,11 @@ from dechaff.text.tokenized import Bools, Ints
 _MOST_MORE = 0.2
 """The share of its words that a keeper may have outside its copy. With more it is another text, which quotes that."""
 _PASSAGE_WORDS = 4
-_PASSAGE_SHARE = 0.02
+_PASSAGE_SHARE = 0.01
 """New words that stand together are a passage of a text's own, and no edit, from this many and this share of it."""
+_LINE_WORDS = 2
+_LINE_SHARE = 0.015
+"""Fewer words are enough where they open or close both texts, and nothing else differs."""
 _NUMBER_SHARE = 0.25
 """Two texts are one template if other numbers make up this share of their new words."""
 
@@ -59,6 +62,8 @@ def _droppable(one: Words, other: Words, lost: Bools, one_place: Bools) -> Bools
     counts = np.stack([one.count(new), other.count(other_new)])
     passages = np.stack([_has_passage(one, lost, new), _has_passage(other, other_lost, other_new)])
     own_bodies = passages.all(axis=0) | (passages.any(axis=0) & one_place & counts.all(axis=0))
+    at_an_end = lost[one.bounds[:-1]] | lost[one.bounds[1:] - 1]
+    own_bodies |= one_place & at_an_end & (counts.min(axis=0) >= np.maximum(_LINE_WORDS, _LINE_SHARE * one.sizes))
     numbers = _other_numbers(one, other)
     template = (numbers > 0) & (numbers >= _NUMBER_SHARE * counts.max(axis=0))
     droppable: Bools = (shares <= MOST_OUTSIDE) & (shares[::-1] <= _MOST_MORE) & ~own_bodies & ~template

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dechaff.arrays import distinct, offsets, ranges
-from dechaff.text.hashing import Hashes, SpanHasher, code_points
+from dechaff.text.hashing import Hashes, SpanHasher, code_points, hash_words
 from dechaff.text.standard import boundaries, fold, is_wordy
 from dechaff.text.tokenized import Bools, Ints
 
@@ -16,6 +16,8 @@ RUN = 3
 """A word counts as inside another text if it stands in a run of this many words that the other has too."""
 MOST_OUTSIDE = 0.1
 """The share of its words that a copy may have outside the keeper."""
+_SPELT_NUMBERS = hash_words(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"])
+"""English news spells these out where its templates otherwise have digits."""
 
 
 @dataclass(frozen=True)
@@ -68,18 +70,19 @@ class Words:
         return part.tobytes() in self[text].tobytes()
 
 
+def _are_numbers(hashes: Hashes, initials: NDArray[np.uint32]) -> Bools:
+    digits = [code for code in distinct(initials.astype(np.int32)).tolist() if chr(code).isdecimal()]
+    return np.isin(initials, digits) | np.isin(hashes, _SPELT_NUMBERS)
+
+
 def real_words(texts: Sequence[str]) -> Words:
     """Hash each word as written, but for case and Unicode form. Punctuation counts only where there is no word."""
     folded = [fold(text) for text in texts]
     joined = "\n".join(["", *folded, ""])
     codes = code_points(joined)
     starts, ends = boundaries(joined, codes)
-    values = (SpanHasher(codes).spans(starts, ends) >> np.uint64(32)).astype(np.uint32)
-    initials = codes.take(starts)
-    digits = [
-        code for code in distinct(initials[initials > ord("z")].astype(np.int32)).tolist() if chr(code).isdecimal()
-    ]
-    values = values & ~np.uint32(1) | (((initials >= ord("0")) & (initials <= ord("9"))) | np.isin(initials, digits))
+    hashes, initials = SpanHasher(codes).spans(starts, ends), codes.take(starts)
+    values = (hashes >> np.uint64(32)).astype(np.uint32) & ~np.uint32(1) | _are_numbers(hashes, initials)
     tokens = Words(values, starts.searchsorted(offsets(np.fromiter(map(len, folded), np.int64, len(folded)) + 1) + 1))
     return tokens.wordy(is_wordy(initials))
 
