@@ -82,12 +82,14 @@ def measure(path: Path, instance: Instance) -> str:
         decide(instance, "c", action, item=item.id, user_id=user, confirm=True)
         made[action] += 1
     shares = hinted / made.total(), right / max(hinted, 1), commonest_there / max(hinted, 1), commonest / made.total()
-    return f"{made.total():9}" + "".join(f"{share:12.0%}" for share in shares) + f"{median(seconds) * 1000:11.1f}"
+    figures = "".join(f"{share:12.0%}" for share in shares)
+    answers = ", ".join(f"{count} {action}" for action, count in made.most_common())
+    return f"{made.total():9}{figures}{median(seconds) * 1000:11.1f}  {answers}"
 
 
 if __name__ == "__main__":
     print(f"{'':57}commonest action is right")
-    print(f"{'':24}decisions      hinted       right   on hinted      on all  median ms")
+    print(f"{'':24}decisions      hinted       right   on hinted      on all  median ms  answers")
     for name in sys.argv[1:] or CORPORA:
         with tempfile.TemporaryDirectory() as folder:
             print(f"{Path(name).stem:24}{measure(prepared(name), Instance(Path(folder)))}", flush=True)

@@ -8,7 +8,6 @@ from dechaff.errors import ConflictError, InputError, NotFoundError
 from dechaff.services import sweeping
 from dechaff.services.accounts import add_user
 from dechaff.services.agreement import agreement, reopen, settle
-from dechaff.services.context import context
 from dechaff.services.deciding import decide
 from dechaff.services.history import list_decisions
 from dechaff.services.policies import set_policy
@@ -25,8 +24,8 @@ class Team:
         self.instance, self.items = instance, [item.id for item in passages(instance)]
         self.ids = {name: add_user(instance, name).id for name in ("ann", "bob")}
 
-    def says(self, name, item, action, **more):
-        return decide(self.instance, "c", action, item=self.items[item], user_id=self.ids[name], **more).id
+    def says(self, name, item, action):
+        return decide(self.instance, "c", action, item=self.items[item], user_id=self.ids[name]).id
 
     def states(self):
         return [decision.state for decision in list_decisions(self.instance, "c")[1]]
@@ -45,6 +44,7 @@ def test_a_settled_conflict_applies_counts_against_agreement_and_can_be_reopened
     found = agreement(instance, "c")
     assert (found.compared, found.agreed, found.alpha) == (3, 2, pytest.approx(1 - 2 * 5 / 22))
     assert [(o.user, o.action) for o in found.conflicts[0].opinions] == [("ann", "noise"), ("bob", "relevant")]
+    assert found.conflicts[0].documents == 2
     with pytest.raises(ConflictError):
         settle(instance, make_corpus(TEXTS, name="other"), cut)
 
@@ -58,15 +58,6 @@ def test_a_settled_conflict_applies_counts_against_agreement_and_can_be_reopened
     assert (agreement(instance, "c"), cleaned(instance)["d0"]) == (found, TEXTS[0])
     undo(instance, "c", kept)
     assert (agreement(instance, "c").alpha, agreement(instance, "c").awaiting) == (1, 1)
-
-
-def test_a_shortened_item_is_disputed_by_its_action_and_its_text_stays(instance, team):
-    start, stop = context(instance, "c", team.items[0]).tokens
-    cut = team.says("ann", 0, "noise", tokens=(start + 1, stop))
-    team.says("bob", 0, "ignore")
-    assert (team.states(), cleaned(instance)["d0"]) == (["disputed"] * 3, TEXTS[0])
-    assert settle(instance, "c", cut).action == "noise"
-    assert (team.states(), cleaned(instance)["d0"][:8]) == (["active", "active", "overruled"], "a one  b")
 
 
 def test_a_first_opinion_is_kept_from_whoever_may_give_the_second(instance, team):

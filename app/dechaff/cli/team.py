@@ -68,7 +68,8 @@ def _agreement_lines(found: "Agreement") -> list[str]:
         f"{counted(found.open, 'open conflict')}; {counted(found.awaiting, 'item')} awaiting a second opinion.",
     ]
     for conflict in found.conflicts:
-        lines += ["", textwrap.shorten(conflict.text[:400], 400)[:100]]
+        holders = counted(conflict.documents or 0, "document")
+        lines += ["", f"In {holders}: {textwrap.shorten(conflict.text[:400], 400)[:90]}"]
         lines += [f"  decision {o.id}: {o.action}, by {o.user}" for o in conflict.opinions if o.state == "disputed"]
     return lines
 

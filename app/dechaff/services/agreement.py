@@ -9,10 +9,13 @@ from dechaff.advice.alpha import nominal_alpha
 from dechaff.errors import ConflictError
 from dechaff.services import corpora, undoing
 from dechaff.services.instance import Instance
+from dechaff.services.placing import Placed
+from dechaff.services.view import viewing
 from dechaff.store import doubles
 from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED
 from dechaff.store.doubles import Opinion
 from dechaff.store.tables import decisions
+from dechaff.text.tokenized import Bools
 
 SETTLED_LISTED = 20
 
@@ -23,6 +26,8 @@ class Conflict:
     kind: str
     text: str
     opinions: list[Opinion]
+    documents: int | None
+    """While it is open: the remaining documents that hold the item."""
 
 
 @dataclass(frozen=True)
@@ -42,15 +47,17 @@ class Agreement:
     """Those settled last come first."""
 
 
-def _described(db: Connection, units: list[list[Opinion]]) -> list[Conflict]:
-    query = select(decisions.c.item_id, decisions.c.kind, decisions.c.text)
-    return [Conflict(*db.execute(query.where(decisions.c.id == unit[0].id)).one(), unit) for unit in units]
+def _described(db: Connection, unit: list[Opinion], disputed: dict[int, Placed], remains: Bools) -> Conflict:
+    query = select(decisions.c.item_id, decisions.c.kind, decisions.c.text).where(decisions.c.id == unit[0].id)
+    holders = [disputed[opinion.id].ruling.documents for opinion in unit if opinion.id in disputed]
+    return Conflict(*db.execute(query).one(), unit, max((int(remains[some].sum()) for some in holders), default=None))
 
 
 def agreement(instance: Instance, corpus: str, limit: int = 20, offset: int = 0) -> Agreement:
     """An overruled opinion counts, since it is what that person thought; an undone one does not."""
+    with viewing(instance, corpus) as (view, _):
+        corpus_id, placed, remains = view.corpus.id, view.disputed.copy(), view.coverage.remains
     with instance.db.read() as db:
-        corpus_id = corpora.find(db, corpus).id
         units = doubles.opinions(db, corpus_id)
         # A person who has several opinions on an item counts once, with the latest.
         by_person = ({opinion.user_id: opinion.action for opinion in unit} for unit in units.values())
@@ -65,8 +72,8 @@ def agreement(instance: Instance, corpus: str, limit: int = 20, offset: int = 0)
             awaiting=len(doubles.awaiting(db, corpus_id)),
             confusions=[(list(actions), count) for actions, count in confusions.most_common()],
             open=len(disputed),
-            conflicts=_described(db, disputed[offset : offset + limit]),
-            settled=_described(db, settled),
+            conflicts=[_described(db, unit, placed, remains) for unit in disputed[offset : offset + limit]],
+            settled=[_described(db, unit, placed, remains) for unit in settled],
         )
 
 
@@ -81,10 +88,10 @@ def settle(instance: Instance, corpus: str, decision_id: int, user_id: int | Non
     with instance.db.write() as db:
         corpus_id = corpora.find(db, corpus).id
         disputed = [opinion for opinion in _beside(db, corpus_id, decision_id) if opinion.state == DISPUTED]
-        chosen = next((opinion for opinion in disputed if decision_id in opinion.ids), None)
+        chosen = next((opinion for opinion in disputed if opinion.id == decision_id), None)
         if chosen is None:
             raise ConflictError(f"Decision {decision_id} is in no open conflict. It may have been settled or undone.")
-        losing = [n for opinion in disputed if opinion.action != chosen.action for n in opinion.ids]
+        losing = [opinion.id for opinion in disputed if opinion.action != chosen.action]
         undoing.set_state(db, corpus_id, user_id, losing, OVERRULED)
         return chosen
 
@@ -94,7 +101,7 @@ def reopen(instance: Instance, corpus: str, decision_id: int, user_id: int | Non
     with instance.db.write() as db:
         corpus_id = corpora.find(db, corpus).id
         unit = _beside(db, corpus_id, decision_id)
-        overruled = [n for opinion in unit if opinion.state == OVERRULED for n in opinion.ids]
+        overruled = [opinion.id for opinion in unit if opinion.state == OVERRULED]
         if not overruled:
             raise ConflictError(f"Decision {decision_id} is in no settled conflict.")
         undoing.set_state(db, corpus_id, user_id, overruled, ACTIVE)

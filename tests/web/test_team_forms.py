@@ -1,0 +1,36 @@
+from dechaff.services import jobs
+from dechaff.services.policies import Policy, get_policy
+
+
+def test_bad_settings_are_refused_and_what_was_typed_stays(instance, signed_in, make_corpus):
+    make_corpus(["a one two three b", "c one two three d"])
+    admin = signed_in(admin=True)
+    for form, field, value in [
+        ("double", "percent", "101"),
+        ("double", "percent", "nan"),
+        ("double", "percent", "half"),
+        ("sizes", "min_count", "1"),
+        ("sizes", "min_length", "-3"),
+        ("guidelines", "guidelines", "x" * 20_001),
+    ]:
+        answer = admin.submit(f"/corpora/c/settings/{form}", **{field: value})
+        assert answer.status_code == 400 and 'role="alert"' in answer.text and value in answer.text
+    assert (get_policy(instance, "c"), jobs.unfinished_jobs(instance)) == (Policy(), [])
+
+
+def test_a_waiting_resize_shows_on_the_settings_and_the_overview(signed_in, make_corpus):
+    make_corpus(["a one two three b", "c one two three d"])
+    admin = signed_in(admin=True)
+    admin.submit("/corpora/c/settings/sizes", min_length=2)
+    for path in ("/corpora/c", "/corpora/c/settings"):
+        assert '<progress value="0.0" aria-label="Finding the passages again">' in admin.get(path).text
+
+
+def test_the_team_page_explains_a_stale_or_bad_request(signed_in, make_corpus):
+    make_corpus(["", "nothing repeats"])
+    admin = signed_in(admin=True)
+    stale = admin.submit("/corpora/c/team/conflicts/7/settle")
+    assert stale.status_code == 409 and "is in no open conflict" in stale.text
+    assert "is not a time" in admin.get("/corpora/c/team/undo?person=ada&since=noon").text
+    assert admin.submit("/corpora/c/team/undo/7/take-back").status_code == 404
+    assert "nothing to review" in admin.get("/corpora/c").text
