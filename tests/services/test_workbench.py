@@ -140,8 +140,6 @@ def test_two_people_decide_a_doubled_item_and_the_text_stays_while_they_disagree
     ann, bob, cy = (add_user(instance, name).id for name in "abc")
     item = next_item(instance, "c", ann).item
     seen_first = context(instance, "c", item.id)
-    with pytest.raises(InputError, match="Two people"):
-        decide(instance, "c", "noise", item=item.id, tokens=(3, 5), user_id=ann)
     decide(instance, "c", "noise", item=item.id, user_id=ann)
     cut = texts(instance)
     assert (next_item(instance, "c", ann).item, next_item(instance, "c", bob).item) == (None, item)

@@ -70,9 +70,7 @@ def decide(
         if item is None or user_id is None or action == "skip":
             return made
         double = second is not None or policy_of(db, view.corpus.id).doubles(item)
-        if double and len(made) > 1:
-            raise InputError("Two people decide this item, so it cannot be shortened or extended first.")
-        return [replace(made[0], double=double, about=second), *made[1:]]
+        return [*made[:-1], replace(made[-1], double=double, about=second)]
 
     return _record(instance, corpus, user_id, key, make)
 
@@ -142,9 +140,9 @@ def _record(
     with viewing(instance, corpus, write=True) as (view, db):
         if key and (earlier := db.scalar(_WITH_KEY, {"corpus": view.corpus.id, "user": user_id, "key": key})):
             return Receipt(earlier, created=False)
-        first, *rest = make(view, db)
+        first, *rest = made = make(view, db)
         ids = decisions.append(db, view.corpus.id, user_id, [replace(first, key=key), *rest])
-        if first.double:
+        if made[-1].double:
             doubles.reconcile(db, view.corpus.id, user_id, ids)
         return Receipt(ids[0], created=True, count=len(ids))
 
