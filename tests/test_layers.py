@@ -10,7 +10,9 @@ NEVER_IMPORTS = {
     **dict.fromkeys(["web", "cli"], frozenset({"numpy", "scipy", "sqlalchemy", "sqlite3", "dechaff.store"})),
     "services": {"flask", *FRONT},
     "store": {"flask", "dechaff.services", *FRONT},
-    **dict.fromkeys(["formats", "text", "repeats", "learn", "reports", "rules", "copies", "regions"], BOTTOM),
+    **dict.fromkeys(
+        ["formats", "text", "repeats", "learn", "reports", "rules", "copies", "regions", "studies"], BOTTOM
+    ),
 }
 
 

@@ -7,7 +7,19 @@ from dechaff.cli.common import cli
 from dechaff.errors import DechaffError, NeedsConfirmationError
 
 # Each of these adds its commands to the group.
-for _module in ("accounts", "corpora", "exporting", "managing", "reviewing", "rules", "serving", "team", "training"):
+for _module in (
+    "accounts",
+    "comparisons",
+    "corpora",
+    "exporting",
+    "managing",
+    "reviewing",
+    "rules",
+    "serving",
+    "studies",
+    "team",
+    "training",
+):
     import_module(f"dechaff.cli.{_module}")
 
 
