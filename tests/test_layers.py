@@ -11,7 +11,7 @@ NEVER_IMPORTS = {
     "services": {"flask", *FRONT},
     "store": {"flask", "dechaff.services", *FRONT},
     **dict.fromkeys(
-        ["formats", "text", "repeats", "learn", "reports", "rules", "copies", "regions", "studies"], BOTTOM
+        ["formats", "text", "repeats", "learn", "reports", "rules", "copies", "regions", "advice", "studies"], BOTTOM
     ),
 }
 

@@ -11,7 +11,7 @@ from dechaff.services.agreement import agreement, reopen, settle
 from dechaff.services.deciding import decide
 from dechaff.services.history import list_decisions
 from dechaff.services.policies import set_policy
-from dechaff.services.team import latest_decisions, progress
+from dechaff.services.team import progress
 from dechaff.services.undoing import undo
 from helpers import cleaned, passages
 
@@ -63,7 +63,7 @@ def test_a_settled_conflict_applies_counts_against_agreement_and_can_be_reopened
 def test_a_first_opinion_is_kept_from_whoever_may_give_the_second(instance, team):
     def seen_by(name):
         (ann,) = (person for person in progress(instance, "c", team.ids[name]) if person.name == "ann")
-        return ann.decisions, ann.actions, ann.tokens_removed, len(latest_decisions(instance, "c", team.ids[name], 4))
+        return ann.decisions, ann.actions, ann.tokens_removed, list_decisions(instance, "c", viewer=team.ids[name])[0]
 
     team.says("ann", 0, "noise")
     assert (seen_by("ann"), seen_by("bob")) == ((1, {"noise": 1}, 6, 1), (1, {}, 0, 0))

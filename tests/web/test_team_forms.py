@@ -1,5 +1,7 @@
 from dechaff.services import jobs
-from dechaff.services.policies import Policy, get_policy
+from dechaff.services.deciding import decide
+from dechaff.services.policies import Policy, get_policy, set_policy
+from helpers import passages
 
 
 def test_bad_settings_are_refused_and_what_was_typed_stays(instance, signed_in, make_corpus):
@@ -34,3 +36,11 @@ def test_the_team_page_explains_a_stale_or_bad_request(signed_in, make_corpus):
     assert "is not a time" in admin.get("/corpora/c/team/undo?person=ada&since=noon").text
     assert admin.submit("/corpora/c/team/undo/7/take-back").status_code == 404
     assert "nothing to review" in admin.get("/corpora/c").text
+
+
+def test_no_list_shows_a_first_opinion_to_whoever_may_give_the_second(instance, signed_in, make_corpus):
+    set_policy(instance, make_corpus(["a one two three b", "c one two three d"]), double_share=1)
+    ann, bob = signed_in("ann"), signed_in("bob")
+    made = decide(instance, "c", "noise", item=passages(instance)[0].id, user_id=ann.user.id)
+    for path in ("/corpora/c", "/corpora/c/history", f"/corpora/c/history/{made.id}", "/api/corpora/c/decisions"):
+        assert ["one two three" in client.get(path).text for client in (ann, bob)] == [True, False], path

@@ -4,11 +4,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, func, select
 
-from dechaff.errors import NotFoundError, check_choice
+from dechaff.errors import ForbiddenError, NotFoundError, check_choice
 from dechaff.services import corpora
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import ACTIONS, COMMAND_LINE, Decision
-from dechaff.store import documents
+from dechaff.store import documents, doubles
 from dechaff.store.decisions import ACTIVE, DISPUTED, STATE
 from dechaff.store.tables import decisions, users
 
@@ -64,8 +64,12 @@ def list_decisions(
     action: str | None = None,
     user_id: int | None = None,
     only_standing: bool = False,
+    viewer: int | None = None,
 ) -> tuple[int, list[Decision]]:
-    """Return how many decisions match, and one page of them. A decision stands if it is active or disputed."""
+    """Return how many decisions match, and one page of them. A decision stands if it is active or disputed.
+
+    A `viewer` is not shown the first opinion on an item that may yet come to them.
+    """
     with instance.db.read() as db:
         corpus_id = corpora.find(db, corpus).id
         query = _of_corpus(corpus_id)
@@ -74,6 +78,8 @@ def list_decisions(
             query = query.where(decisions.c.action == action)
         if user_id is not None:
             query = query.where(decisions.c.user_id == user_id)
+        if viewer is not None:
+            query = query.where(decisions.c.id.not_in(doubles.listed(doubles.withheld_from(db, corpus_id, viewer))))
         if only_standing:
             query = query.where(STATE.in_([ACTIVE, DISPUTED]))
         total = db.execute(query.with_only_columns(func.count())).scalar_one()
@@ -81,9 +87,11 @@ def list_decisions(
         return total, _read(db, corpus_id, query.limit(limit).offset(offset))
 
 
-def get_decision(instance: Instance, corpus: str, decision_id: int) -> Decision:
+def get_decision(instance: Instance, corpus: str, decision_id: int, viewer: int | None = None) -> Decision:
     with instance.db.read() as db:
         corpus_id = corpora.find(db, corpus).id
+        if viewer is not None and decision_id in doubles.withheld_from(db, corpus_id, viewer):
+            raise ForbiddenError("This decision is hidden until its item has a second opinion, which may be yours.")
         found = _read(db, corpus_id, _of_corpus(corpus_id).where(decisions.c.id == decision_id))
     if not found:
         raise NotFoundError(f"{corpus} has no decision {decision_id}.")

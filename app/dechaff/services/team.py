@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from dechaff.services import corpora, history
 from dechaff.services.instance import Instance
 from dechaff.services.outlook import removed_by
-from dechaff.services.shapes import COMMAND_LINE, Decision
+from dechaff.services.shapes import COMMAND_LINE
 from dechaff.services.view import viewing
 from dechaff.store import doubles
 from dechaff.store.database import AnyRow
@@ -67,11 +66,3 @@ def progress(instance: Instance, corpus: str, viewer: int | None = None) -> list
     listed = [person(name, removed, made[n]) for n, name, removed in people if made[n] or not removed]
     listed += [person(COMMAND_LINE, False, made[None])] if made[None] else []
     return sorted(listed, key=lambda one: (-one.decisions, one.name.casefold()))
-
-
-def latest_decisions(instance: Instance, corpus: str, viewer: int, limit: int) -> list[Decision]:
-    """Return the latest few, less those on items that may yet come to `viewer`."""
-    _, latest = history.list_decisions(instance, corpus, limit=limit, newest_first=True)
-    with instance.db.read() as db:
-        withheld = doubles.withheld_from(db, corpora.find(db, corpus).id, viewer)
-    return [decision for decision in latest if decision.id not in withheld]

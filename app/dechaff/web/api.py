@@ -125,7 +125,8 @@ def spare(corpus: str, decision_id: int) -> ResponseReturnValue:
 @bp.get("/api/corpora/<corpus>/decisions")
 def decisions(corpus: str) -> ResponseReturnValue:
     limit, offset = _page()
-    total, found = history.list_decisions(current_instance(), corpus, limit=limit, offset=offset)
+    viewer = current_user().id
+    total, found = history.list_decisions(current_instance(), corpus, limit=limit, offset=offset, viewer=viewer)
     return {"total": total, "decisions": found}
 
 

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template
 
-from dechaff.services import corpora, jobs, runs, team
+from dechaff.services import corpora, history, jobs, runs
 from dechaff.services.outlook import outlook
 from dechaff.services.status import status
 from dechaff.web import filters
@@ -37,5 +37,5 @@ def overview(corpus: str) -> str:
         plot=plot(found),
         jobs=running,
         run=next(iter(runs.list_runs(instance, corpus)), None),
-        recent=team.latest_decisions(instance, corpus, current_user().id, 4),
+        recent=history.list_decisions(instance, corpus, limit=4, newest_first=True, viewer=current_user().id)[1],
     )

@@ -23,6 +23,7 @@ def index(corpus: str) -> str:
         offset=page.offset,
         newest_first=True,
         action=action,
+        viewer=current_user().id,
         user_id=current_user().id if mine else None,
     )
     return render_template(
@@ -39,7 +40,7 @@ def index(corpus: str) -> str:
 
 @bp.get("/<int:decision_id>")
 def show(corpus: str, decision_id: int) -> str:
-    decision = history.get_decision(current_instance(), corpus, decision_id)
+    decision = history.get_decision(current_instance(), corpus, decision_id, current_user().id)
     return render_template("history/show.html", corpus=corpus, decision=decision)
 
 
