@@ -46,13 +46,13 @@ def summarise(answers: Answers) -> dict[str, Any]:
     The interval is Student's t over folds. With one fold it is a bootstrap that draws groups of copies whole.
     """
     tallies = hstack([csr_matrix(answers.fraction("accuracy")), 2 * answers.hits(), answers.truth + answers.predicted])
-    by_fold = _figures(_sum_by(answers.fold, tallies).toarray())
+    by_fold = _figures(sum_by(answers.fold, tallies).toarray())
     means = by_fold.mean(axis=0).round(DIGITS)
     if len(by_fold) > 1:
         reach = stdtrit(len(by_fold) - 1, 0.975) * by_fold.std(axis=0, ddof=1) / np.sqrt(len(by_fold))
         bounds = np.array([means - reach, means + reach]).clip(0, 1)
     else:
-        bounds = np.quantile(_figures(_resample(_sum_by(answers.unit, tallies))), [0.025, 0.975], axis=0)
+        bounds = np.quantile(_figures(_resample(sum_by(answers.unit, tallies))), [0.025, 0.975], axis=0)
     return {
         "documents": len(answers.fold),
         "accuracy": float(means[0]),
@@ -97,7 +97,7 @@ def compare(before: Answers, after: Answers, metric: str) -> dict[str, Any]:
     A permutation swaps the two answers for all of a group of copies or for none of it.
     """
     _, fold = np.unique(before.fold, return_inverse=True)
-    first, second = (_sum_by(before.unit, _spread(side.fraction(metric), fold)) for side in (before, after))
+    first, second = (sum_by(before.unit, _spread(side.fraction(metric), fold)) for side in (before, after))
     first_sum, second_sum = (np.asarray(side.sum(axis=0)) for side in (first, second))
     was, now = (float(_mean_ratio(sums).round(DIGITS)[0]) for sums in (first_sum, second_sum))
     change = second - first
@@ -117,7 +117,7 @@ def compare(before: Answers, after: Answers, metric: str) -> dict[str, Any]:
     }
 
 
-def _sum_by(keys: Ints, rows: csr_matrix) -> csr_matrix:
+def sum_by(keys: Ints, rows: csr_matrix) -> csr_matrix:
     """Add up the rows that share a key, in the order of the keys."""
     _, number = np.unique(keys, return_inverse=True)
     return csr_matrix((np.ones(len(keys), dtype=np.int64), (number, np.arange(len(keys))))) @ rows
