@@ -23,6 +23,7 @@ from dechaff.services import jobs, managing
 from dechaff.services.corpora import Settings
 from dechaff.services.instance import Instance
 from dechaff.services.jobs import Job
+from dechaff.services.studies import Words
 
 _POLL_SECONDS = 0.1
 _REPORT_SECONDS = 0.2
@@ -54,6 +55,14 @@ def _train(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
     return {"run": train(instance, job.corpus, **job.arguments, user_id=job.user_id, progress=progress).id}
 
 
+def _study(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
+    from dechaff.services.studying import study
+
+    name, positive, negative, upload = (job.arguments[key] for key in ("name", "positive", "negative", "upload"))
+    lexicon = next((instance.subfolder("uploads") / upload).iterdir()) if upload else None
+    return {"run": study(instance, job.corpus, name, Words(positive, negative, lexicon), job.user_id, progress).id}
+
+
 def _resize(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
     from dechaff.services.importing import resize
 
@@ -64,6 +73,7 @@ def _resize(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
 _HANDLERS: dict[str, Callable[[Instance, Job, Progress], dict[str, Any]]] = {
     "import": _import,
     "resize": _resize,
+    "study": _study,
     "train": _train,
 }
 

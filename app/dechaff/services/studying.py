@@ -1,0 +1,75 @@
+"""Runs a study on a corpus as it stands, and stores its report. People can go on deciding meanwhile."""
+
+from dataclasses import replace
+from importlib.metadata import version
+
+from sqlalchemy import insert
+
+from dechaff.arrays import join
+from dechaff.progress import Progress, silent, stage
+from dechaff.repeats.coverage import Coverage
+from dechaff.services import corpora, studies
+from dechaff.services.instance import Instance
+from dechaff.services.runs import STUDY, Stored
+from dechaff.services.snapshot import Snapshot, take_snapshot
+from dechaff.services.studies import Words
+from dechaff.services.training import _dataset as dataset_of
+from dechaff.store.tables import runs
+from dechaff.studies.material import Material
+from dechaff.studies.running import run_study
+from dechaff.text.cutting import Cuts
+
+
+def study(
+    instance: Instance,
+    corpus: str,
+    name: str,
+    words: Words | None = None,
+    user_id: int | None = None,
+    progress: Progress = silent,
+) -> Stored:
+    words = words or Words()
+    studies.check(name, *vars(words).values())
+    progress(0, "Reading the corpus")
+    snapshot = take_snapshot(instance, corpus)
+    material = Material(
+        data=dataset_of(snapshot),
+        ids=[row.name for row in snapshot.rows("name")],
+        texts=snapshot.cleaned_texts,
+        tokenizer=snapshot.corpus.tokenizer,
+        after=lambda count: dataset_of(_rewound(snapshot, count)),
+        positive=words.positive.replace(",", " ").split(),
+        negative=words.negative.replace(",", " ").split(),
+        lexicon=words.read_lexicon(),
+        lexicon_name=words.lexicon.name if words.lexicon else "",
+    )
+    report = run_study(name, material, stage(progress, 0.03, 0.99))
+    seen = snapshot.corpus
+    report["run"] = {
+        "corpus": seen.name,
+        "decisions": len(snapshot.decisions),
+        "tokenizer": seen.tokenizer,
+        "software": ", ".join(f"{name} {version(name)}" for name in ("dechaff", "scikit-learn")),
+    }
+    progress(1, "Saving the report")
+    row = insert(runs).values(
+        corpus_id=seen.id,
+        user_id=user_id,
+        model=STUDY + name,
+        revision=snapshot.revision,
+        size=seen.size,
+        report=report,
+    )
+    with instance.db.write() as db:
+        corpora.require(db, seen)
+        run_id = db.execute(row.returning(runs.c.id)).scalar_one()
+    return studies.get_study(instance, corpus, run_id)
+
+
+def _rewound(snapshot: Snapshot, count: int) -> Snapshot:
+    """Keep only the first `count` decisions, as far as a dataset is concerned."""
+    kept, coverage = snapshot.decisions[:count], Coverage(snapshot.text.bounds)
+    coverage.change([ruling for _, ruling in kept], 1)
+    noise = [ruling for _, ruling in kept if ruling.action == "noise"]
+    cuts = Cuts(snapshot.text, join([ruling.starts for ruling in noise]), join([ruling.stops for ruling in noise]))
+    return replace(snapshot, decisions=kept, noise=coverage.noise > 0, remains=coverage.remains, cuts=cuts)
