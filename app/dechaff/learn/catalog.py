@@ -5,6 +5,16 @@ from dechaff.errors import check_choice
 MODELS = {
     "default": "The recommended model: binary words and a linear SVM.",
     "thesis": "Binary words and a linear SVM with hinge loss and SVMlight's default C, as in Berendsen (2010).",
+    "tsvm": "The thesis model made transductive: it also sees the test documents' text, but not their labels.",
+    "svm": "A linear SVM on tf-idf vectors of unit length.",
+    "svm-poly": "An SVM with a polynomial kernel of degree 2.",
+    "svm-rbf": "An SVM with a radial basis kernel.",
+    "naive-bayes": "Multinomial naive Bayes.",
+    "rocchio": "The nearest class centroid.",
+    "knn": "The 45 nearest neighbours vote, each by its cosine.",
+    "tree": "A decision tree on whether words are present.",
+    "llsf": "A regularised linear least-squares fit.",
+    "neural-net": "A neural net with one hidden layer of 64 units.",
 }
 
 METRICS = {"accuracy": "accuracy", "micro_f1": "micro-F1"}

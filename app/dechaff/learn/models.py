@@ -1,45 +1,32 @@
-"""The table of models. Each name of `catalog.MODELS` is a way to count and an estimator."""
+"""The classifier behind each name of `catalog.MODELS`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Protocol, Self
+from types import SimpleNamespace
 
-import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
+from dechaff.learn.classifier import Classifier, Setting
+from dechaff.learn.features import word_counts
+from dechaff.learn.linear import LeastSquares, NaiveBayes, Rocchio
+from dechaff.learn.nonlinear import Neighbours, NeuralNet, Trees
+from dechaff.learn.recipe import SVMS, Recipe
+from dechaff.learn.svm import SVM
+from dechaff.learn.thresholds import Thresholded
 
-from dechaff.learn.features import Features, word_counts
-from dechaff.learn.svm import BinaryWordSVM
-from dechaff.text.tokenized import Ints, Tokenized
-
-
-class Estimator(Protocol):
-    """Whatever is learnt from more than one document is learnt in `fit`, which sees a training part only.
-
-    One that has `coef_`, shape (n_classes, n_features), gets its top words into the report.
-    """
-
-    def fit(self, counts: csr_matrix, truth: csr_matrix) -> Self: ...
-
-    def decision_function(self, counts: csr_matrix) -> NDArray[np.float64]: ...
+CLASSIFIERS: dict[str, type[Classifier]] = dict.fromkeys(SVMS, SVM) | {
+    "naive-bayes": NaiveBayes,
+    "rocchio": Rocchio,
+    "knn": Neighbours,
+    "tree": Trees,
+    "llsf": LeastSquares,
+    "neural-net": NeuralNet,
+}
+THRESHOLDED = ("naive-bayes", "rocchio", "knn", "llsf")
 
 
-@dataclass(frozen=True)
-class Model:
-    count: Callable[[Tokenized, Ints], Features]
-    estimator: Callable[[], Estimator]
-    settings: dict[str, str]
-    """For the report's reader."""
+def make_classifier(setting: Setting) -> Classifier:
+    model = setting.recipe.model
+    classifier = CLASSIFIERS[model](setting)
+    return Thresholded(classifier) if setting.multilabel and model in THRESHOLDED else classifier
 
 
-_THESIS = Model(
-    word_counts,
-    BinaryWordSVM,
-    {
-        "features": "whether each word of the training part is present",
-        "classifier": "linear SVM with hinge loss, each class against the rest",
-        "cost": "C = 1 / (mean length of the training vectors)²",
-    },
-)
-
-RECIPES = {"default": _THESIS, "thesis": _THESIS}
+# Until report.py calls `conditions.make_conditions` and `cross_validate(recipe, ...)`.
+Model = SimpleNamespace
+RECIPES = {n: Model(count=word_counts, estimator=Recipe(n), settings=Recipe(n).settings()) for n in CLASSIFIERS}

@@ -1,70 +1,136 @@
-"""The thesis's classifier: a linear SVM on whether each word is present."""
+"""Support vector machines, each class against the rest: linear, with a kernel, or transductive."""
 
-import warnings
-from typing import Self
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
-from sklearn import config_context
-from sklearn.base import BaseEstimator
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import LinearSVC
+from scipy.sparse import issparse
+from sklearn.metrics import f1_score
+from sklearn.svm import SVC, LinearSVC
 
+from dechaff.learn.classifier import Classifier, choose, inner_folds
+from dechaff.learn.folds import SEED
+from dechaff.learn.kernels import Kernel
+from dechaff.learn.vectors import Floats, Matrix, blocks, lengths
 from dechaff.text.tokenized import Bools
 
+TOLERANCE = 0.01
+"""At liblinear's own 0.1 the seed alone moves accuracy by a tenth of a point; below 0.01 only time grows."""
+HARD = 1000.0
+"""Times the default C. No separable text needs more, and copies with opposite labels still leave a solution."""
+SEARCHED = 4.0 ** np.arange(-2, 6)
+"""Times the default C."""
+SMALL = 4000
+"""Up to this many documents, the products of all pairs are cheap."""
 
-class BinaryWordSVM(BaseEstimator):  # type: ignore[misc]
-    """One hinge-loss SVM for each class against the rest, with SVMlight's default C: 1 / (mean row length)².
+Solver = Callable[[Matrix, Bools, float], tuple[Floats, float]]
+"""Takes rows, their membership and C. Returns a weight for each column, and the intercept."""
 
-    A word that no training document holds keeps a weight of zero, so the vocabulary is the training part's.
-    At liblinear's own `tol` of 0.1 the seed alone moves accuracy by a tenth of a point; below 0.01 only time grows.
-    """
 
-    def __init__(self, *, tol: float = 0.01, random_state: int = 0) -> None:
-        self.tol = tol
-        self.random_state = random_state
+class SVM(Classifier):
+    """Hinge loss. The default C is SVMlight's: 1 / (mean length of the vectors in the kernel's space)²."""
 
-    def fit(self, counts: csr_matrix, truth: csr_matrix) -> Self:
-        """Learn from `counts`, shape (n_documents, n_words), and 0/1 `truth`, shape (n_documents, n_classes)."""
-        present = _present(counts)
-        length = float(np.sqrt(np.diff(present.indptr)).mean()) if present.nnz else 1.0
-        self.cost_ = length**-2
-        self.coef_ = np.zeros((truth.shape[1], counts.shape[1]), dtype=np.float32)
-        self.intercept_ = np.zeros(truth.shape[1])
-        by_class = truth.T.tocsr()
-        mirrored = truth.shape[1] == 2 and bool((truth.getnnz(axis=1) == 1).all())
-        for label in range(1 if mirrored else truth.shape[1]):
-            self._separate(present, by_class[label].toarray().ravel() > 0, label)
-        if mirrored:
-            self.coef_[1], self.intercept_[1] = -self.coef_[0], -self.intercept_[0]
-        return self
-
-    def decision_function(self, counts: csr_matrix) -> NDArray[np.float64]:
-        """Return scores, shape (n_documents, n_classes); one above zero argues for its class."""
-        return _present(counts).astype(np.float32) @ self.coef_.T + self.intercept_
-
-    def _separate(self, present: csr_matrix, members: Bools, label: int) -> None:
-        if not members.any():
-            self.intercept_[label] = -np.inf
-        elif members.all() or not present.nnz:
-            self.intercept_[label] = 2 * members.mean() - 1
+    def _fit(self, vectors: Matrix, truth: Bools) -> None:
+        recipe, (count, width) = self.setting.recipe, vectors.shape
+        self._kernel = None
+        if recipe.model in ("svm-poly", "svm-rbf"):
+            self._kernel = Kernel(recipe.model, vectors, self.length)
+            gram = self._kernel(vectors)
+            self._weights_of_rows, self._intercepts = self._solve(gram, truth, _libsvm, np.sqrt(gram.diagonal()).mean())
+            self._describe_dual(gram, truth)
+            return
+        # A high C slows liblinear down, and so do wide, dense rows. Neither troubles libsvm once it has the products.
+        by_products = count <= min(SMALL, width) and (recipe.cost != "default" or not issparse(vectors))
+        if by_products and recipe.model != "tsvm":
+            gram = Kernel("linear", vectors, self.length)(vectors)
+            of_rows, self._intercepts = self._solve(gram, truth, _libsvm, self.length)
+            self._weights = (vectors.T @ of_rows.T.astype(np.float32)).T
         else:
-            # SVMlight leaves the intercept free and liblinear penalises it; scaled to a row's length, it costs little.
-            svm = LinearSVC(
-                C=self.cost_,
-                loss="hinge",
-                dual=True,
-                intercept_scaling=self.cost_**-0.5,
-                tol=self.tol,
-                random_state=self.random_state,
-            )
-            with warnings.catch_warnings(), config_context(assume_finite=True, skip_parameter_validation=True):
-                # Copies with opposite labels can keep the solver circling close to its optimum.
-                warnings.simplefilter("ignore", ConvergenceWarning)
-                svm.fit(present, members)
-            self.coef_[label], self.intercept_[label] = svm.coef_[0], svm.intercept_[0]
+            self._weights, self._intercepts = self._solve(vectors.astype(np.float64), truth, _liblinear, self.length)
+        radius = lengths(vectors, np.asarray(vectors.mean(axis=0)).ravel()).max()
+        self._describe(self._scores(vectors), truth, np.linalg.norm(self._weights, axis=1), radius)
+
+    def _scores(self, vectors: Matrix) -> Floats:
+        if self._weights is not None:
+            return vectors @ self._weights.T + self._intercepts
+        assert self._kernel
+        parts = blocks(vectors.shape[0], self._weights_of_rows.shape[1])
+        return np.vstack([self._kernel(vectors[rows]) @ self._weights_of_rows.T for rows in parts]) + self._intercepts
+
+    def _solve(self, rows: Matrix, truth: Bools, solver: Solver, length: float) -> tuple[Floats, Floats]:
+        cost, default = self.setting.recipe.cost, float(length) ** -2
+        if cost == "search":
+            cost = self._search(rows, truth, solver, default)
+        cost = float({"default": default, "hard": HARD * default}.get(str(cost), cost or default))
+        self.details |= {"cost": cost, "default_cost": default}
+        return _each_class(self._transduce if self.setting.unlabelled is not None else solver, rows, truth, cost)
+
+    def _transduce(self, vectors: Matrix, members: Bools, cost: float) -> tuple[Floats, float]:
+        from dechaff.learn.tsvm import TransductiveSVM
+
+        svm = TransductiveSVM(cost=cost).fit(vectors, members, self.setting.unlabelled.astype(np.float64))
+        return np.ravel(svm.coef_), float(np.ravel(svm.intercept_)[0])
+
+    def _search(self, rows: Matrix, truth: Bools, solver: Solver, default: float) -> float:
+        """Return the C that does best on folds of the training part; of equals, the nearest to the default."""
+        given = np.zeros((len(SEARCHED), *truth.shape), bool)
+        for fitted, held in inner_folds(truth):
+            inner, outer = (rows[np.ix_(at, fitted)] if solver is _libsvm else rows[at] for at in (fitted, held))
+            for answers, multiple in zip(given, SEARCHED, strict=True):
+                weights, intercepts = _each_class(solver, inner, truth[fitted], multiple * default)
+                answers[held] = choose(outer @ weights.T + intercepts, not self.exclusive)
+        if self.setting.multilabel:
+            scores = [float(f1_score(truth.ravel(), answers.ravel())) for answers in given]
+        else:
+            scores = (given == truth).all(axis=2).mean(axis=1).tolist()
+        self.details["inner"] = [
+            {"cost": multiple * default, "multiple": multiple, "score": score}
+            for multiple, score in zip(SEARCHED.tolist(), scores, strict=True)
+        ]
+        return float(default * SEARCHED[np.lexsort((np.abs(np.log(SEARCHED)), -np.array(scores)))[0]])
+
+    def _describe_dual(self, gram: Floats, truth: Bools) -> None:
+        outputs = gram @ self._weights_of_rows.T
+        norms = np.sqrt((outputs * self._weights_of_rows.T).sum(axis=0).clip(0))
+        radius = np.sqrt((gram.diagonal() - 2 * gram.mean(axis=1) + gram.mean()).clip(0).max())
+        self._describe(outputs + self._intercepts, truth, norms, radius)
+
+    def _describe(self, scores: Floats, truth: Bools, norms: Floats, radius: float) -> None:
+        """`radius` is that of a sphere about the training vectors' mean; `margin` is the whole width, 2 / |w|."""
+        reach = np.where(truth, scores, -scores)
+        figures: dict[str, Any] = {
+            "support_vectors": (reach <= 1 + TOLERANCE).sum(axis=0),
+            "margin": np.minimum(2 / np.maximum(norms, 1e-12), 1e12),
+            "training_error": (reach <= 0).mean(axis=0),
+        }
+        self.details |= {name: float(values.mean()) for name, values in figures.items()}
+        self.details["radius"] = float(radius)
+        self.details["by_class"] = [
+            {"class": int(label)} | {name: values[at].item() for name, values in figures.items()}
+            for at, label in enumerate(self.learnt[: truth.shape[1]])
+        ]
 
 
-def _present(counts: csr_matrix) -> csr_matrix:
-    return csr_matrix((np.ones(counts.nnz), counts.indices, counts.indptr), shape=counts.shape)
+def _each_class(solver: Solver, rows: Matrix, truth: Bools, cost: float) -> tuple[Floats, Floats]:
+    weights, intercepts = np.zeros((truth.shape[1], rows.shape[1]), np.float32), np.zeros(truth.shape[1])
+    for label, members in enumerate(truth.T):
+        if members.any() and not members.all():
+            weights[label], intercepts[label] = solver(rows, members, cost)
+        else:
+            intercepts[label] = 1 if members.any() else -1
+    return weights, intercepts
+
+
+def _liblinear(vectors: Matrix, members: Bools, cost: float) -> tuple[Floats, float]:
+    # SVMlight leaves the intercept free and liblinear penalises it; scaled to a row's length, it costs little.
+    scaling = float(lengths(vectors).mean()) or 1.0
+    svm = LinearSVC(C=cost, loss="hinge", dual=True, intercept_scaling=scaling, tol=TOLERANCE, random_state=SEED)
+    svm.fit(vectors, members)
+    return svm.coef_[0], svm.intercept_[0]
+
+
+def _libsvm(gram: Floats, members: Bools, cost: float) -> tuple[Floats, float]:
+    svm = SVC(C=cost, kernel="precomputed", tol=TOLERANCE / 2, max_iter=200 * len(members)).fit(gram, members)
+    weights = np.zeros(len(members))
+    weights[svm.support_] = svm.dual_coef_[0]
+    return weights, svm.intercept_[0]

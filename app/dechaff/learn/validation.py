@@ -1,42 +1,25 @@
-"""Cross-validation of one model under several conditions, all on the same folds."""
+"""Cross-validation of trials under conditions, all on the same folds."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_matrix, vstack
+from scipy.sparse import csr_matrix
 
-from dechaff.copies.finding import Copies
+from dechaff.learn.classifier import choose
+from dechaff.learn.conditions import Condition as Condition
 from dechaff.learn.features import Features
+from dechaff.learn.fitting import Result, Trial, fit_fold, resolved
 from dechaff.learn.folds import NEVER_TESTED, Split
-from dechaff.learn.models import Estimator
 from dechaff.learn.parallel import run_all
+from dechaff.learn.recipe import Recipe
+from dechaff.learn.vectors import Floats
+from dechaff.learn.weighting import Basis
 from dechaff.progress import Progress, silent
 from dechaff.text.tokenized import Bools, Ints
-
-WEIGHTS_KEPT = 100
-"""A fit hands back this many of each class's highest weights."""
-
-
-@dataclass(frozen=True)
-class Condition:
-    """`features` and `present` have an entry for each document of the split."""
-
-    features: Features
-    present: Bools
-    copies: Sequence[Copies] = ()
-    """A copy of a test document, by any of these, is not trained on. They cover the whole corpus."""
-
-    def training_part(self, in_fold: Bools, documents: Ints) -> Bools:
-        """`documents` gives the number in the corpus of each document of the split."""
-        part = self.present & ~in_fold
-        for copies in self.copies:
-            tested = np.zeros(len(copies.same), bool)
-            tested[documents[in_fold & self.present]] = True
-            part &= ~copies.near(tested)[documents]
-        return part
 
 
 @dataclass(frozen=True)
@@ -44,83 +27,108 @@ class Outcome:
     tested: Bools
     predicted: csr_matrix
     """0 or 1, shape (n_documents, n_classes). Only the rows of tested documents count."""
+    scores: Floats
+    """Out of fold, in the same shape. One of several labels is given where its score is above zero."""
     top_words: list[list[tuple[str, float]]]
-    """For each class, the features that argue most for it, with their mean weight over the folds."""
+    """For each class, the features that argue most for it, with their mean weight over the folds, if it is linear."""
     copies_left_out: int
     """From the training parts, summed over the folds."""
     thin_folds: int
     """How many training parts held fewer than two classes."""
+    transductive: bool
+    details: list[dict[str, Any]]
+    """By fold: `fold`, `training_documents`, `unlabelled_documents`, `features`, `dimensions`, and `seconds`, which
+    alone differs between runs. An SVM that had something to learn adds `cost`, `default_cost`, `radius`, `by_class`
+    (`class`, `support_vectors`, `margin`, `training_error`) and the means of those three; a search adds `inner`
+    (`cost`, `multiple` of the default, `score`)."""
 
 
 @dataclass(frozen=True)
-class _Fit:
-    """Equal fits have equal results, so each is done once, whichever conditions ask for it."""
+class _Part:
+    """Equal parts give equal results, so each is fitted once, whichever conditions ask for it."""
 
     features: int
     fold: int
-    training_bits: bytes
+    bits: tuple[bytes, ...]
+
+    def rows(self) -> list[Ints]:
+        """Return the training, test and unlabelled rows."""
+        return [np.flatnonzero(np.unpackbits(np.frombuffer(bits, np.uint8))) for bits in self.bits]
 
 
 def cross_validate(
-    estimator: Callable[[], Estimator], split: Split, conditions: Mapping[str, Condition], progress: Progress = silent
+    recipe: Recipe, split: Split, conditions: Mapping[str, Condition], progress: Progress = silent
 ) -> dict[str, Outcome]:
     """Predict each tested document, in each condition, with a model that did not see it."""
-    matrices = {id(condition.features): condition.features.matrix for condition in conditions.values()}
-    plans = {name: _plan(split, condition) for name, condition in conditions.items()}
-    fits = list(dict.fromkeys(fit for plan in plans.values() for fit in plan))
-    progress(0, f"Training model 1 of {len(fits)}")
+    outcomes = run_trials(split, [(recipe, condition) for condition in conditions.values()], progress)
+    return dict(zip(conditions, outcomes, strict=True))
+
+
+def run_trials(
+    split: Split, wanted: Sequence[tuple[Trial | Recipe, Condition]], progress: Progress = silent
+) -> list[Outcome]:
+    """Cross-validate each trial in its condition. Those with the same projection share it, fold by fold."""
+    trials = [(resolved(trial), condition) for trial, condition in wanted]
+    features = {id(condition.features): condition.features for _, condition in trials}
+    plans = {key: _plan(split, condition) for key, condition in {id(c): c for _, c in trials}.items()}
+    groups: defaultdict[tuple[_Part, object], dict[Trial, None]] = defaultdict(dict)
+    for trial, condition in trials:
+        sharing = Basis.key(trial.recipe) if trial.recipe.dimensions or trial.extra else trial
+        for part in plans[id(condition)]:
+            groups[part, sharing][trial] = None
+    tasks = [(part, list(group)) for (part, _), group in groups.items()]
+    progress(0, f"Training model 1 of {len(tasks)}")
     results = run_all(
-        partial(_fit, estimator, matrices, split),
-        fits,
-        lambda done: progress(done / len(fits), f"Training model {min(done + 1, len(fits))} of {len(fits)}"),
+        partial(_fit, split, features),
+        tasks,
+        lambda done: progress(done / max(len(tasks), 1), f"Training model {min(done + 1, len(tasks))} of {len(tasks)}"),
     )
-    result_of = dict(zip(fits, results, strict=True))
-    return {name: _gather(split, conditions[name], {fit: result_of[fit] for fit in plans[name]}) for name in plans}
+    result_of = {
+        (part, trial): result
+        for (part, group), found in zip(tasks, results, strict=True)
+        for trial, result in zip(group, found, strict=True)
+    }
+    return [
+        _gather(split, condition, trial, {part: result_of[part, trial] for part in plans[id(condition)]})
+        for trial, condition in trials
+    ]
 
 
-def _plan(split: Split, condition: Condition) -> list[_Fit]:
-    folds = np.unique(split.fold[condition.present & (split.fold != NEVER_TESTED)]).tolist()
-    parts = {fold: condition.training_part(split.fold == fold, split.documents) for fold in folds}
-    return [_Fit(id(condition.features), fold, np.packbits(part).tobytes()) for fold, part in parts.items()]
+def _plan(split: Split, condition: Condition) -> list[_Part]:
+    parts = []
+    for fold in np.unique(split.fold[condition.present & (split.fold != NEVER_TESTED)]).tolist():
+        in_fold = split.fold == fold
+        pool = np.concatenate([np.zeros_like(in_fold), condition.pool_part(in_fold, split.documents)])
+        masks = condition.training_part(in_fold, split.documents), in_fold & condition.present, pool
+        parts.append(_Part(id(condition.features), fold, tuple(np.packbits(mask).tobytes() for mask in masks)))
+    return parts
 
 
-def _training_rows(split: Split, fit: _Fit) -> Ints:
-    return np.flatnonzero(np.unpackbits(np.frombuffer(fit.training_bits, np.uint8), count=len(split.fold)))
+def _fit(split: Split, features: dict[int, Features], task: tuple[_Part, list[Trial]]) -> list[Result]:
+    part, trials = task
+    return fit_fold(split, features[part.features], part.fold, part.rows(), trials)
 
 
-_Result = tuple[csr_matrix, list[dict[int, float]]]
-
-
-def _fit(estimator: Callable[[], Estimator], matrices: dict[int, csr_matrix], split: Split, fit: _Fit) -> _Result:
-    """Return the predictions for the whole fold, and each class's highest weights."""
-    matrix, training = matrices[fit.features], _training_rows(split, fit)
-    model = estimator().fit(matrix[training], split.truth[training])
-    scores = model.decision_function(matrix[split.fold == fit.fold])
-    chosen = scores > 0 if split.multilabel else np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None]
-    highest = []
-    for weights in getattr(model, "coef_", ()):
-        positive = np.flatnonzero(weights > 0)
-        best = positive[np.argsort(-weights[positive], kind="stable")[:WEIGHTS_KEPT]]
-        highest.append(dict(zip(best.tolist(), weights[best].tolist(), strict=True)))
-    return csr_matrix(chosen, dtype=np.int64), highest
-
-
-def _gather(split: Split, condition: Condition, results: dict[_Fit, _Result]) -> Outcome:
-    rows = np.concatenate([np.flatnonzero(split.fold == fit.fold) for fit in results])
-    stacked = vstack([chosen for chosen, _ in results.values()]).tocoo()
+def _gather(split: Split, condition: Condition, trial: Trial, results: dict[_Part, Result]) -> Outcome:
+    scores = np.zeros(split.truth.shape, np.float32)
     means: list[defaultdict[str, float]] = [defaultdict(float) for _ in split.classes]
     copies_left_out = thin_folds = 0
-    for fit, (_, highest) in results.items():
-        training = _training_rows(split, fit)
-        copies_left_out += int((condition.present & (split.fold != fit.fold)).sum()) - len(training)
+    for part, result in results.items():
+        training, test, _ = part.rows()
+        scores[test] = result.scores
+        copies_left_out += int((condition.present & (split.fold != part.fold)).sum()) - len(training)
         thin_folds += len(np.unique(split.truth[training].indices)) < 2
-        for mean, weights in zip(means, highest, strict=False):
+        for label, weights in result.highest.items():
             for feature, weight in weights.items():
-                mean[condition.features.names[feature]] += weight / len(results)
+                means[label][condition.features.names[feature]] += weight / len(results)
+    tested = condition.present & (split.fold != NEVER_TESTED)
     return Outcome(
-        tested=condition.present & (split.fold != NEVER_TESTED),
-        predicted=csr_matrix((stacked.data, (rows[stacked.row], stacked.col)), shape=split.truth.shape),
+        tested=tested,
+        predicted=csr_matrix(choose(scores, split.multilabel) & tested[:, None], dtype=np.int64),
+        scores=scores,
         top_words=[sorted(mean.items(), key=lambda pair: (-pair[1], pair[0])) for mean in means],
         copies_left_out=copies_left_out,
         thin_folds=thin_folds,
+        transductive=trial.recipe.sees_test_text,
+        details=[result.details for result in results.values()],
     )

@@ -1,0 +1,86 @@
+"""What all classifiers share: classes that cannot be learnt, two classes as one, and validation inside training."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import issparse
+
+from dechaff.learn.folds import SEED
+from dechaff.learn.recipe import Recipe
+from dechaff.learn.vectors import Floats, Matrix, lengths
+from dechaff.text.tokenized import Bools, Ints
+
+NEVER = -1e9
+"""The score of a class that no training document has."""
+INNER_FOLDS = 3
+
+
+@dataclass(frozen=True)
+class Setting:
+    recipe: Recipe
+    """Resolved."""
+    multilabel: bool = False
+    origin: Floats | None = None
+    """Where lengths are measured from, if not from zero."""
+    unlabelled: Matrix = None
+    """The test vectors. Only a transductive model gets them."""
+
+
+class Classifier:
+    """Subclasses write `_fit` and `_scores`, for columns of the truth that have both members and others.
+
+    Two exclusive classes reach them as one column. A score above zero then argues for it, as for one of several labels.
+    """
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self.details: dict[str, Any] = {}
+        self._weights: Floats | None = None
+
+    def fit(self, vectors: Matrix, truth: Bools) -> Self:
+        """Learn from `vectors`, shape (n_documents, n_features), and `truth`, shape (n_documents, n_classes)."""
+        members = truth.sum(axis=0)
+        self._constant = np.where(members > 0, 2 * members / max(len(truth), 1) - 1, NEVER)
+        informative = vectors.nnz if issparse(vectors) else vectors.any()
+        self.learnt: Ints = np.flatnonzero((members > 0) & (members < len(truth)) & bool(informative))
+        self._mirrored = not self.setting.multilabel and len(self.learnt) == 2
+        self.exclusive = not self.setting.multilabel and not self._mirrored
+        if len(self.learnt):
+            self.length = float(lengths(vectors, self.setting.origin).mean()) or 1.0
+            self._fit(vectors, truth[:, self.learnt[:1] if self._mirrored else self.learnt])
+        return self
+
+    def decision_function(self, vectors: Matrix) -> Floats:
+        """Return scores, shape (n_documents, n_classes)."""
+        scores = np.tile(self._constant, (vectors.shape[0], 1))
+        if len(self.learnt):
+            found = self._scores(vectors)
+            scores[:, self.learnt] = np.hstack([found, -found]) if self._mirrored else found
+        return scores
+
+    def weights(self) -> Floats | None:
+        """Return a linear model's weights, shape (len(learnt), n_features)."""
+        if self._weights is not None and self._mirrored:
+            return np.vstack([self._weights, -self._weights])
+        return self._weights
+
+    def _fit(self, vectors: Matrix, truth: Bools) -> None:
+        raise NotImplementedError
+
+    def _scores(self, vectors: Matrix) -> Floats:
+        raise NotImplementedError
+
+
+def choose(scores: Floats, multilabel: bool) -> Bools:
+    """Give every label that scores above zero, or else the one best class."""
+    return scores > 0 if multilabel else np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None]
+
+
+def inner_folds(truth: Bools) -> Iterator[tuple[Ints, Ints]]:
+    """Deal a training part into seeded, stratified folds. Yields the rows to fit and the rows to hold out."""
+    shuffle = np.random.default_rng(SEED).permutation(len(truth))
+    fold = np.argsort(np.lexsort((shuffle, truth.argmax(axis=1)))) % INNER_FOLDS
+    for number in np.unique(fold):
+        yield np.flatnonzero(fold != number), np.flatnonzero(fold == number)

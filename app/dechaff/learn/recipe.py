@@ -1,0 +1,170 @@
+"""What to train: a model and its features. Light to import, so that a page or command can check one at once."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any
+
+from dechaff.errors import InputError, check_choice
+from dechaff.learn.catalog import MODELS, check_model
+
+WEIGHTINGS = {
+    "binary": "presence",
+    "counts": "counts",
+    "log": "log(1 + count)",
+    "tfidf": "tf-idf, (1 + log count) x idf,",
+}
+SCALINGS = {"none": "", "centre": "centred", "z-score": "as z-scores", "whiten": "whitened"}
+PROJECTIONS = {"none": "", "lsa": "LSA components", "pca": "principal components", "random": "random directions"}
+COSTS = {
+    "default": "C = 1 / (mean length of the training vectors)²",
+    "hard": "hard margin",
+    "search": "C chosen by cross-validation inside each training part",
+}
+SVMS = ("default", "thesis", "tsvm", "svm", "svm-poly", "svm-rbf")
+DIMENSIONS = 100
+MAX_DIMENSIONS = 5000
+
+_BINARY = {"weighting": "binary", "min_df": 1, "unit_length": False}
+_TFIDF = {"weighting": "tfidf", "min_df": 2, "unit_length": True}
+_OWN: dict[str, dict[str, Any]] = dict.fromkeys(MODELS, _TFIDF) | {
+    "default": _BINARY,
+    "thesis": _BINARY,
+    "tsvm": _BINARY | {"transductive": True},
+    "tree": _BINARY,
+    "naive-bayes": _BINARY,
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """None leaves a choice to the model; `resolved` fills those in. A recipe that cannot work is refused when made."""
+
+    model: str = "default"
+    weighting: str | None = None
+    min_df: int | None = None
+    """A word is a feature if at least this many documents hold it."""
+    pairs: bool | None = None
+    negation: bool | None = None
+    scaling: str | None = None
+    """Of the components if there are any, else of the words."""
+    unit_length: bool | None = None
+    projection: str | None = None
+    dimensions: int | None = None
+    keep_words: bool | None = None
+    """The components are added to the words, and do not replace them."""
+    cost: str | float | None = None
+    transductive: bool | None = None
+    """The feature steps may see the test documents' text."""
+
+    def __post_init__(self) -> None:
+        check_model(self.model)
+        for name, choices in (("weighting", WEIGHTINGS), ("scaling", SCALINGS), ("projection", PROJECTIONS)):
+            if getattr(self, name) is not None:
+                check_choice(name, getattr(self, name), choices)
+        for name in ("pairs", "negation", "unit_length", "keep_words", "transductive"):
+            if not isinstance(getattr(self, name), bool | None):
+                raise InputError(f"The option {name} is either true or false.")
+        _check_count("The minimum document frequency", self.min_df, 10**9)
+        _check_count("The number of dimensions", self.dimensions, MAX_DIMENSIONS)
+        self._check_cost()
+        self._check_combination()
+
+    @classmethod
+    def from_options(cls, model: str = "default", options: Mapping[str, Any] | None = None) -> "Recipe":
+        """Read JSON values, or text as a form or command gives it. An empty value leaves the choice to the model."""
+        for name in options or {}:
+            check_choice("option", name, OPTIONS)
+        return cls(model, **{name: _read(value) for name, value in (options or {}).items()})
+
+    def options(self) -> dict[str, Any]:
+        """Return what was chosen besides the model, as `from_options` takes it."""
+        return {name: value for name, value in asdict(self).items() if name != "model" and value is not None}
+
+    def resolved(self) -> "Recipe":
+        """Make the model's own choices. None remains only for a cost, or dimensions, that do not apply."""
+        own = dict.fromkeys(("pairs", "negation", "keep_words", "transductive"), False) | _OWN[self.model]
+        own |= {"scaling": "none", "projection": "pca" if self.scaling == "whiten" else "none"}
+        if self._projected:
+            own["dimensions"] = DIMENSIONS
+        elif self.scaling not in (None, "none"):
+            own["unit_length"] = False  # Centred words of unit length cannot be kept sparse.
+        if self.model in SVMS:
+            own["cost"] = "default"
+        return replace(self, **own | self.options())
+
+    @property
+    def sees_test_text(self) -> bool:
+        return self.model == "tsvm" or bool(self.transductive)
+
+    def describe(self) -> str:
+        """Name the model and whatever was chosen for it: `svm (weighting log, pairs)`."""
+        chosen = [
+            {"True": name, "False": f"no {name}"}.get(str(value), f"{name} {value}").replace("_", " ")
+            for name, value in self.options().items()
+        ]
+        return f"{self.model} ({', '.join(chosen)})" if chosen else self.model
+
+    def settings(self) -> dict[str, str]:
+        """Spell out every choice, for a report's reader."""
+        full = self.resolved()
+        steps = [f"{WEIGHTINGS[str(full.weighting)]} of each word" + " and pair of words" * bool(full.pairs)]
+        if full.min_df != 1:
+            steps[0] += f" that {full.min_df:,} documents or more hold"
+        if full.negation:
+            steps.append("negation marked")
+        if self._projected:
+            verb = "with" if full.keep_words else "projected on"
+            steps.append(f"{verb} up to {full.dimensions:,} {PROJECTIONS[str(full.projection)]}")
+        steps += [SCALINGS[str(full.scaling)], "at unit length" * bool(full.unit_length)]
+        settings = {"features": "; ".join(filter(None, steps)), "classifier": MODELS[self.model]}
+        if full.cost is not None:
+            settings["cost"] = COSTS[full.cost] if isinstance(full.cost, str) else f"C = {full.cost:g}"
+        seeing = ["the feature steps"] * bool(full.transductive) + ["the SVM"] * (self.model == "tsvm")
+        if seeing:
+            settings["transductive"] = f"{' and '.join(seeing)} saw the test documents' text, but not their labels"
+        return settings
+
+    @property
+    def _projected(self) -> bool:
+        return self.projection != "none" and (self.projection is not None or self.scaling == "whiten")
+
+    def _check_cost(self) -> None:
+        if self.cost is None:
+            return
+        if self.model not in SVMS:
+            raise InputError(f"The model {self.model} has no cost. These have one: {', '.join(SVMS)}.")
+        is_number = isinstance(self.cost, int | float) and not isinstance(self.cost, bool)
+        if not (1e-12 <= float(self.cost) <= 1e12 if is_number else self.cost in tuple(COSTS)):
+            raise InputError(f"The cost is {', '.join(COSTS)} or a number from 1e-12 to 1e12, not {self.cost!r}.")
+
+    def _check_combination(self) -> None:
+        if not self._projected:
+            if self.scaling == "whiten":
+                raise InputError("Whitening works on components. Choose a projection, such as pca.")
+            if self.dimensions is not None or self.keep_words:
+                raise InputError("Dimensions and keeping the words need a projection: lsa, pca or random.")
+        if self.model == "naive-bayes" and (self._projected or self.scaling not in (None, "none")):
+            raise InputError(
+                "Naive Bayes needs features that are never negative, so it takes no scaling or projection. "
+                "Leave those out, or choose another model."
+            )
+
+
+OPTIONS = tuple(field.name for field in fields(Recipe))[1:]
+
+
+def _check_count(what: str, value: object, most: int) -> None:
+    if value is not None and not (type(value) is int and 1 <= value <= most):
+        raise InputError(f"{what} is a whole number from 1 to {most:,}, not {value!r}.")
+
+
+def _read(value: object) -> Any:
+    if not isinstance(value, str):
+        return value
+    text = value.strip().lower()
+    try:
+        number = float(text)
+    except ValueError:
+        return {"": None, "yes": True, "true": True, "no": False, "false": False}.get(text, text)
+    return text if not math.isfinite(number) else int(number) if number.is_integer() else number
