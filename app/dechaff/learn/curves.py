@@ -77,10 +77,12 @@ def _descend(scores: NDArray[Any], good: Bools) -> tuple[NDArray[Any], NDArray[A
 
 
 def _thin(x: Floats, y: Floats, points: int) -> list[list[float]]:
-    """Keep points that are evenly spaced along the curve, with both ends of any long stride."""
+    """Keep points that are evenly spaced along the curve, with both ends of any long stride, and no idle ones."""
     travelled = np.concatenate([[0], (np.abs(np.diff(x)) + np.abs(np.diff(y))).cumsum()])
     spacing = travelled[-1] / points
     kept = np.concatenate([[True], np.diff(travelled // spacing) > 0])
     kept[:-1] |= np.diff(travelled) > spacing
     kept[-1] = True
-    return np.column_stack([x, y])[kept].round(3).tolist()
+    chosen = np.column_stack([x, y])[kept].round(3)
+    on_a_straight = ((chosen[:-2] == chosen[1:-1]) & (chosen[1:-1] == chosen[2:])).any(axis=1)
+    return np.delete(chosen, np.flatnonzero(on_a_straight) + 1, axis=0).tolist()

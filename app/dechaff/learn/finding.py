@@ -35,9 +35,14 @@ def finding(metric: str, comparisons: list[dict[str, Any]], tied: int) -> str:
     return "; ".join(clauses) + "."
 
 
-def notes(split: Split, thin_folds: dict[str, int], leak_used: bool) -> list[str]:
-    """Say whether labels guided the cleaning, what did not take part, and where a model had nothing to learn from."""
+def notes(split: Split, thin_folds: dict[str, int], *, leak_used: bool, transductive: bool) -> list[str]:
+    """Say what was seen of the test documents, what did not take part, and where a model had nothing to learn."""
     said = []
+    if transductive:
+        said.append(
+            "Transductive: training saw the text of the test documents, though not their labels. The figures hold "
+            "for documents that are at hand during training, not for ones that come later."
+        )
     if leak_used:
         said.append(
             "The queue was seen in leak order, which ranks passages by the labels of every fold. So the cleaning was "

@@ -1,4 +1,4 @@
-"""Accuracy and F1 with their intervals, and the paired test between two sets of predictions."""
+"""Accuracy, precision, recall and F1 with their intervals, and the paired test between two sets of predictions."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, hstack
 from scipy.special import stdtrit
 
+from dechaff.learn.figures import FIGURES, interval_key
 from dechaff.learn.folds import SEED
 from dechaff.text.tokenized import Ints
 
@@ -41,11 +42,11 @@ class Answers:
 
 
 def summarise(answers: Answers) -> dict[str, Any]:
-    """Return accuracy, micro-F1 and macro-F1 as means over the folds, with 95% intervals.
+    """Return each of `FIGURES` as a mean over the folds, with 95% intervals.
 
     The interval is Student's t over folds. With one fold it is a bootstrap that draws groups of copies whole.
     """
-    tallies = hstack([csr_matrix(answers.fraction("accuracy")), 2 * answers.hits(), answers.truth + answers.predicted])
+    tallies = hstack([csr_matrix(answers.fraction("accuracy")), answers.hits(), answers.truth, answers.predicted])
     by_fold = _figures(sum_by(answers.fold, tallies).toarray())
     means = by_fold.mean(axis=0).round(DIGITS)
     if len(by_fold) > 1:
@@ -53,16 +54,12 @@ def summarise(answers: Answers) -> dict[str, Any]:
         bounds = np.array([means - reach, means + reach]).clip(0, 1)
     else:
         bounds = np.quantile(_figures(_resample(sum_by(answers.unit, tallies))), [0.025, 0.975], axis=0)
-    return {
-        "documents": len(answers.fold),
-        "accuracy": float(means[0]),
-        "interval": bounds[:, 0].tolist(),
-        "micro_f1": float(means[1]),
-        "micro_f1_interval": bounds[:, 1].tolist(),
-        "macro_f1": float(means[2]),
-        "macro_f1_interval": bounds[:, 2].tolist(),
-        "fold_accuracies": by_fold[:, 0].tolist(),
-        "fold_micro_f1": by_fold[:, 1].tolist(),
+    summary: dict[str, Any] = {"documents": len(answers.fold)}
+    for name, mean, interval in zip(FIGURES, means.tolist(), bounds.T.tolist(), strict=True):
+        summary |= {name: mean, interval_key(name): interval}
+    return summary | {
+        "fold_accuracies": by_fold[:, list(FIGURES).index("accuracy")].tolist(),
+        "fold_micro_f1": by_fold[:, list(FIGURES).index("micro_f1")].tolist(),
     }
 
 
@@ -124,10 +121,14 @@ def sum_by(keys: Ints, rows: csr_matrix) -> csr_matrix:
 
 
 def _figures(sums: NDArray[Any]) -> Floats:
-    """Turn rows of summed tallies into accuracy, micro-F1 and macro-F1. The last skips classes that never came up."""
-    twice_hits, named = np.hsplit(sums[:, 2:], 2)
-    macro = (twice_hits / np.maximum(named, 1)).sum(axis=1) / (named > 0).sum(axis=1)
-    return np.column_stack([sums[:, 0] / sums[:, 1], twice_hits.sum(axis=1) / named.sum(axis=1), macro])
+    """Turn rows of summed tallies into `FIGURES`. 0 out of 0 is 0; macro means skip classes that never came up."""
+    hits, members, called = np.hsplit(sums[:, 2:], 3)
+    named, accuracy = members + called, sums[:, 0] / sums[:, 1]
+    ratios = [(hits, called), (hits, members), (2 * hits, named)]
+    micro = [part.sum(axis=1) / np.maximum(whole.sum(axis=1), 1) for part, whole in ratios]
+    macro = [(part / np.maximum(whole, 1)).sum(axis=1) / (named > 0).sum(axis=1) for part, whole in ratios]
+    pair_error = (named - 2 * hits).mean(axis=1) / sums[:, 1]
+    return np.column_stack([accuracy, 1 - accuracy, *micro, *macro, pair_error])
 
 
 def _resample(units: csr_matrix) -> Ints:

@@ -4,6 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from dechaff.counting import counted
+from dechaff.learn import figures
 from dechaff.learn.catalog import CONDITIONS, METRICS
 from dechaff.paths import ROOT
 from dechaff.reports import plots
@@ -34,6 +35,11 @@ def _environment() -> "Environment":
     environment.globals.update(
         CONDITIONS=CONDITIONS,
         METRICS=METRICS,
+        FIGURES=figures.FIGURES,
+        RANKING_FIGURES=figures.RANKING_FIGURES,
+        CAPACITY=figures.CAPACITY,
+        interval_key=figures.interval_key,
+        largest_first=plots.largest_first,
         percent_axis=plots.percent_axis,
         commonest_mistakes=plots.commonest_mistakes,
     )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 from unicodedata import east_asian_width
 
 
@@ -32,6 +33,13 @@ def percent_axis(shares: Iterable[float], left: float, right: float) -> Axis:
 def text_width(text: str) -> int:
     """Estimate a width in letters. A Chinese or Japanese character is as wide as two."""
     return sum(2 if east_asian_width(character) in ("W", "F") else 1 for character in text)
+
+
+def largest_first(classes: list[dict[str, Any]]) -> list[int]:
+    """Return the places of the classes that have curves, by falling size."""
+    return sorted(
+        (row for row, scores in enumerate(classes) if scores["roc"]), key=lambda row: -classes[row]["documents"]
+    )
 
 
 def commonest_mistakes(confusion: list[list[int]], labels: list[str], limit: int) -> list[tuple[str, str, int]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from dechaff.formats.spreadsheet import inert
+from dechaff.learn.figures import FIGURES, RANKING_FIGURES, interval_key
 
 COLUMNS = ["table", "condition", "label", "item", "measure", "value", "low", "high"]
 
@@ -24,10 +25,11 @@ def as_csv(report: dict[str, Any]) -> bytes:
 def _rows(report: dict[str, Any]) -> Iterator[Row]:
     conditions = report["conditions"].items()
     for name, figures in conditions:
-        for measure in ("accuracy", "micro_f1", "macro_f1"):
-            low, high = figures["interval" if measure == "accuracy" else f"{measure}_interval"]
+        for measure in FIGURES:
+            low, high = figures[interval_key(measure)]
             yield from _measures(figures, [measure], table="summary", condition=name, low=low, high=high)
-        yield from _measures(figures, ["documents", "tested", "copies_left_out"], table="summary", condition=name)
+        measures = [*RANKING_FIGURES, "documents", "tested", "copies_left_out"]
+        yield from _measures(figures, measures, table="summary", condition=name)
     for pair in report["comparisons"]:
         measures = ["documents", "removed", "before", "after", "difference", "p_value"]
         where = f"{pair['from']} to {pair['to']}"
@@ -43,7 +45,9 @@ def _rows(report: dict[str, Any]) -> Iterator[Row]:
         yield from _measures(decision, measures, table="decision", item=decision["id"])
     for label, size in report["set_aside"].items():
         yield {"table": "set_aside", "label": label, "measure": "documents", "value": size}
-    run = {key: report[key] for key in ("finding", "model", "split", "folds")} | report["settings"]
+    run = {key: report[key] for key in ("finding", "model", "recipe", "transductive", "split", "folds")} | report[
+        "settings"
+    ]
     run |= report.get("run", {})
     yield from _measures(run, list(run), table="run")
     yield from ({"table": "run", "measure": "note", "value": note} for note in report["notes"])
@@ -53,7 +57,14 @@ def _details(figures: dict[str, Any], labels: list[str]) -> Iterator[Row]:
     for fold, accuracy in zip(figures["fold_names"], figures["fold_accuracies"], strict=True):
         yield {"table": "fold", "item": fold, "measure": "accuracy", "value": accuracy}
     for scores in figures["classes"]:
-        yield from _measures(scores, ["documents", "precision", "recall", "f1"], table="class", label=scores["label"])
+        measures = ["documents", "precision", "recall", "f1", "break_even", "roc_auc", "average_precision"]
+        yield from _measures(scores, measures, table="class", label=scores["label"])
+        yield from _curve(scores["roc"], table="roc", label=scores["label"], measure="recall")
+        yield from _curve(
+            scores["precision_recall"], table="precision_recall", label=scores["label"], measure="precision"
+        )
+    yield from _curve(figures["coverage"], table="coverage", measure="accuracy")
+    yield from _measures(figures["capacity"], list(figures["capacity"]), table="capacity")
     for label, counts in zip(labels, figures["confusion"], strict=True):
         for predicted, count in zip(labels, counts, strict=True):
             if count:
@@ -61,6 +72,10 @@ def _details(figures: dict[str, Any], labels: list[str]) -> Iterator[Row]:
     for label, words in figures["top_words"].items():
         for word in words:
             yield from _measures(word, ["weight"], table="top_word", label=label, item=word["word"])
+
+
+def _curve(points: list[list[float]], **where: Any) -> Iterator[Row]:
+    return (where | {"item": across, "value": up} for across, up in points)
 
 
 def _measures(source: dict[str, Any], measures: list[str], **where: Any) -> Iterator[Row]:

@@ -1,0 +1,82 @@
+"""Two runs of a corpus side by side, with tests of whether they differ."""
+
+from typing import Any
+
+from sqlalchemy import select
+
+from dechaff.counting import counted
+from dechaff.errors import InputError, check_choice
+from dechaff.learn.catalog import CONDITIONS, METRICS
+from dechaff.learn.figures import FIGURES
+from dechaff.services.instance import Instance
+from dechaff.services.runs import Run, get_run
+from dechaff.store.tables import runs
+
+__all__ = ["CONDITIONS", "FIGURES", "compare_runs"]
+
+
+def compare_runs(
+    instance: Instance, corpus: str, first: int, second: int, condition: str = "cleaned"
+) -> dict[str, Any]:
+    """Compare one condition of two runs on the documents that both tested. The result is plain JSON values."""
+    from dechaff.learn import predictions  # The server starts without SciPy.
+
+    check_choice("condition", condition, CONDITIONS)
+    pair = [get_run(instance, corpus, run_id) for run_id in (first, second)]
+    if first == second:
+        raise InputError(f"Choose two different runs: both are run {first}.")
+    sides = [predictions.unpack(_packed(instance, run), condition, run.report["labels"]) for run in pair]
+    comparison = {
+        "runs": [_describe(run) for run in pair],
+        "condition": condition,
+        "metric": "micro_f1" if any(run.report["multilabel"] for run in pair) else "accuracy",
+    } | predictions.side_by_side(*sides)
+    return {"finding": _finding(comparison), "notes": _notes(comparison, pair)} | comparison
+
+
+def _packed(instance: Instance, run: Run) -> str:
+    with instance.db.read() as db:
+        packed = db.scalar(select(runs.c.report["predictions"].as_string()).where(runs.c.id == run.id))
+    if not packed:
+        raise InputError(f"Run {run.id} holds no predictions to compare. Choose runs that Retrain or `train` made.")
+    return packed
+
+
+def _describe(run: Run) -> dict[str, Any]:
+    settings = {name: value for name, value in run.report["settings"].items() if isinstance(value, str)}
+    return {
+        "id": run.id,
+        "model": run.model,
+        "recipe": run.report["recipe"],
+        "decisions": run.decisions,
+        "settings": settings,
+    }
+
+
+def _finding(comparison: dict[str, Any]) -> str:
+    """The micro sign test alone gives the verdict: taking the best of four tests would find too many differences."""
+    first, second = (f"run {run['id']} ({run['model']})" for run in comparison["runs"])
+    one, other = (side["value"] for side in comparison["figures"][comparison["metric"]])
+    test = comparison["tests"]["micro_sign"]
+    verdict = {">": f"{first} is right more often, beyond noise", "<": f"{second} is right more often, beyond noise"}
+    return (
+        f"On the {counted(comparison['documents'], 'document')} that both tested, {METRICS[comparison['metric']]} is "
+        f"{one:.1%} for {first} and {other:.1%} for {second}; "
+        f"{verdict.get(test['mark'][0], 'the difference is within noise')}."
+    )
+
+
+def _notes(comparison: dict[str, Any], pair: list[Run]) -> list[str]:
+    notes = []
+    for run, apart in zip(pair, comparison["not_shared"], strict=True):
+        if apart:
+            notes.append(f"Left out: {counted(apart, 'document')} that only run {run.id} tested.")
+        if run.report["transductive"]:
+            notes.append(f"Run {run.id} is transductive: it saw the text of the test documents, but not their labels.")
+        if run.report["leak_used"] and comparison["condition"] == "cleaned":
+            notes.append(
+                f"The cleaning of run {run.id} was guided by the labels, so its figures are not held-out ones."
+            )
+    if pair[0].documents_since != pair[1].documents_since:
+        notes.append("Documents were imported between the two runs, so they did not train on the same text.")
+    return notes
