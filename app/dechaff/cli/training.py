@@ -1,26 +1,42 @@
 """Commands that train and report."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from dechaff.cli.common import answer, command, open_instance, progress_line
 from dechaff.errors import check_choice
 from dechaff.files import write_whole
+from dechaff.learn.catalog import MODELS
+from dechaff.learn.recipe import COSTS, DIMENSIONS, PROJECTIONS, SCALINGS, WEIGHTINGS
 
 
 @command("train")
 @click.argument("corpus")
-@click.option("--model", default="default", help="The model's name.")
+@click.option("--model", default="default", help=f"One of {', '.join(MODELS)}.")
+@click.option("--weighting", metavar="|".join(WEIGHTINGS), help="What a word's count becomes.")
+@click.option("--min-df", metavar="N", help="Keep words that at least N documents hold.")
+@click.option("--pairs/--no-pairs", default=None, help="Count pairs of neighbouring words too.")
+@click.option("--negation/--no-negation", default=None, help="Mark the words after an English negation.")
+@click.option("--projection", metavar="|".join(PROJECTIONS), help="Turn the words into components.")
+@click.option("--dimensions", metavar="N", help=f"How many components; {DIMENSIONS} if not given.")
+@click.option("--keep-words", is_flag=True, default=None, help="Add the components to the words.")
+@click.option("--scaling", metavar="|".join(SCALINGS), help="Of the components, or else of the words.")
+@click.option("--unit-length/--no-unit-length", default=None, help="Give every document's vector length 1.")
+@click.option("--cost", metavar="|".join([*COSTS, "NUMBER"]), help="An SVM's C.")
+@click.option("--transductive/--no-transductive", default=None, help="Let the feature steps see test text.")
 @click.option("--report", type=click.Path(dir_okay=False, path_type=Path), help="Write it to .html, .json or .csv.")
-def train(corpus: str, model: str, report: Path | None) -> None:
-    """Cross-validate a model before and after cleaning."""
+def train(corpus: str, model: str, report: Path | None, **options: Any) -> None:
+    """Cross-validate a model before and after cleaning. An option left out is the model's own choice."""
     from dechaff.services import runs, training
 
     suffix = report.suffix.lower().lstrip(".") if report else "json"
     check_choice("report format", suffix, runs.FORMATS)
     with progress_line() as progress:
-        run = training.train(open_instance(), corpus, model=model, progress=progress)
+        run = training.train(open_instance(), corpus, model=model, options=options, progress=progress)
     if report:
         write_whole(report, [runs.render(run, suffix)])
-    answer(run.report, run.finding, *(f"{name:<13}{score:.1%} {run.metric}" for name, score in run.scores.items()))
+    scores = [f"{name:<13}{score:.1%} {run.metric}" for name, score in run.scores.items()]
+    seen = run.report["settings"].get("transductive")
+    answer(run.report, run.finding, *scores, *([f"Transductive: {seen}."] if seen else []))

@@ -1,12 +1,10 @@
 """The classifier behind each name of `catalog.MODELS`."""
 
-from types import SimpleNamespace
-
+from dechaff.errors import InputError
 from dechaff.learn.classifier import Classifier, Setting
-from dechaff.learn.features import word_counts
 from dechaff.learn.linear import LeastSquares, NaiveBayes, Rocchio
 from dechaff.learn.nonlinear import Neighbours, NeuralNet, Trees
-from dechaff.learn.recipe import SVMS, Recipe
+from dechaff.learn.recipe import KERNELS, SVMS
 from dechaff.learn.svm import SVM
 from dechaff.learn.thresholds import Thresholded
 
@@ -19,14 +17,19 @@ CLASSIFIERS: dict[str, type[Classifier]] = dict.fromkeys(SVMS, SVM) | {
     "neural-net": NeuralNet,
 }
 THRESHOLDED = ("naive-bayes", "rocchio", "knn", "llsf")
+MOST_DOCUMENTS = dict.fromkeys(KERNELS, 12_000) | {"knn": 100_000}
+"""In a training part. These models compare every pair of documents, and a kernel keeps the results."""
+
+
+def check_size(model: str, documents: int) -> None:
+    if documents > MOST_DOCUMENTS.get(model, documents):
+        raise InputError(
+            f"The model {model} compares every pair of documents, and takes at most {MOST_DOCUMENTS[model]:,} "
+            f"for training. There are {documents:,}. Choose a linear model, such as svm, or import a sample."
+        )
 
 
 def make_classifier(setting: Setting) -> Classifier:
     model = setting.recipe.model
     classifier = CLASSIFIERS[model](setting)
     return Thresholded(classifier) if setting.multilabel and model in THRESHOLDED else classifier
-
-
-# Until report.py calls `conditions.make_conditions` and `cross_validate(recipe, ...)`.
-Model = SimpleNamespace
-RECIPES = {n: Model(count=word_counts, estimator=Recipe(n), settings=Recipe(n).settings()) for n in CLASSIFIERS}

@@ -47,7 +47,7 @@ class Neighbours(Classifier):
 
 
 class Trees(Classifier):
-    """Information gain, as in C4.5. One tree for exclusive classes, else one for each label on its own best features."""
+    """Splits by information gain. One tree for exclusive classes, else one for each label on its own features."""
 
     def _fit(self, vectors: Matrix, truth: Bools) -> None:
         self._trees = []

@@ -23,14 +23,18 @@ WORTH_A_PROCESS = 3.0
 """Seconds of work for each process started. One takes over a second to load scikit-learn."""
 MAX_PROCESSES = 7
 """Each holds its own copy of the counts."""
+MEMORY = 2_500_000_000
 
 _work: Callable[[Any], Any]
 
 
-def run_all(work: Callable[[Task], Result], tasks: Sequence[Task], on_done: Callable[[int], None]) -> list[Result]:
+def run_all(
+    work: Callable[[Task], Result], tasks: Sequence[Task], on_done: Callable[[int], None], task_bytes: int = 0
+) -> list[Result]:
     """Return `[work(task) for task in tasks]`, telling `on_done`, in the caller's thread, how many are done.
 
-    `work` must pickle; it is sent once to each process, with whatever data it holds.
+    `work` must pickle; it is sent once to each process, with whatever data it holds. `task_bytes` is the most
+    that a task needs besides: tasks that are large do not all run at once.
     """
     results: dict[int, Result] = {}
     waiting = deque(enumerate(tasks))
@@ -49,6 +53,7 @@ def run_all(work: Callable[[Task], Result], tasks: Sequence[Task], on_done: Call
     next(own_share, None)
     seconds_left = (time.perf_counter() - started) * len(waiting)
     count = min(cpu_count() - 1, MAX_PROCESSES, len(waiting) - 1, int(seconds_left / WORTH_A_PROCESS))
+    count = min(count, MEMORY // max(task_bytes, 1) - 1)
     on_done(len(results))
     with _processes(0 if multiprocessing.current_process().daemon else count, work, drain):
         for _ in own_share:

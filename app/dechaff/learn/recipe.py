@@ -21,7 +21,8 @@ COSTS = {
     "hard": "hard margin",
     "search": "C chosen by cross-validation inside each training part",
 }
-SVMS = ("default", "thesis", "tsvm", "svm", "svm-poly", "svm-rbf")
+KERNELS = ("svm-poly", "svm-rbf")
+SVMS = ("default", "thesis", "tsvm", "svm", *KERNELS)
 DIMENSIONS = 100
 MAX_DIMENSIONS = 5000
 

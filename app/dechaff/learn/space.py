@@ -9,8 +9,11 @@ from dechaff.learn.recipe import Recipe
 from dechaff.learn.vectors import Floats, Matrix
 
 MAX_DENSE_CELLS = 120_000_000
-NEED_AN_ORIGIN = ("svm-poly", "rocchio", "knn")
-"""The other models absorb a shift of all vectors, so for them centred words can stay sparse."""
+
+
+def stays_sparse(recipe: Recipe) -> bool:
+    """Most models absorb a shift of all vectors, so the mean need not be subtracted. Angles do depend on it."""
+    return not recipe.unit_length and recipe.model not in ("svm-poly", "rocchio", "knn")
 
 
 class Space:
@@ -58,7 +61,7 @@ class Space:
             scaler = StandardScaler(with_mean=False).fit(words[fitted])
             words, self._word_scale = scaler.transform(words), scaler.scale_
         mean = np.asarray(words[fitted].mean(axis=0), np.float32).ravel()
-        if not recipe.unit_length and recipe.model not in NEED_AN_ORIGIN:
+        if stays_sparse(recipe):
             self.origin = mean
             return words
         if words.shape[0] * words.shape[1] > MAX_DENSE_CELLS:

@@ -11,6 +11,7 @@ from sklearn.svm import SVC, LinearSVC
 from dechaff.learn.classifier import Classifier, choose, inner_folds
 from dechaff.learn.folds import SEED
 from dechaff.learn.kernels import Kernel
+from dechaff.learn.recipe import KERNELS
 from dechaff.learn.vectors import Floats, Matrix, blocks, lengths
 from dechaff.text.tokenized import Bools
 
@@ -33,7 +34,7 @@ class SVM(Classifier):
     def _fit(self, vectors: Matrix, truth: Bools) -> None:
         recipe, (count, width) = self.setting.recipe, vectors.shape
         self._kernel = None
-        if recipe.model in ("svm-poly", "svm-rbf"):
+        if recipe.model in KERNELS:
             self._kernel = Kernel(recipe.model, vectors, self.length)
             gram = self._kernel(vectors)
             self._weights_of_rows, self._intercepts = self._solve(gram, truth, _libsvm, np.sqrt(gram.diagonal()).mean())

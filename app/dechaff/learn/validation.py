@@ -10,12 +10,14 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dechaff.learn.classifier import choose
-from dechaff.learn.conditions import Condition as Condition
+from dechaff.learn.conditions import Condition
 from dechaff.learn.features import Features
 from dechaff.learn.fitting import Result, Trial, fit_fold, resolved
 from dechaff.learn.folds import NEVER_TESTED, Split
+from dechaff.learn.models import check_size
 from dechaff.learn.parallel import run_all
-from dechaff.learn.recipe import Recipe
+from dechaff.learn.recipe import KERNELS, Recipe
+from dechaff.learn.space import MAX_DENSE_CELLS, stays_sparse
 from dechaff.learn.vectors import Floats
 from dechaff.learn.weighting import Basis
 from dechaff.progress import Progress, silent
@@ -77,11 +79,15 @@ def run_trials(
         for part in plans[id(condition)]:
             groups[part, sharing][trial] = None
     tasks = [(part, list(group)) for (part, _), group in groups.items()]
+    sizes = [(trial.recipe, len(part.rows()[0]), features[part.features]) for part, group in tasks for trial in group]
+    for recipe, documents, _ in sizes:
+        check_size(recipe.model, documents)
     progress(0, f"Training model 1 of {len(tasks)}")
     results = run_all(
         partial(_fit, split, features),
         tasks,
         lambda done: progress(done / max(len(tasks), 1), f"Training model {min(done + 1, len(tasks))} of {len(tasks)}"),
+        max((_bytes_needed(*size) for size in sizes), default=0),
     )
     result_of = {
         (part, trial): result
@@ -102,6 +108,15 @@ def _plan(split: Split, condition: Condition) -> list[_Part]:
         masks = condition.training_part(in_fold, split.documents), in_fold & condition.present, pool
         parts.append(_Part(id(condition.features), fold, tuple(np.packbits(mask).tobytes() for mask in masks)))
     return parts
+
+
+def _bytes_needed(recipe: Recipe, documents: int, features: Features) -> int:
+    """Estimate the large arrays of one fit: a kernel, a projection, or centred words."""
+    cells = 2 * documents**2 if recipe.model in KERNELS else 0
+    cells += 2 * (recipe.dimensions or 0) * sum(features.matrix.shape)
+    if recipe.scaling != "none" and not recipe.dimensions and not stays_sparse(recipe):
+        cells += 2 * min(documents * features.matrix.shape[1], MAX_DENSE_CELLS)
+    return 4 * cells
 
 
 def _fit(split: Split, features: dict[int, Features], task: tuple[_Part, list[Trial]]) -> list[Result]:

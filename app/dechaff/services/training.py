@@ -1,12 +1,13 @@
 """Retrain: evaluate a model on a corpus as it stands, and store the run. People can go on deciding meanwhile."""
 
 from importlib.metadata import version
+from typing import Any
 
 from sqlalchemy import insert
 
 from dechaff.copies.finding import find_copies
-from dechaff.learn.catalog import check_model
 from dechaff.learn.dataset import Dataset, Decision
+from dechaff.learn.recipe import Recipe
 from dechaff.learn.report import build_report
 from dechaff.progress import Progress, silent, stage
 from dechaff.services import corpora
@@ -18,13 +19,20 @@ from dechaff.text.tokenized import Tokenized
 
 
 def train(
-    instance: Instance, corpus: str, *, model: str = "default", user_id: int | None = None, progress: Progress = silent
+    instance: Instance,
+    corpus: str,
+    *,
+    model: str = "default",
+    options: dict[str, Any] | None = None,
+    user_id: int | None = None,
+    progress: Progress = silent,
 ) -> Run:
-    check_model(model)
+    """`options` are those of a `Recipe`."""
+    recipe = Recipe.from_options(model, options)
     progress(0, "Reading the corpus")
     snapshot = take_snapshot(instance, corpus)
     seen = snapshot.corpus
-    report = build_report(_dataset(snapshot), model, stage(progress, 0.05, 0.99))
+    report = build_report(dataset_of(snapshot), recipe, stage(progress, 0.05, 0.99))
     report["run"] = {
         "corpus": seen.name,
         "tokenizer": seen.tokenizer,
@@ -42,7 +50,7 @@ def train(
     return get_run(instance, corpus, run_id)
 
 
-def _dataset(snapshot: Snapshot) -> Dataset:
+def dataset_of(snapshot: Snapshot) -> Dataset:
     cleaned: Tokenized = snapshot.text
     cleaned_copies = snapshot.copies
     if snapshot.noise.any():
