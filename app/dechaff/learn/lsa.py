@@ -9,11 +9,10 @@ from typing import Any, Self
 
 import numpy as np
 from joblib import cpu_count
-from numpy.typing import NDArray
 from scipy import linalg, sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 
-Floats = NDArray[np.floating[Any]]
+from dechaff.learn.concepts import Floats
 
 _SMALL = 800
 """A side this short is solved exactly, in double precision."""

@@ -70,7 +70,15 @@ def _resize(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
     return {}
 
 
+def _explore(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
+    from dechaff.services.spaces import build
+
+    build(instance, job.corpus, progress)
+    return {}
+
+
 _HANDLERS: dict[str, Callable[[Instance, Job, Progress], dict[str, Any]]] = {
+    "explore": _explore,
     "import": _import,
     "resize": _resize,
     "study": _study,

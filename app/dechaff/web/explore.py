@@ -1,10 +1,63 @@
 """The concept space of a corpus."""
 
-from flask import Blueprint, render_template
+from typing import Any
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from werkzeug.wrappers import Response
+
+from dechaff.services import exploring, jobs, spaces
+from dechaff.web import values
+from dechaff.web.access import current_instance, current_user
 
 bp = Blueprint("explore", __name__, url_prefix="/corpora/<corpus>/explore")
 
 
 @bp.get("")
 def index(corpus: str) -> str:
-    return render_template("corpora/layout.html", corpus=corpus)
+    # The job first: if it ends between the two reads, its map is still shown.
+    latest = jobs.latest_job(current_instance(), spaces.JOB, corpus)
+    space = exploring.overview(current_instance(), corpus)
+    return render_template("explore/index.html", corpus=corpus, job=latest, space=space, most=exploring.MAX_CHARACTERS)
+
+
+@bp.post("")
+def build(corpus: str) -> Response:
+    spaces.start(current_instance(), corpus, current_user().id)
+    return redirect(url_for(".index", corpus=corpus), 303)
+
+
+@bp.get("/job")
+def job(corpus: str) -> dict[str, Any]:
+    """Annotators may follow this job, though no other."""
+    latest = jobs.latest_job(current_instance(), spaces.JOB, corpus) or abort(404)
+    return {"state": latest.state, "share": latest.share, "message": latest.message}
+
+
+@bp.get("/points")
+def points(corpus: str) -> dict[str, Any]:
+    return vars(exploring.get_map(current_instance(), corpus))
+
+
+@bp.get("/document")
+def document(corpus: str) -> dict[str, Any]:
+    return _panel(corpus, exploring.near_document(current_instance(), corpus, request.args.get("id", "")))
+
+
+@bp.get("/word")
+def word(corpus: str) -> dict[str, Any]:
+    asked = request.args.get("word", "")
+    return _panel(corpus, exploring.near_word(current_instance(), corpus, asked), asked)
+
+
+@bp.post("/text")
+def text(corpus: str) -> dict[str, Any]:
+    return _panel(corpus, exploring.near_text(current_instance(), corpus, values.body().text("text") or ""))
+
+
+def _panel(corpus: str, found: exploring.Found, asked: str | None = None) -> dict[str, Any]:
+    return {
+        "panel": render_template("explore/found.html", corpus=corpus, found=found, word=asked),
+        "dipped": render_template("explore/dipped.html", found=found),
+        "point": found.point,
+        "neighbours": [shown.id for shown, _ in found.neighbours],
+    }

@@ -1,0 +1,65 @@
+"""Builds and stores a corpus's concept space. It lies in the index's folder, and goes when that does."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+import orjson
+
+from dechaff.errors import ConflictError
+from dechaff.files import replacing
+from dechaff.learn.concepts import ConceptSpace
+from dechaff.progress import Progress, silent
+from dechaff.services import corpora, jobs
+from dechaff.services.corpora import Corpus
+from dechaff.services.indexing import build_lock, index_folder
+from dechaff.services.instance import Instance
+from dechaff.services.snapshot import take_snapshot
+
+JOB = "explore"
+
+
+@dataclass(frozen=True)
+class Stored:
+    space: ConceptSpace
+    revision: int
+    remaining: int
+    """How many documents with text there were to sample from."""
+
+
+def _path(instance: Instance, corpus: Corpus) -> Path:
+    return index_folder(instance, corpus).path / "space.npz"
+
+
+def start(instance: Instance, corpus: str, user_id: int | None) -> jobs.Job:
+    return jobs.enqueue(instance, JOB, corpora.get_corpus(instance, corpus).name, {}, user_id)
+
+
+def build(instance: Instance, corpus: str, progress: Progress = silent) -> None:
+    progress(0, "Reading the corpus")
+    from dechaff.learn.mapping import fit_space
+
+    snapshot = take_snapshot(instance, corpus)
+    text = snapshot.text.without(snapshot.noise)
+    documents = np.flatnonzero(snapshot.remains & (np.diff(text.bounds) > 0))
+    space = fit_space(text, documents, progress)
+    arrays = vars(space) | {"words": np.frombuffer(orjson.dumps(space.words), np.uint8)}
+    progress(1, "Saving the map")
+    # Under the lock, or a corpus deleted meanwhile would get its words back on disk.
+    with build_lock(instance, corpus):
+        if corpora.get_corpus(instance, corpus) != snapshot.corpus:
+            raise ConflictError(f"{corpus} was indexed again meanwhile. Build the map again.")
+        with replacing(_path(instance, snapshot.corpus)) as scratch, scratch.open("wb") as file:
+            np.savez(file, revision=snapshot.revision, remaining=len(documents), **arrays)
+
+
+def load(instance: Instance, corpus: Corpus) -> Stored | None:
+    """Return None where there is no space, or a damaged one."""
+    try:
+        with _path(instance, corpus).open("rb") as file:
+            arrays = dict(np.load(file))
+    except (OSError, ValueError, EOFError, BadZipFile):
+        return None
+    revision, remaining = int(arrays.pop("revision")), int(arrays.pop("remaining"))
+    return Stored(ConceptSpace(words=orjson.loads(arrays.pop("words").tobytes()), **arrays), revision, remaining)
