@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import ColumnElement, Row, select
+from sqlalchemy import ColumnElement, Row, insert, select
 
 from dechaff import reports
 from dechaff.errors import NotFoundError
@@ -15,6 +16,9 @@ from dechaff.services.instance import Instance
 from dechaff.services.shapes import COMMAND_LINE
 from dechaff.store.decisions import count_switched_since
 from dechaff.store.tables import runs, users
+
+if TYPE_CHECKING:
+    from dechaff.services.snapshot import Snapshot
 
 __all__ = ["FORMATS", "MODELS", "Run", "Stored", "get_run", "list_runs", "render", "start"]
 
@@ -61,6 +65,19 @@ def start(
     check_model(model)
     arguments = {"model": model} | ({"options": options} if options else {})
     return jobs.enqueue(instance, "train", corpora.get_corpus(instance, corpus).name, arguments, user_id)
+
+
+def save(snapshot: "Snapshot", model: str, report: dict[str, Any], user_id: int | None, **about: object) -> int:
+    """Store a report with what it was made from, and return the run's id."""
+    seen = snapshot.corpus
+    software = ", ".join(f"{name} {version(name)}" for name in ("dechaff", "scikit-learn"))
+    report = report | {"run": {"corpus": seen.name, "tokenizer": seen.tokenizer, **about, "software": software}}
+    row = insert(runs).values(
+        corpus_id=seen.id, user_id=user_id, model=model, revision=snapshot.revision, size=seen.size, report=report
+    )
+    with snapshot.instance.db.write() as db:
+        corpora.require(db, seen)
+        return int(db.execute(row.returning(runs.c.id)).scalar_one())
 
 
 def list_runs(instance: Instance, corpus: str) -> list[Run]:

@@ -1,20 +1,16 @@
 """Runs a study on a corpus as it stands, and stores its report. People can go on deciding meanwhile."""
 
 from dataclasses import replace
-from importlib.metadata import version
-
-from sqlalchemy import insert
 
 from dechaff.arrays import join
 from dechaff.progress import Progress, silent, stage
 from dechaff.repeats.coverage import Coverage
-from dechaff.services import corpora, studies
+from dechaff.services import studies
 from dechaff.services.instance import Instance
-from dechaff.services.runs import STUDY, Stored
+from dechaff.services.runs import STUDY, Stored, save
 from dechaff.services.snapshot import Snapshot, take_snapshot
 from dechaff.services.studies import Words
-from dechaff.services.training import _dataset as dataset_of
-from dechaff.store.tables import runs
+from dechaff.services.training import dataset_of
 from dechaff.studies.material import Material
 from dechaff.studies.running import run_study
 from dechaff.text.cutting import Cuts
@@ -44,25 +40,8 @@ def study(
         lexicon_name=words.lexicon.name if words.lexicon else "",
     )
     report = run_study(name, material, stage(progress, 0.03, 0.99))
-    seen = snapshot.corpus
-    report["run"] = {
-        "corpus": seen.name,
-        "decisions": len(snapshot.decisions),
-        "tokenizer": seen.tokenizer,
-        "software": ", ".join(f"{name} {version(name)}" for name in ("dechaff", "scikit-learn")),
-    }
     progress(1, "Saving the report")
-    row = insert(runs).values(
-        corpus_id=seen.id,
-        user_id=user_id,
-        model=STUDY + name,
-        revision=snapshot.revision,
-        size=seen.size,
-        report=report,
-    )
-    with instance.db.write() as db:
-        corpora.require(db, seen)
-        run_id = db.execute(row.returning(runs.c.id)).scalar_one()
+    run_id = save(snapshot, STUDY + name, report, user_id, decisions=len(snapshot.decisions))
     return studies.get_study(instance, corpus, run_id)
 
 

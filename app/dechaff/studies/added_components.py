@@ -1,0 +1,50 @@
+"""Do principal components add anything to the words that they are made of?"""
+
+from dataclasses import replace
+
+from dechaff.counting import counted
+from dechaff.progress import Progress, stage
+from dechaff.reports import blocks
+from dechaff.reports.blocks import StudyReport
+from dechaff.studies.grids import WORDS, dimensions, pool_in_words
+from dechaff.studies.material import Material
+from dechaff.studies.measuring import INTERVALS, Bench, against, best_of
+
+ADDED = (10, 25, 50, 100, 250)
+
+
+def run(material: Material, progress: Progress) -> StudyReport:
+    bench = Bench(material.data)
+    grid = dimensions(bench, ADDED)
+    words = bench.run({"words": WORDS}, stage(progress, 0, 0.1))["words"]
+    trials = {count: replace(WORDS, projection="pca", dimensions=count, keep_words=True) for count in grid}
+    results = bench.run(trials, stage(progress, 0.1, 1))
+    changes, best = against(words, results), best_of(results)
+    finding = f"The words alone give {words.score:.1%} {bench.measure}. "
+    if any(change.real for change in changes.values()):
+        told = best if changes[best].real else max(grid, key=lambda n: (changes[n].real, abs(changes[n].size)))
+        finding += f"Adding {counted(told, 'component')} gives {results[told].score:.1%}, {changes[told]}."
+    else:
+        finding += (
+            f"Adding {grid[0]:,} to {grid[-1]:,} principal components gives at best {results[best].score:.1%}, "
+            "and every difference is within noise."
+        )
+    parts = [
+        blocks.lines(
+            f"{bench.axis} with components added",
+            {"words and components": [(count, *result.span) for count, result in results.items()]},
+            "Components added",
+            bench.axis,
+            INTERVALS,
+            log_x=True,
+            levels={"words alone": words.score},
+        ),
+        blocks.paragraph(
+            "A component is a weighted sum of words, so a linear model could have made it by itself. Adding it brings "
+            "no new information about a document; it only makes that direction cheaper for the SVM to use."
+        ),
+        bench.table("Against the words alone", results, changes, "the words alone", label="words + {:,}"),
+    ]
+    bench.named["words"] = words
+    method = f"A linear SVM with the default C on whether each word is present. {pool_in_words(bench)}"
+    return bench.report(finding, parts, f"{method} No step sees test text.")

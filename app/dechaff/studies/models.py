@@ -1,0 +1,106 @@
+"""All models side by side, in the tables of Yang and Liu (1999), Joachims (1998) and Dumais and others (1998)."""
+
+from itertools import combinations
+from typing import Any
+
+from dechaff.learn import curves
+from dechaff.learn.experiment import Recipe
+from dechaff.learn.figures import FIGURES
+from dechaff.learn.significance import TESTS, yang_liu
+from dechaff.progress import Progress, stage
+from dechaff.reports import blocks
+from dechaff.reports.blocks import Block, StudyReport
+from dechaff.studies.grids import MUCH_WORK
+from dechaff.studies.material import Material
+from dechaff.studies.measuring import Bench, Result, against, listed
+
+MODELS = ("svm", "svm-poly", "svm-rbf", "thesis", "tsvm", "knn", "llsf", "neural-net", "naive-bayes", "rocchio", "tree")
+YANG_LIU = ("svm", "knn", "llsf", "neural-net", "naive-bayes")
+COLUMNS = ("micro_recall", "micro_precision", "micro_f1", "macro_f1")
+CLASSES_SHOWN = 10
+KERNEL_DOCUMENTS = 20_000
+"""A kernel SVM holds the products of all pairs of training documents."""
+
+
+def run(material: Material, progress: Progress) -> StudyReport:
+    bench = Bench(material.data)
+    left_out = ["tsvm"] * (bench.work > MUCH_WORK) + ["svm-poly", "svm-rbf"] * (bench.training > KERNEL_DOCUMENTS)
+    results = bench.run({name: Recipe(name) for name in MODELS if name not in left_out}, stage(progress, 0, 0.95))
+    progress(0.95, "Comparing the models")
+    results = dict(sorted(results.items(), key=lambda pair: -pair[1].score))
+    best, *_, worst = results
+    changes = against(results[best], results)
+    level = [name for name, change in changes.items() if not change.real]
+    finding = f"The best model is {best}{' (transductive)' * (best == 'tsvm')}, with {results[best].score:.1%} {bench.measure}"
+    if len(level) == len(changes):
+        finding += ", but every other is within noise of it."
+    else:
+        rivals = f"{listed(level)} {'are' if level[1:] else 'is'} within noise of it" if level else "its lead is real"
+        finding += f"; {rivals}. The last is {worst}, with {results[worst].score:.1%}."
+
+    error = "pair_error" if bench.split.multilabel else "error"
+    pairs = [*combinations(YANG_LIU, 2), *((best, name) for name in changes if not {best, name} <= set(YANG_LIU))]
+    tests = {pair: yang_liu(*(results[name].answers for name in pair)) for pair in pairs}
+    ranking, break_even = _ranking(bench, results)
+    parts = [
+        bench.dots(f"{bench.axis} by model", results),
+        bench.table("Against the best", results, changes, best),
+        blocks.table(
+            "Precision, recall and F1",
+            {"Model": "text"} | {FIGURES[key]: "percent" for key in COLUMNS} | {FIGURES[error]: "number"},
+            [(name, *(result.figures[key] for key in (*COLUMNS, error))) for name, result in results.items()],
+        ),
+        blocks.heading("Yang and Liu's tests"),
+        blocks.table(
+            "Their five models in pairs, then the best against the others",
+            {"A against B": "text"} | dict.fromkeys(TESTS.values(), "text"),
+            [(" against ".join(pair), *(test["mark"] for test in found.values())) for pair, found in tests.items()],
+            ">> and >: A is better, at p ≤ 0.01 and 0.05. << and <: B is. ~: within noise. As in the paper, these "
+            f"are not corrected for their number. The macro tests pair {tests[pairs[0]]['macro_t']['over']}.",
+        ),
+        *ranking,
+    ]
+    method = "Each model has its own usual features and settings, as Retrain gives them, and is tuned on no test fold."
+    if left_out:
+        method += f" Left out, as too slow for a corpus of this size: {listed(left_out)}. Retrain can still be asked."
+    seeing = ["The model tsvm sees the test documents' text, but not their labels. No other model does."]
+    return bench.report(
+        finding,
+        parts,
+        method,
+        seeing * ("tsvm" in results),
+        models={name: {key: result.figures[key] for key in FIGURES} for name, result in results.items()},
+        break_even=break_even,
+        tests={" ".join(pair): [test["mark"] for test in found.values()] for pair, found in tests.items()},
+    )
+
+
+def _ranking(bench: Bench, results: dict[str, Result]) -> tuple[list[Block], dict[str, Any]]:
+    """Return a section on how well the scores rank documents, and each model's break-even points."""
+    classes, truth = bench.split.classes, next(iter(results.values())).answers.truth
+    largest = (-truth.getnnz(axis=0)).argsort(kind="stable")[:CLASSES_SHOWN].tolist()
+    drawn = {name: curves.class_curves(truth, r.outcome.scores[r.outcome.tested]) for name, r in results.items()}
+    points = {
+        name: {"classes": {classes[label]: by_class[label]["break_even"] for label in largest}}
+        | curves.averages(truth, by_class)
+        for name, by_class in drawn.items()
+    }
+    rows = [(classes[label], *(by_class[label]["break_even"] for by_class in drawn.values())) for label in largest]
+    rows.append(("all, by size", *(figures["micro_break_even"] for figures in points.values())))
+    label = largest[-1] if len(classes) == 2 else largest[0]
+    return [
+        blocks.heading("How well the scores rank"),
+        blocks.table(
+            "Break-even of the largest classes",
+            {"Class": "text"} | dict.fromkeys(results, "percent"),
+            rows,
+            "The precision at the threshold where it equals recall.",
+        ),
+        blocks.lines(
+            f"Precision and recall for {classes[label]}",
+            {name: drawn[name][label]["precision_recall"] for name in (*YANG_LIU, "rocchio", "tree")},
+            "Recall",
+            "Precision",
+            x_kind="percent",
+        ),
+    ], points
