@@ -4,17 +4,14 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from scipy.sparse import csr_matrix, hstack
-from sklearn.svm import SVC
 
 from dechaff.copies.finding import Copies
 from dechaff.errors import InputError
 from dechaff.learn import validation
 from dechaff.learn.catalog import MODELS
 from dechaff.learn.features import word_counts
-from dechaff.learn.models import RECIPES
+from dechaff.learn.models import CLASSIFIERS
 from dechaff.learn.report import build_report
-from dechaff.learn.svm import BinaryWordSVM
 from dechaff.text.tokens import tokenize
 from training_data import FOOTERS, dataset, random_texts
 
@@ -24,8 +21,8 @@ def accuracies(report):
     return [figures["accuracy"] for figures in report["conditions"].values()]
 
 
-def test_every_named_model_has_a_recipe():
-    assert MODELS.keys() == RECIPES.keys()
+def test_every_named_model_has_a_classifier():
+    assert MODELS.keys() == CLASSIFIERS.keys()
 
 
 def test_counts_are_those_of_each_chosen_document():
@@ -33,19 +30,6 @@ def test_counts_are_those_of_each_chosen_document():
     features = word_counts(tokenize(texts), np.arange(0, 21, 2))
     for row, text in zip(features.matrix, texts[::2], strict=True):
         assert {features.names[word]: n for word, n in zip(row.indices, row.data, strict=True)} == Counter(text.split())
-
-
-def test_the_svm_agrees_with_an_exact_solver_and_ignores_counts_and_unseen_words():
-    rng = np.random.default_rng(0)
-    counts = rng.poisson(0.2, (300, 200))
-    labels = (counts[:, :40].sum(axis=1) > counts[:, 40:75].sum(axis=1)).astype(int)
-    model = BinaryWordSVM().fit(
-        hstack([csr_matrix(counts), csr_matrix((300, 5))], "csr"), csr_matrix(np.eye(2)[labels])
-    )
-    cost = np.linalg.norm(counts > 0, axis=1).mean() ** -2
-    assert model.cost_ == pytest.approx(cost)
-    assert not model.coef_[:, 200:].any()
-    assert np.corrcoef(model.coef_[1, :200], SVC(C=cost, kernel="linear").fit(counts > 0, labels).coef_[0])[0, 1] > 0.99
 
 
 @pytest.mark.parametrize("seed", range(5))

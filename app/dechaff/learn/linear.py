@@ -2,53 +2,52 @@
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from scipy.special import log_softmax
 from sklearn.linear_model import Ridge
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import safe_sparse_dot
 
-from dechaff.learn.classifier import Classifier
-from dechaff.learn.selection import telling_features
+from dechaff.learn.classifier import Classifier, inner_folds
 from dechaff.learn.vectors import Floats, Matrix, lengths
 from dechaff.text.tokenized import Bools
 
-BAYES_FEATURES = 2000
+SMOOTHINGS = np.array([1, 0.1, 0.01])
 
 
-class Linear(Classifier):
-    _weights: Floats
-    _intercepts: Floats
+class NaiveBayes(Classifier):
+    """Multinomial. A class scores its log odds against the likeliest other; one of several labels, those per word.
 
-    def _scores(self, vectors: Matrix) -> Floats:
-        return vectors @ self._weights.T + self._intercepts
-
-
-class NaiveBayes(Linear):
-    """Multinomial, with Laplace's smoothing. Scores are log odds, or log probabilities among many classes."""
+    The smoothing is chosen on folds of the training part: with many classes, Laplace's drowns a small one's words.
+    """
 
     def _fit(self, vectors: Matrix, truth: Bools) -> None:
-        if self.exclusive:
-            bayes = MultinomialNB().fit(vectors, truth.argmax(axis=1))
-            self._weights = bayes.feature_log_prob_ - bayes.feature_log_prob_.mean(axis=0)
-            self._intercepts = bayes.class_log_prior_
-            return
-        # Against a far larger rest, smoothing over all words would drown a small label's own.
-        columns = telling_features(vectors, truth, BAYES_FEATURES) if self.setting.multilabel else slice(None)
-        self._weights = np.zeros((truth.shape[1], vectors.shape[1]), np.float32)
-        self._intercepts = np.zeros(truth.shape[1])
-        vectors = vectors[:, columns]
-        for label, members in enumerate(truth.T):
-            bayes = MultinomialNB().fit(vectors, members)
-            self._weights[label, columns] = np.diff(bayes.feature_log_prob_, axis=0)[0]
-            self._intercepts[label] = np.diff(bayes.class_log_prior_)[0]
+        self._classes = truth.shape[1]
+        if not truth.any(axis=1).all():
+            truth = np.column_stack([truth, ~truth.any(axis=1)])
+        smoothings = SMOOTHINGS * float(vectors.data.mean()) if self.setting.recipe.unit_length else SMOOTHINGS
+        right = np.zeros(len(smoothings))
+        for fitted, held in inner_folds(truth):
+            for at, smoothing in enumerate(smoothings if len(fitted) else ()):
+                right[at] += truth[held, _bayes(vectors[fitted], truth[fitted], smoothing).predict(vectors[held])].sum()
+        self.details["smoothing"] = float(smoothings[right.argmax()])
+        self._bayes = _bayes(vectors, truth, self.details["smoothing"])
+        logs = self._bayes.feature_log_prob_
+        self._weights = (logs - logs.mean(axis=0))[: self._classes]
 
     def _scores(self, vectors: Matrix) -> Floats:
-        scores = super()._scores(vectors)
-        return log_softmax(scores, axis=1) if self.exclusive else scores
+        logs = self._bayes.predict_joint_log_proba(vectors)
+        second, first = np.hsplit(np.partition(logs, -2, axis=1)[:, -2:], 2)
+        odds = (logs - np.where(logs == first, second, first))[:, : self._classes]
+        return odds / np.asarray(vectors.sum(axis=1)).clip(1) if self.setting.multilabel else odds
 
 
-class Rocchio(Linear):
+def _bayes(vectors: Matrix, truth: Bools, smoothing: float) -> MultinomialNB:
+    """A document counts once for each of its classes."""
+    rows, classes = np.nonzero(truth)
+    return MultinomialNB(alpha=smoothing).fit(vectors[rows], classes)
+
+
+class Rocchio(Classifier):
     """The cosine with a class's centroid; where the class stands against the rest, less that with the rest's."""
 
     def _fit(self, vectors: Matrix, truth: Bools) -> None:
@@ -58,12 +57,16 @@ class Rocchio(Linear):
             self._weights -= normalize(np.asarray(normalize(vectors).sum(axis=0)).ravel() - sums)
 
     def _scores(self, vectors: Matrix) -> Floats:
+        assert self._weights is not None
         return vectors @ self._weights.T / lengths(vectors).clip(1e-12)[:, None]
 
 
-class LeastSquares(Linear):
+class LeastSquares(Classifier):
     """A ridge stands in for the truncated SVD of Yang's LLSF: both damp the small singular values."""
 
     def _fit(self, vectors: Matrix, truth: Bools) -> None:
-        ridge = Ridge(alpha=self.length**2, tol=1e-3).fit(vectors, np.where(truth, 1, -1).astype(np.float32))
-        self._weights, self._intercepts = np.atleast_2d(ridge.coef_), ridge.intercept_
+        self._ridge = Ridge(alpha=self.length**2, tol=1e-3).fit(vectors, np.where(truth, 1, -1).astype(np.float32))
+        self._weights = np.atleast_2d(self._ridge.coef_)
+
+    def _scores(self, vectors: Matrix) -> Floats:
+        return self._ridge.predict(vectors).reshape(vectors.shape[0], -1)

@@ -16,7 +16,7 @@ CLASSIFIERS: dict[str, type[Classifier]] = dict.fromkeys(SVMS, SVM) | {
     "llsf": LeastSquares,
     "neural-net": NeuralNet,
 }
-THRESHOLDED = ("naive-bayes", "rocchio", "knn", "llsf")
+THRESHOLDED = ("naive-bayes", "rocchio", "knn", "llsf", "neural-net")
 MOST_DOCUMENTS = dict.fromkeys(KERNELS, 12_000) | {"knn": 100_000}
 """In a training part. These models compare every pair of documents, and a kernel keeps the results."""
 

@@ -20,11 +20,11 @@ NET_FEATURES = 4000
 HIDDEN_UNITS = 64
 NET_BATCH = 128
 NET_STEPS = 200
-NET_EPOCHS = 10
+NET_EPOCHS = 20
 
 
 class Neighbours(Classifier):
-    """A class scores the share of the neighbours' cosines that its members have, less a half."""
+    """A class scores the share of the neighbours' squared cosines that its members have, less a half."""
 
     def _fit(self, vectors: Matrix, truth: Bools) -> None:
         self._products, self._truth = Products(normalize(vectors)), csr_matrix(truth, dtype=np.float32)
@@ -37,11 +37,11 @@ class Neighbours(Classifier):
         for rows in blocks(vectors.shape[0], size):
             cosines = self._products(normalize(vectors[rows]))
             nearest = np.argpartition(cosines, -count, axis=1)[:, -count:]
-            votes = np.take_along_axis(cosines, nearest, axis=1).clip(0)
+            votes = np.take_along_axis(cosines, nearest, axis=1).clip(0) ** 2
             ballots = csr_matrix((votes.ravel(), nearest.ravel(), np.arange(0, votes.size + 1, count)), cosines.shape)
             # The prior decides for a document that is like no other.
-            scores[rows] = ((ballots @ self._truth).toarray() + 1e-6 * self._prior) / (
-                votes.sum(axis=1)[:, None] + 1e-6
+            scores[rows] = ((ballots @ self._truth).toarray() + 1e-9 * self._prior) / (
+                votes.sum(axis=1)[:, None] + 1e-9
             )
         return scores - 0.5
 

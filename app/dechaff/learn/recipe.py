@@ -26,6 +26,10 @@ SVMS = ("default", "thesis", "tsvm", "svm", *KERNELS)
 DIMENSIONS = 100
 MAX_DIMENSIONS = 5000
 
+# These models' own descriptions name features, which a recipe may change.
+_SVMS_SAID = dict.fromkeys(("default", "thesis"), MODELS["svm"]) | {
+    "tsvm": "A transductive linear SVM (Joachims 1999)."
+}
 _BINARY = {"weighting": "binary", "min_df": 1, "unit_length": False}
 _TFIDF = {"weighting": "tfidf", "min_df": 2, "unit_length": True}
 _OWN: dict[str, dict[str, Any]] = dict.fromkeys(MODELS, _TFIDF) | {
@@ -33,7 +37,7 @@ _OWN: dict[str, dict[str, Any]] = dict.fromkeys(MODELS, _TFIDF) | {
     "thesis": _BINARY,
     "tsvm": _BINARY | {"transductive": True},
     "tree": _BINARY,
-    "naive-bayes": _BINARY,
+    "naive-bayes": _BINARY | {"weighting": "counts", "min_df": 2},
 }
 
 
@@ -91,7 +95,8 @@ class Recipe:
         elif self.scaling not in (None, "none"):
             own["unit_length"] = False  # Centred words of unit length cannot be kept sparse.
         if self.model in SVMS:
-            own["cost"] = "default"
+            # A kernel on words separates any text, and at the default C it leaves rare classes unlearnt.
+            own["cost"] = "hard" if self.model in KERNELS and not self._projected else "default"
         return replace(self, **own | self.options())
 
     @property
@@ -118,7 +123,10 @@ class Recipe:
             verb = "with" if full.keep_words else "projected on"
             steps.append(f"{verb} up to {full.dimensions:,} {PROJECTIONS[str(full.projection)]}")
         steps += [SCALINGS[str(full.scaling)], "at unit length" * bool(full.unit_length)]
-        settings = {"features": "; ".join(filter(None, steps)), "classifier": MODELS[self.model]}
+        settings = {
+            "features": "; ".join(filter(None, steps)),
+            "classifier": _SVMS_SAID.get(self.model, MODELS[self.model]),
+        }
         if full.cost is not None:
             settings["cost"] = COSTS[full.cost] if isinstance(full.cost, str) else f"C = {full.cost:g}"
         seeing = ["the feature steps"] * bool(full.transductive) + ["the SVM"] * (self.model == "tsvm")
@@ -135,8 +143,8 @@ class Recipe:
             return
         if self.model not in SVMS:
             raise InputError(f"The model {self.model} has no cost. These have one: {', '.join(SVMS)}.")
-        is_number = isinstance(self.cost, int | float) and not isinstance(self.cost, bool)
-        if not (1e-12 <= float(self.cost) <= 1e12 if is_number else self.cost in tuple(COSTS)):
+        cost: Any = self.cost
+        if not ((type(self.cost) in (int, float) and 1e-12 <= cost <= 1e12) or cost in tuple(COSTS)):
             raise InputError(f"The cost is {', '.join(COSTS)} or a number from 1e-12 to 1e12, not {self.cost!r}.")
 
     def _check_combination(self) -> None:

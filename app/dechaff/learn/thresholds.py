@@ -8,10 +8,11 @@ from dechaff.text.tokenized import Bools
 
 OWN_THRESHOLD = 10
 """A label with fewer training documents shares one threshold with the others like it."""
+ROUNDS = 3
 
 
 class Thresholded(Classifier):
-    """Tunes each label's threshold for F1 on held-out parts of the training documents, as Yang and Liu (1999) do."""
+    """Tunes a threshold for each label on held-out training documents (Yang and Liu 1999), for the best micro-F1."""
 
     def __init__(self, inner: Classifier) -> None:
         super().__init__(inner.setting)
@@ -22,24 +23,36 @@ class Thresholded(Classifier):
         for fitted, held in inner_folds(truth):
             model = type(self._inner)(self.setting).fit(vectors[fitted], truth[fitted])
             scores[held] = model.decision_function(vectors[held])
-        common = truth.sum(axis=0) >= OWN_THRESHOLD
-        shared = np.ones_like(common) if truth[:, ~common].sum() < OWN_THRESHOLD else ~common
-        self._thresholds = np.full(truth.shape[1], best_threshold(scores[:, shared].ravel(), truth[:, shared].ravel()))
-        for label in np.flatnonzero(common):
-            self._thresholds[label] = best_threshold(scores[:, label], truth[:, label])
+        self._thresholds = best_thresholds(scores, truth)
         self._weights = self._inner.fit(vectors, truth).weights()
+        self.details = self._inner.details
 
     def _scores(self, vectors: Matrix) -> Floats:
         return self._inner.decision_function(vectors) - self._thresholds
 
 
-def best_threshold(scores: Floats, members: Bools) -> float:
-    """Return the cut, midway between two scores, above which F1 is highest; zero if the scores tell nothing."""
-    order = np.argsort(-scores)
-    ranked = scores[order]
-    cuts = np.flatnonzero((ranked[:-1] > ranked[1:]) & (ranked[1:] > NEVER))
-    f1 = np.cumsum(members[order])[cuts] / (cuts + 1 + members.sum())
-    if not f1.any():
+def best_thresholds(scores: Floats, truth: Bools) -> Floats:
+    """Return a threshold for each column. Giving a label raises F1 if its chance to be right is above half that F1."""
+    rare = truth.sum(axis=0) < OWN_THRESHOLD
+    shared = rare if truth[:, rare].sum() >= OWN_THRESHOLD else np.ones_like(rare)
+    thresholds, price = np.zeros(truth.shape[1]), 0.25
+    for _ in range(ROUNDS):
+        if rare.any():
+            thresholds[rare] = _best_cut(scores[:, shared].ravel(), truth[:, shared].ravel(), price)
+        for label in np.flatnonzero(~rare):
+            thresholds[label] = _best_cut(scores[:, label], truth[:, label], price)
+        given = scores > thresholds
+        price = (given & truth).sum() / (given.sum() + truth.sum())
+    return thresholds
+
+
+def _best_cut(scores: Floats, members: Bools, price: float) -> float:
+    """Cut midway between two scores so that those above hold the most members, less `price` for each of them."""
+    order = np.argsort(-scores)[: (scores > NEVER).sum()]
+    if not len(order):
         return 0.0
-    best = cuts[f1.argmax()]
-    return (float(ranked[best]) + float(ranked[best + 1])) / 2
+    ranked = scores[order].astype(np.float64)
+    edges = np.concatenate([ranked[:1] + 1e-4, ranked, ranked[-1:] - 1e-4])
+    gains = np.concatenate([[0], np.cumsum(members[order] - price)])
+    best = np.where(edges[:-1] > edges[1:], gains, -np.inf).argmax()
+    return float(edges[best : best + 2].mean())

@@ -3,6 +3,8 @@
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
+from dechaff.errors import InputError
+from dechaff.learn import recipe
 from dechaff.services import jobs, runs
 from dechaff.web.access import admin_only, current_instance, current_user
 from dechaff.web.downloads import download
@@ -14,19 +16,32 @@ _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; 
 
 
 @bp.get("")
-def index(corpus: str) -> str:
+def index(corpus: str, refusal: InputError | None = None) -> str:
     instance = current_instance()
     # The job first: if it ends between the two reads, its report is still listed.
     job = jobs.latest_job(instance, "train", corpus)
+    asked = job.arguments if job else {}
     return render_template(
-        "runs/index.html", corpus=corpus, job=job, runs=runs.list_runs(instance, corpus), models=runs.MODELS
+        "runs/index.html",
+        corpus=corpus,
+        job=job,
+        runs=runs.list_runs(instance, corpus),
+        models=runs.MODELS,
+        recipe=recipe,
+        chosen=request.form if refusal else {"model": asked.get("model")} | asked.get("options", {}),
+        refusal=refusal,
     )
 
 
 @bp.post("")
 @admin_only
-def retrain(corpus: str) -> Response:
-    runs.start(current_instance(), corpus, model=request.form.get("model", "default"), user_id=current_user().id)
+def retrain(corpus: str) -> Response | tuple[str, int]:
+    options = {name: request.form.get(name) for name in recipe.OPTIONS}
+    try:
+        wanted = recipe.Recipe.from_options(request.form.get("model", "default"), options)
+    except InputError as refusal:
+        return index(corpus, refusal), refusal.status
+    runs.start(current_instance(), corpus, model=wanted.model, options=wanted.options(), user_id=current_user().id)
     return redirect(url_for(".index", corpus=corpus), 303)
 
 
