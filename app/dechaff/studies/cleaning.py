@@ -52,7 +52,7 @@ def run(material: Material, progress: Progress) -> StudyReport:
             bench.axis,
             INTERVALS,
         ),
-        bench.table("Against no cleaning", results, changes, "no cleaning", {"features": "Words"}, "after {:,}"),
+        bench.table("Against no cleaning", results, changes, "no cleaning", {"features": "Words"}, "decisions: {:,}"),
         blocks.table(
             "What was gone by then",
             {"Decisions": "number", "Tokens": "percent", "Documents": "number"},

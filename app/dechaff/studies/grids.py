@@ -13,7 +13,7 @@ MUCH_WORK = 300_000
 """Past this `Bench.work`, a study leaves out its slowest settings."""
 _SVM_CELLS = 2 * 10**8
 _PROJECTED_CELLS = 10**8
-_ALWAYS = 50
+_ALWAYS = 100
 
 
 def dimensions(bench: Bench, wanted: Sequence[int]) -> list[int]:
@@ -28,8 +28,8 @@ def dimensions(bench: Bench, wanted: Sequence[int]) -> list[int]:
             "This corpus has fewer."
         )
     affordable = min(_SVM_CELLS // max(bench.work, 1), _PROJECTED_CELLS // (bench.folds * seen))
-    fitting = [count for count in wanted if count <= min(rank, max(affordable, _ALWAYS))]
     most = min(rank, max(affordable, _ALWAYS))
+    fitting = [count for count in wanted if count <= most]
     return fitting if len(fitting) >= 3 else sorted({max(1, most >> halvings) for halvings in range(4)})
 
 

@@ -9,7 +9,7 @@ from dechaff.reports import blocks
 from dechaff.reports.blocks import Block, StudyReport
 from dechaff.studies.grids import MUCH_WORK, WORDS, dimensions
 from dechaff.studies.material import Material
-from dechaff.studies.measuring import INTERVALS, Bench, Result, compare, curves
+from dechaff.studies.measuring import INTERVALS, Bench, Result, compare, curves, listed
 from dechaff.studies.mistakes import shared_mistakes
 
 INDUCTIVE, TRANSDUCTIVE, PROJECTED = "inductive", "transductive", "transductive on PCA"
@@ -46,6 +46,8 @@ def run(material: Material, progress: Progress) -> StudyReport:
             f" With all of them, the two give {every.score:.1%} and {results[TRANSDUCTIVE, 1.0].score:.1%}, "
             f"{changes[TRANSDUCTIVE, 1.0]}."
         )
+    if gains := [f"{share:.0%}" for share in shares[1:-1] if changes[TRANSDUCTIVE, share].verdict == "better"]:
+        finding += f" Between those, the transductive SVM has a real lead at {listed(gains)}."
     mistakes, always_wrong = shared_mistakes(material, bench.split, list(results.values()))
     parts = [
         blocks.lines(

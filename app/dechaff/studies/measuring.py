@@ -44,6 +44,12 @@ class Result:
         """The score and its interval."""
         return self.score, *self.figures[interval_key(self.metric)]
 
+    @property
+    def guesses(self) -> bool:
+        """Whether every tested document got the same answer."""
+        predicted = self.answers.predicted
+        return bool(np.isin(predicted.getnnz(axis=0), (0, predicted.shape[0])).all())
+
     def mean(self, detail: str) -> float | None:
         """Average one of `Outcome.details` over the folds that have it."""
         values = [fold[detail] for fold in self.outcome.details if detail in fold]
@@ -96,6 +102,11 @@ def compare(pairs: Mapping[Key, tuple[Result, Result]]) -> dict[Key, Difference]
 
 def against(base: Result, results: Mapping[Key, Result]) -> dict[Key, Difference]:
     return compare({key: (base, result) for key, result in results.items() if result is not base})
+
+
+def keeps_up(base: Result, result: Result, change: Difference) -> bool:
+    """A test that finds no loss is weak proof that there is none, so the score must also reach the base's interval."""
+    return not change.worse and result.score >= base.span[1]
 
 
 def curves(results: Mapping[tuple[str, Any], Result]) -> dict[str, list[tuple[float, ...]]]:
@@ -185,5 +196,10 @@ class Bench:
             for note in notes(split, thin, leak_used=self.experiment.dataset.leak_used, transductive=False)
             if not (pooled and "no label" in note)
         ]
+        if stuck := [name for name, result in self.named.items() if result.guesses]:
+            said.append(
+                "These settings gave every document the same answer, as happens with few labels or weak "
+                f"features: {'; '.join(stuck)}."
+            )
         scores = {name: dict(zip(("score", "low", "high"), r.span, strict=True)) for name, r in self.named.items()}
         return StudyReport(finding, parts, said, transductive, {"metric": self.metric, "results": scores} | figures)

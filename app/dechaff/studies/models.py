@@ -4,6 +4,7 @@ from itertools import combinations
 from typing import Any
 
 from dechaff.learn import curves
+from dechaff.learn.catalog import MODELS
 from dechaff.learn.experiment import Recipe
 from dechaff.learn.figures import FIGURES
 from dechaff.learn.significance import TESTS, yang_liu
@@ -14,7 +15,6 @@ from dechaff.studies.grids import MUCH_WORK
 from dechaff.studies.material import Material
 from dechaff.studies.measuring import Bench, Result, against, listed
 
-MODELS = ("svm", "svm-poly", "svm-rbf", "thesis", "tsvm", "knn", "llsf", "neural-net", "naive-bayes", "rocchio", "tree")
 YANG_LIU = ("svm", "knn", "llsf", "neural-net", "naive-bayes")
 COLUMNS = ("micro_recall", "micro_precision", "micro_f1", "macro_f1")
 CLASSES_SHOWN = 10
@@ -31,14 +31,15 @@ def run(material: Material, progress: Progress) -> StudyReport:
     best, *_, worst = results
     changes = against(results[best], results)
     level = [name for name, change in changes.items() if not change.real]
-    finding = f"The best model is {best}{' (transductive)' * (best == 'tsvm')}, with {results[best].score:.1%} {bench.measure}"
+    leader = best + " (transductive)" * results[best].outcome.transductive
+    finding = f"The best model is {leader}, with {results[best].score:.1%} {bench.measure}"
     if len(level) == len(changes):
         finding += ", but every other is within noise of it."
     else:
         rivals = f"{listed(level)} {'are' if level[1:] else 'is'} within noise of it" if level else "its lead is real"
         finding += f"; {rivals}. The last is {worst}, with {results[worst].score:.1%}."
 
-    error = "pair_error" if bench.split.multilabel else "error"
+    error, kind = ("pair_error", "number") if bench.split.multilabel else ("error", "percent")
     pairs = [*combinations(YANG_LIU, 2), *((best, name) for name in changes if not {best, name} <= set(YANG_LIU))]
     tests = {pair: yang_liu(*(results[name].answers for name in pair)) for pair in pairs}
     ranking, break_even = _ranking(bench, results)
@@ -47,7 +48,7 @@ def run(material: Material, progress: Progress) -> StudyReport:
         bench.table("Against the best", results, changes, best),
         blocks.table(
             "Precision, recall and F1",
-            {"Model": "text"} | {FIGURES[key]: "percent" for key in COLUMNS} | {FIGURES[error]: "number"},
+            {"Model": "text"} | {FIGURES[key]: "percent" for key in COLUMNS} | {FIGURES[error]: kind},
             [(name, *(result.figures[key] for key in (*COLUMNS, error))) for name, result in results.items()],
         ),
         blocks.heading("Yang and Liu's tests"),

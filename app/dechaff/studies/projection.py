@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from dechaff.counting import counted
 from dechaff.learn.experiment import Recipe
 from dechaff.progress import Progress, stage
 from dechaff.reports import blocks
 from dechaff.reports.blocks import StudyReport
 from dechaff.studies.grids import WORDS, dimensions, pool_in_words
 from dechaff.studies.material import Material
-from dechaff.studies.measuring import INTERVALS, Bench, Difference, Result, against, curves
+from dechaff.studies.measuring import INTERVALS, Bench, Difference, Result, against, curves, keeps_up
 
 DIMENSIONS = (10, 50, 100, 250, 500, 750, 1250)
 PROJECTIONS = {"LSA": "lsa", "PCA": "pca", "random": "random"}
@@ -29,7 +30,7 @@ def run(material: Material, progress: Progress) -> StudyReport:
         fitting = [count for count in grid if count < alone.training]
         results |= alone.run(_trials({UNPOOLED: "pca"}, fitting), stage(progress, share, 1))
     changes = against(words, results)
-    clauses = [_needs(name, grid, results, changes) for name in PROJECTIONS]
+    clauses = [_needs(name, words, {n: (results[name, n], changes[name, n]) for n in grid}) for name in PROJECTIONS]
     finding = f"On all {words.count('features'):,} words, {bench.measure} is {words.score:.1%}. {'; '.join(clauses)}."
     parts = [
         blocks.lines(
@@ -59,14 +60,11 @@ def _trials(projections: dict[str, str], grid: list[int]) -> dict[tuple[str, int
     }
 
 
-def _needs(
-    name: str, grid: list[int], results: dict[tuple[str, int], Result], changes: dict[tuple[str, int], Difference]
-) -> str:
-    """Say from how many dimensions on a projection is no worse than the words."""
+def _needs(name: str, words: Result, tried: dict[int, tuple[Result, Difference]]) -> str:
+    """Say from how many dimensions on a projection keeps up with the words."""
+    too_few = max((count for count in tried if not keeps_up(words, *tried[count])), default=0)
+    count = next((count for count in tried if count > too_few), too_few)
+    result, change = tried[count]
     subject = "a random projection" if name == "random" else name
-    too_few = max((count for count in grid if changes[name, count].worse), default=0)
-    if too_few == grid[-1]:
-        return f"{subject} is still worse with {too_few:,} ({results[name, too_few].score:.1%})"
-    enough = next(count for count in grid if count > too_few)
-    stands = "does better" if changes[name, enough].real else "is within noise of that"
-    return f"{subject} {stands} with {enough:,} dimension{'s' * (enough > 1)} ({results[name, enough].score:.1%})"
+    verb = "keeps up from" if count > too_few else "trails even with"
+    return f"{subject} {verb} {counted(count, 'dimension')} ({result.score:.1%}, {change})"

@@ -8,7 +8,7 @@ from dechaff.reports import blocks
 from dechaff.reports.blocks import StudyReport
 from dechaff.studies.grids import MUCH_WORK, WORDS
 from dechaff.studies.material import Material
-from dechaff.studies.measuring import INTERVALS, Bench, against, curves
+from dechaff.studies.measuring import INTERVALS, Bench, against, curves, keeps_up
 
 SOFT, HARD = "default C", "hard margin"
 MINIMA = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500)
@@ -25,7 +25,7 @@ def run(material: Material, progress: Progress) -> StudyReport:
     results = bench.run(trials, progress)
     every = results[SOFT, 1]
     changes = against(every, results)
-    harmless = [1, *takewhile(lambda least: not changes[SOFT, least].worse, minima[1:])]
+    harmless = [1, *takewhile(lambda least: keeps_up(every, results[SOFT, least], changes[SOFT, least]), minima[1:])]
     finding = f"With all {every.count('features'):,} words, {bench.measure} is {every.score:.1%}."
     if (least := harmless[-1]) > 1:
         kept = results[SOFT, least]
