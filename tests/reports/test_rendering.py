@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from dechaff.errors import InputError
 from dechaff.formats.spreadsheet import inert
+from dechaff.learn.recipe import Recipe
 from dechaff.learn.report import build_report
 from dechaff.reports import render
 from dechaff.reports.plots import percent_axis
@@ -74,3 +75,25 @@ def test_an_axis_holds_its_values_and_is_never_a_sliver(shares):
     axis = percent_axis(shares, 10, 110)
     assert all(10 <= axis.place(share) <= 110 for share in shares)
     assert 0 <= axis.ticks[0] <= axis.ticks[-1] - 0.049 < axis.ticks[-1] <= 1
+
+
+def test_the_page_and_the_table_hold_the_curves_and_the_risk_bound(report):
+    page = LexborHTMLParser(render(report, "html").decode())
+    assert len(page.css(".panels polyline")) == 2 * 2 * 2
+    assert "Risk bound" in page.text()
+    assert "ransductive" not in page.text()
+    rows = list(csv.DictReader(io.StringIO(render(report, "csv").decode("utf-8-sig"), newline="")))
+    assert {"roc", "precision_recall", "coverage", "capacity"} <= {row["table"] for row in rows}
+    errors = [float(row["value"]) for row in rows if row["measure"] == "error"]
+    assert errors == pytest.approx([1 - figures["accuracy"] for figures in report["conditions"].values()])
+
+
+def test_a_transductive_run_says_so_at_the_top():
+    made = build_report(dataset(random_texts(40), "ab" * 20), Recipe("tsvm"))
+    assert "Transductive" in LexborHTMLParser(render(made, "html").decode()).css_first(".notes").text()
+
+
+def test_a_model_without_a_margin_or_weights_has_no_sections_for_them():
+    page = render(build_report(dataset(random_texts(40), "ab" * 20), Recipe("knn")), "html").decode()
+    assert "Support vectors" not in page
+    assert "relies on" not in page

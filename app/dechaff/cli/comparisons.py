@@ -31,4 +31,5 @@ def _tables(comparison: dict[str, Any]) -> Iterator[str]:
     yield f"\n{'times better':<32}{heads}{'p':>9}"
     for test in comparison["tests"].values():
         counts = f"{test['first_better']:>9,}{test['second_better']:>9,}"
-        yield f"{test['name']:<32}{counts}{test['p_value']:>9.4f}  {test['mark']:<3}over {test['over']}"
+        p_value = "< 0.001" if test["p_value"] < 0.001 else f"{test['p_value']:.3f}"
+        yield f"{test['name']:<32}{counts}{p_value:>9}  {test['mark']:<3}over {test['over']}"

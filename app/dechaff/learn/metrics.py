@@ -44,7 +44,7 @@ class Answers:
 def summarise(answers: Answers) -> dict[str, Any]:
     """Return each of `FIGURES` as a mean over the folds, with 95% intervals.
 
-    The interval is Student's t over folds. With one fold it is a bootstrap that draws groups of copies whole.
+    The interval is Student's t over folds. With one fold it is a bootstrap that weighs groups of copies whole.
     """
     tallies = hstack([csr_matrix(answers.fraction("accuracy")), answers.hits(), answers.truth, answers.predicted])
     by_fold = _figures(sum_by(answers.fold, tallies).toarray())
@@ -125,17 +125,20 @@ def _figures(sums: NDArray[Any]) -> Floats:
     hits, members, called = np.hsplit(sums[:, 2:], 3)
     named, accuracy = members + called, sums[:, 0] / sums[:, 1]
     ratios = [(hits, called), (hits, members), (2 * hits, named)]
-    micro = [part.sum(axis=1) / np.maximum(whole.sum(axis=1), 1) for part, whole in ratios]
-    macro = [(part / np.maximum(whole, 1)).sum(axis=1) / (named > 0).sum(axis=1) for part, whole in ratios]
+    micro = [_ratio(part.sum(axis=1), whole.sum(axis=1)) for part, whole in ratios]
+    macro = [_ratio(part, whole).sum(axis=1) / (named > 0).sum(axis=1) for part, whole in ratios]
     pair_error = (named - 2 * hits).mean(axis=1) / sums[:, 1]
     return np.column_stack([accuracy, 1 - accuracy, *micro, *macro, pair_error])
 
 
-def _resample(units: csr_matrix) -> Ints:
-    rng, count, columns = np.random.default_rng(SEED), units.shape[0], units.T.tocsr()
-    return np.array(
-        [columns @ np.bincount(rng.integers(count, size=count), minlength=count) for _ in range(BOOTSTRAPS)]
-    )
+def _ratio(part: NDArray[Any], whole: NDArray[Any]) -> Floats:
+    return part / np.where(whole > 0, whole, 1)
+
+
+def _resample(units: csr_matrix) -> Floats:
+    """Weigh the units at random (Rubin's Bayesian bootstrap). Drawing them would lose rare classes from macro means."""
+    rng, count, columns = np.random.default_rng(SEED), units.shape[0], units.T.tocsr().astype(float)
+    return np.array([columns @ rng.standard_exponential(count) for _ in range(BOOTSTRAPS)])
 
 
 def _spread(fraction: Ints, fold: Ints) -> csr_matrix:

@@ -30,7 +30,7 @@ class Predictions:
 def pack(by_condition: Mapping[str, Predictions]) -> str:
     """Return text of about a byte a document. What the conditions have in common is compressed away."""
     raw = io.BytesIO()
-    arrays = {}
+    arrays: dict[str, Any] = {}
     for name, tested in by_condition.items():
         answers = tested.answers
         _, first, group = np.unique(answers.unit, return_index=True, return_inverse=True)
@@ -45,7 +45,7 @@ def pack(by_condition: Mapping[str, Predictions]) -> str:
             "mistakes": mistakes.indices,
         }
         arrays |= {f"{name}.{key}": part.astype(np.min_scalar_type(part.max(initial=0))) for key, part in parts.items()}
-    np.savez(raw, **arrays)  # type: ignore[arg-type]
+    np.savez(raw, **arrays)
     return base64.b64encode(lzma.compress(raw.getvalue(), preset=2)).decode()
 
 

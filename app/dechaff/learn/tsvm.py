@@ -10,7 +10,7 @@ from sklearn.utils.extmath import row_norms
 from dechaff.learn.hinge import Floats, HingeSolver
 from dechaff.text.tokenized import Bools
 
-FIRST_SHARE = 1e-3
+FIRST_SHARE = 1e-5
 GROWTH = 1.5
 """The cost of an unlabelled row starts at `FIRST_SHARE` of a labelled one's, and grows by this until they are equal."""
 MAX_SWAP_ROUNDS = 20
