@@ -19,6 +19,7 @@ _CATEGORY = {"category", "categories", "label", "class", "tag", "sentiment", "po
 _YES = {"1", "1.0", "x", "yes", "true"}
 _NO = {"", "0", "0.0", "no", "false"}
 _SENSE = re.compile(r"(?<=.)#\d+$")
+_SCORE = re.compile(r"[-+]?[\d.]+")
 _CURE = "Give it the columns word and category, or word and then one column for each category, marked 1 or x."
 
 _Rows = list[list[str]]
@@ -33,6 +34,8 @@ def read_lexicon(data: bytes, name: str) -> dict[str, list[str]]:
             found[category][_SENSE.sub("", word).lower()] = None
     if not found:
         raise InputError(f"{name} holds no word with a category. {_CURE}")
+    if all(_SCORE.fullmatch(category) for category in found) and any("." in category for category in found):
+        raise InputError(f"{name} gives its words scores, not categories. {_CURE}")
     if len(found) > MAX_CATEGORIES:
         raise InputError(f"{name} has {len(found):,} categories, and the limit is {MAX_CATEGORIES:,}. {_CURE}")
     return {category: list(words) for category, words in found.items()}
@@ -42,7 +45,8 @@ def _cells(data: bytes, name: str) -> _Rows:
     try:
         if name.lower().endswith((".xls", ".xlsx", ".ods")):
             with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
-                return [list(map(str, row)) for row in book.get_sheet_by_index(0).to_python()]
+                sheet = book.get_sheet_by_index(0, load_merged_cells=False)
+                return [list(map(str, row)) for row in sheet.to_python()]
         text = decode(data, None, ReadSummary())
         lines = text.splitlines()
         delimiter = max(DELIMITERS, key=lambda each: sum(each in line for line in lines))

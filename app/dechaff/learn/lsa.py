@@ -3,6 +3,7 @@
 All the dense algebra is done on the matrix's shorter side; the longer one is reached by sparse products alone.
 """
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Self
@@ -18,6 +19,7 @@ _SMALL = 800
 """A side this short is solved exactly, in double precision."""
 _BLOCK = 64
 """Columns multiplied at a time, so that they stay in the cache."""
+_THREADS = min(cpu_count(), 8)
 
 
 class LSA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -44,7 +46,8 @@ class LSA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             self.components_: Floats = np.zeros((0, words), np.float32)
             self.singular_values_: Floats = np.zeros(0, np.float32)
             return self
-        centred = _Shifted(X, np.ones(n), mean)
+        # Stored along the longer side, a product jumps about only in the shorter one, which fits the cache.
+        centred = _Shifted(X.tocsc() if sparse.issparse(X) and n <= words else X, np.ones(n), mean)
         short = centred if n <= words else centred.transposed()
         values, vectors = _leading(short, min(self.n_components, n, words), self.random_state)
         self.singular_values_ = np.sqrt(values).astype(np.float32)
@@ -76,22 +79,33 @@ class _Shifted:
     right: Floats
 
     def transposed(self) -> "_Shifted":
-        return _Shifted(self.matrix.T.tocsr() if sparse.issparse(self.matrix) else self.matrix.T, self.right, self.left)
+        return _Shifted(self.matrix.T, self.right, self.left)
 
     def times(self, dense: Floats) -> Floats:
+        return self._by_blocks(self._times, dense)
+
+    def gram_times(self, dense: Floats) -> Floats:
+        """Return `self @ self.T @ dense`, of whose long middle term only a block is ever held."""
+        across = self.transposed()
+        return self._by_blocks(lambda columns: self._times(across._times(columns)), dense)
+
+    def _times(self, columns: Floats) -> Floats:
+        block = self.matrix @ columns
+        if self.left.any() and self.right.any():
+            left, right = self.left.astype(np.float32), self.right.astype(np.float32)
+            along = np.einsum("i,ij->j", right, columns)
+            block -= along if (left == 1).all() else np.outer(left, along)
+        return block
+
+    def _by_blocks(self, multiply: Callable[[Floats], Floats], dense: Floats) -> Floats:
         product = np.empty((self.matrix.shape[0], dense.shape[1]), np.float32)
-        left, right = self.left.astype(np.float32), self.right.astype(np.float32)
-        shifted = left.any() and right.any()
         step = _BLOCK if sparse.issparse(self.matrix) else max(dense.shape[1], 1)
 
         def fill(start: int) -> None:
-            columns = np.ascontiguousarray(dense[:, start : start + step], np.float32)
-            block = self.matrix @ columns
-            if shifted:
-                block -= np.outer(left, np.einsum("i,ij->j", right, columns))
-            product[:, start : start + step] = block
+            block = slice(start, start + step)
+            product[:, block] = multiply(np.ascontiguousarray(dense[:, block], np.float32))
 
-        with ThreadPoolExecutor(cpu_count()) as threads:
+        with ThreadPoolExecutor(_THREADS) as threads:
             list(threads.map(fill, range(0, dense.shape[1], step)))
         return product
 
@@ -119,9 +133,8 @@ def _leading(short: _Shifted, k: int, seed: int) -> tuple[Floats, Floats]:
     if side <= max(_SMALL, 2.5 * k):
         gram = short.gram(np.float64 if side <= _SMALL else np.float32)
     else:
-        across = short.transposed()
-        basis = _subspace(short, across, k, seed)
-        gram = basis.T @ short.times(across.times(basis))
+        basis = _subspace(short, k, seed)
+        gram = basis.T @ short.gram_times(basis)
     values, vectors = linalg.eigh(gram, driver="evd", overwrite_a=True, check_finite=False)
     values, vectors = values[::-1][:k], vectors[:, ::-1][:, :k]
     real = values > values[0] * (1e-9 if side <= _SMALL else 1e-6)
@@ -129,13 +142,14 @@ def _leading(short: _Shifted, k: int, seed: int) -> tuple[Floats, Floats]:
     return values[real], vectors if basis is None else basis @ vectors
 
 
-def _subspace(short: _Shifted, across: _Shifted, k: int, seed: int) -> Floats:
+def _subspace(short: _Shifted, k: int, seed: int) -> Floats:
     """Return an orthonormal basis that nearly holds the k leading vectors, by power iteration from a random start."""
     shape = (short.matrix.shape[0], k + max(20, k // 20))
     basis: Floats = np.random.default_rng(seed).standard_normal(shape, np.float32)
-    for _ in range(7 if k <= 50 else 4 if k <= 400 else 3):
+    # Up to one block, more rounds cost little.
+    for _ in range(6 if shape[1] <= _BLOCK else 3):
         # LU keeps the columns apart for a fraction of the cost of QR.
-        basis = linalg.lu(short.times(across.times(basis)), permute_l=True, overwrite_a=True, check_finite=False)[0]
+        basis = linalg.lu(short.gram_times(basis), permute_l=True, overwrite_a=True, check_finite=False)[0]
     double = basis.astype(np.float64)
     triangle = linalg.cholesky(double.T @ double, check_finite=False)
     return np.asarray(basis @ linalg.inv(triangle).astype(np.float32))

@@ -42,7 +42,10 @@ def run(material: Material, progress: Progress) -> StudyReport:
     spaces = {"centred": centred, "not centred": LSA(DIMENSIONS).fit(binary)}
     progress(0.95, "Drawing the maps")
     points = {way: lsa.transform(binary)[:, :_SEARCHED] for way, lsa in spaces.items()}
-    labels, ids = [", ".join(data.labels[at]) for at in documents], [material.ids[at] for at in documents]
+    labels, ids = (
+        [", ".join(data.labels[at]) for at in documents.tolist()],
+        [material.ids[at] for at in documents.tolist()],
+    )
     values = centred.singular_values_.astype(float)
     shares = (np.cumsum(values**2) / centred.total_).clip(max=1)
     size, elbow = len(values), _elbow(values)
@@ -130,7 +133,7 @@ def _correlation(first: Floats, second: Floats) -> float:
 def _parting(points: Floats, labels: Sequence[str]) -> Floats:
     """Return the share of each axis's variance, among the labelled documents, that lies between the classes."""
     labelled = np.flatnonzero([bool(label) for label in labels])
-    classes, codes, sizes = np.unique([labels[at] for at in labelled], return_inverse=True, return_counts=True)
+    classes, codes, sizes = np.unique(np.array(labels)[labelled], return_inverse=True, return_counts=True)
     if len(classes) < 2:
         return np.zeros(points.shape[1])
     centred = points[labelled] - points[labelled].mean(axis=0)

@@ -97,8 +97,8 @@ def run(material: Material, progress: Progress) -> StudyReport:
         f"Each setting is a linear SVM with the default C. Similarity is the cosine in up to "
         f"{counted(size, 'dimension')} of centred LSA on whether each word is present. {pool_in_words(bench)} A set of "
         "words is folded in as one document, without subtracting the mean. A word's PMI orientation is the log ratio "
-        f"of its rates within {WINDOW} tokens of a positive and of a negative seed, counted in the same text and shrunk "
-        "towards zero; a document's is the mean over its words."
+        f"of its rates within {WINDOW} tokens of a positive and of a negative seed, counted in the same text and "
+        "shrunk towards zero; a document's is the mean over its words."
     )
     return bench.report(finding, parts, method, [] if seeds.missing else [leanings.TRANSDUCTIVE], **figures)
 
