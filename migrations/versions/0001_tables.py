@@ -88,7 +88,7 @@ def upgrade() -> None:
         sa.Column("corpus_id", sa.Integer(), nullable=False),
         sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("label", sa.JSON(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
         sa.Column("fold", sa.Text(), nullable=True),
         sa.Column("other_columns", sa.JSON(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),

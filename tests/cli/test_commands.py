@@ -30,6 +30,7 @@ def test_the_job_by_command(imported, cli, tmp_path):
         (["status", "other"], "no corpus named 'other'"),
         (["decide", "c", "keep-one", "--text", "so please excuse"], "--yes"),
         (["export", "c", "out.doc"], "jsonl"),
+        (["rules", "c", "data.csv"], "ends in .json"),
     ],
 )
 def test_a_refusal_is_one_plain_message(cli, make_corpus, arguments, cause):
@@ -37,3 +38,14 @@ def test_a_refusal_is_one_plain_message(cli, make_corpus, arguments, cause):
     done = cli(*arguments, "--json")
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
     assert cause in done.stderr
+
+
+def test_labels_that_are_numbers_come_back_as_they_were_and_the_original_is_never_replaced(cli, tmp_path):
+    original = "".join(
+        f'{{"id":"{n}","text":"a","label":{label}}}\n' for n, label in enumerate(["1", "2.0", '"3"', "null"])
+    )
+    (tmp_path / "in.jsonl").write_text(original)
+    cli("import", "c", tmp_path / "in.jsonl")
+    cli("export", "c", tmp_path / "out.jsonl")
+    assert (tmp_path / "out.jsonl").read_text() == original
+    assert "left alone" in cli("export", "c", tmp_path / "in.jsonl").stderr

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from dechaff.cli.common import answer, command, open_instance, tell
+from dechaff.counting import counted
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -18,10 +19,13 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 def export(corpus: str, out: Path, cuts: bool, removed: Path | None, exact: bool) -> None:
     """Write the cleaned corpus. OUT's ending gives the format: .jsonl, .csv, .xlsx, .parquet or .zip."""
     from dechaff.services.exporting import export
+    from dechaff.services.originals import refuse_to_overwrite
 
-    written, listed = export(open_instance(), corpus, out, cuts=cuts, exact=exact, removed=removed)
+    instance = open_instance()
+    refuse_to_overwrite(instance, corpus, out, removed)
+    written, listed = export(instance, corpus, out, cuts=cuts, exact=exact, removed=removed)
     result = {"path": str(out), **vars(written)}
-    lines = [f"Wrote {written.documents:,} documents to {out}."]
+    lines = [f"Wrote {counted(written.documents, 'document')} to {out}."]
     tell(*written.notes)
     if listed:
         result["removed"] = {"path": str(removed), **vars(listed)}

@@ -11,7 +11,7 @@ from dechaff.cli.common import answer, command, open_instance
 from dechaff.counting import counted
 from dechaff.errors import InputError
 from dechaff.rules.rule import EXTENTS
-from dechaff.services.shapes import ACTIONS, KINDS, ORDERS, Choice, Filter, Piece, Receipt
+from dechaff.services.shapes import ACTIONS, KINDS, ORDERS, Choice, Decision, Filter, Piece, Receipt
 
 if TYPE_CHECKING:
     from dechaff.services.instance import Instance
@@ -46,7 +46,8 @@ def _telling_effect(corpus: str) -> Iterator[tuple["Instance", list[Receipt]]]:
     after = status(instance, corpus)
     documents = counted(after.documents_removed - before.documents_removed, "document")
     tokens = counted(after.tokens_removed - before.tokens_removed, "token")
-    answer({"id": made[0].id}, f"Decision {made[0].id} removes {documents} and {tokens}.")
+    batch = f", with {counted(made[0].count - 1, 'other')} in its batch," if made[0].count > 1 else ""
+    answer({"id": made[0].id}, f"Decision {made[0].id}{batch} removes {documents} and {tokens}.")
 
 
 @command("decide")
@@ -130,6 +131,13 @@ def undo(corpus: str, decision: int) -> None:
     answer({"id": decision, "active": False}, f"Decision {decision} is undone.")
 
 
+def _about(decision: Decision) -> str:
+    if decision.keeper is None:
+        return _opening(decision.text)
+    more = decision.others_total - len(decision.others)
+    return f"kept {decision.keeper} in place of {', '.join(decision.others)}{f' and {more:,} more' if more else ''}"
+
+
 @command("history")
 @click.argument("corpus")
 @click.option("--limit", type=click.IntRange(0, 1_000_000), default=20)
@@ -138,4 +146,4 @@ def history(corpus: str, limit: int) -> None:
     from dechaff.services.history import list_decisions
 
     _, found = list_decisions(open_instance(), corpus, limit=limit, newest_first=True)
-    answer(found, *(f"{d.id:>6}  {d.action if d.active else d.state:<8}  {d.user}: {_opening(d.text)}" for d in found))
+    answer(found, *(f"{d.id:>6}  {d.action if d.active else d.state:<8}  {d.user}: {_about(d)}" for d in found))

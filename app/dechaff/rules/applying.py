@@ -27,6 +27,8 @@ class Tally:
     documents_removed: int = 0
     documents_cut: int = 0
     characters_cut: int = 0
+    copies_removed: int = 0
+    """Of the removed documents, those that a rule names."""
 
 
 def locate_batch(tokenizer: Tokenizer, batch: list[Document]) -> tuple[Located, Layout]:
@@ -98,7 +100,9 @@ class Cleaning:
         if spared := [at << 32 | rule for at, mark in enumerate(marks) for rule in rules.spared.get(mark, ())]:
             applies = ~np.isin(documents_of(located.bounds, starts) << 32 | which, spared)
         removed = set(documents_of(located.bounds, starts[removes & applies]).tolist())
-        removed |= {at for at, mark in enumerate(marks) if mark in rules.dropped}
+        named = {at for at, mark in enumerate(marks) if mark in rules.dropped}
+        removed |= named
+        tally.copies_removed += len(named)
         emptied = np.array([at for at, mark in enumerate(marks) if mark in rules.emptied], np.int64)
         cutting = applies & ~removes
         starts, stops = (

@@ -42,4 +42,10 @@ def apply_rules(
             raise InputError(" ".join(["No documents were found.", *summary.lines()]))
 
     written = write_documents(cleaned(), out, exact=exact)
-    return Applied(**vars(cleaning.tally), notes=[*summary.lines(), *written.notes])
+    notes = [*summary.lines(), *written.notes]
+    if compiled.dropped and not cleaning.tally.copies_removed:
+        notes.append(
+            "None of the copies that the rules name is in this input. They are known by id and text, "
+            "and where rows have no ids of their own, the file's name is part of each id."
+        )
+    return Applied(**vars(cleaning.tally), notes=notes)

@@ -16,6 +16,7 @@ from dechaff.progress import Progress, silent, stage
 from dechaff.services.corpora import Corpus, Settings, check_name, get_corpus
 from dechaff.services.indexing import Builder, build_lock
 from dechaff.services.instance import Instance
+from dechaff.services.originals import imported_digests
 from dechaff.store import documents
 from dechaff.store.tables import corpora, imports
 
@@ -91,8 +92,7 @@ def _find_or_start(instance: Instance, name: str, settings: Settings) -> Corpus:
 def _extend(builder: Builder, stored: Corpus, read: Reader, user_id: int | None, progress: Progress) -> Imported:
     instance, corpus = builder.instance, builder.corpus
     with instance.db.read() as db:
-        lists = db.scalars(select(imports.c.digests).where(imports.c.corpus_id == corpus.id))
-        known = {digest for digests in lists for digest in digests}
+        known = imported_digests(db, corpus.id)
         ids = _Ids({row.name: hash(row.text) for row in documents.scan(db, corpus.id, corpus.size, "name", "text")})
     builder.start_from_index()
 
@@ -135,7 +135,8 @@ class _Ids:
                 else:
                     raise InputError(
                         f"The id {document.id!r} is given to two different texts, so nothing was imported. "
-                        "Change one of the ids, or choose another column with --id-column."
+                        'If tables each number their own rows, --id-column "" gives every row an id of its own. '
+                        "If folders hold files of one name, import the folders together."
                     )
             taken[document.id] = hash(document.text)
             yield document

@@ -6,9 +6,22 @@ A change here needs a migration, and a test checks that the two agree.
 import time
 from typing import Any
 
-from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Index, Integer, MetaData, Table, Text
+import orjson
+from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Index, Integer, MetaData, Table, Text, TypeDecorator
 
 metadata = MetaData()
+
+
+class _JsonText(TypeDecorator[Any]):
+    """For JSON that may be a bare number, which a column of type JSON would store as a number, 1.0 as 1."""
+
+    impl, cache_ok = Text, True
+
+    def process_bind_param(self, value: Any, dialect: object) -> str:
+        return orjson.dumps(value).decode()
+
+    def process_result_value(self, value: Any, dialect: object) -> Any:
+        return orjson.loads(value)
 
 
 def _table(name: str, *parts: Any) -> Table:
@@ -67,7 +80,7 @@ documents = Table(
     _corpus(primary_key=True),
     Column("position", Integer, primary_key=True, autoincrement=False),
     Column("name", Text, nullable=False),
-    Column("label", JSON, nullable=False),
+    Column("label", _JsonText, nullable=False),
     Column("fold", Text),
     # The long columns come last, so that reading the others does not page through them.
     Column("other_columns", JSON, nullable=False),
