@@ -104,5 +104,19 @@ def test_extra_features_can_stand_alone():
 
 def test_a_kernel_on_too_many_documents_is_refused_before_any_fit(monkeypatch):
     monkeypatch.setitem(models.MOST_DOCUMENTS, "svm-rbf", 20)
-    with pytest.raises(InputError, match="at most 20 for training. There are 27"):
+    with pytest.raises(InputError, match=r"at most 20 for training\. There are 27"):
         Experiment(dataset(random_texts(30), "ab" * 15)).run([Recipe("svm-rbf")], lambda *_: pytest.fail("started"))
+
+
+@pytest.mark.parametrize(
+    ("limit", "recipe"),
+    [
+        ("dechaff.learn.space.MAX_DENSE_CELLS", Recipe("knn", scaling="centre")),
+        ("dechaff.learn.weighting.MAX_PROJECTION_CELLS", Recipe(projection="random")),
+        ("dechaff.learn.models.MOST_WEIGHTS", Recipe("llsf")),
+    ],
+)
+def test_too_many_features_are_refused_with_the_cure(monkeypatch, limit, recipe):
+    monkeypatch.setattr(limit, {"llsf": 10} if recipe.model == "llsf" else 10)
+    with pytest.raises(InputError, match="the minimum document frequency"):
+        Experiment(dataset(random_texts(30), "ab" * 15)).run([recipe])

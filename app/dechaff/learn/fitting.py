@@ -13,7 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 from dechaff.learn.classifier import Classifier, Setting
 from dechaff.learn.features import Features
 from dechaff.learn.folds import Split
-from dechaff.learn.models import make_classifier
+from dechaff.learn.models import check_width, make_classifier
 from dechaff.learn.recipe import Recipe
 from dechaff.learn.space import Space
 from dechaff.learn.vectors import Floats
@@ -87,6 +87,7 @@ def fit_fold(
             dense = np.hstack([dense * stretch, *([trial.extra(fold)] if trial.extra else [])])
             with_words = not trial.extra_only and (recipe.keep_words or not recipe.dimensions)
             space = Space(recipe, words if with_words else words[:, :0], dense, fitted)
+            check_width(recipe.model, truth.shape[1], space.vectors.shape[1])
             labelled, tested = _labelled(truth, trial, number), space.vectors[len(training) :]
             setting = Setting(recipe, split.multilabel, space.origin, tested if recipe.model == "tsvm" else None)
             model = make_classifier(setting).fit(space.vectors[labelled], truth[labelled])

@@ -49,12 +49,13 @@ def run_all(
             yield
 
     own_share = drain(work)
-    started = time.perf_counter()
-    next(own_share, None)
-    seconds_left = (time.perf_counter() - started) * len(waiting)
-    count = min(cpu_count() - 1, MAX_PROCESSES, len(waiting) - 1, int(seconds_left / WORTH_A_PROCESS))
-    count = min(count, MEMORY // max(task_bytes, 1) - 1)
-    on_done(len(results))
+    started, count = time.perf_counter(), 0
+    most = min(cpu_count() - 1, MAX_PROCESSES, MEMORY // max(task_bytes, 1) - 1)
+    for _ in own_share:
+        seconds_left = (time.perf_counter() - started) / len(results) * len(waiting)
+        on_done(len(results))
+        if (count := min(most, len(waiting) - 1, int(seconds_left / WORTH_A_PROCESS))) > 0:
+            break
     with _processes(0 if multiprocessing.current_process().daemon else count, work, drain):
         for _ in own_share:
             on_done(len(results))

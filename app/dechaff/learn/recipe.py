@@ -88,7 +88,9 @@ class Recipe:
 
     def resolved(self) -> "Recipe":
         """Make the model's own choices. None remains only for a cost, or dimensions, that do not apply."""
-        own = dict.fromkeys(("pairs", "negation", "keep_words", "transductive"), False) | _OWN[self.model]
+        own: dict[str, Any] = (
+            dict.fromkeys(("pairs", "negation", "keep_words", "transductive"), False) | _OWN[self.model]
+        )
         own |= {"scaling": "none", "projection": "pca" if self.scaling == "whiten" else "none"}
         if self._projected:
             own["dimensions"] = DIMENSIONS

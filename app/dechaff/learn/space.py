@@ -26,7 +26,7 @@ class Space:
         self.origin: Floats | None = None
         """The mean, where it is not subtracted so that the vectors stay sparse."""
         self._words = words.shape[1]
-        self._word_scale: Floats | float = 1.0
+        self._word_scale: Floats | None = None
         self._dense_scale: Floats | float = 1.0
         self._rotation: Floats | None = None
         scaled = recipe.scaling != "none"
@@ -43,7 +43,8 @@ class Space:
         """Turn a linear model's weights into weights for the words, and for the dense part, as they were given."""
         dense = weights[:, self._words :] / self._dense_scale
         dense = dense if self._rotation is None else dense @ self._rotation.T
-        return weights[:, : self._words] / self._word_scale, dense
+        words = weights[:, : self._words]
+        return words if self._word_scale is None else words / self._word_scale, dense
 
     def _scale_dense(self, recipe: Recipe, dense: Floats, fitted: slice) -> Floats:
         dense = dense - dense[fitted].mean(axis=0, dtype=np.float64)

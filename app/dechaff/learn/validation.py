@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_matrix
+from threadpoolctl import ThreadpoolController
 
 from dechaff.learn.classifier import choose
 from dechaff.learn.conditions import Condition
@@ -22,6 +23,8 @@ from dechaff.learn.vectors import Floats
 from dechaff.learn.weighting import Basis
 from dechaff.progress import Progress, silent
 from dechaff.text.tokenized import Bools, Ints
+
+_THREADS = ThreadpoolController()
 
 
 @dataclass(frozen=True)
@@ -84,10 +87,10 @@ def run_trials(
         check_size(recipe.model, documents)
     progress(0, f"Training model 1 of {len(tasks)}")
     results = run_all(
-        partial(_fit, split, features),
+        partial(_fit, split, features, 1 if len(tasks) > 1 else None),
         tasks,
         lambda done: progress(done / max(len(tasks), 1), f"Training model {min(done + 1, len(tasks))} of {len(tasks)}"),
-        max((_bytes_needed(*size) for size in sizes), default=0),
+        max((_bytes_needed(*size, len(split.classes)) for size in sizes), default=0),
     )
     result_of = {
         (part, trial): result
@@ -110,18 +113,22 @@ def _plan(split: Split, condition: Condition) -> list[_Part]:
     return parts
 
 
-def _bytes_needed(recipe: Recipe, documents: int, features: Features) -> int:
-    """Estimate the large arrays of one fit: a kernel, a projection, or centred words."""
-    cells = 2 * documents**2 if recipe.model in KERNELS else 0
+def _bytes_needed(recipe: Recipe, documents: int, features: Features, classes: int) -> int:
+    """Estimate the large arrays of one fit: a kernel or weights, a projection, or centred words."""
+    cells = 2 * documents**2 if recipe.model in KERNELS else 2 * classes * features.matrix.shape[1]
     cells += 2 * (recipe.dimensions or 0) * sum(features.matrix.shape)
     if recipe.scaling != "none" and not recipe.dimensions and not stays_sparse(recipe):
         cells += 2 * min(documents * features.matrix.shape[1], MAX_DENSE_CELLS)
     return 4 * cells
 
 
-def _fit(split: Split, features: dict[int, Features], task: tuple[_Part, list[Trial]]) -> list[Result]:
+def _fit(
+    split: Split, features: dict[int, Features], threads: int | None, task: tuple[_Part, list[Trial]]
+) -> list[Result]:
     part, trials = task
-    return fit_fold(split, features[part.features], part.fold, part.rows(), trials)
+    # Where processes share the cores, BLAS's own threads would only wait for each other.
+    with _THREADS.limit(limits=threads):
+        return fit_fold(split, features[part.features], part.fold, part.rows(), trials)
 
 
 def _gather(split: Split, condition: Condition, trial: Trial, results: dict[_Part, Result]) -> Outcome:
