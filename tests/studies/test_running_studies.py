@@ -3,7 +3,6 @@ import random
 
 import numpy as np
 import pytest
-from training_data import FOOTERS, dataset, random_texts
 
 from dechaff.errors import InputError
 from dechaff.learn.experiment import Recipe
@@ -15,6 +14,7 @@ from dechaff.studies.grids import dimensions
 from dechaff.studies.material import Material
 from dechaff.studies.measuring import Bench, against
 from dechaff.studies.running import run_study
+from training_data import FOOTERS, dataset, random_texts
 
 STUDIES = ["cost", "features", "vocabulary", "projection", "learning-curve", "added-components", "models", "cleaning"]
 TELLING = {"a": "fine lovely splendid", "b": "dire awful tedious", "c": "plain usual middling"}

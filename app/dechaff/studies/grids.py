@@ -12,7 +12,7 @@ WORDS = Recipe("thesis", min_df=2)
 MUCH_WORK = 300_000
 """Past this `Bench.work`, a study leaves out its slowest settings."""
 _SVM_CELLS = 2 * 10**8
-_PROJECTED_CELLS = 10**8
+_PROJECTED_CELLS = 6 * 10**7
 _ALWAYS = 100
 
 

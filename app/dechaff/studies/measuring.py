@@ -137,6 +137,7 @@ class Bench:
         self.documents, self.folds = len(folds), len(tested)
         self.training = len(folds) - int(tested.max(initial=0))
         """The size of the smallest training part, copies included."""
+        self.largest_training = len(folds) - int(min(tested, default=0))
         self.unlabelled = sum(not labels for labels, kept in zip(data.labels, data.remaining, strict=True) if kept)
         self.planes = 1 if len(split.classes) == 2 and not split.multilabel else len(split.classes)
         self.work = self.folds * self.training * self.planes

@@ -7,6 +7,7 @@ from dechaff.learn import curves
 from dechaff.learn.catalog import MODELS
 from dechaff.learn.experiment import Recipe
 from dechaff.learn.figures import FIGURES
+from dechaff.learn.models import MOST_DOCUMENTS
 from dechaff.learn.significance import TESTS, yang_liu
 from dechaff.progress import Progress, stage
 from dechaff.reports import blocks
@@ -18,13 +19,12 @@ from dechaff.studies.measuring import Bench, Result, against, listed
 YANG_LIU = ("svm", "knn", "llsf", "neural-net", "naive-bayes")
 COLUMNS = ("micro_recall", "micro_precision", "micro_f1", "macro_f1")
 CLASSES_SHOWN = 10
-KERNEL_DOCUMENTS = 20_000
-"""A kernel SVM holds the products of all pairs of training documents."""
 
 
 def run(material: Material, progress: Progress) -> StudyReport:
     bench = Bench(material.data)
-    left_out = ["tsvm"] * (bench.work > MUCH_WORK) + ["svm-poly", "svm-rbf"] * (bench.training > KERNEL_DOCUMENTS)
+    left_out = [name for name, most in MOST_DOCUMENTS.items() if bench.largest_training > most]
+    left_out += ["tsvm"] * (bench.work > MUCH_WORK)
     results = bench.run({name: Recipe(name) for name in MODELS if name not in left_out}, stage(progress, 0, 0.95))
     progress(0.95, "Comparing the models")
     results = dict(sorted(results.items(), key=lambda pair: -pair[1].score))
@@ -40,7 +40,8 @@ def run(material: Material, progress: Progress) -> StudyReport:
         finding += f"; {rivals}. The last is {worst}, with {results[worst].score:.1%}."
 
     error, kind = ("pair_error", "number") if bench.split.multilabel else ("error", "percent")
-    pairs = [*combinations(YANG_LIU, 2), *((best, name) for name in changes if not {best, name} <= set(YANG_LIU))]
+    theirs = [name for name in YANG_LIU if name in results]
+    pairs = [*combinations(theirs, 2), *((best, name) for name in changes if not {best, name} <= set(theirs))]
     tests = {pair: yang_liu(*(results[name].answers for name in pair)) for pair in pairs}
     ranking, break_even = _ranking(bench, results)
     parts = [
@@ -63,7 +64,7 @@ def run(material: Material, progress: Progress) -> StudyReport:
     ]
     method = "Each model has its own usual features and settings, as Retrain gives them, and is tuned on no test fold."
     if left_out:
-        method += f" Left out, as too slow for a corpus of this size: {listed(left_out)}. Retrain can still be asked."
+        method += f" Left out, as too slow for a corpus of this size: {listed(left_out)}."
     seeing = ["The model tsvm sees the test documents' text, but not their labels. No other model does."]
     return bench.report(
         finding,
@@ -99,7 +100,7 @@ def _ranking(bench: Bench, results: dict[str, Result]) -> tuple[list[Block], dic
         ),
         blocks.lines(
             f"Precision and recall for {classes[label]}",
-            {name: drawn[name][label]["precision_recall"] for name in (*YANG_LIU, "rocchio", "tree")},
+            {name: drawn[name][label]["precision_recall"] for name in (*YANG_LIU, "rocchio", "tree") if name in drawn},
             "Recall",
             "Precision",
             x_kind="percent",

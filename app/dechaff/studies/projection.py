@@ -1,10 +1,12 @@
 """Accuracy against the number of dimensions, for LSA, PCA and a random projection."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from dechaff.counting import counted
+from dechaff.errors import InputError
 from dechaff.learn.experiment import Recipe
 from dechaff.progress import Progress, stage
 from dechaff.reports import blocks
@@ -27,8 +29,8 @@ def run(material: Material, progress: Progress) -> StudyReport:
     results = bench.run(_trials(PROJECTIONS, grid), stage(progress, 0.03, share))
     if bench.unlabelled:
         alone = Bench(replace(data, remaining=data.remaining & np.array([bool(labels) for labels in data.labels])))
-        fitting = [count for count in grid if count < alone.training]
-        results |= alone.run(_trials({UNPOOLED: "pca"}, fitting), stage(progress, share, 1))
+        with suppress(InputError):  # The labelled text alone may be too little to project.
+            results |= alone.run(_trials({UNPOOLED: "pca"}, dimensions(alone, DIMENSIONS)), stage(progress, share, 1))
     changes = against(words, results)
     clauses = [_needs(name, words, {n: (results[name, n], changes[name, n]) for n in grid}) for name in PROJECTIONS]
     finding = f"On all {words.count('features'):,} words, {bench.measure} is {words.score:.1%}. {'; '.join(clauses)}."
