@@ -44,6 +44,10 @@ def test_the_first_centred_component_finds_the_planted_topic():
     assert [len(series["points"]) for series in block(report, "Documents, not centred")["series"]] == [30, 30]
 
 
+def test_no_component_is_said_to_part_random_labels():
+    assert run_study("lsa", material(signal=False))["figures"]["best_component"] is None
+
+
 def test_identical_documents_have_no_concept_space():
     with pytest.raises(InputError, match="differ in their words"):
         run_study("lsa", Material(dataset(["one two"] * 4, "abab"), "wxyz", list))

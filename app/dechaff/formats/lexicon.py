@@ -50,8 +50,8 @@ def _cells(data: bytes, name: str) -> _Rows:
         text = decode(data, None, ReadSummary())
         lines = text.splitlines()
         delimiter = max(DELIMITERS, key=lambda each: sum(each in line for line in lines))
-        quoting = csv.QUOTE_NONE if delimiter == "\t" and '"\t' not in text else csv.QUOTE_MINIMAL
-        return list(csv.reader(StringIO(text, newline=""), delimiter=delimiter, quoting=quoting, strict=True))
+        quote = None if delimiter == "\t" and '"\t' not in text else '"'
+        return list(csv.reader(StringIO(text, newline=""), delimiter=delimiter, quotechar=quote, strict=True))
     except (CalamineError, NotTextError, csv.Error) as error:
         raise InputError(f"{name} cannot be read as a table: {error}. Save it as CSV in UTF-8.") from None
 

@@ -44,7 +44,7 @@ def fit_space(text: Tokenized, documents: Ints, progress: Progress = silent) -> 
     progress(0.5, "Preparing to dip documents")
     binary = LSA(int(np.clip(size // 4, 2, 400)), centre=True).fit(counts.matrix.sign())
     return ConceptSpace(
-        words=counts.names,
+        words=list(counts.names),
         documents=documents,
         points=lsa.transform(weights),
         idf=weighting.idf_.astype(np.float32),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -44,7 +45,7 @@ def build(instance: Instance, corpus: str, progress: Progress = silent) -> None:
     text = snapshot.text.without(snapshot.noise)
     documents = np.flatnonzero(snapshot.remains & (np.diff(text.bounds) > 0))
     space = fit_space(text, documents, progress)
-    arrays = vars(space) | {"words": np.frombuffer(orjson.dumps(space.words), np.uint8)}
+    arrays: dict[str, Any] = vars(space) | {"words": np.frombuffer(orjson.dumps(space.words), np.uint8)}
     progress(1, "Saving the map")
     # Under the lock, or a corpus deleted meanwhile would get its words back on disk.
     with build_lock(instance, corpus):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.stats import beta
 
 from dechaff.counting import counted
 from dechaff.errors import InputError
@@ -11,6 +12,7 @@ from dechaff.learn.concepts import Floats, dip, directions, ends
 from dechaff.learn.features import Features, word_counts
 from dechaff.learn.lsa import LSA
 from dechaff.learn.mapping import common_words, sample
+from dechaff.learn.metrics import SIGNIFICANCE
 from dechaff.progress import Progress
 from dechaff.reports import blocks
 from dechaff.reports.blocks import Block, StudyReport
@@ -93,6 +95,8 @@ def run(material: Material, progress: Progress) -> StudyReport:
             _map("Documents along those two", points["centred"], best, labels, ids, caption),
             _topics("Their words", counts.names, centred, best),
         ]
+    elif len(set(labels) - {""}) > 1:
+        finding += f" None of the first {len(parting)} parts the classes more than chance would."
     parts.append(_dipped(counts, centred, ids))
     chosen = f"a random {len(documents):,} of the" if len(documents) < len(everyone) else "all"
     method = (
@@ -131,14 +135,19 @@ def _correlation(first: Floats, second: Floats) -> float:
 
 
 def _parting(points: Floats, labels: Sequence[str]) -> Floats:
-    """Return the share of each axis's variance, among the labelled documents, that lies between the classes."""
+    """Return the share of each axis's variance, among the labelled documents, that lies between the classes.
+
+    All are zero if the largest is within chance, by an F test with Bonferroni's correction.
+    """
     labelled = np.flatnonzero([bool(label) for label in labels])
     classes, codes, sizes = np.unique(np.array(labels)[labelled], return_inverse=True, return_counts=True)
-    if len(classes) < 2:
+    if not 2 <= len(classes) < len(labelled):
         return np.zeros(points.shape[1])
     centred = points[labelled] - points[labelled].mean(axis=0)
     between = np.array([(np.bincount(codes, axis) ** 2 / sizes).sum() for axis in centred.T])
-    return between / np.maximum((centred**2).sum(axis=0), 1e-9)
+    shares = between / np.maximum((centred**2).sum(axis=0), 1e-9)
+    chance = beta.sf(shares.max(), (len(classes) - 1) / 2, (len(labelled) - len(classes)) / 2)
+    return shares * (chance * len(shares) < SIGNIFICANCE)
 
 
 def _topics(title: str, names: Sequence[str], lsa: LSA, components: Sequence[int]) -> Block:

@@ -91,6 +91,9 @@ def run(material: Material, progress: Progress) -> StudyReport:
         finding += f"Similarity to the lexicon's categories gives {results[CATEGORIES].score:.1%}. "
     compared = [f"{name} {result.score:.1%}" for name, result in results.items() if name.endswith("documents")]
     finding += f"Plain words give {listed([f'{words.score:.1%}', *compared])}."
+    if not bench.split.multilabel:
+        truth = words.answers.truth
+        finding += f" The commonest class is {truth.getnnz(axis=0).max() / truth.shape[0]:.1%} of the documents tested."
     rows = [(seed, side, count) for side, counts in seeds.holders.items() for seed, count in counts.items()]
     parts.append(blocks.table("The seed words", {"Seed": "text", "Side": "text", "Documents": "number"}, rows))
     method = (
