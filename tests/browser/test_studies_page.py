@@ -1,9 +1,9 @@
 import json
 
 from playwright.sync_api import expect
-from training_data import random_texts
 
 from dechaff.services import jobs, studies
+from training_data import random_texts
 
 
 def start(page, title):

@@ -14,6 +14,7 @@ from dechaff.studies.grids import dimensions
 from dechaff.studies.material import Material
 from dechaff.studies.measuring import Bench, against
 from dechaff.studies.running import run_study
+from dechaff.studies.scarcity import drawn_at_random
 from training_data import FOOTERS, dataset, random_texts
 
 STUDIES = ["cost", "features", "vocabulary", "projection", "learning-curve", "added-components", "models", "cleaning"]
@@ -70,6 +71,14 @@ def test_a_wrong_label_is_among_what_every_model_gets_wrong():
     labels[7] = "a"
     report = run_study("learning-curve", material(texts, labels, folds=two_folds(80)))
     assert [row[:3] for row in report["blocks"][-1]["rows"]] == [["d7", "a", "b"]]
+
+
+def test_a_random_draw_has_its_share_and_no_regard_to_class():
+    labels = ["a", "b"] * 50
+    bench = Bench(dataset(told(labels), labels))
+    results = drawn_at_random(bench, {share: (Recipe("thesis"), share) for share in (0.02, 0.5)}, silent)
+    assert [result.count("training_documents") for result in results.values()] == [2, 45]
+    assert results[0.02].outcome.thin_folds and not results[0.5].outcome.thin_folds
 
 
 def test_the_grid_fits_the_corpus():

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from dechaff.counting import counted
 from dechaff.learn.experiment import Trial
-from dechaff.progress import Progress
+from dechaff.progress import Progress, stage
 from dechaff.reports import blocks
 from dechaff.reports.blocks import Block, StudyReport
 from dechaff.studies.grids import MUCH_WORK, WORDS, dimensions
 from dechaff.studies.material import Material
-from dechaff.studies.measuring import INTERVALS, Bench, Result, compare, curves, listed
+from dechaff.studies.measuring import INTERVALS, Bench, Result, compare, curves
 from dechaff.studies.mistakes import shared_mistakes
+from dechaff.studies.scarcity import drawn_at_random
 
 INDUCTIVE, TRANSDUCTIVE, PROJECTED = "inductive", "transductive", "transductive on PCA"
 SHARES = (0.05, 0.1, 0.25, 0.5, 0.75, 1.0)
@@ -32,54 +33,60 @@ def run(material: Material, progress: Progress) -> StudyReport:
     }
     if bench.work > MUCH_WORK:
         shares = [share for share in shares if share in (0.05, 0.25, 1.0)]
-    results = bench.run({(name, share): Trial(recipes[name], share) for name in recipes for share in shares}, progress)
-    changes = compare({key: (results[INDUCTIVE, key[1]], results[key]) for key in results if key[0] != INDUCTIVE})
-    least = shares[0]
-    few, every = results[INDUCTIVE, least], results[INDUCTIVE, 1.0]
-    finding = (
-        f"With {least:.0%} of the labels ({counted(few.count('training_documents'), 'document')}), {bench.measure} is "
-        f"{few.score:.1%}, and the transductive SVM's {results[TRANSDUCTIVE, least].score:.1%}, "
-        f"{changes[TRANSDUCTIVE, least]}."
-    )
+    trials = {(name, share): Trial(recipes[name], share) for name in recipes for share in shares}
+    by_class = bench.run(trials, stage(progress, 0, 0.85))
+    wanted = {(name, share): (recipes[name], share) for name in (INDUCTIVE, TRANSDUCTIVE) for share in shares}
+    at_random = drawn_at_random(bench, wanted, stage(progress, 0.85, 1))
+    least, every = shares[0], by_class[INDUCTIVE, 1.0]
+    uneven, uneven_parts = _draw(bench, at_random, "at random", "{}, {:.0%}")
+    even, even_parts = _draw(bench, by_class, "by class", "{}, {:.0%} by class")
+    few = counted(at_random[INDUCTIVE, least].count("training_documents"), "document")
+    finding = f"With {least:.0%} of the labels ({few}), the transductive SVM takes {bench.measure} {uneven[least]}."
     if least < 1:
-        finding += (
-            f" With all of them, the two give {every.score:.1%} and {results[TRANSDUCTIVE, 1.0].score:.1%}, "
-            f"{changes[TRANSDUCTIVE, 1.0]}."
-        )
-    if gains := [f"{share:.0%}" for share in shares[1:-1] if changes[TRANSDUCTIVE, share].verdict == "better"]:
-        finding += f" Between those, the transductive SVM has a real lead at {listed(gains)}."
-    mistakes, always_wrong = shared_mistakes(material, bench.split, list(results.values()))
+        finding += f" If they are drawn by class, it goes {even[least]}. With all labels, it goes {uneven[1.0]}."
+    mistakes, always_wrong = shared_mistakes(material, bench.split, list(by_class.values()))
     parts = [
-        blocks.lines(
-            f"{bench.axis} by share of the labels",
-            curves(results),
-            "Training documents whose label is used",
-            bench.axis,
-            INTERVALS,
-            x_kind="percent",
+        *uneven_parts,
+        blocks.heading("With the classes in proportion"),
+        blocks.paragraph(
+            "A small random draw has uneven classes, and an ordinary SVM leans far towards the larger one. The "
+            "transductive SVM does not. Drawing the same share of each class shows what it gains besides."
         ),
-        bench.table(
-            "Against the inductive SVM",
-            results,
-            changes,
-            "the inductive SVM with the same labels",
-            {"training_documents": "Labels"},
-            "{}, {:.0%}",
-        ),
+        *even_parts,
         blocks.heading("What was learnt"),
         _top_words(bench, "Top words of the inductive SVM", every),
-        _top_words(bench, f"Top words, projected back from {components:,} components", results[PROJECTED, 1.0]),
+        _top_words(bench, f"Top words, projected back from {components:,} components", by_class[PROJECTED, 1.0]),
         *mistakes,
     ]
     method = (
-        "Linear SVMs with the default C on whether each word is present. Each share is drawn by class, is part of the "
-        "next, and is the same for every model. The vocabulary comes from the whole training part's text."
+        "Linear SVMs with the default C on whether each word is present. Each share is part of the "
+        "next, and is the same for every model. A draw by class keeps the whole training part's text for its "
+        "vocabulary and PCA, and hides only labels; a random draw sees nothing of the documents that it leaves."
     )
     seeing = [
         "The transductive SVM sees the test documents' text, but not their labels, and so do its vocabulary and its "
         "PCA. Its figures hold for labelling a given set of documents, not for documents that come later."
     ]
-    return bench.report(finding, parts, method, seeing, always_wrong=always_wrong, models=len(results))
+    return bench.report(finding, parts, method, seeing, always_wrong=always_wrong, models=len(by_class))
+
+
+def _draw(
+    bench: Bench, results: dict[tuple[str, float], Result], how: str, label: str
+) -> tuple[dict[float, str], list[Block]]:
+    """Return, by share, what transduction does in words; and a plot and a table."""
+    changes = compare({key: (results[INDUCTIVE, key[1]], results[key]) for key in results if key[0] != INDUCTIVE})
+    said = {
+        share: f"from {results[INDUCTIVE, share].score:.1%} to {results[name, share].score:.1%}, {change}"
+        for (name, share), change in changes.items()
+        if name == TRANSDUCTIVE
+    }
+    title, base = f"{bench.axis} by share of the labels, drawn {how}", "the inductive SVM with the same labels"
+    return said, [
+        blocks.lines(title, curves(results), "Share of the training labels", bench.axis, INTERVALS, x_kind="percent"),
+        bench.table(
+            f"Against the inductive SVM, {how}", results, changes, base, {"training_documents": "Labels"}, label
+        ),
+    ]
 
 
 def _top_words(bench: Bench, title: str, result: Result) -> Block:
