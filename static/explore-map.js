@@ -112,15 +112,16 @@ export class DocumentMap {
       return shape("circle", { class: `colour-${each.colour}${this.#shown(each) ? "" : " faded"}`, cx: each.x, cy: each.y, r });
     });
     const near = this.documents.filter((each) => neighbours.includes(each.id));
+    const fit = (words, room) => words.split(", ").slice(0, room < 420 ? 2 : 3).join(", ");
     const end = { "text-anchor": "end" };
     this.svg.replaceChildren(
       shape("line", { x1: x(0), x2: x(0), y1: 0, y2: height - MARGIN }),
       shape("line", { x1: MARGIN, x2: width, y1: y(0), y2: y(0) }),
       shape("g", { class: "dots" }, ...dots),
-      shape("text", { x: MARGIN, y: height - 6 }, `← ${across.low}`),
-      shape("text", { x: width - 8, y: height - 6, ...end }, `${across.high} →`),
-      shape("text", { transform: `translate(15 ${height - MARGIN}) rotate(-90)` }, `← ${up.low}`),
-      shape("text", { transform: "translate(15 8) rotate(-90)", ...end }, `${up.high} →`),
+      shape("text", { x: MARGIN, y: height - 6 }, `← ${fit(across.low, width)}`),
+      shape("text", { x: width - 8, y: height - 6, ...end }, `${fit(across.high, width)} →`),
+      shape("text", { transform: `translate(15 ${height - MARGIN}) rotate(-90)` }, `← ${fit(up.low, height)}`),
+      shape("text", { transform: "translate(15 8) rotate(-90)", ...end }, `${fit(up.high, height)} →`),
       ...near.map((each) => shape("circle", { class: "near", cx: each.x, cy: each.y, r: r + 3 })),
       ...(point ? [shape("circle", { class: "chosen", cx: x(point[across.index]), cy: y(point[up.index]), r: 8 })] : []),
       this.#marks,

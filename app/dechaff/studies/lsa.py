@@ -151,9 +151,7 @@ def _parting(points: Floats, labels: Sequence[str]) -> Floats:
 
 
 def _topics(title: str, names: Sequence[str], lsa: LSA, components: Sequence[int]) -> Block:
-    groups = {
-        f"Component {at + 1}": [w for end in ends(names, lsa.components_[at], 8) for w in end] for at in components
-    }
+    groups = {f"Topic {at + 1}": [w for end in ends(names, lsa.components_[at], 8) for w in end] for at in components}
     return blocks.words(title, groups, "The words with the highest weights, then those with the lowest.")
 
 
