@@ -124,7 +124,7 @@ def _work(folder: Path) -> None:
     if parent := multiprocessing.parent_process():
         Thread(target=_exit_with, args=[parent], daemon=True).start()
     if hasattr(os, "nice"):
-        os.nice(10)  # Annotators come first.
+        os.nice(3)  # Annotators come first, but a busy machine must not starve the jobs.
     instance = Instance(folder)
     tempfile.tempdir = str(instance.subfolder("scratch"))
     while True:
