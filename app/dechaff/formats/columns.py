@@ -1,6 +1,7 @@
 """Which column is the text, the label, the id and the fold. The same for every format that has records."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
@@ -16,6 +17,19 @@ ROLES = ("text", "label", "id", "fold")
 SAMPLE = 2000
 LONGEST_LABEL = 60
 MOST_LABELS = 200
+LABEL_WORDS = frozenset(
+    {"label", "labels", "sentiment", "class", "category", "categories", "target", "polarity", "topic", "intent"}
+    | {"emotion", "genre", "stance", "verdict"}
+)
+TEXT_WORDS = frozenset(
+    {"text", "review", "comment", "feedback", "message", "sentence", "tweet", "body", "content", "description"}
+    | {"document", "abstract", "headline", "utterance", "response"}
+)
+"""With LABEL_WORDS, the words in which a column's name plainly says what it holds."""
+_SPLIT = frozenset({"train", "test"})
+_SIDES = _SPLIT | {"training", "testing", "dev", "development", "val", "valid", "validation", "eval", "holdout"}
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[^\W_]+")
+_NO_NAME = frozenset({"no", "a", "an", "my", "this", "good", "great", "bad", "nice", "poor", "first", "top"})
 
 
 class TextColumnError(InputError):
@@ -47,6 +61,16 @@ def named(wanted: str, names: Iterable[str]) -> str | None:
     return wanted if wanted in alike else next(iter(alike), None)
 
 
+def name_ends_in(name: str, words: frozenset[str]) -> bool:
+    """Tell whether a short name such as `airline_sentiment` ends in one of `words`. “No comment” is not a name."""
+    parts = [part.lower() for part in _NAME_WORD.findall(name)] if len(name) <= 40 else []
+    return 0 < len(parts) <= 3 and parts[-1] in words and parts[0] not in _NO_NAME
+
+
+def column_names(sample: Sequence[Record]) -> list[str]:
+    return list(dict.fromkeys(name for record in sample for name in record))
+
+
 def role_names(options: ReadOptions) -> set[str]:
     """Return the column names that state a role, case-folded."""
     asked = _asked(options)
@@ -55,7 +79,7 @@ def role_names(options: ReadOptions) -> set[str]:
 
 def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) -> Table:
     """Give each role its column: the one asked for, else the one so named, else the evident one."""
-    names = list(dict.fromkeys(name for record in sample for name in record))
+    names = column_names(sample)
     asked = _asked(options)
     chosen = {role: _asked_for(file, role, wanted, names) for role, wanted in asked.items() if wanted}
     if len(set(chosen.values())) < len(chosen):
@@ -69,10 +93,17 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
         for name in names
         if name not in chosen.values()
     }
-    text = chosen["text"] if "text" in chosen else _evident_text(file, free, names)
+    sides = {name: found for name, values in free.items() if (found := _sides(values))}
+    splits = [name for name, found in sides.items() if found == _SPLIT]
+    if len(splits) == 1 and "fold" not in declined:
+        chosen.setdefault("fold", splits[0])
+    free = {name: values for name, values in free.items() if name not in sides}
+    said = [name for name, values in free.items() if name_ends_in(name, LABEL_WORDS) and _may_be_labels(values)]
+    others = {name: values for name, values in free.items() if name not in said}
+    text = chosen["text"] if "text" in chosen else _evident_text(file, others, names)
     table = Table(file, text, chosen.get("label"), chosen.get("id"), chosen.get("fold"), [], names, declined)
     if table.label is None and "label" not in declined:
-        fitting = [name for name, values in free.items() if name != text and fits_as_label(values)]
+        fitting = [name for name, values in free.items() if name != text and (name in said or fits_as_label(values))]
         if len(fitting) == 1:
             table.label = fitting[0]
         else:
@@ -117,11 +148,29 @@ def _words(values: list[Any]) -> float:
 
 def fits_as_label(values: list[Any]) -> bool:
     """Tell whether the values are short, few and recurring."""
+    flat = _short_items(values)
+    return 2 <= len(set(flat)) <= min(MOST_LABELS, max(len(flat) // 2, min(len(flat) - 1, 3)))
+
+
+def _may_be_labels(values: list[Any]) -> bool:
+    """Judge a column whose name says label. Its values need not recur, but a `target` of sentences is text."""
+    distinct = set(_short_items(values))
+    return 0 < len(distinct) <= MOST_LABELS and all(len(item.split()) <= 3 for item in distinct)
+
+
+def _short_items(values: list[Any]) -> list[str]:
+    """Return the values, out of their lists and case-folded, or nothing if one is too long for a label."""
     flat = [item for value in values for item in (value if isinstance(value, list) else [value])]
     if any(isinstance(item, dict | list) or len(str(item)) > LONGEST_LABEL for item in flat):
-        return False
-    distinct = {str(item).strip().casefold() for item in flat}
-    return 2 <= len(distinct) <= min(MOST_LABELS, max(len(flat) // 2, min(len(flat) - 1, 3)))
+        return []
+    return [str(item).strip().casefold() for item in flat]
+
+
+def _sides(values: list[Any]) -> set[str]:
+    """Return the sides of a split that a column names, if it holds nothing else."""
+    if all(isinstance(value, str) and value.strip().casefold() in _SIDES for value in values):
+        return {value.strip().casefold() for value in values}
+    return set()
 
 
 def listed(names: Iterable[str]) -> str:

@@ -109,6 +109,11 @@ def storable(value: Any, summary: ReadSummary) -> Any:
     return value
 
 
+def whole_number(digits: str) -> int | str:
+    """Return a JSON integer, as its digits if it takes more than the 64 bits that can be stored."""
+    return number if len(digits) <= 20 and -(2**63) <= (number := int(digits)) < 2**64 else digits
+
+
 def _evidence(path: Path) -> bytes:
     """Return a bounded part of a file that shows its encoding: its start, and its first blocks that are not ASCII."""
     blocks: list[bytes] = []

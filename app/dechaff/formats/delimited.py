@@ -11,12 +11,14 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from dechaff.errors import InputError
-from dechaff.formats.columns import Record, choose_columns, spread
+from dechaff.formats.columns import LABEL_WORDS, Record, fits_as_label, name_ends_in, spread
 from dechaff.formats.decoding import TextFile
 from dechaff.formats.dialect import DELIMITERS, ONE_COLUMN, Dialect, is_quoted, likely_dialects
 from dechaff.formats.document import Document
 from dechaff.formats.grid import HEAD, Layout, Row, UnevenRowError, find_layout
+from dechaff.formats.headers import are_numbers
 from dechaff.formats.options import ReadOptions
+from dechaff.formats.peers import Peers
 from dechaff.formats.records import cells_to_documents
 from dechaff.formats.sources import Source
 from dechaff.formats.summary import ReadSummary
@@ -43,32 +45,34 @@ class _Fit:
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
     file = TextFile(source.path, source.name, options.encoding, summary)
-    fit = _first_fit(file, options, stage(progress, 0, 0.3))
+    fit = _first_fit(file, options, source.peers, stage(progress, 0, 0.3))
     if fit is None or not fit.sample:
         summary.skip(source.name, "it has no rows")
         return
-    table = choose_columns(source.name, fit.sample, options)
+    if fit.layout.header:
+        source.peers.add_header(fit.layout.header)
+    table = source.peers.choose(source.name, fit.sample, options)
     rows = _rows(file.lines(stage(progress, 0.3, 1), summary), fit.dialect)
     yield from cells_to_documents(table, fit.layout, rows, summary)
 
 
-def _first_fit(file: TextFile, options: ReadOptions, progress: Progress) -> _Fit | None:
+def _first_fit(file: TextFile, options: ReadOptions, peers: Peers, progress: Progress) -> _Fit | None:
     misfits = []
     for dialect in likely_dialects(file, options):
         try:
-            return _fit(file.lines(progress), dialect, options)
+            return _fit(file.name, file.lines(progress), dialect, options, peers)
         except _MisfitError as misfit:
             misfits.append(misfit)
     raise InputError(f"{file.name}, {misfits[0]}")
 
 
-def _fit(lines: Iterable[str], dialect: Dialect, options: ReadOptions) -> _Fit | None:
+def _fit(name: str, lines: Iterable[str], dialect: Dialect, options: ReadOptions, peers: Peers) -> _Fit | None:
     """Read the whole file in one dialect, so that a broken table is refused before its first document."""
     rows = _rows(lines, dialect)
     head = list(islice(rows, HEAD))
     if not head:
         return None
-    layout = find_layout(head, options)
+    layout = find_layout(name, head, options, peers)
     try:
         sample = [record for _, record in layout.records(spread(layout.body(chain(head, rows))))]
     except UnevenRowError as error:
@@ -76,6 +80,8 @@ def _fit(lines: Iterable[str], dialect: Dialect, options: ReadOptions) -> _Fit |
     body = head[len(layout.titles) :]
     if len(layout.names) == 1 and not dialect.stated:
         _check_one_column(body, dialect)
+    elif not dialect.stated and _may_be_prose(layout, body, sample, dialect):
+        raise _unclear(body[0][0], dialect.delimiter)
     if dialect.quote is None:
         _check_unquoted(body, dialect)
     return _Fit(dialect, layout, sample)
@@ -116,8 +122,25 @@ def _check_one_column(rows: list[Row], dialect: Dialect) -> None:
     for other in DELIMITERS:
         tight = any(other in text.replace(other + " ", "") for text in texts[:2])
         if tight or sum(other in text for text in texts) > len(texts) / 2:
-            problem = f"it is unclear whether {_shown(other)} separates cells. Say so with --delimiter, or give "
-            raise _MisfitError(rows[0][0], problem + "--delimiter none if each line is one text.")
+            raise _unclear(rows[0][0], other)
+
+
+def _may_be_prose(layout: Layout, body: list[Row], sample: list[Record], dialect: Dialect) -> bool:
+    """Tell whether the cells may be the clauses of sentences that happen to have equally many commas."""
+    if dialect.delimiter not in ",;" or any(name_ends_in(name, LABEL_WORDS) for name in layout.names):
+        return False
+    # A lone cell right above the rows may be the name of their one column.
+    headed = any(len(cells) == 1 and line + 1 == body[0][0] for line, cells in layout.titles)
+    if headed and dialect.spaced and layout.header is None:
+        return True
+    columns = ([record[name] for record in sample if record.get(name)] for name in layout.names)
+    doubtful = dialect.spaced or (headed and layout.header is None)
+    return doubtful and not any(fits_as_label(values) or are_numbers(values) for values in columns)
+
+
+def _unclear(line: int, delimiter: str) -> _MisfitError:
+    problem = f"it is unclear whether {_shown(delimiter)} separates cells. Say so with --delimiter, or give "
+    return _MisfitError(line, problem + "--delimiter none if each line is one text.")
 
 
 def _cure(dialect: Dialect) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 import duckdb
 
 from dechaff.errors import InputError
-from dechaff.formats.columns import role_names
+from dechaff.formats.columns import TEXT_WORDS, name_ends_in, role_names
 from dechaff.formats.decoding import TextFile
 from dechaff.formats.grid import HEAD, TITLE_ROWS
 from dechaff.formats.options import ReadOptions
@@ -19,6 +19,8 @@ DELIMITERS = "\t;,|"
 ONE_COLUMN = "\udfff"
 """The delimiter of a table that has one column: a lone surrogate, which no text that reaches the parser holds."""
 _SPELLED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " ", "none": ONE_COLUMN}
+_R_TABLE = re.compile(r'"[^"]+"(?:([ \t,;])"[^"]+")*\n"\d+"([ \t,;])|"[^"]+"(?:( )"[^"]+")+\n')
+"""The start of what R's `write.table` writes: quoted names, then quoted row numbers. Its delimiter is a space."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,11 +90,19 @@ def _stated(top: list[str], options: ReadOptions) -> str | None:
     """Return the delimiter that a file states, by Excel's `sep=` line or by a header that names a role."""
     if top and (found := re.fullmatch(r'"?sep=([^"])"?', top[0])):
         return found[1]
+    if found := _R_TABLE.match("\n".join(top[:2])):
+        return found[1] or found[2] or found[3]
     for line in top:
         for delimiter in DELIMITERS:
             if delimiter in line and _is_named_header(line, delimiter, options):
                 return delimiter
-    return ONE_COLUMN if any(_is_named_header(line, ONE_COLUMN, options) for line in top[:1]) else None
+    return ONE_COLUMN if top and (_is_named_header(top[0], ONE_COLUMN, options) or _heads_prose(top)) else None
+
+
+def _heads_prose(top: list[str]) -> bool:
+    """Tell whether a name such as `review` stands alone over lines whose commas are all spaced, as in sentences."""
+    below = "\n".join(top[1:]).replace(", ", "").replace("; ", "")
+    return name_ends_in(top[0], TEXT_WORDS) and not any(each in top[0] + below for each in DELIMITERS)
 
 
 def _is_named_header(line: str, delimiter: str, options: ReadOptions) -> bool:

@@ -1,14 +1,15 @@
 """Rows of cells as people lay them out (a title, a header or none, blank rows) to records."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
 from dechaff.errors import InputError
-from dechaff.formats.columns import Record, fits_as_label, role_names
+from dechaff.formats.columns import Record, fits_as_label, listed, role_names
+from dechaff.formats.headers import are_numbers, filled, is_header, lacks_corner
 from dechaff.formats.options import ReadOptions
+from dechaff.formats.peers import Peers
 
 Row = tuple[int, list[str]]
 """The line on which a row starts, and its cells. Never a blank row."""
@@ -17,7 +18,6 @@ HEAD = 1000
 """The rows that show a table's layout."""
 TITLE_ROWS = 20
 """The most rows that may stand above the table."""
-_NUMBER = re.compile(r"\s*[-+]?\d[\d.,:/ -]*")
 
 
 class UnevenRowError(InputError):
@@ -60,15 +60,24 @@ class Layout:
             yield line, record
 
 
-def find_layout(head: Sequence[Row], options: ReadOptions) -> Layout:
+def find_layout(file: str, head: Sequence[Row], options: ReadOptions, peers: Peers) -> Layout:
     """Work out a table's layout from its first rows."""
     rows = [cells for _, cells in head]
     width = _usual(len(cells) for cells in rows[1:] or rows)
     start = _named_header(rows, options)
-    if start is None:
+    if lacks_corner(rows[start or 0], rows[(start or 0) + 1 :]):
+        start = start or 0
+        rows[start] = ["", *rows[start]]
+    elif start is None:
         start = _first_full(rows, width)
         below = [cells for cells in rows[start + 1 :] if cells != rows[start]]
-        if not _is_header(rows[start], below):
+        verdict = is_header(rows[start], below)
+        if not verdict and not peers.has_header(rows[start]):
+            if verdict is None and not options.text_column:
+                raise InputError(
+                    f"{file}: it is unclear whether the first row ({listed(rows[start])}) is a header or a document. "
+                    "If it is a header, give the text's name as --text-column. If not, add a header above it."
+                )
             return _headless_layout(head, width)
     header = rows[start]
     names = _names(header)
@@ -82,10 +91,10 @@ def _headless_layout(head: Sequence[Row], width: int) -> Layout:
 
     def is_title(cells: list[str]) -> bool:
         # A lone cell in a padded row may be a text without a label. It is a title only where labels or numbers stand.
-        if width == 1 or _filled(cells) > 1 or not cells[0].strip():
+        if width == 1 or filled(cells) > 1 or not cells[0].strip():
             return False
         others = [cell for cell in columns[0] if cell != cells[0]]
-        return len(cells) == 1 or (bool(others) and (fits_as_label(others) or all(map(_NUMBER.fullmatch, others))))
+        return len(cells) == 1 or fits_as_label(others) or are_numbers(others)
 
     titles = list(takewhile(lambda row: is_title(row[1]), head[:TITLE_ROWS]))
     names = _names([""] * width)
@@ -97,48 +106,23 @@ def _usual(counts: Iterable[int]) -> int:
     return max(tally, key=lambda count: (tally[count], count), default=0)
 
 
-def _filled(cells: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
-
-
 def _named_header(rows: list[list[str]], options: ReadOptions) -> int | None:
     """Find the row that names a role. Under rows as full as itself, a lone "id" is somebody's text."""
     wanted = role_names(options)
     for index, cells in enumerate(rows[: TITLE_ROWS + 1]):
         roles = len(wanted & {cell.strip().casefold() for cell in cells})
-        if roles > 1 or (roles and all(_filled(above) < max(_filled(cells), len(cells)) for above in rows[:index])):
+        if roles > 1 or (roles and all(filled(above) < max(filled(cells), len(cells)) for above in rows[:index])):
             return index
     return None
 
 
 def _first_full(rows: list[list[str]], width: int) -> int:
     """Find the first row that is as full as most, its corner cell aside."""
-    usual = _usual(map(_filled, rows[1:] or rows))
+    usual = _usual(map(filled, rows[1:] or rows))
     for index, cells in enumerate(rows[: TITLE_ROWS + 1]):
-        if _filled(cells[1:]) + 1 >= usual and (width == 1 or _filled(cells[1:]) or usual == 1 < len(cells)):
+        if filled(cells[1:]) + 1 >= usual and (width == 1 or filled(cells[1:]) or usual == 1 < len(cells)):
             return index
     return 0
-
-
-def _is_header(cells: list[str], below: list[list[str]]) -> bool:
-    """Judge a first row that names no role."""
-    columns = [(cell.strip(), [row[i].strip() for row in below if i < len(row)]) for i, cell in enumerate(cells)]
-    columns = [(cell, list(filter(None, values))) for cell, values in columns if cell]
-    if len(columns) > 2 * max(map(_filled, below), default=len(columns)):
-        return True  # A sparse table of tags, whose cells may well repeat their column's name.
-    if any(len(cell) > 100 or cell in values for cell, values in columns):
-        return False
-    worded = [values for cell, values in columns if not _NUMBER.fullmatch(cell)]
-    if any(values and all(map(_NUMBER.fullmatch, values)) for values in worded):
-        return True
-    if len(worded) < len(columns) or any(cell.endswith((".", "!", "。", "！")) for cell, _ in columns):
-        return False
-    if any(map(fits_as_label, worded)):
-        return True
-    # With nothing else to go by, a name is short, and shorter than what stands under it.
-    return all(len(cell.split()) <= 2 and len(cell) <= 30 for cell, _ in columns) and any(
-        2 * len(cell) * len(values) < sum(map(len, values)) for cell, values in columns
-    )
 
 
 def _names(header: list[str]) -> list[str]:

@@ -7,8 +7,8 @@ from typing import Any
 
 from dechaff.errors import InputError
 from dechaff.formats import limits
-from dechaff.formats.columns import Record, choose_columns, named, spread
-from dechaff.formats.decoding import TextFile, storable
+from dechaff.formats.columns import Record, named, spread
+from dechaff.formats.decoding import TextFile, storable, whole_number
 from dechaff.formats.document import Document
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.records import to_documents
@@ -25,23 +25,22 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
         raise limits.LimitError(f"{source.name}: one JSON value may take {limit}. Save it as JSON Lines.")
     text = "".join(TextFile(source.path, source.name, options.encoding, summary).lines(progress, summary))
     try:
-        value = json.loads("[]" if not text or text.isspace() else text, strict=False, parse_constant=lambda _: None)
+        text = "[]" if not text or text.isspace() else text
+        value = json.loads(text, strict=False, parse_int=whole_number, parse_constant=lambda _: None)
         rows = _rows(storable(value, summary) if _UNSTORABLE.search(text) else value, source.name, options)
     except json.JSONDecodeError as error:
         problem = (
             f"this is not valid JSON at character {error.colno:,}. Look for a stray comma, a comment or a cut-off end"
         )
         raise InputError(f"{source.name}, line {error.lineno}: {problem}.") from None
-    except InputError:
-        raise
-    except (RecursionError, ValueError):
-        raise InputError(f"{source.name}: its values nest too deeply, or a number is too long.") from None
+    except RecursionError:
+        raise InputError(f"{source.name}: its values nest too deeply.") from None
     del text
     records = [(number, _record(row, source.name, number)) for number, row in enumerate(rows, 1) if row]
     if not records:
         summary.skip(source.name, "it holds no array of records and no “text”")
         return
-    table = choose_columns(source.name, [record for _, record in spread(records)], options)
+    table = source.peers.choose(source.name, [record for _, record in spread(records)], options)
     table.unit = "record"
     yield from to_documents(table, records, summary)
 

@@ -7,14 +7,16 @@ from itertools import chain, islice
 import orjson
 
 from dechaff.errors import InputError
-from dechaff.formats.columns import Record, choose_columns, named, spread
-from dechaff.formats.decoding import TextFile, storable
+from dechaff.formats.columns import Record, named, spread
+from dechaff.formats.decoding import TextFile, storable, whole_number
 from dechaff.formats.document import Document
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.records import to_documents
 from dechaff.formats.sources import Source
 from dechaff.formats.summary import ReadSummary
 from dechaff.progress import Progress
+
+_MAY_ROUND = frozenset({float, list, dict})
 
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
@@ -29,7 +31,7 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
     if not (named(options.text_column or "text", names) and named(options.label_column or "label", names)):
         lines = [(number, line) for number, line in spread(enumerate(file.lines(), 1)) if number > head[-1][0]]
         sample += [record for _, record in parse_lines(file.name, lines, ReadSummary())]
-    table = choose_columns(file.name, sample, options)
+    table = source.peers.choose(file.name, sample, options)
     yield from to_documents(table, chain(head, records), summary)
 
 
@@ -42,7 +44,9 @@ def parse_lines(file: str, lines: Iterable[tuple[int, str]], summary: ReadSummar
                 continue
             record = storable(_parse_leniently(file, number, line), summary)
         else:
-            if "\\u0000" in line or (type(record) is dict and float in map(type, record.values()) and _rounded(record)):
+            if "\\u0000" in line or (
+                type(record) is dict and not _MAY_ROUND.isdisjoint(map(type, record.values())) and _rounded(record)
+            ):
                 record = storable(_parse_leniently(file, number, line), summary)
         if type(record) is not dict:
             raise InputError(f'{file}, line {number}: each line must be one object, such as {{"text": "…"}}.')
@@ -52,13 +56,20 @@ def parse_lines(file: str, lines: Iterable[tuple[int, str]], summary: ReadSummar
 
 def _rounded(record: Record) -> bool:
     """orjson turns a whole number past 64 bits, such as a long id, into a float."""
-    return any(type(value) is float and abs(value) >= 2**63 for value in record.values())
+    values = list(record.values())
+    for value in values:  # It grows as it is read.
+        if type(value) is float:
+            if abs(value) >= 2**63:
+                return True
+        elif type(value) in _MAY_ROUND:
+            values += value.values() if type(value) is dict else value
+    return False
 
 
 def _parse_leniently(file: str, number: int, line: str) -> object:
     """Read what orjson will not but programs write: NaN, half a surrogate pair, the mark left by joining files."""
     try:
-        return json.loads(line.lstrip("\ufeff"), strict=False, parse_constant=lambda _: None)
+        return json.loads(line.lstrip("\ufeff"), strict=False, parse_int=whole_number, parse_constant=lambda _: None)
     except (ValueError, RecursionError):
         problem = "this is not one whole JSON object"
     if line.strip() in ("[", "{") or line.startswith("[{"):

@@ -26,16 +26,20 @@ _MEANT = {"ascii": None, "iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis"
 
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
+    noted: set[str] = set()
     if source.suffix == ".eml":
         data = source.path.read_bytes().removeprefix(codecs.BOM_UTF8)
-        yield Document(source.name, _Mail(source.name, options, summary).text(data), source.label)
-        return
-    number = 0
-    for number, data in enumerate(_messages(source, progress), 1):
-        name = f"{source.name}:{number}"
-        yield Document(name, _Mail(name, options, summary).text(data), id_given=False)
-    if not number:
-        summary.skip(source.name, "it has no messages")
+        yield Document(source.name, _Mail(source.name, options, summary, noted).text(data), source.label)
+    else:
+        number = 0
+        for number, data in enumerate(_messages(source, progress), 1):
+            name = f"{source.name}:{number}"
+            yield Document(name, _Mail(name, options, summary, noted).text(data), id_given=False)
+        if not number:
+            summary.skip(source.name, "it has no messages")
+            return
+    if not noted:
+        note_encoding(summary, "ascii", "")
 
 
 def _messages(source: Source, progress: Progress) -> Iterator[bytes]:
@@ -66,10 +70,12 @@ def _joined(lines: list[bytes]) -> bytes:
 
 
 class _Mail:
-    def __init__(self, name: str, options: ReadOptions, summary: ReadSummary) -> None:
+    def __init__(self, name: str, options: ReadOptions, summary: ReadSummary, noted: set[str]) -> None:
         self._name = name
         self._options = options
         self._summary = summary
+        self._noted = noted
+        """The encodings under which the summary already counts this file."""
 
     def text(self, data: bytes) -> str:
         data = data.lstrip(b"\r\n")
@@ -115,7 +121,9 @@ class _Mail:
         encoding = encoding_of(data, self._options.encoding or _codec(charset))
         text = data.decode(encoding, "replace")
         self._summary.undecodable += text.count("\ufffd")
-        note_encoding(self._summary, encoding, text)
+        if encoding not in self._noted and not text.isascii():
+            self._noted.add(encoding)
+            note_encoding(self._summary, encoding, text)
         return text
 
 

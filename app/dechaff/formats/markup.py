@@ -8,7 +8,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from dechaff.formats import limits
-from dechaff.formats.columns import SAMPLE, Record, TextColumnError, choose_columns, named, spread
+from dechaff.formats.columns import SAMPLE, Record, TextColumnError, named, spread
 from dechaff.formats.decoding import TextFile
 from dechaff.formats.document import Document
 from dechaff.formats.elements import Event, sgml_events, xml_events
@@ -52,7 +52,7 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
         _as_reuters(sample[0])
         records = ((number, _as_reuters(record)) for number, record in records)
     try:
-        table = choose_columns(file.name, sample, options)
+        table = source.peers.choose(file.name, sample, options)
     except TextColumnError:
         if source.named or len(sample) > 1:
             raise

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import duckdb
 
 from dechaff.errors import InputError
-from dechaff.formats.columns import SAMPLE, choose_columns
+from dechaff.formats.columns import SAMPLE
 from dechaff.formats.document import Document
 from dechaff.formats.jsonl import parse_lines
 from dechaff.formats.options import ReadOptions
@@ -29,7 +29,7 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
                 return
             con.execute(_as_json(f"(FROM {_FILE} USING SAMPLE reservoir({SAMPLE} ROWS) REPEATABLE (0))"), path)
             sample = [record for _, record in parse_lines(source.name, _lines(con, total, silent), ReadSummary())]
-            table = choose_columns(source.name, sample, options)
+            table = source.peers.choose(source.name, sample, options)
             table.unit = "row"
             con.execute(_as_json(_FILE), path)
             lines = _lines(con, total, lambda share, _: progress(share, f"Reading {source.name}"))

@@ -2,14 +2,15 @@
 
 import hashlib
 from collections.abc import Container, Generator, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from dechaff.errors import InputError
 from dechaff.formats import limits
 from dechaff.formats.document import Document
-from dechaff.formats.kinds import Kind, kind_of
+from dechaff.formats.kinds import MAILBOX, Kind, kind_of
 from dechaff.formats.options import ReadOptions
+from dechaff.formats.peers import NoTextError, Peers
 from dechaff.formats.sources import Source, find_sources
 from dechaff.formats.summary import ReadSummary, Table
 from dechaff.formats.tree import unreadable
@@ -33,13 +34,36 @@ def read_documents(
     with ExitStack() as cleanup:
         sources = find_sources(paths, summary, cleanup, progress)
         total = sum(source.size for source in sources) or 1
-        done = 0
+        done, reached = 0, 0.0
+
+        def advance(share: float, message: str) -> None:
+            nonlocal reached
+            reached = max(reached, share)
+            progress(reached, message)
+
+        peers = Peers()
+        peers.survey = lambda: _survey(sources, options, stage(advance, 0, 0))
         for source in sources:
-            own_progress = stage(progress, done / total, (done + source.size) / total)
+            source.peers = peers
+        for source in sources:
+            own_progress = stage(advance, done / total, (done + source.size) / total)
             own_progress(0, f"Reading {source.name}")
             done += source.size
             yield from _read(source, options, summary, known, own_progress)
     progress(1, "Files read")
+
+
+def _survey(sources: list[Source], options: ReadOptions, progress: Progress) -> None:
+    """Read each of several tables up to its first document, the largest first. What is wrong is told in its turn."""
+    tables = []
+    for source in sources:
+        with suppress(InputError, OSError):
+            if (kind := kind_of(source, options)) and kind.many_records and kind != MAILBOX:
+                tables.append((source, kind))
+    if len(tables) > 1:
+        for source, kind in sorted(tables, key=lambda table: -table[0].size):
+            with suppress(InputError, OSError):
+                next(kind.read(source, options, ReadSummary(), progress), None)
 
 
 def _read(
@@ -60,6 +84,9 @@ def _read(
                 if label or fold:
                     _place(document, summary.tables[-1] if len(summary.tables) > tables else None, label, fold)
                 yield document
+    except NoTextError as error:
+        summary.skip(source.name, str(error))
+        summary.digests.popitem()  # It can still be imported by itself.
     except OSError as error:
         if kind is not None and kind.many_records:
             raise InputError(f"{source.name}: {unreadable(error)}.") from None

@@ -9,7 +9,7 @@ from typing import Any
 
 from dechaff.errors import InputError
 from dechaff.formats.columns import ROLES, Record, listed, named
-from dechaff.formats.decoding import NOT_TEXT
+from dechaff.formats.decoding import NOT_TEXT, whole_number
 from dechaff.formats.document import Document, Label
 from dechaff.formats.grid import Layout, Row
 from dechaff.formats.summary import ReadSummary, Table
@@ -69,6 +69,7 @@ def _written_list(cell: str) -> tuple[Any, ...] | None:
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             items = parse(cell)
             if isinstance(items, list) and all(isinstance(item, str | int | float) for item in items):
+                items = [whole_number(str(item)) if type(item) is int else item for item in items]
                 return tuple(items) if NOT_TEXT.search("".join(map(str, items))) is None else None
     return None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import orjson
 
 from dechaff.formats import layout
 from dechaff.formats.archives import File
+from dechaff.formats.peers import Peers
 from dechaff.formats.summary import ReadSummary
 from dechaff.formats.tree import EXPORT_LIST, SYSTEM, Folder, Node, Trees, is_system
 from dechaff.progress import Progress
@@ -34,6 +35,8 @@ class Source:
     """The user named this very file."""
     listed: dict[str, File] | None = None
     """For an export's list, the files that it names."""
+    peers: Peers = field(init=False)
+    """The other tables of the import. Set when reading starts."""
 
     @property
     def path(self) -> Path:

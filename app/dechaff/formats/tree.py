@@ -21,6 +21,8 @@ EXPORT_LIST = ".documents.jsonl"
 """The one hidden file that is read."""
 SYSTEM = "it is a hidden or system file"
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
+_COPY = re.compile(r"^copy of |(?: ?\(\d+\)|(?: -)? copy(?: \d+)?)+$")
+"""What browsers and file managers add to the name of a second copy."""
 
 
 class Trees:
@@ -96,11 +98,7 @@ class Trees:
             self._place(folder, storable(member, self._summary), content, shown)
         self._opened(folder, f"{shown}/", depth, archives + 1)
         held = [(inner, node) for inner, node in folder.items() if node != SYSTEM]
-        # As file managers unpack: into a folder of the archive's name, unless it holds just one thing of that name.
-        is_stream = found[1].lower() in COMPRESSED
-        if len(held) == 1 and (
-            is_stream or stem.casefold() in (held[0][0].casefold(), held[0][0].casefold().rpartition(".")[0])
-        ):
+        if len(held) == 1 and (found[1].lower() in COMPRESSED or _stands_for(*held[0], stem, alone=nameless)):
             return held[0]
         return "" if nameless else stem, folder
 
@@ -119,6 +117,17 @@ class Trees:
             folder = inner
         node = SYSTEM if is_system(parts[-1]) else content or "it is a link or a device, not an ordinary file"
         folder[_free(parts[-1], folder)] = node
+
+
+def _stands_for(name: str, node: Node, archive: str, *, alone: bool) -> bool:
+    """Tell whether the one thing in an archive takes its place, rather than lying in a folder of the archive's name.
+
+    Their names must be alike: under another name, the one folder may be a class, or part of an export's ids.
+    """
+    name, archive = name.casefold(), archive.casefold()
+    if alone and isinstance(node, dict) and re.search(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", archive):
+        return True
+    return not {name, name.rpartition(".")[0] or name}.isdisjoint({archive, _COPY.sub("", archive)})
 
 
 def _free(name: str, folder: Folder) -> str:

@@ -10,14 +10,15 @@ from python_calamine import CalamineError, CalamineWorkbook, PasswordError, Shee
 
 from dechaff.errors import InputError
 from dechaff.formats import limits
-from dechaff.formats.columns import choose_columns, named, spread
+from dechaff.formats.columns import Record, named, spread
 from dechaff.formats.decoding import storable
 from dechaff.formats.document import Document
 from dechaff.formats.grid import HEAD, Layout, Row, find_layout
 from dechaff.formats.options import ReadOptions
+from dechaff.formats.peers import NoTextError
 from dechaff.formats.records import cells_to_documents
 from dechaff.formats.sources import Source
-from dechaff.formats.summary import ReadSummary, Table
+from dechaff.formats.summary import ReadSummary
 from dechaff.progress import Progress
 
 _DIMENSION = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
@@ -29,9 +30,8 @@ class _Sheet:
     rows: list[Row]
     layout: Layout
 
-    def table(self, options: ReadOptions) -> Table:
-        sample = [record for _, record in self.layout.records(spread(self.layout.body(self.rows)))]
-        return choose_columns(self.name, sample, options)
+    def sample(self) -> list[Record]:
+        return [record for _, record in self.layout.records(spread(self.layout.body(self.rows)))]
 
     def characters(self) -> int:
         return sum(len(cell) for _, cells in self.rows for cell in cells)
@@ -39,8 +39,17 @@ class _Sheet:
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
     grids = _grids(source, summary)
+    peers = source.peers
+    if len(grids) > 1:
+        for rows in grids.values():
+            if header := find_layout(source.name, rows[:HEAD], options, peers).header:
+                peers.add_header(header)
     sheets = [
-        _Sheet(source.name if len(grids) == 1 else f"{source.name}/{name}", rows, find_layout(rows[:HEAD], options))
+        _Sheet(
+            source.name if len(grids) == 1 else f"{source.name}/{name}",
+            rows,
+            find_layout(source.name, rows[:HEAD], options, peers),
+        )
         for name, rows in grids.items()
     ]
     sheets = [sheet for sheet in sheets if any(sheet.layout.body(sheet.rows))]
@@ -51,7 +60,13 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
     wanted = options.text_column or "text"
     likely = [sheet for sheet in sheets if named(wanted, sheet.layout.names)] or sheets
     main = likely[0] if len(likely) == 1 else max(likely, key=_Sheet.characters)
-    text = main.table(options).text
+    if main.layout.header:
+        peers.add_header(main.layout.header)
+    if len(sheets) > 1:
+        for sheet in sheets:
+            if sheet is main or (sheet.layout.header and sheet.layout.names == main.layout.names):
+                peers.add_sample(sheet.name, sheet.sample(), options)
+    text = peers.choose(main.name, main.sample(), options).text
     kept = []
     for sheet in sheets:
         if named(text, sheet.layout.names) and (main.layout.header or sheet.layout.width == main.layout.width):
@@ -62,7 +77,11 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
         main.name = source.name
     for number, sheet in enumerate(kept):
         progress(number / len(kept), f"Reading {sheet.name}")
-        table = sheet.table(options)
+        try:
+            table = peers.choose(sheet.name, sheet.sample(), options)
+        except NoTextError as error:
+            summary.skip(sheet.name, str(error))
+            continue
         table.unit = "row"
         yield from cells_to_documents(table, sheet.layout, sheet.rows, summary)
 
