@@ -9,6 +9,7 @@ from dechaff.studies.measuring import Bench
 WORDS = Recipe("thesis", min_df=2)
 """The thesis's usual setting, which most studies vary."""
 
+DIMENSIONS = (10, 50, 100, 250, 500, 750, 1250)
 MUCH_WORK = 300_000
 """Past this `Bench.work`, a study leaves out its slowest settings."""
 _SVM_CELLS = 2 * 10**8

@@ -7,7 +7,7 @@ from dechaff.learn.experiment import Trial
 from dechaff.progress import Progress, stage
 from dechaff.reports import blocks
 from dechaff.reports.blocks import Block, StudyReport
-from dechaff.studies.grids import MUCH_WORK, WORDS, dimensions
+from dechaff.studies.grids import DIMENSIONS, MUCH_WORK, WORDS, dimensions
 from dechaff.studies.material import Material
 from dechaff.studies.measuring import INTERVALS, Bench, Result, compare, curves
 from dechaff.studies.mistakes import shared_mistakes
@@ -15,8 +15,6 @@ from dechaff.studies.scarcity import drawn_at_random
 
 INDUCTIVE, TRANSDUCTIVE, PROJECTED = "inductive", "transductive", "transductive on PCA"
 SHARES = (0.05, 0.1, 0.25, 0.5, 0.75, 1.0)
-DIMENSIONS = (50, 100, 250)
-"""The thesis took 1,250, and found that 250 do as well."""
 TOP_WORDS = 20
 CLASSES_SHOWN = 10
 
@@ -67,7 +65,9 @@ def run(material: Material, progress: Progress) -> StudyReport:
         "The transductive SVM sees the test documents' text, but not their labels, and so do its vocabulary and its "
         "PCA. Its figures hold for labelling a given set of documents, not for documents that come later."
     ]
-    return bench.report(finding, parts, method, seeing, always_wrong=always_wrong, models=len(by_class))
+    return bench.report(
+        finding, parts, method, seeing, always_wrong=always_wrong, dimensions=components, models=len(by_class)
+    )
 
 
 def _draw(

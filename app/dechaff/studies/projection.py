@@ -11,11 +11,10 @@ from dechaff.learn.experiment import Recipe
 from dechaff.progress import Progress, stage
 from dechaff.reports import blocks
 from dechaff.reports.blocks import StudyReport
-from dechaff.studies.grids import WORDS, dimensions, pool_in_words
+from dechaff.studies.grids import DIMENSIONS, WORDS, dimensions, pool_in_words
 from dechaff.studies.material import Material
 from dechaff.studies.measuring import INTERVALS, Bench, Difference, Result, against, curves, keeps_up
 
-DIMENSIONS = (10, 50, 100, 250, 500, 750, 1250)
 PROJECTIONS = {"LSA": "lsa", "PCA": "pca", "random": "random"}
 UNPOOLED = "PCA of the labelled text"
 
