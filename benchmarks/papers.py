@@ -65,7 +65,7 @@ def reuters_as_imported() -> dict[str, Any]:
 
 
 def few_labels() -> dict[str, Any]:
-    """Return the accuracies of `thesis` and `tsvm` that the transductive SVM's own benchmark prints, by kind of draw."""
+    """Return the accuracies of `thesis` and `tsvm` that `tsvm.py` prints, by kind of draw."""
     printed = timed(sys.executable, Path(__file__).with_name("tsvm.py")).output
     at_random, by_class, _ = re.findall(r"thesis ([\d.]+)%, tsvm ([\d.]+)%", printed)
     return {"at random": list(map(float, at_random)), "by class": list(map(float, by_class))}

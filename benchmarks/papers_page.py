@@ -1,5 +1,6 @@
 """Writes docs/papers.md from the results of `papers.py`. What has not been run is named as such."""
 
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -49,7 +50,12 @@ things differ throughout, so read a gap inside the intervals as none:
 
 def page(found: Found, decisions: int) -> str:
     sections = [INTRODUCTION, *thesis(found, decisions), *lecture(found), *targets(found), *times(found)]
-    return "\n\n".join(sections) + "\n"
+    return "\n\n".join(map(wrapped, sections)) + "\n"
+
+
+def wrapped(text: str) -> str:
+    quoted = "> " * text.startswith(">")
+    return text if "\n" in text else textwrap.fill(text, 120, subsequent_indent=quoted, break_on_hyphens=False)
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -104,7 +110,7 @@ def thesis(found: Found, decisions: int) -> Iterator[str]:
         ("tf-idf of unit length", "not tried", scores(found, "features", "tf-idf, unit length")),
     )
     yield (
-        "The thesis wonders why counts do so badly. Frequent words make the vectors long and so the default C small; "
+        "The thesis wonders why counts do so badly. A few frequent words make up most of a vector of counts; "
         f"with the logarithm of the counts, accuracy is back at {scores(found, 'features', 'log counts')}."
     )
 
@@ -121,8 +127,8 @@ def thesis(found: Found, decisions: int) -> Iterator[str]:
     )
     yield (
         f"Our {made} decisions are simulated: the longest passages, all answered `noise`, with no pool imported. The "
-        "thesis's took a person two hours. Less goes here because Pang and Lee had already stripped the headers and "
-        "most footers that the thesis found in the HTML."
+        "thesis's took a person two hours. Less goes here because `polarity` is plain review text, without the headers "
+        "of the HTML that the thesis started from."
     )
 
     yield from opening(found, "lsa", "The concept space (5.7, figures 5.3 and 5.4, table 5.1)")
@@ -174,7 +180,7 @@ def projections(found: Found) -> Iterator[str]:
     ]
     yield table(("", f"thesis ({PLOT})", *counts), rows)
     yield (
-        "A dash is a size that did not fit the study's time. We need more than the thesis's 250 dimensions. Our "
+        "With the pool, we need more than the thesis's 250 dimensions to reach the words. Our "
         "components have not seen the test reviews, and most of their text is the pool, which four authors wrote: "
         "without it, PCA does at least as well, and the thesis too found that a pool does not help. A random "
         "projection keeps distances only roughly, and the classes differ by a small part of them, so the guess of "
@@ -230,7 +236,7 @@ def orientation(found: Found) -> Iterator[str]:
     yield (
         f"Our space has {figure(found, name, 'dimensions')} dimensions and the thesis's 1,250. Our seeds are seven "
         "words a side, where the thesis adds a dictionary of emotions. All reviews are, for us, all training reviews. "
-        "Categories do much better here. The likely cause, which we have not isolated, is that we fold a set of words "
+        "Both kinds of list do better here. The likely cause, which we have not isolated, is that we fold a set of words "
         "in without subtracting the mean review, which would swamp a short list, and centre the cosines."
     )
 
@@ -264,7 +270,7 @@ def lecture(found: Found) -> Iterator[str]:
     yield table(("", "s-test", "S-test", "T-test", "T′-test"), rows)
     yield (
         "`>>` and `>`: the first is better, at 0.01 and 0.05; `~`: within noise. Our tests are two-sided, and count a "
-        "group of copies once. The other marks that differ follow from the scores above."
+        "group of copies once. Where a mark is turned round, so are the scores above."
     )
 
     def point(model: str, *path: str) -> str:

@@ -13,7 +13,7 @@ DIMENSIONS = (10, 50, 100, 250, 500, 750, 1250)
 MUCH_WORK = 300_000
 """Past this `Bench.work`, a study leaves out its slowest settings."""
 _SVM_CELLS = 2 * 10**8
-_PROJECTED_CELLS = 6 * 10**7
+_PROJECTED_CELLS = 10**8
 _ALWAYS = 100
 
 
