@@ -216,9 +216,8 @@ def learning_curve(found: Found) -> Iterator[str]:
         )
     yield (
         "Drawn at random, as in the thesis, few labels have uneven classes, which tilts the inductive SVM towards the "
-        "larger one. Most of the transductive gain is the undoing of that tilt, as the rows drawn by class show. Our "
-        f"PCA has {figure(found, name, 'dimensions')} components and the thesis's 1,250. Its top words are one fold's; "
-        "ours are a mean over the folds."
+        "larger one. Most of the transductive gain is the undoing of that tilt, as the rows drawn by class show. The "
+        "thesis's top words are one fold's; ours are a mean over the folds."
     )
 
 
@@ -236,8 +235,8 @@ def orientation(found: Found) -> Iterator[str]:
     yield (
         f"Our space has {figure(found, name, 'dimensions')} dimensions and the thesis's 1,250. Our seeds are seven "
         "words a side, where the thesis adds a dictionary of emotions. All reviews are, for us, all training reviews. "
-        "Both kinds of list do better here. The likely cause, which we have not isolated, is that we fold a set of words "
-        "in without subtracting the mean review, which would swamp a short list, and centre the cosines."
+        "Both kinds of list do better here. The likely cause, which we have not isolated, is that we fold a set of "
+        "words in without subtracting the mean review, which would swamp a short list, and centre the cosines."
     )
 
 

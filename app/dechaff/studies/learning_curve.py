@@ -22,7 +22,7 @@ CLASSES_SHOWN = 10
 def run(material: Material, progress: Progress) -> StudyReport:
     bench = Bench(material.data)
     shares = [share for share in SHARES if share * bench.training >= 2 or share == 1]
-    components = dimensions(bench, DIMENSIONS)[-1]
+    components = dimensions(bench, DIMENSIONS[:3] if bench.work > MUCH_WORK else DIMENSIONS)[-1]
     transductive = replace(WORDS, model="tsvm")
     recipes = {
         INDUCTIVE: WORDS,
@@ -34,7 +34,8 @@ def run(material: Material, progress: Progress) -> StudyReport:
     trials = {(name, share): Trial(recipes[name], share) for name in recipes for share in shares}
     by_class = bench.run(trials, stage(progress, 0, 0.85))
     wanted = {(name, share): (recipes[name], share) for name in (INDUCTIVE, TRANSDUCTIVE) for share in shares}
-    at_random = drawn_at_random(bench, wanted, stage(progress, 0.85, 1))
+    drawn = drawn_at_random(bench, {key: wanted[key] for key in wanted if key[1] < 1}, stage(progress, 0.85, 1))
+    at_random = {key: drawn.get(key, by_class[key]) for key in wanted}
     least, every = shares[0], by_class[INDUCTIVE, 1.0]
     uneven, uneven_parts = _draw(bench, at_random, "at random", "{}, {:.0%}")
     even, even_parts = _draw(bench, by_class, "by class", "{}, {:.0%} by class")

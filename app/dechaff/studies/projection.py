@@ -62,10 +62,10 @@ def _trials(projections: dict[str, str], grid: list[int]) -> dict[tuple[str, int
 
 
 def _needs(name: str, words: Result, tried: dict[int, tuple[Result, Difference]]) -> str:
-    """Say from how many dimensions on a projection keeps up with the words."""
+    """Say from how many dimensions on a projection keeps up with the words, or else how near it comes."""
     too_few = max((count for count in tried if not keeps_up(words, *tried[count])), default=0)
-    count = next((count for count in tried if count > too_few), too_few)
+    count = next((count for count in tried if count > too_few), max(tried, key=lambda count: tried[count][0].score))
     result, change = tried[count]
     subject = "a random projection" if name == "random" else name
-    verb = "keeps up from" if count > too_few else "trails even with"
+    verb = "keeps up from" if count > too_few else "does best with"
     return f"{subject} {verb} {counted(count, 'dimension')} ({result.score:.1%}, {change})"
