@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from dechaff.cli.common import answer, command, open_instance, progress_line
-from dechaff.errors import check_choice
-from dechaff.files import write_whole
+from dechaff.cli.common import answer, command
+from dechaff.cli.reporting import report_option, run_and_report
 from dechaff.studies.catalog import STUDIES
 
 _LISTED = "\b\nStudies:\n" + "\n".join(f"  {name:<18}{study.question}" for name, study in STUDIES.items())
@@ -15,7 +14,7 @@ _LISTED = "\b\nStudies:\n" + "\n".join(f"  {name:<18}{study.question}" for name,
 @command("study")
 @click.argument("corpus")
 @click.argument("name")
-@click.option("--report", type=click.Path(dir_okay=False, path_type=Path), help="Write it to .html, .json or .csv.")
+@report_option
 @click.option(
     "--lexicon",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
@@ -27,15 +26,12 @@ def study(
     corpus: str, name: str, report: Path | None, lexicon: Path | None, positive: str | None, negative: str | None
 ) -> None:
     """Run one of the papers' experiments on a corpus."""
-    from dechaff.services import runs, studies, studying
+    from dechaff.services import studies, studying
 
-    suffix = report.suffix.lower().lstrip(".") if report else "json"
-    check_choice("report format", suffix, runs.FORMATS)
     words = studies.Words(positive or "", negative or "", lexicon)
-    with progress_line() as progress:
-        run = studying.study(open_instance(), corpus, name, words, progress=progress)
-    if report:
-        write_whole(report, [runs.render(run, suffix)])
+    run = run_and_report(
+        corpus, report, lambda instance, progress: studying.study(instance, corpus, name, words, progress=progress)
+    )
     answer(run.report, run.finding, *(f"Transductive: {step}" for step in run.report["transductive"]))
 
 

@@ -5,9 +5,8 @@ from typing import Any
 
 import click
 
-from dechaff.cli.common import answer, command, open_instance, progress_line
-from dechaff.errors import check_choice
-from dechaff.files import write_whole
+from dechaff.cli.common import answer, command
+from dechaff.cli.reporting import report_option, run_and_report
 from dechaff.learn.catalog import MODELS
 from dechaff.learn.recipe import COSTS, DIMENSIONS, PROJECTIONS, SCALINGS, WEIGHTINGS
 
@@ -26,17 +25,16 @@ from dechaff.learn.recipe import COSTS, DIMENSIONS, PROJECTIONS, SCALINGS, WEIGH
 @click.option("--unit-length/--no-unit-length", default=None, help="Give every document's vector length 1.")
 @click.option("--cost", metavar="|".join([*COSTS, "NUMBER"]), help="An SVM's C.")
 @click.option("--transductive/--no-transductive", default=None, help="Let the feature steps see test text.")
-@click.option("--report", type=click.Path(dir_okay=False, path_type=Path), help="Write it to .html, .json or .csv.")
+@report_option
 def train(corpus: str, model: str, report: Path | None, **options: Any) -> None:
     """Cross-validate a model before and after cleaning. An option left out is the model's own choice."""
-    from dechaff.services import runs, training
+    from dechaff.services import training
 
-    suffix = report.suffix.lower().lstrip(".") if report else "json"
-    check_choice("report format", suffix, runs.FORMATS)
-    with progress_line() as progress:
-        run = training.train(open_instance(), corpus, model=model, options=options, progress=progress)
-    if report:
-        write_whole(report, [runs.render(run, suffix)])
+    run = run_and_report(
+        corpus,
+        report,
+        lambda instance, progress: training.train(instance, corpus, model=model, options=options, progress=progress),
+    )
     scores = [f"{name:<13}{score:.1%} {run.metric}" for name, score in run.scores.items()]
     seen = run.report["settings"].get("transductive")
     answer(run.report, run.finding, *scores, *([f"Transductive: {seen}."] if seen else []))

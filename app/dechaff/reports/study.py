@@ -1,14 +1,12 @@
 """A study's report as one HTML file, or as one long table with a figure a row."""
 
-import csv
-import io
 from collections.abc import Iterator
 from typing import Any
 
-from dechaff.formats.spreadsheet import inert
 from dechaff.reports import charts
 from dechaff.reports.blocks import Block
 from dechaff.reports.page import render_page
+from dechaff.reports.table import spreadsheet
 
 COLUMNS = ["table", "series", "item", "measure", "value", "low", "high"]
 
@@ -18,11 +16,7 @@ def as_html(report: dict[str, Any]) -> bytes:
 
 
 def as_csv(report: dict[str, Any]) -> bytes:
-    out = io.StringIO()
-    writer = csv.DictWriter(out, COLUMNS)
-    writer.writeheader()
-    writer.writerows({column: inert(cell) for column, cell in row.items()} for row in _rows(report))
-    return out.getvalue().encode("utf-8-sig")
+    return spreadsheet(COLUMNS, _rows(report))
 
 
 def _rows(report: dict[str, Any]) -> Iterator[dict[str, Any]]:

@@ -13,13 +13,17 @@ COLUMNS = ["table", "condition", "label", "item", "measure", "value", "low", "hi
 Row = dict[str, Any]
 
 
-def as_csv(report: dict[str, Any]) -> bytes:
+def spreadsheet(columns: list[str], rows: Iterator[Row]) -> bytes:
     out = io.StringIO()
-    writer = csv.DictWriter(out, COLUMNS)
+    writer = csv.DictWriter(out, columns)
     writer.writeheader()
-    writer.writerows({column: inert(cell) for column, cell in row.items()} for row in _rows(report))
+    writer.writerows({column: inert(cell) for column, cell in row.items()} for row in rows)
     # Excel takes a file without the byte order mark for one in the machine's legacy encoding.
     return out.getvalue().encode("utf-8-sig")
+
+
+def as_csv(report: dict[str, Any]) -> bytes:
+    return spreadsheet(COLUMNS, _rows(report))
 
 
 def _rows(report: dict[str, Any]) -> Iterator[Row]:

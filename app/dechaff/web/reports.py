@@ -1,18 +1,15 @@
 """Retraining, and the reports it makes."""
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from dechaff.errors import InputError
 from dechaff.learn import recipe
 from dechaff.services import jobs, runs
 from dechaff.web.access import admin_only, current_instance, current_user
-from dechaff.web.downloads import download
+from dechaff.web.downloads import report_file, report_page
 
 bp = Blueprint("reports", __name__, url_prefix="/corpora/<corpus>/reports")
-
-# A report is one self-contained file: it has its styles inline, and neither runs nor loads anything.
-_REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
 
 
 @bp.get("")
@@ -47,13 +44,10 @@ def retrain(corpus: str) -> Response | tuple[str, int]:
 
 @bp.get("/<int:run_id>")
 def show(corpus: str, run_id: int) -> Response:
-    html = runs.render(runs.get_run(current_instance(), corpus, run_id), "html")
-    return Response(html, mimetype="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
+    return report_page(runs.get_run(current_instance(), corpus, run_id))
 
 
 @bp.get("/<int:run_id>.<suffix>")
 def file(corpus: str, run_id: int, suffix: str) -> Response:
-    if suffix not in runs.FORMATS:
-        abort(404)
-    content = runs.render(runs.get_run(current_instance(), corpus, run_id), suffix)
-    return download(content, f"{corpus}-report-{run_id}.{suffix}", runs.FORMATS[suffix])
+    run = runs.get_run(current_instance(), corpus, run_id)
+    return report_file(run, f"{corpus}-report", suffix)

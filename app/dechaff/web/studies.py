@@ -1,12 +1,11 @@
 """Starting studies, and their reports."""
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
-from dechaff.services import jobs, runs, studies
+from dechaff.services import jobs, studies
 from dechaff.web.access import admin_only, current_instance, current_user, takes_files
-from dechaff.web.downloads import download
-from dechaff.web.reports import _REPORT_POLICY
+from dechaff.web.downloads import report_file, report_page
 
 bp = Blueprint("studies", __name__, url_prefix="/corpora/<corpus>/studies")
 
@@ -46,13 +45,10 @@ def start(corpus: str) -> Response:
 
 @bp.get("/<int:run_id>")
 def show(corpus: str, run_id: int) -> Response:
-    html = runs.render(studies.get_study(current_instance(), corpus, run_id), "html")
-    return Response(html, mimetype="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
+    return report_page(studies.get_study(current_instance(), corpus, run_id))
 
 
 @bp.get("/<int:run_id>.<suffix>")
 def file(corpus: str, run_id: int, suffix: str) -> Response:
-    if suffix not in runs.FORMATS:
-        abort(404)
     run = studies.get_study(current_instance(), corpus, run_id)
-    return download(runs.render(run, suffix), f"{corpus}-{run.report['study']}-{run_id}.{suffix}", runs.FORMATS[suffix])
+    return report_file(run, f"{corpus}-{run.report['study']}", suffix)

@@ -1,0 +1,36 @@
+"""The `--report` option of the commands that make a run."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from dechaff.cli.common import open_instance, progress_line
+from dechaff.errors import check_choice
+from dechaff.files import write_whole
+from dechaff.progress import Progress
+
+if TYPE_CHECKING:
+    from dechaff.services.instance import Instance
+    from dechaff.services.runs import Run
+
+report_option = click.option(
+    "--report", type=click.Path(dir_okay=False, path_type=Path), help="Write it to .html, .json or .csv."
+)
+
+
+def run_and_report(corpus: str, report: Path | None, make: Callable[["Instance", Progress], "Run"]) -> "Run":
+    """A file that cannot be written is refused before the work starts."""
+    from dechaff.services import runs
+    from dechaff.services.originals import refuse_to_overwrite
+
+    suffix = report.suffix.lower().lstrip(".") if report else "json"
+    check_choice("report format", suffix, runs.FORMATS)
+    instance = open_instance()
+    refuse_to_overwrite(instance, corpus, report)
+    with progress_line() as progress:
+        run = make(instance, progress)
+    if report:
+        write_whole(report, [runs.render(run, suffix)])
+    return run
