@@ -1,0 +1,34 @@
+"""Each folder here holds what one version stored, from synthetic documents. Never edit one: add the next."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from dechaff.formats.document import Document
+from dechaff.rules import file
+from dechaff.rules.applying import Cleaning, CompiledRules
+from dechaff.services import history, policies, runs, studies
+from dechaff.services.instance import Instance
+from dechaff.services.snapshot import take_snapshot
+from helpers import cleaned
+
+
+@pytest.mark.parametrize("stored", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda folder: folder.name)
+def test_what_a_version_stored_opens_whole(stored, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "dechaff.db")) as database:
+        database.executescript((stored / "instance.sql").read_text("utf-8"))
+    instance, expected = Instance(tmp_path), json.loads((stored / "cleaned.json").read_text("utf-8"))
+    assert cleaned(instance) == expected
+    assert [d.active for d in history.list_decisions(instance, "c")[1]] == [True, True, True, True, False, True]
+    assert policies.get_policy(instance, "c").guidelines == "Cut signatures."
+    (run,), (study,) = runs.list_runs(instance, "c"), studies.list_studies(instance, "c")
+    for whole in (runs.get_run(instance, "c", run.id), studies.get_study(instance, "c", study.id)):
+        assert all(runs.render(whole, format) for format in runs.FORMATS)
+
+    rows = take_snapshot(instance, "c").rows("name", "text", "source")
+    documents = [Document(name, text, source=source) for name, text, source in rows]
+    rules = CompiledRules(file.loads((stored / "rules.json").read_bytes()))
+    assert {document.id: document.text for document in Cleaning(rules).documents(documents)} == expected
