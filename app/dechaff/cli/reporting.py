@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -13,14 +13,16 @@ from dechaff.progress import Progress
 
 if TYPE_CHECKING:
     from dechaff.services.instance import Instance
-    from dechaff.services.runs import Run
+    from dechaff.services.runs import Stored
+
+Made = TypeVar("Made", bound="Stored")
 
 report_option = click.option(
     "--report", type=click.Path(dir_okay=False, path_type=Path), help="Write it to .html, .json or .csv."
 )
 
 
-def run_and_report(corpus: str, report: Path | None, make: Callable[["Instance", Progress], "Run"]) -> "Run":
+def run_and_report(corpus: str, report: Path | None, make: Callable[["Instance", Progress], Made]) -> Made:
     """A file that cannot be written is refused before the work starts."""
     from dechaff.services import runs
     from dechaff.services.originals import refuse_to_overwrite

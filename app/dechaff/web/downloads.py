@@ -17,11 +17,11 @@ def download(content: bytes | Iterable[bytes], name: str, mimetype: str) -> Resp
     return Response(content, mimetype=mimetype, headers={"Content-Disposition": disposition})
 
 
-def report_page(run: runs.Run) -> Response:
+def report_page(run: runs.Stored) -> Response:
     return Response(runs.render(run, "html"), mimetype="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
 
 
-def report_file(run: runs.Run, stem: str, suffix: str) -> Response:
+def report_file(run: runs.Stored, stem: str, suffix: str) -> Response:
     if suffix not in runs.FORMATS:
         abort(404)
     return download(runs.render(run, suffix), f"{stem}-{run.id}.{suffix}", runs.FORMATS[suffix])
