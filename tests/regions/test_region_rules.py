@@ -22,7 +22,7 @@ def test_rules_carry_regions_to_new_pages_as_export_cleans_them(cli, tmp_path):
     run("decide", "old", "noise", *(part for item in chosen for part in ("--item", item)))
     run("rules", "old", rules := tmp_path / "rules.json")
 
-    applied = texts("apply", rules, old, new)
+    applied = texts("apply", rules, old) | texts("apply", rules, new)
     for name, text in applied.items():
         stems = {word[:4] for word in re.findall(r"\w+", text)}
         assert {"link", "adve", "real"} <= stems if name.endswith("new02.html") else stems == {"real"}

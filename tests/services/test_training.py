@@ -165,3 +165,11 @@ def test_polarity_scores_as_in_the_thesis(instance, prepared):
     run = train(instance, "polarity", model="thesis")
     assert (run.report["split"], run.report["folds"]) == ("own", 10)
     assert 0.85 <= run.scores["imported"] <= 0.88
+
+
+def test_a_report_downloads_when_cleaning_leaves_nothing_but_copies(instance, make_corpus):
+    make_corpus([f"the same words only{n % 2}" for n in range(24)], ["a", "b"] * 12)
+    for word in ("only0", "only1"):
+        decide(instance, "c", "noise", text=word)
+    run = train(instance, "c")
+    assert all(runs.render(run, format) for format in runs.FORMATS)

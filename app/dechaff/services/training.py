@@ -1,20 +1,15 @@
 """Retrain: evaluate a model on a corpus as it stands, and store the run. People can go on deciding meanwhile."""
 
-from importlib.metadata import version
 from typing import Any
-
-from sqlalchemy import insert
 
 from dechaff.copies.finding import find_copies
 from dechaff.learn.dataset import Dataset, Decision
 from dechaff.learn.recipe import Recipe
 from dechaff.learn.report import build_report
 from dechaff.progress import Progress, silent, stage
-from dechaff.services import corpora
 from dechaff.services.instance import Instance
-from dechaff.services.runs import Run, get_run
+from dechaff.services.runs import Run, get_run, save
 from dechaff.services.snapshot import Snapshot, take_snapshot
-from dechaff.store.tables import runs
 from dechaff.text.tokenized import Tokenized
 
 
@@ -33,20 +28,8 @@ def train(
     snapshot = take_snapshot(instance, corpus)
     seen = snapshot.corpus
     report = build_report(dataset_of(snapshot), recipe, stage(progress, 0.05, 0.99))
-    report["run"] = {
-        "corpus": seen.name,
-        "tokenizer": seen.tokenizer,
-        "min_length": seen.min_length,
-        "min_count": seen.min_count,
-        "software": ", ".join(f"{name} {version(name)}" for name in ("dechaff", "scikit-learn")),
-    }
     progress(1, "Saving the report")
-    row = insert(runs).values(
-        corpus_id=seen.id, user_id=user_id, model=model, revision=snapshot.revision, size=seen.size, report=report
-    )
-    with instance.db.write() as db:
-        corpora.require(db, seen)
-        run_id = db.execute(row.returning(runs.c.id)).scalar_one()
+    run_id = save(snapshot, model, report, user_id, min_length=seen.min_length, min_count=seen.min_count)
     return get_run(instance, corpus, run_id)
 
 
