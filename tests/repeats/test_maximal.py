@@ -60,3 +60,9 @@ def test_repeats_are_found_across_the_blocks_of_a_large_corpus():
     ]
     repeats = find_maximal(tokenize(texts), 8, 2)
     assert (repeats.lengths.tolist(), repeats.counts.tolist()) == ([9], [3000])
+
+
+def test_repeats_are_found_in_a_vocabulary_that_needs_every_width_of_code():
+    texts = [" ".join(f"w{number}" for number in range(at, at + 100)) for at in range(0, 70_000, 100)]
+    repeats = find_maximal(tokenize(texts * 2), 8, 2)
+    assert (repeats.lengths.tolist(), repeats.counts.tolist()) == ([100] * 700, [2] * 700)

@@ -1,5 +1,7 @@
 """The suffix and LCP arrays of the parts of a corpus that can hold a repeat."""
 
+import sys
+
 import numpy as np
 from pydivsufsort import divsufsort, kasai
 
@@ -43,6 +45,23 @@ def _repeated_windows(corpus: Tokenized, width: int) -> Ints:
     return np.flatnonzero(repeated).astype(np.int32)
 
 
+def _suffix_array(text: Ints) -> Ints:
+    """Sort suffixes by some fixed order of the tokens.
+
+    divsufsort works on bytes, and would take four for each token. With tokens numbered by frequency, UTF-8 takes
+    under two; it keeps their order, and marks where each begins.
+    """
+    frequencies = np.bincount(text)
+    if np.count_nonzero(frequencies) > sys.maxunicode:
+        return divsufsort(text)
+    codes = np.argsort(np.argsort(-frequencies, kind="stable")).astype("<u4")
+    packed = codes.take(text).tobytes().decode("utf-32-le", "surrogatepass").encode("utf-8", "surrogatepass")
+    data = np.frombuffer(bytearray(packed), np.uint8)
+    begins = data & 0xC0 != 0x80
+    tokens = np.where(begins, np.cumsum(begins, dtype=np.int32) - 1, -1).take(divsufsort(data))
+    return tokens[tokens >= 0]
+
+
 def sort_suffixes(corpus: Tokenized, min_length: int) -> tuple[Ints, Ints, Bools]:
     """Sort the suffixes that can start a maximal repeat of `min_length` tokens or more.
 
@@ -62,7 +81,7 @@ def sort_suffixes(corpus: Tokenized, min_length: int) -> tuple[Ints, Ints, Bools
     text = corpus.tokens.take(positions, mode="clip") + np.int32(1)
     text[offsets(sizes)[1:] - 1] = 0
 
-    order = divsufsort(text)
+    order = _suffix_array(text)
     # All stretches end in the same 0, which must not count as shared.
     shared = np.minimum(kasai(text, order), (np.repeat(stops, sizes) - positions)[order])
     shared[shared < min_length] = 0
