@@ -1,5 +1,6 @@
-"""Writes a file whole or not at all."""
+"""Writes a file whole or not at all, and names one by its content."""
 
+import hashlib
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -21,3 +22,8 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
     with replacing(path) as scratch, scratch.open("wb") as file:
         file.writelines(chunks)
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

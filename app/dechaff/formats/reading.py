@@ -1,11 +1,11 @@
 """The one way in: paths to documents, whatever their format."""
 
-import hashlib
 from collections.abc import Container, Generator, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from dechaff.errors import InputError
+from dechaff.files import digest_of
 from dechaff.formats import limits
 from dechaff.formats.document import Document
 from dechaff.formats.kinds import MAILBOX, Kind, kind_of
@@ -106,8 +106,7 @@ def _is_new(source: Source, kind: Kind, summary: ReadSummary, known: Container[s
     """Record a table's digest, or why it is skipped. Two equal files of one document each are two documents."""
     if not kind.many_records:
         return True
-    with source.path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    digest = digest_of(source.path)
     if digest in known:
         summary.skip(source.name, "this file was imported before")
     elif digest in summary.digests:

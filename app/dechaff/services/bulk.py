@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from dechaff.arrays import distinct, join, merge_spans, ranges
-from dechaff.errors import ConflictError, check_choice
+from dechaff.errors import check_choice
 from dechaff.services import keeping, targets
+from dechaff.services.context import effect_of_removing
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import ACTIONS, Effect
-from dechaff.services.view import View, viewing
-from dechaff.text.tokenized import Ints
+from dechaff.services.view import viewing
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,7 @@ def toll_of_many(instance: Instance, corpus: str, action: str, items: Sequence[i
     """Foresee `deciding.decide_many`."""
     check_choice("action", action, ACTIONS)
     with viewing(instance, corpus) as (view, db):
-        is_open, ranks = view.open(), map(view.rank, dict.fromkeys(items))
-        chosen = [targets.of_rank(view, rank).remaining(view) for rank in ranks if is_open[rank]]
-        if not chosen:
-            raise ConflictError("Other decisions have already settled these items.")
+        chosen = [target.remaining(view) for target in targets.open_among(view, items)]
         starts, coverage = join([target.starts for target in chosen]), view.coverage
         if action == "noise":
             order, stops = np.argsort(starts), join([target.stops for target in chosen])
@@ -42,7 +39,7 @@ def toll_of_many(instance: Instance, corpus: str, action: str, items: Sequence[i
         if action == "keep-one":
             keepers = [keeping.choose_keeper(view, db, target) for target in chosen]
             going = np.setdiff1d(keeping.leaving(view, going, keepers[0]), keepers)
-        return Toll(len(chosen), _of_removing(view, going) if action in ("remove", "keep-one") else Effect(0, 0))
+        return Toll(len(chosen), effect_of_removing(view, going) if action in ("remove", "keep-one") else Effect(0, 0))
 
 
 def toll_of_exact_copies(instance: Instance, corpus: str) -> Toll:
@@ -53,8 +50,4 @@ def toll_of_exact_copies(instance: Instance, corpus: str) -> Toll:
         remaining = remaining[np.argsort(coverage.keeps[remaining] == 0, kind="stable")]
         _groups, firsts, sizes = np.unique(view.items.copies.same[remaining], return_index=True, return_counts=True)
         others = np.delete(remaining, firsts)
-        return Toll(int(np.count_nonzero(sizes > 1)), _of_removing(view, others[coverage.keeps[others] == 0]))
-
-
-def _of_removing(view: View, documents: Ints) -> Effect:
-    return Effect(int((view.coverage.sizes[documents] - view.coverage.cut[documents]).sum()), len(documents))
+        return Toll(int(np.count_nonzero(sizes > 1)), effect_of_removing(view, others[coverage.keeps[others] == 0]))

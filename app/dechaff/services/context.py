@@ -82,18 +82,18 @@ def _spread(view: View, holders: Ints) -> list[Share]:
     return sorted(shares, key=lambda share: -share.documents)
 
 
+def effect_of_removing(view: View, documents: Ints) -> Effect:
+    return Effect(int((view.coverage.sizes[documents] - view.coverage.cut[documents]).sum()), len(documents))
+
+
 def _effects(view: View, db: Connection, target: Target, holders: Ints) -> dict[str, Effect]:
     if not len(holders):
         return dict.fromkeys(("noise", "remove", "keep-one"), Effect(0, 0))
     coverage = view.coverage
     starts, stops = merge_spans(target.starts, target.stops)
     going = keeping.leaving(view, holders, keeping.choose_keeper(view, db, target))
-
-    def of_removing(some: Ints) -> Effect:
-        return Effect(int((coverage.sizes[some] - coverage.cut[some]).sum()), len(some))
-
     noise = Effect(int(np.count_nonzero(coverage.noise[ranges(starts, stops - starts)] == 0)), 0)
-    return {"noise": noise, "remove": of_removing(holders), "keep-one": of_removing(going)}
+    return {"noise": noise, "remove": effect_of_removing(view, holders), "keep-one": effect_of_removing(view, going)}
 
 
 def _varied(view: View, target: Target, lead: int) -> Ints:

@@ -91,11 +91,7 @@ def decide_many(
         raise InputError(f"Choose from 1 to {MOST_AT_ONCE:,} items.")
 
     def make(view: View, db: Connection) -> list[New]:
-        is_open, ranks = view.open(), map(view.rank, dict.fromkeys(items))
-        chosen = [targets.of_rank(view, rank) for rank in ranks if is_open[rank]]
-        if not chosen:
-            raise ConflictError("Other decisions have already settled these items.")
-        return [_new(view, db, action, target, None, confirm) for target in chosen]
+        return [_new(view, db, action, target, None, confirm) for target in targets.open_among(view, items)]
 
     return _record(instance, corpus, user_id, key, make)
 

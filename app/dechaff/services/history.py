@@ -9,6 +9,7 @@ from dechaff.services import corpora
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import ACTIONS, COMMAND_LINE, Decision
 from dechaff.store import documents, doubles
+from dechaff.store.database import listed
 from dechaff.store.decisions import ACTIVE, DISPUTED, STATE
 from dechaff.store.tables import decisions, users
 
@@ -79,7 +80,7 @@ def list_decisions(
         if user_id is not None:
             query = query.where(decisions.c.user_id == user_id)
         if viewer is not None:
-            query = query.where(decisions.c.id.not_in(doubles.listed(doubles.withheld_from(db, corpus_id, viewer))))
+            query = query.where(decisions.c.id.not_in(listed(doubles.withheld_from(db, corpus_id, viewer))))
         if only_standing:
             query = query.where(STATE.in_([ACTIVE, DISPUTED]))
         total = db.execute(query.with_only_columns(func.count())).scalar_one()

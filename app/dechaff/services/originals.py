@@ -1,11 +1,11 @@
 """The files that a corpus was imported from, known by their digests."""
 
-import hashlib
 from pathlib import Path
 
 from sqlalchemy import Connection, select
 
 from dechaff.errors import InputError
+from dechaff.files import digest_of
 from dechaff.services import corpora
 from dechaff.services.instance import Instance
 from dechaff.store.tables import imports
@@ -21,9 +21,5 @@ def refuse_to_overwrite(instance: Instance, corpus: str, *paths: Path | None) ->
     with instance.db.read() as db:
         known = imported_digests(db, corpora.find(db, corpus).id)
     for path in paths:
-        if known and path and path.is_file():
-            with path.open("rb") as file:
-                if hashlib.file_digest(file, "sha256").hexdigest() in known:
-                    raise InputError(
-                        f"{corpus} was imported from {path.name}, so it was left alone. Choose another name."
-                    )
+        if known and path and path.is_file() and digest_of(path) in known:
+            raise InputError(f"{corpus} was imported from {path.name}, so it was left alone. Choose another name.")

@@ -7,15 +7,16 @@ from dechaff.formats.preview import Preview, preview
 from dechaff.services import uploads
 from dechaff.services.corpora import Settings
 from dechaff.services.instance import Instance
-from dechaff.store.tables import corpora, imports
+from dechaff.services.originals import imported_digests
+from dechaff.store.tables import corpora
 
 
 def preview_upload(instance: Instance, upload: str, corpus: str, settings: Settings, options: ReadOptions) -> Preview:
     """Preview an upload as it would go into `corpus`, which need not exist or be named yet."""
     paths = uploads.chosen_paths(instance, upload)
-    query = select(corpora.c.tokenizer, imports.c.digests).join(imports).where(corpora.c.name == corpus)
+    query = select(corpora).where(corpora.c.name == corpus, corpora.c.generation > 0)
     with instance.db.read() as db:
-        past = db.execute(query).all()
-    tokenizer = past[0].tokenizer if past else settings.tokenizer
-    known = {digest for row in past for digest in row.digests}
+        stored = db.execute(query).first()
+        known = imported_digests(db, stored.id) if stored else set()
+    tokenizer = stored.tokenizer if stored else settings.tokenizer
     return preview(paths, options.for_tokenizer(tokenizer), known)

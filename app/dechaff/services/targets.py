@@ -1,10 +1,11 @@
 """What a decision is about: an item, or any passage, and where it stands."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dechaff.errors import InputError, check_choice
+from dechaff.errors import ConflictError, InputError, check_choice
 from dechaff.repeats.items import copies_ids
 from dechaff.repeats.maximal import item_ids
 from dechaff.rules.rule import EXTENTS
@@ -41,6 +42,15 @@ class Target:
 def of_rank(view: View, rank: int) -> Target:
     items = view.items
     return Target(items.kind(rank), int(items.ids[rank]), int(items.lengths[rank]), *items.spans(rank), rank)
+
+
+def open_among(view: View, wanted: Sequence[int]) -> list[Target]:
+    """Return, once each, those of the items that are open. Refuse if none is."""
+    is_open, ranks = view.open(), map(view.rank, dict.fromkeys(wanted))
+    chosen = [of_rank(view, rank) for rank in ranks if is_open[rank]]
+    if not chosen:
+        raise ConflictError("Other decisions have already settled these items.")
+    return chosen
 
 
 def of_copies(view: View, members: Ints) -> Target:

@@ -1,14 +1,26 @@
 """The SQLite database: its connections, transactions and migrations."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import orjson
-from sqlalchemy import URL, Connection, ExceptionContext, NullPool, Row, Table, create_engine, event
+from sqlalchemy import (
+    URL,
+    Connection,
+    ExceptionContext,
+    NullPool,
+    Row,
+    Select,
+    Table,
+    create_engine,
+    event,
+    func,
+    select,
+)
 
 from dechaff.errors import DechaffError, StorageError
 from dechaff.paths import ROOT
@@ -32,6 +44,11 @@ AnyRow = Row[*tuple[Any, ...]]
 
 def to_json(value: Any) -> str:
     return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+
+
+def listed(ids: Iterable[int]) -> Select[int]:
+    """Any number of ids, as one bound value."""
+    return select(func.json_each(to_json(list(ids))).table_valued("value").c.value)
 
 
 class Database:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Result, Select, delete, func, select
+from sqlalchemy import Connection, Result, Select, delete, select
 
 from dechaff.formats.document import Document
-from dechaff.store.database import AnyRow, insert_rows, to_json
+from dechaff.store.database import AnyRow, insert_rows, listed, to_json
 from dechaff.store.tables import documents
 
 _c = documents.c
@@ -35,8 +35,7 @@ def scan(db: Connection, corpus_id: int, size: int, *columns: str) -> Result[*tu
 
 def fetch(db: Connection, corpus_id: int, positions: Iterable[int], *columns: str) -> dict[int, AnyRow]:
     """Return the named columns of some documents, by position."""
-    wanted = select(func.json_each(to_json(list(positions))).table_valued("value").c.value)
-    rows = db.execute(_select(corpus_id, "position", *columns).where(_c.position.in_(wanted)))
+    rows = db.execute(_select(corpus_id, "position", *columns).where(_c.position.in_(listed(positions))))
     return {row.position: row for row in rows}
 
 

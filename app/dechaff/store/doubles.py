@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, or_, select
 
-from dechaff.store.database import AnyRow
+from dechaff.store.database import AnyRow, listed
 from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, STATE, UNDONE, state_of, switch
 from dechaff.store.tables import decisions, policies, switches, users
 
@@ -54,11 +54,6 @@ def withheld_from(db: Connection, corpus_id: int, user_id: int) -> set[int]:
     if not db.scalar(select(policies.c.double_share).where(policies.c.corpus_id == corpus_id)):
         return set()
     return {first.id for first in awaiting(db, corpus_id) if first.user_id != user_id}
-
-
-def listed(ids: Iterable[int]) -> Select[int]:
-    """Any number of ids, as one bound value."""
-    return select(func.json_each(str(list(ids))).table_valued("value").c.value)
 
 
 def _units(db: Connection, *conditions: ColumnElement[bool]) -> dict[int, list[Opinion]]:

@@ -1,6 +1,6 @@
 """Takes spans out of a text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -44,6 +44,3 @@ class Cuts:
 
     def apply(self, document: int, text: str) -> str:
         return cut(text, self.spans(document)) if self._firsts[document] < self._firsts[document + 1] else text
-
-    def apply_all(self, texts: Sequence[str]) -> list[str]:
-        return [self.apply(document, text) for document, text in enumerate(texts)]
