@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
 from dechaff.errors import InputError
-from dechaff.formats.options import ReadOptions
+from dechaff.formats.options import Choices, ReadOptions
 from dechaff.formats.summary import Table
 
 Record = dict[str, Any]
@@ -63,8 +63,24 @@ def named(wanted: str, names: Iterable[str]) -> str | None:
 
 def text_named(options: ReadOptions, names: Collection[str]) -> str | None:
     """Return the column that is the text by its name alone."""
-    wanted = [options.text_column] if options.text_column else [*options.usual_text_columns, "text"]
-    return next(filter(None, (named(name, names) for name in wanted)), None)
+    if options.text_column:
+        return named(options.text_column, names)
+    wanted = [recall(options, names).get("text_column"), *options.usual_text_columns, "text"]
+    return next(filter(None, (name and named(name, names) for name in wanted)), None)
+
+
+def recall(options: ReadOptions, names: Collection[str]) -> Choices:
+    """Return the choices for the earlier table that is most like this one, and of equals the latest.
+
+    It must have had its text in one of these columns. A `text` that it lacked comes before that one.
+    """
+    alike = [
+        choices
+        for choices in reversed(options.remembered)
+        if (text := choices.get("text_column")) and named(text, names)
+        if options.text_column or not named("text", names) or named("text", choices.get("columns", [text]))
+    ]
+    return max(alike, key=lambda choices: len(set(names) & set(choices.get("columns", []))), default=Choices())
 
 
 def name_ends_in(name: str, words: frozenset[str]) -> bool:
@@ -80,7 +96,8 @@ def column_names(sample: Sequence[Record]) -> list[str]:
 def role_names(options: ReadOptions) -> set[str]:
     """Return the column names that state a role, case-folded."""
     asked = _asked(options)
-    return {name.strip().casefold() for name in (*asked, *asked.values(), *options.usual_text_columns) if name}
+    texts = [*options.usual_text_columns, *(choices.get("text_column") for choices in options.remembered)]
+    return {name.strip().casefold() for name in (*asked, *asked.values(), *texts) if name}
 
 
 def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) -> Table:
@@ -90,6 +107,13 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
     chosen = {role: _asked_for(file, role, wanted, names) for role, wanted in asked.items() if wanted}
     if len(set(chosen.values())) < len(chosen):
         raise InputError(f"{file}: one column was chosen for two roles. Give each role a column of its own.")
+    earlier = recall(options, names)
+    for role in ROLES[1:]:
+        if asked[role] is None and isinstance(column := earlier.get(f"{role}_column"), str):
+            if not column:
+                asked[role] = ""
+            elif (name := named(column, names)) and name not in chosen.values():
+                chosen[role] = name
     declined = [role for role in ROLES[1:] if asked[role] == ""]
     if "text" not in chosen and (
         name := _text_by_name(sample, [n for n in names if n not in chosen.values()], options)
@@ -114,7 +138,9 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
     table = Table(file, text, chosen.get("label"), chosen.get("id"), chosen.get("fold"), [], names, declined)
     if table.label is None and "label" not in declined:
         fitting = [name for name, values in free.items() if name != text and (name in said or fits_as_label(values))]
-        if len(fitting) == 1:
+        # What an earlier table had as an ordinary column does not become the label because this one lacks another.
+        passed_over = [name for name in fitting if name not in said and named(name, earlier.get("columns", []))]
+        if len(fitting) == 1 and not passed_over:
             table.label = fitting[0]
         else:
             table.label_candidates = fitting

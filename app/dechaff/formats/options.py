@@ -4,8 +4,23 @@ An empty string for the label, id or fold column means "none": a column of that 
 """
 
 from dataclasses import dataclass, field, replace
+from typing import TypedDict
 
 from dechaff.errors import InputError
+
+
+class Choices(TypedDict, total=False):
+    """How one kind of table, or a folder, was read. A corpus stores these as JSON, and reads later files alike.
+
+    The keys mean what the fields of `ReadOptions` do. One is missing where reading found nothing to choose.
+    """
+
+    columns: list[str]
+    """The names of all the table's columns."""
+    text_column: str
+    label_column: str
+    id_column: str
+    fold_column: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +38,8 @@ class ReadOptions:
     seed: int = 0
     usual_text_columns: list[str] = field(default_factory=list)
     """Without `text_column`, the first of these that a table has is its text, even before a column named `text`."""
+    remembered: list[Choices] = field(default_factory=list)
+    """What a corpus's earlier imports chose, oldest first. An option that is given comes before them."""
 
     def __post_init__(self) -> None:
         if self.sample is not None and self.sample < 1:

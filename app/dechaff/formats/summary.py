@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from dechaff.counting import counted
+from dechaff.formats.options import Choices
 
 KEPT = 1000
 """Skips kept by name; the rest are counted."""
@@ -34,6 +35,16 @@ class Table:
     header: bool = True
     rows: int = 0
     empty_texts: int = 0
+
+    def choices(self) -> Choices:
+        choices = Choices(columns=self.columns, text_column=self.text)
+        if self.label or "label" in self.declined:
+            choices["label_column"] = self.label or ""
+        if self.id or "id" in self.declined:
+            choices["id_column"] = self.id or ""
+        if self.fold or "fold" in self.declined:
+            choices["fold_column"] = self.fold or ""
+        return choices
 
     def sentences(self) -> Iterator[str]:
         roles = {"text": self.text, "label": self.label, "id": self.id, "fold": self.fold}
@@ -83,6 +94,11 @@ class ReadSummary:
         self.skipped_count += 1
         if len(self.skipped) < KEPT:
             self.skipped.append(Skip(file, reason, line))
+
+    def choices(self) -> list[Choices]:
+        """Return what a later import takes as `ReadOptions.remembered`. Columns without names are not remembered."""
+        chosen = (table.choices() for table in self.tables if table.header)
+        return list({repr(each): each for each in chosen}.values())
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
