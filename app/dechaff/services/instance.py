@@ -3,14 +3,11 @@
 from contextlib import suppress
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING
 
 from filelock import BaseFileLock, FileLock
 
+from dechaff.services.view_cache import ViewCache
 from dechaff.store.database import Database
-
-if TYPE_CHECKING:
-    from dechaff.services.view import View
 
 
 class Instance:
@@ -25,8 +22,7 @@ class Instance:
                 self.folder.chmod(0o700)
         with self.lock("database"):
             self.db = Database(self.folder / "dechaff.db")
-        self.views: dict[str, View] = {}
-        """This process's cleaned views by corpus name, each used by one thread at a time."""
+        self.views = ViewCache()
         self.view_locks: dict[str, RLock] = {}
 
     def subfolder(self, name: str) -> Path:
