@@ -139,6 +139,10 @@ decisions = _table(
     # Whether two people decide this item. `about` is then, in the second decision, the first; in a spare, its decision.
     Column("double", Boolean, nullable=False),
     Column("about", Integer, index=True),
+    # Of a label: the document's position, the names given, and how the document came to be asked.
+    Column("document", Integer),
+    Column("labels", JSON(none_as_null=True)),
+    Column("asked", Text),
     # The position of the document that a keep-one keeps, and of all that held the item.
     Column("keeper", Integer),
     Column("members", JSON, nullable=False),
@@ -146,9 +150,13 @@ decisions = _table(
     Column("words", Text, nullable=False),
     Column("text", Text, nullable=False),
     Index("ix_decisions_corpus", "corpus_id"),
+    Index("ix_decisions_document", "corpus_id", "document"),
     Index("ix_decisions_double", "corpus_id", "double", "item_id"),
     Index("ix_decisions_key", "corpus_id", "key"),
 )
+
+# An admin's undoing of one person's work since a time. `person_id` is that person.
+bulk_undos = _table("bulk_undos", _corpus(index=True), _user(), Column("person_id", Integer, ForeignKey("users.id")))
 
 # Decisions are never edited: each row here turns one on or off, and its latest row holds.
 switches = _table(
@@ -157,14 +165,17 @@ switches = _table(
     _user(),
     Column("decision_id", Integer, ForeignKey("decisions.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("state", Text, nullable=False),
+    Column("bulk_undo_id", Integer, ForeignKey("bulk_undos.id"), index=True),
 )
 
+# A lease is on an item, or on the position of a document to label.
 leases = Table(
     "leases",
     metadata,
     _corpus(primary_key=True),
     _user(primary_key=True),
-    Column("item_id", Integer, nullable=False),
+    Column("item_id", Integer),
+    Column("document", Integer),
     Column("expires_at", Float, nullable=False),
 )
 

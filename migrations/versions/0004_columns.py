@@ -1,0 +1,66 @@
+"""Give columns of their own to what was packed into others: labels, bulk undos and how an import was read."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    _labels()
+    _bulk_undos()
+    _leases()
+
+
+def _labels() -> None:
+    op.add_column("decisions", sa.Column("document", sa.Integer()))
+    op.add_column("decisions", sa.Column("labels", sa.JSON()))
+    op.add_column("decisions", sa.Column("asked", sa.Text()))
+    op.create_index("ix_decisions_document", "decisions", ["corpus_id", "document"])
+    op.execute(
+        """UPDATE decisions
+        SET document = -2 - item_id, labels = words, asked = extent,
+            item_id = -1, words = '', extent = 'passage', members = '[]'
+        WHERE action = 'label'"""
+    )
+
+
+def _bulk_undos() -> None:
+    op.create_table(
+        "bulk_undos",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("created_at", sa.Float(), nullable=False),
+        sa.Column("corpus_id", sa.Integer(), sa.ForeignKey("corpora.id", ondelete="CASCADE"), nullable=False),
+        sa.Column("user_id", sa.Integer(), sa.ForeignKey("users.id")),
+        sa.Column("person_id", sa.Integer(), sa.ForeignKey("users.id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_bulk_undos_corpus_id", "bulk_undos", ["corpus_id"])
+    # Alembic would rebuild the table to add a foreign key, and forget the highest id that it has given.
+    op.execute("ALTER TABLE switches ADD COLUMN bulk_undo_id INTEGER REFERENCES bulk_undos (id)")
+    op.create_index("ix_switches_bulk_undo_id", "switches", ["bulk_undo_id"])
+    # The switches of a bulk undo shared their time, and it was named by the id of the first.
+    op.execute(
+        """INSERT INTO bulk_undos (id, created_at, corpus_id, user_id, person_id)
+        SELECT min(s.id), s.created_at, s.corpus_id, s.user_id, d.user_id
+        FROM switches s JOIN decisions d ON d.id = s.decision_id
+        WHERE s.state = 'undone' GROUP BY s.corpus_id, s.created_at HAVING count(*) > 1"""
+    )
+    op.execute(
+        """UPDATE switches SET bulk_undo_id = b.id FROM bulk_undos b
+        WHERE switches.state = 'undone' AND b.corpus_id = switches.corpus_id AND b.created_at = switches.created_at"""
+    )
+
+
+def _leases() -> None:
+    """A lease lasts minutes, so none is carried over."""
+    op.drop_table("leases")
+    op.create_table(
+        "leases",
+        sa.Column("corpus_id", sa.Integer(), sa.ForeignKey("corpora.id", ondelete="CASCADE"), primary_key=True),
+        sa.Column("user_id", sa.Integer(), sa.ForeignKey("users.id"), primary_key=True),
+        sa.Column("item_id", sa.Integer()),
+        sa.Column("document", sa.Integer()),
+        sa.Column("expires_at", sa.Float(), nullable=False),
+    )
