@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-import orjson
-from sqlalchemy import ColumnElement, Connection, Select, case, func, select
+from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from dechaff.errors import ForbiddenError, NotFoundError, check_choice
 from dechaff.services import corpora
@@ -12,17 +11,14 @@ from dechaff.services.instance import Instance
 from dechaff.services.shapes import ACTIONS, COMMAND_LINE, Decision
 from dechaff.store import documents, doubles
 from dechaff.store.database import listed, named
-from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL, STATE, label_item
+from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL, STATE
 from dechaff.store.tables import decisions, users
 
 _OTHERS_NAMED = 20
-# Put so that an index passes over the labels, which may far outnumber the rest.
-_CLEANS = decisions.c.double.in_([False, True]) & (decisions.c.item_id > label_item(0))
-
+_CLEANS = decisions.c.document.is_(None)
 
 _ALL = select(
     *(column for column in decisions.c if column.name != "words"),
-    case((decisions.c.action == LABEL, decisions.c.words)).label("labels"),
     users.c.name.label("user"),
     STATE.label("state"),
 ).outerjoin_from(decisions, users)
@@ -35,7 +31,8 @@ def _of_corpus(corpus_id: int) -> Select[Any]:
 def _read(db: Connection, corpus_id: int, query: Select[Any]) -> list[Decision]:
     rows = named(db.execute(query))
     others = [[member for member in row.members if member != row.keeper] for row in rows]
-    shown = [at for some in others for at in some[:_OTHERS_NAMED]] + [r.keeper for r in rows if r.keeper is not None]
+    shown = [at for some in others for at in some[:_OTHERS_NAMED]]
+    shown += [at for row in rows for at in (row.keeper, row.document) if at is not None]
     names = {at: row.name for at, row in documents.fetch(db, corpus_id, shown, "name").items()} if shown else {}
     return [
         Decision(
@@ -50,15 +47,15 @@ def _read(db: Connection, corpus_id: int, query: Select[Any]) -> list[Decision]:
             item=row.item_id,
             length=row.length,
             keeper=names.get(row.keeper),
-            others=[] if row.labels else [names[at] for at in rest[:_OTHERS_NAMED]],
-            others_total=0 if row.labels else len(rest),
+            others=[names[at] for at in rest[:_OTHERS_NAMED]],
+            others_total=len(rest),
             batch=row.batch,
             state=row.state,
-            extent="passage" if row.labels else row.extent,
+            extent=row.extent,
             about=row.about,
-            document=names[rest[0]] if row.labels else None,
-            labels=orjson.loads(row.labels) if row.labels else None,
-            asked=row.extent if row.labels else None,
+            document=names.get(row.document),
+            labels=row.labels,
+            asked=row.asked,
         )
         for row, rest in zip(rows, others, strict=True)
     ]
@@ -121,7 +118,7 @@ def last_answer(
     instance: Instance, corpus: str, user_id: int, asked: Sequence[str] = ("random", "chosen")
 ) -> Decision | None:
     """Return a person's latest standing label on a document that they were asked about in one of these ways."""
-    return _latest(instance, corpus, user_id, decisions.c.action == LABEL, decisions.c.extent.in_(asked))
+    return _latest(instance, corpus, user_id, decisions.c.asked.in_(asked))
 
 
 def get_decision(instance: Instance, corpus: str, decision_id: int, viewer: int | None = None) -> Decision:

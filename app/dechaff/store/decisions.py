@@ -14,6 +14,8 @@ DISPUTED, OVERRULED = "disputed", "overruled"
 """Of an item that two people decide: while they disagree, and after an admin has chosen otherwise."""
 LABEL = "label"
 """The action of a decision that gives a document its labels. It takes no part in cleaning."""
+NO_ITEM = -1
+"""The `item_id` of a decision that is about one document: a label, or a spare."""
 
 
 def label_item(position: int) -> int:
@@ -53,17 +55,31 @@ class New:
     extent: str = "passage"
     double: bool = False
     about: int | None = None
+    document: int | None = None
+    labels: Sequence[str] | None = None
+    asked: str | None = None
 
     @classmethod
     def spare(cls, decision_id: int, position: int, name: str) -> "New":
-        return cls(
-            "spare", "document", -1, 0, f"{name}, from decision {decision_id}", members=[position], about=decision_id
-        )
+        text = f"{name}, from decision {decision_id}"
+        return cls("spare", "document", NO_ITEM, 0, text, members=[position], about=decision_id)
 
     @classmethod
     def label(cls, position: int, names: Sequence[str], asked: str, opening: str) -> "New":
-        """`words` holds the names as a JSON list, and `extent` how the document came to be asked."""
-        return cls(LABEL, "document", label_item(position), 0, opening, to_json(names), None, [position], extent=asked)
+        return cls(
+            LABEL,
+            "document",
+            label_item(position),
+            0,
+            opening,
+            to_json(names),
+            None,
+            [position],
+            extent=asked,
+            document=position,
+            labels=names,
+            asked=asked,
+        )
 
 
 def append(db: Connection, corpus_id: int, user_id: int | None, made: Sequence[New]) -> list[int]:

@@ -3,26 +3,24 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import orjson
-from sqlalchemy import ColumnElement, Connection, bindparam, case, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, or_, select
 
 from dechaff.store.database import AnyRow, listed
-from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL, OVERRULED, STATE, UNDONE, label_item, state_of, switch
+from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL, OVERRULED, STATE, UNDONE, state_of, switch
 from dechaff.store.tables import decisions, policies, switches, users
 
 _c, _second, _later = decisions.c, decisions.alias(), decisions.alias()
 
-# A document can be labelled again and again. `double` is named so that the index serves.
+# A document can be labelled again and again.
 _RELABELLED = exists().where(
     _later.c.corpus_id == _c.corpus_id,
-    _later.c.double.in_([False, True]),
-    _later.c.item_id == _c.item_id,
+    _later.c.document == _c.document,
     _later.c.id > _c.id,
     state_of(_later).in_([ACTIVE, DISPUTED]),
 )
 
 _AWAITING = (
-    select(_c.id, _c.item_id, _c.user_id)
+    select(_c.id, _c.item_id, _c.document, _c.user_id, func.coalesce(_c.about, _c.id).label("first"))
     .where(_c.corpus_id == bindparam("corpus"), _c.double)
     .where(~exists().where(_second.c.about == _c.id, _second.c.double, state_of(_second) != UNDONE))
     .where(_c.about.is_(None), STATE == ACTIVE, or_(_c.action != LABEL, ~_RELABELLED))
@@ -30,10 +28,11 @@ _AWAITING = (
 )
 _AWAITING_OF = {None: _AWAITING, False: _AWAITING.where(_c.item_id >= 0), True: _AWAITING.where(_c.item_id < 0)}
 _AWAITING_ITEM = _AWAITING.where(_c.item_id == bindparam("item"))
+_AWAITING_LABEL = _AWAITING.where(_c.document == bindparam("document"))
 
 _UNIT = func.coalesce(_c.about, _c.id)
 _OPINIONS = (
-    select(_UNIT, _c.id, _c.user_id, users.c.name, _c.action, STATE, case((_c.action == LABEL, _c.words)))
+    select(_UNIT, _c.id, _c.user_id, users.c.name, _c.action, STATE, _c.labels)
     .join_from(decisions, users)
     .where(_c.double, STATE != UNDONE)
     .order_by(_c.id)
@@ -68,7 +67,7 @@ def awaiting_on(db: Connection, corpus_id: int, item_id: int | None) -> AnyRow |
 
 
 def awaiting_label(db: Connection, corpus_id: int, position: int) -> AnyRow | None:
-    return db.execute(_AWAITING_ITEM, {"corpus": corpus_id, "item": label_item(position)}).first()
+    return db.execute(_AWAITING_LABEL, {"corpus": corpus_id, "document": position}).first()
 
 
 def withheld_from(db: Connection, corpus_id: int, user_id: int) -> set[int]:
@@ -77,15 +76,15 @@ def withheld_from(db: Connection, corpus_id: int, user_id: int) -> set[int]:
         return set()
     firsts = [first for first in awaiting(db, corpus_id) if first.user_id != user_id]
     # A label that was corrected, or undone, gives the first opinion away too.
-    documents = listed(first.item_id for first in firsts if first.item_id < 0)
-    earlier = select(_c.id).where(_c.corpus_id == corpus_id, _c.double, _c.item_id.in_(documents))
+    documents = listed(first.document for first in firsts if first.document is not None)
+    earlier = select(_c.id).where(_c.corpus_id == corpus_id, _c.double, _c.document.in_(documents))
     return {first.id for first in firsts}.union(db.scalars(earlier.where(_c.user_id != user_id)))
 
 
 def _units(db: Connection, *conditions: ColumnElement[bool]) -> dict[int, list[Opinion]]:
     units: dict[int, list[Opinion]] = {}
     for row in db.execute(_OPINIONS.where(*conditions)):
-        units.setdefault(row[0], []).append(Opinion(*row[1:6], labels=row[6] and orjson.loads(row[6])))
+        units.setdefault(row[0], []).append(Opinion(*row[1:]))
     return units
 
 
