@@ -32,3 +32,18 @@ def read_options(function: Callable[..., None]) -> Callable[..., None]:
     for name, description in reversed(_READ_OPTIONS.items()):
         function = click.option(name, help=description)(function)
     return function
+
+
+_LABEL_OPTIONS = (
+    click.option("--label-separator", metavar="TEXT", help="What joins several labels in a cell, or space, or none."),
+    click.option("--no-label", metavar="VALUE", multiple=True, help="A value that means no label. May be repeated."),
+    click.option("--verdict-column", help="The column that says whether a row's label was accepted."),
+    click.option("--label-level", type=int, metavar="N", help="Which folder is a file's label. The outermost is 1."),
+)
+
+
+def label_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the fields of `ReadOptions` that say what labels mean."""
+    for option in reversed(_LABEL_OPTIONS):
+        function = option(function)
+    return function

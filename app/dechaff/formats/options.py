@@ -3,6 +3,7 @@
 An empty string for the label, id or fold column means "none": a column of that name stays an ordinary one.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
@@ -21,6 +22,10 @@ class Choices(TypedDict, total=False):
     label_column: str
     id_column: str
     fold_column: str
+    verdict_column: str
+    label_separator: str
+    no_label: list[str]
+    label_level: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +34,16 @@ class ReadOptions:
     label_column: str | None = None
     id_column: str | None = None
     fold_column: str | None = None
+    verdict_column: str | None = None
+    """The column that says whether a row's label was accepted."""
+    label_separator: str | None = None
+    """What joins several labels in one cell: some characters, `space` or `none`."""
+    no_label: Sequence[str] = ()
+    """Values that mean that a document has no label."""
+    label_level: int | None = None
+    """Which of the folders round a file is its label. The outermost is 1."""
+    raw_labels: bool = False
+    """Hand labels on as they are written and question none, for a job that only passes them through."""
     encoding: str | None = None
     delimiter: str | None = None
     simple_html: bool = False

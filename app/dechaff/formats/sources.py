@@ -10,6 +10,7 @@ import orjson
 
 from dechaff.formats import layout
 from dechaff.formats.archives import File
+from dechaff.formats.options import ReadOptions
 from dechaff.formats.peers import Peers
 from dechaff.formats.summary import ReadSummary
 from dechaff.formats.tree import EXPORT_LIST, SYSTEM, Folder, Node, Trees, is_system
@@ -54,7 +55,12 @@ class _Place:
 
 
 def find_sources(
-    paths: Sequence[Path], summary: ReadSummary, cleanup: ExitStack, progress: Progress, scratch: Path | None = None
+    paths: Sequence[Path],
+    summary: ReadSummary,
+    cleanup: ExitStack,
+    progress: Progress,
+    scratch: Path | None = None,
+    options: ReadOptions = ReadOptions(),
 ) -> list[Source]:
     """Return the files in the order of `paths`, and inside a folder in the order of their names.
 

@@ -30,6 +30,8 @@ class Table:
     """Every column's name, in the file's order."""
     declined: list[str] = field(default_factory=list)
     """Roles that the user wants no column for."""
+    class_names: dict[str, list[str]] = field(default_factory=dict)
+    """For each column of class numbers that the file itself gives names for, those names."""
     unit: str = "line"
     """What a place in the file is called."""
     header: bool = True
