@@ -27,6 +27,9 @@ from dechaff.text.tokens import Located
 
 Part = TypeVar("Part", Located, "Labels", Layout, Copies, Regions)
 
+_MAPPED_BYTES = 1 << 20
+"""A mapped array keeps its file open, so only those from this size on are mapped."""
+
 
 class DamagedIndexError(Exception):
     """A file of the index is missing, or not as it was written."""
@@ -128,7 +131,8 @@ class IndexFolder:
         try:
             if (listed := self.path / f"{name}.json").exists():
                 return orjson.loads(listed.read_bytes())
-            return np.asarray(np.load(self.path / f"{name}.npy", mmap_mode="r"))
+            path = self.path / f"{name}.npy"
+            return np.asarray(np.load(path, mmap_mode="r" if path.stat().st_size >= _MAPPED_BYTES else None))
         except (OSError, ValueError, EOFError) as error:
             if checksums.is_shortage(error):
                 raise
