@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from dechaff.cli.common import answer, command, open_instance, progress_line, tell
-from dechaff.cli.options import IN_PATH, read_options
+from dechaff.cli.options import IN_PATH, label_options, read_options
 from dechaff.counting import counted
 from dechaff.services.shapes import TOKENIZERS
 
@@ -15,6 +15,7 @@ from dechaff.services.shapes import TOKENIZERS
 @click.argument("corpus")
 @click.argument("paths", nargs=-1, required=True, type=IN_PATH)
 @read_options
+@label_options
 @click.option("--sample", type=int, metavar="N", help="Take only N documents, drawn uniformly from all the files.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Which sample is drawn.")
 @click.option("--min-length", type=int, help="The fewest tokens in an item.  [default: 8]")
