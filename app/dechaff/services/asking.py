@@ -19,7 +19,6 @@ from dechaff.services.policies import policy_of
 from dechaff.services.rankings import Accuracy, Ranking
 from dechaff.services.view import View, viewing
 from dechaff.store import doubles, leases
-from dechaff.store.decisions import label_item
 from dechaff.text.tokenized import Bools, Ints
 
 
@@ -104,8 +103,8 @@ def next_document(
     with viewing(instance, corpus, write=True, durable=False) as (view, db):
         pool, ranking = pool_of(view), rankings.load(instance, view.corpus)
         wanted = [] if prefer is None else [position_of(view, db, prefer)]
-        if not fresh and (held := leases.held_by(db, view.corpus.id, user_id)) is not None:
-            wanted.append(label_item(held))
+        if not fresh and (held := leases.document_held_by(db, view.corpus.id, user_id)) is not None:
+            wanted.append(held)
         asked: dict[int, str] = {}
         offered = _offered(view, db, user_id, pool, ranking, wanted)
         lease = lease_among(view, db, user_id, (at for at, how in offered if asked.setdefault(at, how)))
@@ -125,15 +124,15 @@ def _offered(
     """Yield the documents that this person could be asked, best first, each with one of `ASKED`."""
     doubling = policy_of(db, view.corpus.id).double_share
     awaiting = doubles.awaiting(db, view.corpus.id, labels=True) if doubling else []
-    others = (label_item(first.item_id) for first in awaiting if first.user_id != user_id)
+    others = (first.document for first in awaiting if first.user_id != user_id)
     seconds = {at: view.given.current[at].asked for at in others}
     for at in wanted:
         if at in seconds:
             yield at, seconds[at]
         elif len(places := np.flatnonzero(pool.waiting == at)):
             # It is the draw's next if others hold all that come before it.
-            taken = leases.of_others(db, view.corpus.id, user_id, time.time())
-            drawn = all(label_item(int(earlier)) in taken for earlier in pool.waiting[: places[0]])
+            taken = leases.documents_of_others(db, view.corpus.id, user_id, time.time())
+            drawn = all(int(earlier) in taken for earlier in pool.waiting[: places[0]])
             yield at, "random" if drawn else "chosen"
     yield from seconds.items()
     counts = (int(np.count_nonzero(mask)) for mask in (pool.answered, pool.drawn))

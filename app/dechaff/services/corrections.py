@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import orjson
 from sqlalchemy import select
 
 from dechaff.services.snapshot import Snapshot
@@ -20,11 +19,11 @@ def label_history(snapshot: Snapshot) -> tuple[list[Sequence[str]], dict[int, st
     asked: dict[int, str] = {}
     if first:
         c = decisions.c
-        query = select(c.id, c.members, c.words, c.extent).where(c.corpus_id == snapshot.corpus.id, c.action == LABEL)
+        query = select(c.id, c.document, c.labels, c.asked).where(c.corpus_id == snapshot.corpus.id, c.action == LABEL)
         with snapshot.instance.db.read() as db:
-            for decision, (at,), names, how in db.execute(query.where(STATE == ACTIVE).order_by(c.id)):
+            for decision, at, given, how in db.execute(query.where(STATE == ACTIVE).order_by(c.id)):
                 wanted = at in first and at not in asked and decision <= snapshot.given[at].decision
-                if wanted and (given := orjson.loads(names)):
+                if wanted and given:
                     first[at], asked[at] = given, how
     for at, names in first.items():
         labels[at] = names

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-import orjson
 
 from dechaff.store.database import AnyRow
 from dechaff.store.decisions import ACTIVE, DISPUTED
@@ -43,14 +42,13 @@ class GivenLabels:
     def follow(self, rows: Iterable[AnyRow]) -> None:
         """Rows have the columns of `decisions`, and `state`."""
         for row in rows:
-            (at,) = row.members
+            at, labels = row.document, row.labels
             standing = self._standing.setdefault(at, {})
             standing.pop(row.id, None)
-            labels = orjson.loads(row.words)
             for name in labels:
                 self._first_use[name] = min(row.id, self._first_use.get(name, row.id))
             if row.state in (ACTIVE, DISPUTED):
-                standing[row.id] = Given(labels, row.extent, row.id, row.user_id), row.state == ACTIVE
+                standing[row.id] = Given(labels, row.asked, row.id, row.user_id), row.state == ACTIVE
             self.answered[at] = bool(standing)
             self.drawn[at] = any(given.asked == "random" for given, _ in standing.values())
             self._count(self.current.pop(at, None), -1)

@@ -15,7 +15,7 @@ from dechaff.services.policies import policy_of
 from dechaff.services.shapes import ASKED, Receipt
 from dechaff.services.view import View
 from dechaff.store import documents, doubles, leases
-from dechaff.store.decisions import New, label_item
+from dechaff.store.decisions import New
 from dechaff.text.standard import fold
 
 LONGEST_LABEL = 200
@@ -49,9 +49,9 @@ def give_label(
     def make(view: View, db: Connection) -> list[New]:
         at = position_of(view, db, document)
         names = _spelt(view, labels)
-        leases.release(db, view.corpus.id, user_id, label_item(at))
+        leases.release_document(db, view.corpus.id, user_id, at)
         first = doubles.awaiting_label(db, view.corpus.id, at)
-        second = first.id if first and user_id not in (None, first.user_id) else None
+        second = first.first if first and user_id not in (None, first.user_id) else None
         if second is None and _settled(view, at, asked, user_id):
             raise ConflictError(f"{document} has been labelled meanwhile.")
         # Multiplying by the golden ratio spreads the documents that two people label evenly through the corpus.
@@ -104,12 +104,12 @@ def _spelt(view: View, labels: Sequence[str]) -> list[str]:
 def lease_among(view: View, db: Connection, user_id: int, positions: Iterable[int]) -> Lease:
     """Lease the first of these documents that remains and that nobody else holds, and read no further."""
     now, waits = time.time(), []
-    taken = leases.of_others(db, view.corpus.id, user_id, now)
+    taken = leases.documents_of_others(db, view.corpus.id, user_id, now)
     leases.release(db, view.corpus.id, user_id)
     for at in map(int, positions):
         if view.coverage.remains[at]:
-            if label_item(at) not in taken:
-                leases.take(db, view.corpus.id, user_id, label_item(at), now)
+            if at not in taken:
+                leases.take_document(db, view.corpus.id, user_id, at, now)
                 return Lease(at)
-            waits.append(taken[label_item(at)] - now)
+            waits.append(taken[at] - now)
     return Lease(None, math.ceil(min(waits)) if waits else None)

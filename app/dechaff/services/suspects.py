@@ -19,7 +19,7 @@ from dechaff.services.labelling import lease_among
 from dechaff.services.shapes import Decision
 from dechaff.services.view import View, viewing
 from dechaff.store import doubles, leases
-from dechaff.store.decisions import count_switched_since, label_item
+from dechaff.store.decisions import count_switched_since
 from dechaff.text.marking import Marks, find_words
 
 SUSPECT = "suspect"
@@ -118,9 +118,10 @@ def next_suspect(
     """
     job = jobs.latest_job(instance, JOB, corpus)
     with viewing(instance, corpus, write=True, durable=False) as (view, db):
-        now, held = _standing(instance, view, db, job, user_id), leases.held_by(db, view.corpus.id, user_id)
+        now = _standing(instance, view, db, job, user_id)
+        held = leases.document_held_by(db, view.corpus.id, user_id)
         offered = {one.position: one for one in now.suspects or () if one.id not in skipped}
-        order = sorted(offered, key=lambda at: (offered[at].id != prefer, label_item(at) != held))
+        order = sorted(offered, key=lambda at: (offered[at].id != prefer, at != held))
         lease = lease_among(view, db, user_id, order)
         text = "" if lease.position is None else cleaned_document(view, db, lease.position)[1].strip()
         labels, tokenizer = keyed_labels(view), view.corpus.tokenizer
