@@ -1,16 +1,28 @@
 """Give columns of their own to what was packed into others: labels, bulk undos and how an import was read."""
 
+import json
+import re
+from collections import Counter
+
 import sqlalchemy as sa
 from alembic import op
 
 revision = "0004"
 down_revision = "0003"
 
+_COLUMNS_NOTE = re.compile(
+    r" rows?; text from “(?P<text_column>.*?)”(?:, label from “(?P<label_column>.*?)”)?"
+    r"(?:, id from “(?P<id_column>.*?)”)?(?:, fold from “(?P<fold_column>.*?)”)?(?:; no label)?\.$",
+    re.DOTALL,
+)
+
 
 def upgrade() -> None:
     _labels()
     _bulk_undos()
     _leases()
+    _imports()
+    _taking_back()
 
 
 def _labels() -> None:
@@ -64,3 +76,57 @@ def _leases() -> None:
         sa.Column("document", sa.Integer()),
         sa.Column("expires_at", sa.Float(), nullable=False),
     )
+
+
+def _imports() -> None:
+    """An import's columns were named only in its notes, and its sampled rows were marks among its digests."""
+    op.add_column("imports", sa.Column("first", sa.Integer(), nullable=False, server_default="0"))
+    op.add_column("imports", sa.Column("choices", sa.JSON(), nullable=False, server_default="[]"))
+    op.add_column("imports", sa.Column("samples", sa.JSON(), nullable=False, server_default="{}"))
+    db, sizes = op.get_bind(), Counter[int]()
+    rows = db.exec_driver_sql("SELECT id, corpus_id, added, notes, digests FROM imports ORDER BY id").all()
+    for import_id, corpus_id, added, notes, digests in rows:
+        found = {match.groups(): match for match in filter(None, map(_COLUMNS_NOTE.search, json.loads(notes)))}
+        choices = [{role: name for role, name in match.groupdict().items() if name} for match in found.values()]
+        entries = [entry.split() for entry in json.loads(digests)]
+        samples = {entry[1]: entry[2:] for entry in entries if entry[0] == "sampled"}
+        whole = [" ".join(entry) for entry in entries if entry[0] != "sampled"]
+        db.exec_driver_sql(
+            "UPDATE imports SET first = ?, choices = ?, samples = ?, digests = ? WHERE id = ?",
+            (sizes[corpus_id], *map(json.dumps, (choices, samples, whole)), import_id),
+        )
+        sizes[corpus_id] += added
+
+
+def _taking_back() -> None:
+    op.create_table(
+        "source_rows",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("import_id", sa.Integer(), sa.ForeignKey("imports.id", ondelete="CASCADE"), nullable=False),
+        sa.Column("corpus_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("fold", sa.Text()),
+        sa.Column("other_columns", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["corpus_id", "position"],
+            ["documents.corpus_id", "documents.position"],
+            onupdate="CASCADE",
+            ondelete="CASCADE",
+        ),
+    )
+    op.create_index("ix_source_rows_import_id", "source_rows", ["import_id"])
+    op.create_index("ix_source_rows_document", "source_rows", ["corpus_id", "position"])
+    op.create_table(
+        "reverts",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("created_at", sa.Float(), nullable=False),
+        sa.Column("corpus_id", sa.Integer(), sa.ForeignKey("corpora.id", ondelete="CASCADE"), nullable=False),
+        sa.Column("user_id", sa.Integer(), sa.ForeignKey("users.id")),
+        sa.Column("import_id", sa.Integer(), nullable=False),
+        sa.Column("generation", sa.Integer(), nullable=False),
+        sa.Column("last_run", sa.Integer(), nullable=False),
+        sa.Column("removed", sa.JSON(), nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_reverts_corpus_id", "reverts", ["corpus_id"])

@@ -13,6 +13,7 @@ from sqlalchemy import (
     Column,
     Float,
     ForeignKey,
+    ForeignKeyConstraint,
     Index,
     Integer,
     LargeBinary,
@@ -106,9 +107,45 @@ imports = _table(
     "imports",
     _corpus(index=True),
     _user(),
+    # It added the documents at the positions from `first`.
+    Column("first", Integer, nullable=False, server_default="0"),
     Column("added", Integer, nullable=False),
     Column("notes", JSON, nullable=False),
+    # How its tables were read, so that later ones are read alike.
+    Column("choices", JSON, nullable=False, server_default="[]"),
+    # The SHA-256 of each table that it read; and, under those of the tables that it sampled, a stamp for each row.
     Column("digests", JSON, nullable=False),
+    Column("samples", JSON, nullable=False, server_default="{}"),
+)
+
+# Rows as their files had them. Listed are all the rows of a document that several gave, or whose label was respelt.
+source_rows = Table(
+    "source_rows",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("import_id", Integer, ForeignKey("imports.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("corpus_id", Integer, nullable=False),
+    Column("position", Integer, nullable=False),
+    Column("label", _JsonText, nullable=False),
+    Column("fold", Text),
+    Column("other_columns", JSON, nullable=False),
+    ForeignKeyConstraint(
+        ["corpus_id", "position"], ["documents.corpus_id", "documents.position"], onupdate="CASCADE", ondelete="CASCADE"
+    ),
+    Index("ix_source_rows_document", "corpus_id", "position"),
+)
+
+# An import that was taken back. Later documents moved down, so what holds older positions is read through this.
+reverts = _table(
+    "reverts",
+    _corpus(index=True),
+    _user(),
+    Column("import_id", Integer, nullable=False),
+    # The first build of the index without it, and the last run that was made with it.
+    Column("generation", Integer, nullable=False),
+    Column("last_run", Integer, nullable=False),
+    # The positions that went, as pairs of start and stop.
+    Column("removed", JSON, nullable=False),
 )
 
 # The maximal repeats. Each is the interval [first, first + occurrences) of the index's suffix array.
