@@ -18,6 +18,8 @@ _COLUMNS_NOTE = re.compile(
 
 
 def upgrade() -> None:
+    op.add_column("decisions", sa.Column("keeper_mode", sa.Text(), nullable=False, server_default="fixed"))
+    op.add_column("decisions", sa.Column("settles", sa.Integer()))
     _labels()
     _bulk_undos()
     _leases()

@@ -183,6 +183,10 @@ decisions = _table(
     # The position of the document that a keep-one keeps, and of all that held the item.
     Column("keeper", Integer),
     Column("members", JSON, nullable=False),
+    # How firmly a keep-one holds to its keeper.
+    Column("keeper_mode", Text, nullable=False, server_default="fixed"),
+    # The item that was shortened or extended into this passage, if the decision settles that item too.
+    Column("settles", Integer),
     # The passage's tokens, one a line, or the region's selector; and its first occurrence as written.
     Column("words", Text, nullable=False),
     Column("text", Text, nullable=False),
