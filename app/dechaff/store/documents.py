@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import BindParameter, Connection, Result, Select, bindparam, delete, select
+from sqlalchemy import BindParameter, Connection, Result, Select, bindparam, delete, select, update
 
 from dechaff.formats.document import Document
-from dechaff.store.database import AnyRow, insert_rows, to_json, values_in
+from dechaff.store.database import AnyRow, insert_rows, listed, to_json, values_in
 from dechaff.store.tables import documents
 
 _c = documents.c
@@ -25,13 +26,29 @@ def drop_from(db: Connection, corpus_id: int, position: int) -> None:
     db.execute(delete(documents).where(_c.corpus_id == corpus_id, _c.position >= position))
 
 
+def remove(db: Connection, corpus_id: int, size: int, positions: Sequence[int]) -> None:
+    """Delete the documents at these sorted positions, and close the gaps."""
+    db.execute(delete(documents).where(_c.corpus_id == corpus_id, _c.position.in_(listed(positions))))
+    # One at a time and in order, since SQLite checks the key after each row and promises no order of its own.
+    move = "UPDATE documents SET position = ? WHERE corpus_id = ? AND position = ?"
+    for gaps, (gap, stop) in enumerate(pairwise([*positions, size]), 1):
+        if moves := [(at - gaps, corpus_id, at) for at in range(gap + 1, stop)]:
+            db.exec_driver_sql(move, moves)
+
+
+def amend(db: Connection, corpus_id: int, changes: Sequence[dict[str, Any]]) -> None:
+    """Give documents new values. Each change has the same columns, and the position as `at`."""
+    if changes:
+        db.execute(update(documents).where(_c.corpus_id == corpus_id, _c.position == bindparam("at")), changes)
+
+
 def _select(corpus_id: int | BindParameter[int], *columns: str) -> Select[*tuple[Any, ...]]:
     return select(*(_c[name] for name in columns)).where(_c.corpus_id == corpus_id)
 
 
-def scan(db: Connection, corpus_id: int, size: int, *columns: str) -> Result[*tuple[Any, ...]]:
-    """Stream the named columns of the first `size` documents, in order."""
-    return db.execute(_select(corpus_id, *columns).where(_c.position < size).order_by(_c.position))
+def scan(db: Connection, corpus_id: int, stop: int, *columns: str, start: int = 0) -> Result[*tuple[Any, ...]]:
+    """Stream the named columns of the documents from position `start` up to `stop`, in order."""
+    return db.execute(_select(corpus_id, *columns).where(_c.position.between(start, stop - 1)).order_by(_c.position))
 
 
 @cache
