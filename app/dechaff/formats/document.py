@@ -24,6 +24,9 @@ class Document:
     """The HTML that the text was made from."""
     id_given: bool = True
     """False for a `FILE:ROW` id, which import may change to make it unique."""
+    id_is_path: bool = False
+    """True for a file of one document. Import may change such an id too, and knows the file again under a longer or
+    shorter path."""
 
 
 def label_names(label: Label) -> list[str]:

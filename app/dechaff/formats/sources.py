@@ -10,6 +10,7 @@ import orjson
 
 from dechaff.formats import layout
 from dechaff.formats.archives import File
+from dechaff.formats.neighbours import GROUP, Neighbours
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.peers import Peers
 from dechaff.formats.summary import ReadSummary
@@ -38,6 +39,7 @@ class Source:
     """For an export's list, the files that it names."""
     peers: Peers = field(init=False)
     """The other tables of the import. Set when reading starts."""
+    neighbours: Neighbours = field(default_factory=Neighbours, repr=False, compare=False)
 
     @property
     def path(self) -> Path:
@@ -85,6 +87,11 @@ def find_sources(
             summary.skip(name, _NOTE)
         else:
             sources.append(Source(node.path, name, node.size, layout.suffix_of(name), None, fold, True, True))
+    for start in range(0, len(sources), GROUP):
+        group = sources[start : start + GROUP]
+        neighbours = Neighbours({each.name: File(each.location, each.size) for each in group}, len(sources))
+        for source in group:
+            source.neighbours = neighbours
     return sources
 
 

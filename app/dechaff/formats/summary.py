@@ -91,6 +91,12 @@ class ReadSummary:
     """Characters in mail that are not in the charset which it states, and became U+FFFD."""
     digests: dict[str, str] = field(default_factory=dict)
     """SHA-256 to file name, for each file of many records that was read."""
+    tallies: dict[str, tuple[int, str]] = field(default_factory=dict)
+    """For each thing that is too frequent for a sentence each: how many there were, and where the first is."""
+
+    def tally(self, what: str, place: str, count: int = 1) -> None:
+        before, first = self.tallies.get(what, (0, place))
+        self.tallies[what] = (before + count, first)
 
     def skip(self, file: str, reason: str, line: int | None = None) -> None:
         self.skipped_count += 1
@@ -123,4 +129,5 @@ class ReadSummary:
             lines.append(f"Replaced {characters} that cannot be stored (NUL or a lone surrogate) with U+FFFD.")
         if self.undecodable:
             lines.append(f"Mail holds {counted(self.undecodable, 'character')} not in its stated charset, now U+FFFD.")
+        lines += [f"{what}: {count:,}, the first in {place}." for what, (count, place) in self.tallies.items()]
         return lines
