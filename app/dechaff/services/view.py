@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from threading import RLock
 
 import numpy as np
 from sqlalchemy import Connection
@@ -168,9 +167,7 @@ def viewing(
     instance: Instance, name: str, *, write: bool = False, durable: bool = True
 ) -> Iterator[tuple[View, Connection]]:
     """Hold a corpus's view, current as of a transaction, with that transaction. Other threads wait: be brief."""
-    if name not in instance.view_locks:
-        corpora.get_corpus(instance, name)
-    with instance.view_locks.setdefault(name, RLock()):
+    with instance.views.hold(name):
         while True:
             with instance.db.write(durable=durable) if write else instance.db.read() as db:
                 view = instance.views.pop(name, None)
