@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from sqlalchemy import Connection
 
+from dechaff.arrays import batches
 from dechaff.copies.finding import Copies
 from dechaff.repeats.coverage import Ruling
 from dechaff.services import corpora
@@ -22,6 +24,9 @@ from dechaff.store.index import Labels
 from dechaff.text.cutting import Cuts
 from dechaff.text.tokenized import Bools
 from dechaff.text.tokens import Located
+
+_BATCH_TOKENS = 1 << 17
+_TOKENS_PER_ROW = 32
 
 
 @dataclass(frozen=True)
@@ -71,10 +76,16 @@ class Snapshot:
         return 0
 
     def rows(self, *columns: str) -> Iterator[AnyRow]:
-        """Stream columns of the `documents` table for every document, removed or not, in order."""
-        with self.instance.db.read() as db:
-            corpora.require(db, self.corpus)
-            yield from documents.scan(db, self.corpus.id, self.corpus.size, *columns)
+        """Stream columns of the `documents` table for every document, removed or not, in order.
+
+        No transaction is open while the caller has a row, so a download can pause for as long as it likes.
+        """
+        weights = self.text.bounds + _TOKENS_PER_ROW * np.arange(self.corpus.size + 1)
+        for start, stop in batches(weights, _BATCH_TOKENS):
+            with self.instance.db.read() as db:
+                corpora.require(db, self.corpus)
+                rows = documents.scan(db, self.corpus.id, stop, *columns, start=start).all()
+            yield from rows
 
     def cleaned_texts(self, positions: Sequence[int]) -> list[str]:
         with self.instance.db.read() as db:
