@@ -49,9 +49,28 @@ class Copies:
         reached[links[::-1][reached[links]]] = True
         return reached[keepers]
 
+    def divided(self, keys: Ints) -> "Copies":
+        """Part the members that differ in their key, which is by document. The first of each part is its keeper."""
+        if not keys.any():
+            return self
+        groups = np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
+        parts = _first_alike(groups, keys[self.members])
+        order = np.argsort(parts, kind="stable")
+        order = order[np.bincount(parts)[parts[order]] > 1]
+        bounds = np.append(np.flatnonzero(run_starts(parts[order])), len(order))
+        return Copies(self.members[order], bounds, _first_alike(self.same, keys), self.links)
+
     def exact(self, remains: Bools) -> Ints:
         """By document: how many remaining documents have the text that it is the first to have."""
         return np.bincount(self.same[remains], minlength=len(self.same))
+
+
+def _first_alike(some: Ints, others: Ints) -> Ints:
+    """For each place, return the first that has the same values in both arrays."""
+    order = np.lexsort((others, some))
+    fresh, firsts = run_starts(some[order]) | run_starts(others[order]), np.empty(len(order), np.int64)
+    firsts[order] = order[fresh][np.cumsum(fresh) - 1]
+    return firsts
 
 
 def find_copies(corpus: Tokenized, fetch: Fetch, labelled: Bools) -> Copies:
