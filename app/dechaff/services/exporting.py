@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
+from threading import Semaphore
 from typing import IO
 
 from dechaff.errors import InputError, check_choice
@@ -20,6 +21,8 @@ from dechaff.services.snapshot import Snapshot, take_snapshot
 REMOVED_COLUMNS = ("id", "label", "action", "decisions", "kept")
 IMPORTED_LABEL = "label_imported"
 _CHUNK_BYTES = 1 << 18
+_writing = Semaphore(2)
+"""More files at once would be done no sooner, and would keep the interpreter from people who review."""
 
 
 def cleaned_documents(snapshot: Snapshot, *, cuts: bool = False) -> Iterator[Document]:
@@ -131,7 +134,7 @@ def _download(instance: Instance, rows: Iterator[Row], columns: tuple[str, ...],
     """JSONL is sent as it is made. The others go to disk first, so that notes or a refusal precede the first byte."""
     if format == "jsonl":
         return Download(jsonl.chunks(rows), [])
-    with TemporaryDirectory(dir=instance.subfolder("exports")) as folder:
+    with _writing, TemporaryDirectory(dir=instance.subfolder("exports")) as folder:
         path = Path(folder, f"export.{format}")
         notes = write_rows(rows, columns, path, exact=exact).notes
         # A file with no name leaves nothing behind, however the download ends.

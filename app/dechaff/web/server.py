@@ -11,29 +11,16 @@ from dataclasses import dataclass
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from waitress.channel import HTTPChannel
-from waitress.server import create_server
-
 from dechaff import logs
 from dechaff.errors import DechaffError, InputError
 from dechaff.services.address import Address
 from dechaff.services.instance import Instance
 from dechaff.services.warming import warm_up
 from dechaff.web import create_app
-from dechaff.web.protection import LOOPBACK, MAX_BODY
-from dechaff.web.spooling import Parser
+from dechaff.web.connections import Server
+from dechaff.web.protection import LOOPBACK
 
-THREADS = 8
 _REACHED_AS = {"0.0.0.0": "127.0.0.1", "::": "localhost", "::1": "localhost"}
-
-
-class _Channel(HTTPChannel):
-    parser_class = Parser
-
-    def writable(self) -> bool:
-        """Wait while a request's thread is sending. Waitress would spin meanwhile, and keep the interpreter from it."""
-        with self.outbuf_lock:
-            return super().writable()
 
 
 @dataclass(frozen=True)
@@ -100,16 +87,7 @@ def serve(
         app = _reached_at(public, [*LOOPBACK, *names], app)
     logs.start()
     with _listen(host, port) as listener, suppress(KeyboardInterrupt), _sigterm_interrupts():
-        server = create_server(
-            app,
-            sockets=[listener],
-            threads=THREADS,
-            max_request_body_size=MAX_BODY,
-            outbuf_overflow=MAX_BODY,  # Answers stay off the disk, so that a full one does not stop an export.
-            ident="dechaff",
-            **proxying.settings(),
-        )
-        server.channel_class = _Channel  # type: ignore[union-attr]
+        server = Server(app, listener, **proxying.settings())
         try:
             threading.Thread(target=warm_up, args=[instance], daemon=True).start()
             ready(f"http://{_REACHED_AS.get(host, own)}:{listener.getsockname()[1]}")
