@@ -1,13 +1,14 @@
 """The list of corpora and each one's overview."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, request
 
 from dechaff.services import corpora, history, jobs, restricting, runs
 from dechaff.services.label_counts import label_counts
 from dechaff.services.outlook import outlook
-from dechaff.services.status import status
+from dechaff.services.overview import overviews
 from dechaff.web import filters
 from dechaff.web.access import current_instance, current_user
+from dechaff.web.paging import current_page
 from dechaff.web.plot import plot
 
 bp = Blueprint("corpora", __name__)
@@ -21,8 +22,17 @@ def index() -> str:
     imports = [job for job in jobs.unfinished_jobs(instance) if job.kind == "import"]
     visible, hidden = restricting.visible_corpora(instance, user), restricting.hidden_from(instance, user)
     imports = [job for job in imports if job.corpus not in hidden]
-    listed = [(corpus, status(instance, corpus.name), label_counts(instance, corpus.name)) for corpus in visible]
-    return render_template("corpora/index.html", corpora=listed, imports=imports)
+    page, sought = current_page(), request.args.get("name", "").strip()
+    matching = [corpus for corpus in visible if sought.casefold() in corpus.name.casefold()]
+    return render_template(
+        "corpora/index.html",
+        corpora=overviews(instance, matching[page.offset : page.offset + page.size]),
+        total=len(visible),
+        matching=len(matching),
+        page=page,
+        sought=sought,
+        imports=imports,
+    )
 
 
 @bp.get("/corpora/<corpus>")

@@ -1,0 +1,43 @@
+import re
+
+from dechaff.services import deciding, managing, overview
+from dechaff.services.corpora import list_corpora
+from dechaff.web import corpora
+from dechaff.web.paging import current_page
+
+TEXTS = ["a one two three b", "c one two three d"]
+
+
+def listed(answer):
+    return re.findall("<h2><a .*?<bdi>(.*?)</bdi>", answer.text)
+
+
+def test_a_long_list_comes_in_pages_and_can_be_searched(signed_in, make_corpus, instance, monkeypatch):
+    monkeypatch.setattr(corpora, "current_page", lambda: current_page(2))
+    for name in ("Mail 1", "news", "old mail"):
+        make_corpus(TEXTS, name=name)
+    client = signed_in()
+    assert listed(client.get("/")) == list(instance.views) == ["Mail 1", "news"]
+    assert listed(client.get("/?page=2")) == ["old mail"]
+    assert listed(client.get("/?name=MAIL")) == ["Mail 1", "old mail"]
+    assert "0 of 3 corpora" in client.get("/?name=none").text
+
+
+def test_the_figures_need_no_view_until_the_corpus_changes(signed_in, make_corpus, instance):
+    make_corpus(TEXTS)
+    client = signed_in()
+    client.get("/")
+    instance.views.clear()
+    assert "1 open item" in client.get("/").text and not instance.views
+    deciding.decide(instance, "c", "noise", text="one two three")
+    assert "0 open items" in client.get("/").text
+    make_corpus(["e four five six f", "g four five six h"], ["x", "y"], first=2)
+    assert all(part in client.get("/").text for part in ("1 open item", "4 documents", "2 labels"))
+
+
+def test_a_corpus_deleted_while_the_list_is_made_is_left_out(make_corpus, instance):
+    for name in "ab":
+        make_corpus(TEXTS, name=name)
+    both = list_corpora(instance)
+    managing.delete_corpus(instance, "a")
+    assert [corpus.name for corpus, _ in overview.overviews(instance, both)] == ["b"]
