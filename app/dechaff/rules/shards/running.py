@@ -73,7 +73,7 @@ class Run:
         _check_workers(paths, ledger)
         outcome = Outcome()
         # Archives are unpacked where workers can read them.
-        sources = find_sources(paths, outcome.summary, cleanup, progress, scratch=ledger.folder)
+        sources = find_sources(paths, outcome.summary, cleanup, progress, scratch=ledger.folder, options=self.options)
         plan = Plan(sources, self.options, ledger, own_version())
         parts = plan.parts(stage(progress, 0, 0.15))
         tasks, targets = self._tasks(parts)
