@@ -163,7 +163,7 @@ def array(change):
     ("name", "change", "message"),
     [
         ("model.json", lambda _: None, "not a dechaff model"),
-        ("model.json", header(version=2), "Upgrade dechaff"),
+        ("model.json", header(version=3), "Upgrade dechaff"),
         ("model.json", header(classes=["a", "a", "b"]), "classes"),
         ("model.json", header(slope="steep"), "slope"),
         ("model.json", header(counting=None), "damaged"),

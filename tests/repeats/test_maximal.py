@@ -6,7 +6,7 @@ import pytest
 import naive
 from dechaff.arrays import extremes, next_below
 from dechaff.repeats import suffixes, windows
-from dechaff.repeats.matching import Matcher, Searcher
+from dechaff.repeats.matching import Matcher, Searcher, hash_for_matching
 from dechaff.repeats.maximal import find_maximal, item_ids
 from dechaff.text.hashing import hash_passages, hash_words
 from dechaff.text.tokens import tokenize
@@ -44,7 +44,7 @@ def test_the_matcher_finds_what_a_plain_search_finds():
         documents = naive.random_documents(rng)
         passages = [tuple(words[rng.randint(0, 2) :][: rng.randint(1, 12)]) or ("z",) for words in documents]
         corpus = tokenize([" ".join(words) for words in documents])
-        which, starts = Matcher(passages).find(corpus, hash_words(corpus.words))
+        which, starts = Matcher(hash_for_matching(passages)).find(corpus, hash_words(corpus.words), None)
         expected = [(n, where) for n, passage in enumerate(passages) for where in naive.places(documents, passage)]
         assert [(n, place(corpus, start)) for n, start in zip(which, starts, strict=True)] == expected
         one_by_one = [Searcher(corpus).find_one(passage).tolist() for passage in passages]

@@ -34,8 +34,8 @@ def saved(instance, make_corpus, tmp_path):
 
 def test_the_file_is_readable_and_does_not_hold_the_copies(saved):
     content = json.loads(saved.read_text())
-    assert (content["version"], content["tokenizer"]) == (1, "standard")
-    assert content["rules"][1] == {"action": "noise", "text": "Sent on 3 May <b>"}
+    assert (content["version"], content["tokenizer"]) == (2, "standard")
+    assert content["rules"][1] == {"action": "noise", "text": "Sent on <number> May <b>"}
     assert "private" not in saved.read_text()
 
 
@@ -81,7 +81,7 @@ def test_loaded_rules_reach_later_documents_and_undo_as_one(instance, make_corpu
     [
         ({"format": "other"}, "not a dechaff rules file"),
         ({"version": 99}, "Upgrade"),
-        ({"tokenizer": "thesis"}, "--tokenizer thesis"),
+        ({"tokenizer": "thesis"}, "with the thesis tokeniser"),
         ({"tokenizer": None}, "tokeniser"),
         ({"rules": [{"action": "noise", "text": " "}]}, "Rule 1 needs a text"),
         ({"rules": [{"action": "noise", "text": 3}]}, "Rule 1: Its 'text'"),
@@ -119,7 +119,12 @@ def test_the_appendix_lists_every_rule_as_text_and_names_the_rules_file(instance
     from hashlib import sha256
 
     page = appendix(instance, "c").decode()
-    for expected in ("Sent on 3 May &lt;b&gt;", "cheap pills", "Kept <bdi>d0", sha256(saved.read_bytes()).hexdigest()):
+    for expected in (
+        "Sent on &lt;number&gt; May &lt;b&gt;",
+        "cheap pills",
+        "Kept <bdi>d0",
+        sha256(saved.read_bytes()).hexdigest(),
+    ):
         assert expected in page
 
 

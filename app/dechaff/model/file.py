@@ -21,7 +21,7 @@ from dechaff.model.scoring import LINKS, Scorer
 from dechaff.model.vocabulary import MARKS, Counting, Vocabulary
 from dechaff.rules import file as rules_file
 
-FORMAT, VERSION = "dechaff model", 1
+FORMAT, VERSION = "dechaff model", 2
 MOST_BYTES = 2_000_000_000
 """Unpacked. No model that dechaff writes comes near it."""
 
@@ -31,7 +31,7 @@ _LARGE = ("weights.npy", "pairs.npy", "idf.npy")
 
 
 def dumps(saved: Saved) -> bytes:
-    """The same model gives the same bytes."""
+    """The same model gives the same bytes. Its rules go in as hashes, since their text is what was cut."""
     vocabulary, scorer, encoding = saved.vocabulary, saved.scorer, saved.encoding
     header = {
         "format": FORMAT,
@@ -46,7 +46,7 @@ def dumps(saved: Saved) -> bytes:
     }
     texts = {
         "model.json": orjson.dumps(header, option=orjson.OPT_INDENT_2),
-        "rules.json": rules_file.dumps(saved.rules),
+        "rules.json": rules_file.dumps(saved.rules.hashed()),
         "words.json": orjson.dumps(vocabulary.words),
     }
     arrays = {"pairs": vocabulary.pairs, "idf": vocabulary.idf, "answers": saved.answers}
@@ -88,6 +88,13 @@ def load(file: IO[bytes]) -> Saved:
             raise _damaged(str(error).strip('"')) from None
 
 
+def upgraded(data: bytes) -> bytes:
+    """Rewrite a stored model of version 1, whose rules spell out the text that was cut."""
+    with ZipFile(BytesIO(data)) as archive:
+        version = orjson.loads(archive.read("model.json"))["version"]
+    return data if version == VERSION else dumps(load(BytesIO(data)))
+
+
 def _damaged(why: str) -> InputError:
     return InputError(f"The model file is damaged ({why}). Download it again.")
 
@@ -126,9 +133,9 @@ def _read(archive: ZipFile) -> Saved:
     header = orjson.loads(archive.read("model.json"))
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise InputError(_NOT_A_MODEL)
-    if header.get("version") != VERSION:
+    if header.get("version") not in range(1, VERSION + 1):
         raise InputError(
-            f"The model file has version {header.get('version')!r}, and this dechaff reads version {VERSION}. "
+            f"The model file has version {header.get('version')!r}, and this dechaff reads up to {VERSION}. "
             "Upgrade dechaff."
         )
     classes, multilabel = _names("'classes'", header.get("classes")), _field(header, "multilabel", bool)

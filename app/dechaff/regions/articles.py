@@ -6,7 +6,7 @@ import numpy as np
 
 from dechaff.arrays import distinct, locate, offsets, ranges
 from dechaff.regions.layout import Layout
-from dechaff.regions.names import HEADLINE, PROSE, Path, is_wildcard, wildcard
+from dechaff.regions.names import END_LINES, HEADLINE, PROSE, Path, hashed, is_wildcard, wildcard
 from dechaff.text.tokenized import Bools, Ints
 
 RUNNING_TEXT = 60
@@ -27,10 +27,11 @@ class Pages:
         self._holders = pairs & 0xFFFFFFFF
         self.frequencies = np.bincount(pairs >> 32, minlength=len(layout.names))
         self._edges = offsets(self.frequencies)
+        self._unhashed = {hashed(name): name for name in layout.names if name.startswith(END_LINES)}
 
     def holding(self, names: Sequence[str]) -> Ints:
         """Return the pages that have an element of every name, wildcards aside."""
-        names = [name for name in names if not is_wildcard(name)] or ["body"]
+        names = [self._unhashed.get(name, name) for name in names if not is_wildcard(name)] or ["body"]
         if any(name not in self.codes for name in names):
             return self._holders[:0]
         codes = [self.codes[name] for name in names]

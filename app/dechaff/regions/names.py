@@ -1,6 +1,7 @@
 """What the nodes of a page are called, in layouts and selectors."""
 
 import re
+from hashlib import sha256
 
 HEADLINE, PROSE, LINKS, SHORT = LINE_KINDS = "(headline)", "(prose)", "(links)", "(short)"
 FIRST_LINE, LAST_LINE = END_LINES = "(first):", "(last):"
@@ -20,6 +21,11 @@ def is_named(name: str) -> bool:
 def is_telling(name: str) -> bool:
     """Whether it says more than a tag."""
     return is_named(name) or "[" in name
+
+
+def hashed(name: str) -> str:
+    """Return a name that matches what this one does, and holds no words of the page's text."""
+    return f"(hash):{sha256(name.encode()).hexdigest()[:16]}" if name.startswith(END_LINES) else name
 
 
 def wildcard(name: str) -> str:

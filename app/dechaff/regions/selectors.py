@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -12,7 +12,7 @@ from dechaff.arrays import join, merge_spans
 from dechaff.errors import InputError
 from dechaff.regions.articles import Articles, Nodes, Pages
 from dechaff.regions.layout import Layout
-from dechaff.regions.names import HEADLINE, LINE_KINDS, LINKS, PROSE, SHORT, Path
+from dechaff.regions.names import HEADLINE, LINE_KINDS, LINKS, PROSE, SHORT, Path, hashed
 from dechaff.text.tokenized import Ints
 
 _SIDES = {
@@ -85,6 +85,12 @@ def select(layout: Layout, bounds: Ints, selectors: Sequence[str]) -> tuple[Ints
     numbers = sorted(found)
     starts, stops = (join([found[number][end] for number in numbers]).astype(np.int32) for end in (0, 1))
     return np.repeat(np.array(numbers, np.int32), [len(found[number][0]) for number in numbers]), starts, stops
+
+
+def hash_selector(selector: str) -> str:
+    """Return a selector of the same region that quotes none of the pages' text."""
+    parsed = _parse(selector)
+    return str(replace(parsed, marks=tuple(map(hashed, parsed.marks))))
 
 
 def describe_selector(selector: str) -> str:

@@ -11,10 +11,11 @@ from dechaff.regions.layout import Layout, layout_of
 from dechaff.regions.selectors import select
 from dechaff.repeats.coverage import documents_of
 from dechaff.repeats.matching import Matcher
-from dechaff.rules.rule import EXTENTS, RuleSet, fingerprint
+from dechaff.rules.rule import EXTENTS, RuleSet, fingerprint, passage_hashes
 from dechaff.rules.tally import RuleTally, Tally
 from dechaff.text.cutting import Cuts
 from dechaff.text.hashing import Hashes, hash_words
+from dechaff.text.placeholders import Spellings
 from dechaff.text.tokenized import Ints
 from dechaff.text.tokens import Located, Tokenizer
 
@@ -49,9 +50,9 @@ class CompiledRules:
     def __init__(self, rules: RuleSet) -> None:
         self.tokenizer = rules.tokenizer
         taking = [rule for rule in rules.rules if rule.action in ("noise", "remove", "keep-one")]
-        passages = [rule for rule in taking if rule.words and rule.action != "keep-one"]
+        passages = [rule for rule in taking if (rule.words or rule.hash) and rule.action != "keep-one"]
         regions = [rule for rule in taking if rule.region and rule.action != "keep-one"]
-        self.matcher = Matcher([rule.words for rule in passages])
+        self.matcher = Matcher(passage_hashes(passages))
         self.selectors = [rule.region or "" for rule in regions]
         # By the number of the rule: passages, then regions.
         self.removes = np.array([rule.action == "remove" for rule in passages + regions], bool)
@@ -82,7 +83,8 @@ class CompiledRules:
             regions = select(layout, located.bounds, self.selectors)
         else:
             located, regions = tokenizer([document.text for document in batch]), (join([]),) * 3
-        which, starts = self.matcher.find(located, vocabulary.hashes(located))
+        spellings = Spellings(located, lambda positions: [batch[at].text for at in positions])
+        which, starts = self.matcher.find(located, vocabulary.hashes(located), spellings)
         stops = starts + self.matcher.lengths[which]
         for code in np.unique(self.extents[self.extents > 0]):
             reaching = self.extents[which] == code

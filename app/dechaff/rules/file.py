@@ -1,19 +1,23 @@
 """The rules file: JSON that people can read and edit. docs/rules.md describes it."""
 
 import json
+import re
 from typing import Any
 
 from dechaff.errors import InputError, check_choice
 from dechaff.regions.selectors import describe_selector
+from dechaff.repeats.matching import HashedPassage
 from dechaff.rules.rule import EXTENTS, RULE_ACTIONS, Rule, RuleSet
+from dechaff.text.placeholders import parse_passages
 from dechaff.text.tokens import words_of_each
 
-FORMAT, VERSION = "dechaff rules", 1
+FORMAT, VERSION = "dechaff rules", 2
 
 _FIELDS = {
     "action": str,
     "text": str,
     "words": list,
+    "hash": str,
     "extent": str,
     "region": str,
     "item": int,
@@ -21,16 +25,20 @@ _FIELDS = {
     "others": list,
     "spared": list,
 }
+# A `HashedPassage`: its length, its three hashes, and the places of its literals.
+_HASH = re.compile(r"[1-9a-f][0-9a-f]{0,6}( [0-9a-f]{1,16}){3}( [0-9a-f]{1,7})*")
 
 
 def dumps(rules: RuleSet) -> bytes:
     entries = []
-    spelt = words_of_each([rule.text for rule in rules.rules], rules.tokenizer)
+    spelt = parse_passages([rule.text for rule in rules.rules], rules.tokenizer)
     for rule, words in zip(rules.rules, spelt, strict=True):
         entry = {name: value for name in _FIELDS if (value := getattr(rule, name)) != getattr(Rule, name, None)}
         # The text says it all, but for the odd passage whose tokens depended on what stood beside it.
         if words == rule.words or rule.region:
             entry.pop("words", None)
+        if rule.hash:
+            entry["hash"] = " ".join(f"{number:x}" for number in (*rule.hash[:-1], *rule.hash.literal_places))
         entries.append(entry)
     content = {"format": FORMAT, "version": VERSION, "tokenizer": rules.tokenizer}
     content |= ({"text_columns": rules.text_columns} if rules.text_columns else {}) | {"rules": entries}
@@ -44,10 +52,10 @@ def loads(data: bytes) -> RuleSet:
     except (ValueError, RecursionError) as error:
         raise InputError(f"The rules file is not valid JSON in UTF-8: {error}.") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT or not isinstance(content.get("rules"), list):
-        raise InputError("This is not a dechaff rules file. `dechaff rules CORPUS OUT.json` makes one.")
-    if content.get("version") != VERSION:
+        raise InputError("This is not a dechaff rules file. Use the one that a corpus's rules were saved to.")
+    if content.get("version") not in range(1, VERSION + 1):
         raise InputError(
-            f"The rules file has version {content.get('version')!r}, and this dechaff reads version {VERSION}. "
+            f"The rules file has version {content.get('version')!r}, and this dechaff reads up to {VERSION}. "
             "Upgrade dechaff."
         )
     entries, tokenizer = content["rules"], content.get("tokenizer", "")
@@ -60,11 +68,15 @@ def loads(data: bytes) -> RuleSet:
         except InputError as error:
             raise InputError(f"Rule {number}: {error}") from None
     rules: list[Rule] = []
-    spelt = words_of_each([entry.get("text", "") for entry in entries], tokenizer)
+    # In version 1, every number and address is a placeholder, and `<number>` is plain text.
+    parse = words_of_each if content["version"] == 1 else parse_passages
+    spelt = parse([entry.get("text", "") for entry in entries], tokenizer)
     for entry, words in zip(entries, spelt, strict=True):
         fields: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in entry.items()}
-        rule = Rule(**fields) if "region" in fields or "words" in fields else Rule(**fields, words=words)
-        if not (rule.keeper if rule.action == "keep-one" else rule.words or rule.region or rule.others):
+        if "hash" in fields:
+            fields["hash"] = _parse_hash(fields["hash"])
+        rule = Rule(**fields) if fields.keys() & {"region", "words", "hash"} else Rule(**fields, words=words)
+        if not (rule.keeper if rule.action == "keep-one" else rule.words or rule.hash or rule.region or rule.others):
             raise InputError(f"Rule {len(rules) + 1} needs a {'keeper' if rule.action == 'keep-one' else 'text'}.")
         rules.append(rule)
     return RuleSet(tokenizer, tuple(rules), tuple(columns))
@@ -86,3 +98,13 @@ def _check(entry: Any) -> None:
             raise InputError(f"Its {name!r} is not valid.")
     if "region" in entry:
         describe_selector(entry["region"])
+    if "hash" in entry:
+        _parse_hash(entry["hash"])
+
+
+def _parse_hash(written: str) -> HashedPassage:
+    if _HASH.fullmatch(written):
+        length, opening, words, literals, *places = (int(number, 16) for number in written.split())
+        if max(places, default=0) < length:
+            return HashedPassage(length, opening, words, literals, tuple(places))
+    raise InputError("Its 'hash' is not valid.")

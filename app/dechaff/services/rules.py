@@ -1,10 +1,11 @@
 """Saves a corpus's decisions as rules, and loads rules into another as decisions."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 
 from dechaff.counting import counted
 from dechaff.errors import InputError
@@ -16,11 +17,16 @@ from dechaff.services import corpora
 from dechaff.services.corpora import Corpus
 from dechaff.services.instance import Instance
 from dechaff.services.originals import text_columns
+from dechaff.services.view import View, viewing
 from dechaff.store import decisions, documents
+from dechaff.store.decisions import New
 from dechaff.store.tables import decisions as table
 from dechaff.text.hashing import hash_passages
+from dechaff.text.placeholders import redact
 
 _FETCH = 1000
+# Where a report shortened a quotation, it may have split a number or an address.
+_SPLIT_WORDS = re.compile(r"[!-~]* \[…\] [!-~]*")
 
 
 @dataclass(frozen=True)
@@ -32,16 +38,20 @@ class Loaded:
     """Rules about copies that are not in this corpus."""
     decision: int | None
     """The first of the new decisions. Undoing it undoes them all."""
+    spared: int
+    """How often a document was left out of a rule, new or known."""
 
     def sentence(self) -> str:
         parts = [f"Added {counted(self.added, 'rule')}"]
+        parts += [f"spared {counted(self.spared, 'document')}"] if self.spared else []
         parts += [f"{self.known:,} were already there"] if self.known else []
         parts += [f"{self.elsewhere:,} are about other documents"] if self.elsewhere else []
         return "; ".join(parts) + "."
 
 
-def active_rules(db: Connection, corpus_id: int) -> dict[int, Rule]:
+def _active_rules(db: Connection, corpus: Corpus) -> dict[int, Rule]:
     """Return the active decisions, oldest first and by id. A skip is one person's and a label cleans nothing."""
+    corpus_id = corpus.id
     query = select(table).where(table.c.corpus_id == corpus_id, table.c.action.not_in(["skip", decisions.LABEL]))
     rows = db.execute(query.where(decisions.STATE == decisions.ACTIVE).order_by(table.c.id)).all()
     named = sorted({member for row in rows for member in row.members})
@@ -54,6 +64,9 @@ def active_rules(db: Connection, corpus_id: int) -> dict[int, Rule]:
         if row.action == "spare":
             spared.setdefault(row.about, []).append(prints[row.members[0]])
     rules = {row.id: _rule(row, prints) for row in rows if row.action != "spare"}
+    passages = {number: rule for number, rule in rules.items() if rule.words}
+    texts = redact([r.text for r in passages.values()], [r.words for r in passages.values()], corpus.tokenizer)
+    rules |= {number: replace(rule, text=text) for (number, rule), text in zip(passages.items(), texts, strict=True)}
     return {number: replace(rule, spared=tuple(spared.get(number, ()))) for number, rule in rules.items()}
 
 
@@ -67,46 +80,97 @@ def _rule(row: Any, prints: dict[int, str]) -> Rule:
 
 
 def rule_set(db: Connection, corpus: corpora.Corpus) -> RuleSet:
-    return RuleSet(corpus.tokenizer, tuple(active_rules(db, corpus.id).values()), tuple(text_columns(db, corpus.id)))
+    return RuleSet(corpus.tokenizer, tuple(_active_rules(db, corpus).values()), tuple(text_columns(db, corpus.id)))
+
+
+def rules_of(view: View, db: Connection) -> RuleSet:
+    return rule_set(db, view.corpus)
 
 
 def save_rules(instance: Instance, corpus: str) -> bytes:
-    with instance.db.read() as db:
-        return file.dumps(rule_set(db, corpora.find(db, corpus)))
+    with viewing(instance, corpus) as (view, db):
+        rules = rules_of(view, db)
+    return file.dumps(rules)
+
+
+def quotations(db: Connection, corpus: Corpus, decided: list[tuple[int, str, str]]) -> list[str]:
+    """Given the id, kind and text of decisions, return texts for a file: with no number or address but a literal."""
+    query = select(table.c.id, table.c.words).filter_by(corpus_id=corpus.id, kind="passage")
+    words = {number: written.split("\n") for number, written in db.execute(query.where(table.c.words.contains(">=")))}
+    texts = redact([text for _, _, text in decided], [words.get(n, ()) for n, _, _ in decided], corpus.tokenizer)
+    return [new if kind in ("passage", "copies") else old for (_, kind, old), new in zip(decided, texts, strict=True)]
+
+
+def redact_report(db: Connection, corpus: Corpus, report: dict[str, Any]) -> None:
+    """Give a report its `quotations`, in place. It is done on reading, so it reaches the runs of every version."""
+    entries = [*report.get("decisions", ()), *report.get("tied_passages", ())]
+    decided = [(e["id"], e.get("kind", "passage"), _SPLIT_WORDS.sub(" […] ", e["text"])) for e in entries]
+    for entry, text in zip(entries, quotations(db, corpus, decided), strict=True):
+        entry["text"] = text
 
 
 def load_rules(instance: Instance, corpus: str, data: bytes, user_id: int | None = None) -> Loaded:
-    """Add rules as one batch of decisions. Those whose passage is not there yet wait for later documents."""
+    """Add rules and their spares as one batch of decisions. A passage that is not there yet awaits later documents."""
     incoming = file.loads(data)
+    if any(rule.hash for rule in incoming.rules):
+        raise InputError("These rules come from a saved model, which holds only their hashes. Use the corpus's rules.")
     with instance.db.read() as db:
         found = corpora.find(db, corpus)
         if incoming.tokenizer != found.tokenizer:
             raise InputError(
                 f"These rules are in {incoming.tokenizer} tokens, and {corpus} uses the {found.tokenizer} tokeniser. "
-                f"Import the documents with --tokenizer {incoming.tokenizer}."
+                f"Import the documents into a new corpus with the {incoming.tokenizer} tokeniser."
             )
-        present = {_identity(rule) for rule in active_rules(db, found.id).values()}
-        new = list({key: rule for rule in incoming.rules if (key := _identity(rule)) not in present}.values())
-        marks = {mark for rule in new for mark in (rule.keeper, *rule.others, *rule.spared) if mark}
+        marks = {mark for rule in incoming.rules for mark in (rule.keeper, *rule.others, *rule.spared) if mark}
         positions = _positions(db, found, marks)
-    ids = item_ids(hash_passages([rule.words for rule in new])).tolist()
-    rows = [(rule, row) for rule, item_id in zip(new, ids, strict=True) if (row := _row(rule, item_id, positions))]
-    first = None
-    with instance.db.write() as db:
-        if rows:
-            made = decisions.append(db, corpora.find(db, corpus).id, user_id, [row for _, row in rows])
-            first = made[0]
-            pairs = [(n, mark) for n, (rule, _) in zip(made, rows, strict=True) for mark in rule.spared]
-            if spares := [(n, positions[mark]) for n, mark in pairs if mark in positions]:
-                names = documents.fetch(db, found.id, [at for _, at in spares], "name")
-                decisions.append(
-                    db, found.id, user_id, [decisions.New.spare(n, at, names[at].name) for n, at in spares]
-                )
-    return Loaded(len(rows), len(incoming.rules) - len(new), len(new) - len(rows), first)
+    rules, elsewhere = _rules_here(incoming, positions)
+    with viewing(instance, corpus, write=True) as (view, db):
+        corpora.require(db, found)
+        active = _active_rules(db, view.corpus)
+        known = {_identity(rule) for rule in active.values()}
+        new = [rule for key, rule in rules.items() if key not in known]
+        ids = item_ids(hash_passages([rule.words for rule in new])).tolist()
+        rows = [_row(rule, item_id, positions) for rule, item_id in zip(new, ids, strict=True)]
+        made = decisions.append(db, found.id, user_id, rows) if rows else []
+        active |= {number: replace(rule, spared=()) for number, rule in zip(made, new, strict=True)}
+        spares = [
+            (number, positions[mark])
+            for number, rule in active.items()
+            for mark in rules.get(_identity(rule), rule).spared
+            if mark not in rule.spared
+        ]
+        if spares:
+            names = documents.fetch(db, found.id, [at for _, at in spares], "name")
+            made += decisions.append(db, found.id, user_id, [New.spare(n, at, names[at].name) for n, at in spares])
+        if spares and new:
+            db.execute(update(table).where(table.c.id.between(made[0], made[-1])).values(batch=made[0]))
+    known_count = len(incoming.rules) - len(new) - elsewhere
+    return Loaded(len(new), known_count, elsewhere, made[0] if made else None, len(spares))
+
+
+def _rules_here(incoming: RuleSet, positions: dict[str, int]) -> tuple[dict[object, Rule], int]:
+    """Return each rule once, less the documents that the corpus lacks; and count those that are left with none."""
+    rules: dict[object, Rule] = {}
+    elsewhere = 0
+    for stated in incoming.rules:
+        others, spared = (
+            tuple(dict.fromkeys(filter(positions.__contains__, m))) for m in (stated.others, stated.spared)
+        )
+        rule = replace(stated, others=others, spared=spared)
+        # Without its keeper, a keep-one would remove every copy that this corpus has.
+        if not (
+            others and rule.keeper in positions if rule.action == "keep-one" else rule.words or rule.region or others
+        ):
+            elsewhere += 1
+            continue
+        # As in `apply`, a rule that is stated twice spares a document only if it does so both times.
+        both = set(rules.get(_identity(rule), rule).spared)
+        rules[_identity(rule)] = replace(rule, spared=tuple(mark for mark in spared if mark in both))
+    return rules, elsewhere
 
 
 def _identity(rule: Rule) -> object:
-    return rule.action, rule.words, rule.extent, rule.region, rule.keeper, rule.others
+    return rule.action, rule.words, rule.extent, rule.region, rule.keeper, frozenset(rule.others)
 
 
 def _positions(db: Connection, corpus: Corpus, wanted: set[str]) -> dict[str, int]:
@@ -114,16 +178,13 @@ def _positions(db: Connection, corpus: Corpus, wanted: set[str]) -> dict[str, in
     return {mark: at for at, row in enumerate(rows) if (mark := fingerprint(row.name, row.text)) in wanted}
 
 
-def _row(rule: Rule, item_id: int, positions: dict[str, int]) -> decisions.New | None:
+def _row(rule: Rule, item_id: int, positions: dict[str, int]) -> New:
     if rule.action != "keep-one" and rule.region:
-        return decisions.New(rule.action, "region", int(region_ids([rule.region])[0]), 0, rule.text, rule.region)
+        return New(rule.action, "region", int(region_ids([rule.region])[0]), 0, rule.text, rule.region)
     if rule.action != "keep-one" and rule.words:
         words = "\n".join(rule.words)
-        return decisions.New(rule.action, "passage", item_id, len(rule.words), rule.text, words, extent=rule.extent)
+        return New(rule.action, "passage", item_id, len(rule.words), rule.text, words, extent=rule.extent)
     members = sorted({positions[mark] for mark in (rule.keeper, *rule.others) if mark in positions})
     keeper = positions.get(rule.keeper or "")
-    # Without its keeper, a keep-one would remove every copy that this corpus has.
-    if not members or (rule.action == "keep-one" and (keeper is None or len(members) < 2)):
-        return None
     item_id = rule.item or int(copies_ids(np.array(members), np.array([len(members)]))[0])
-    return decisions.New(rule.action, "copies", item_id, 0, "Copies named in a rules file", "", keeper, members)
+    return New(rule.action, "copies", item_id, 0, "Copies named in a rules file", "", keeper, members)
