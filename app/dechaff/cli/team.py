@@ -83,7 +83,7 @@ def undo_since(corpus: str, person: str, time: str, yes: bool) -> None:
 
     instance = open_instance()
     plan = sweeping.plan(instance, corpus, person, sweeping.read_time(time))
-    described = f"{counted(plan.count, 'decision')} by {plan.person} since {plan.since_in_words}"
+    described = plan.in_words
     if not plan.count:
         answer({"id": None, "count": 0}, f"There are {described}.")
     elif not yes:
@@ -100,5 +100,5 @@ def take_back(corpus: str, undo: int) -> None:
     """Put back the decisions that undo-since undid."""
     from dechaff.services.sweeping import take_back
 
-    count = take_back(open_instance(), corpus, undo)
-    answer({"count": count}, f"Put back {counted(count, 'decision')}.")
+    outcome = take_back(open_instance(), corpus, undo)
+    answer({"count": outcome.count}, outcome.message)

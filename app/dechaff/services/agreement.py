@@ -1,25 +1,30 @@
 """How far two people agree on the items that both decided, and settling where they do not."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
 from sqlalchemy import Connection, select
 
 from dechaff.advice.alpha import nominal_alpha
+from dechaff.arrays import merge_spans
 from dechaff.errors import ConflictError
+from dechaff.repeats.stretches import Stretches
 from dechaff.services import corpora, undoing
 from dechaff.services.instance import Instance
 from dechaff.services.placing import Placed
 from dechaff.services.shapes import in_words
-from dechaff.services.view import viewing
+from dechaff.services.targets import Target
+from dechaff.services.view import View, viewing
 from dechaff.store import doubles
 from dechaff.store.database import is_id
-from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED
+from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, New
 from dechaff.store.doubles import Opinion
 from dechaff.store.tables import decisions
 from dechaff.text.tokenized import Bools
 
 SETTLED_LISTED = 20
+_TAKING = ("noise", "remove", "keep-one")
 
 
 @dataclass(frozen=True)
@@ -62,12 +67,14 @@ def agreement(instance: Instance, corpus: str, limit: int = 20, offset: int = 0)
     with instance.db.read() as db:
         units = doubles.opinions(db, corpus_id)
         # A person who has several opinions on an item counts once, with the latest.
-        by_person = ({opinion.user_id: opinion.verdict for opinion in unit} for unit in units.values())
+        by_person = ({opinion.user_id: opinion.verdict for opinion in unit if opinion.double} for unit in units)
         compared = [list(verdicts.values()) for verdicts in by_person if len(verdicts) > 1]
         differing = (set(verdicts) for verdicts in compared if len(set(verdicts)) > 1)
         confusions = Counter(tuple(sorted(in_words(*verdict) for verdict in some)) for some in differing)
-        disputed = [unit for unit in units.values() if any(opinion.state == DISPUTED for opinion in unit)]
-        settled = [units[first] for first in doubles.overruled_last(db, corpus_id, SETTLED_LISTED)]
+        disputed = [unit for unit in units if any(opinion.state == DISPUTED for opinion in unit)]
+        unit_of = {opinion.id: at for at, unit in enumerate(units) for opinion in unit}
+        latest = dict.fromkeys(unit_of[row.id] for row in doubles.contested(db, corpus_id) if row.state == OVERRULED)
+        settled = [units[at] for at in list(latest)[:SETTLED_LISTED]]
         return Agreement(
             compared=len(compared),
             agreed=len(compared) - confusions.total(),
@@ -83,7 +90,7 @@ def agreement(instance: Instance, corpus: str, limit: int = 20, offset: int = 0)
 def _beside(db: Connection, corpus_id: int, decision_id: int) -> list[Opinion]:
     query = select(decisions.c.id).filter_by(id=decision_id, corpus_id=corpus_id)
     found = db.scalars(query).all() if is_id(decision_id) else []
-    return next(iter(doubles.opinions_beside(db, found).values()), [])
+    return next(iter(doubles.opinions_beside(db, corpus_id, found)), [])
 
 
 def settle(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None) -> Opinion:
@@ -95,7 +102,7 @@ def settle(instance: Instance, corpus: str, decision_id: int, user_id: int | Non
         if chosen is None:
             raise ConflictError(f"Decision {decision_id} is in no open conflict. It may have been settled or undone.")
         losing = [opinion.id for opinion in disputed if opinion.verdict != chosen.verdict]
-        undoing.set_state(db, corpus_id, user_id, losing, OVERRULED)
+        undoing.set_states(db, corpus_id, user_id, dict.fromkeys(losing, OVERRULED))
         return chosen
 
 
@@ -107,4 +114,56 @@ def reopen(instance: Instance, corpus: str, decision_id: int, user_id: int | Non
         overruled = [opinion.id for opinion in unit if opinion.state == OVERRULED]
         if not overruled:
             raise ConflictError(f"Decision {decision_id} is in no settled conflict.")
-        undoing.set_state(db, corpus_id, user_id, overruled, ACTIVE)
+        undoing.set_states(db, corpus_id, user_id, dict.fromkeys(overruled, ACTIVE))
+
+
+def admit(view: View, db: Connection, new: New, target: Target, user_id: int | None) -> New:
+    """Hold a decision on a passage that the queue did not serve to the rules of double review.
+
+    It is refused if it would do what is disputed or was overruled. Where its item awaits a second opinion, it is that.
+    """
+    if new.action == "skip":
+        return new
+    _refuse_overturning(view, db, new.action, target)
+    first = doubles.awaiting_on(db, view.corpus.id, target.id)
+    if first is None or user_id is None:
+        return new
+    if first.user_id == user_id:
+        raise ConflictError(f"Your decision {first.id} on this awaits a second opinion. To change it, undo it first.")
+    return replace(new, double=True, about=first.first)
+
+
+def _refuse_overturning(view: View, db: Connection, action: str, target: Target) -> None:
+    contested = doubles.contested(db, view.corpus.id)
+    taking = [row for row in contested if row.action in _TAKING and action in _TAKING]
+    touched = _mostly_taken(view, action, target, [row.item_id for row in taking]) | {target.id}
+    for unit in doubles.opinions_beside(db, view.corpus.id, [row.id for row in contested if row.item_id in touched]):
+        upheld = min(unit, key=lambda opinion: opinion.state == OVERRULED)
+        if upheld.state == DISPUTED:
+            raise ConflictError(f"Decision {upheld.id}, on this text, is in a conflict. An admin must settle it first.")
+        if upheld.action != action:
+            raise ConflictError(
+                f"An admin has settled a conflict over this text as {upheld.action}, by decision {upheld.id}. "
+                "An admin can undo the settling on the Team page."
+            )
+
+
+def _mostly_taken(view: View, action: str, target: Target, item_ids: list[int]) -> set[int]:
+    """Return those of the items of which an action on the target would take half or more, by way of their own text."""
+    ranks = np.array([rank for rank in view.items.find_all(item_ids) if rank is not None], np.int64)
+    reach = target.stops if target.extent == "passage" else view.text.reach(target.stops, target.extent)
+    starts, stops = view.items.spans_of_all(ranks)
+    shared = Stretches().flipped(*merge_spans(target.starts, reach, reach=1)).count(starts, stops)
+    shares = shared / np.maximum(stops - starts, 1) if action == "noise" else shared > 0
+    totals = view.items.totals[ranks]
+    taken = np.bincount(np.repeat(np.arange(len(ranks)), totals), shares, len(ranks))
+    return set(view.items.ids[ranks[2 * taken >= totals]].tolist())
+
+
+def contested_documents(view: View, db: Connection) -> Bools:
+    """Mark the documents that a disputed or overruled decision would remove, so that no bulk action does."""
+    removing = [row.item_id for row in doubles.contested(db, view.corpus.id) if row.action in ("remove", "keep-one")]
+    ranks = np.array([rank for rank in view.items.find_all(removing) if rank is not None], np.int64)
+    marked = np.zeros(view.corpus.size, bool)
+    marked[view.documents_at(view.items.spans_of_all(ranks)[0])] = True
+    return marked

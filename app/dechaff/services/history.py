@@ -102,10 +102,12 @@ def list_decisions(
 
 
 def _latest(instance: Instance, corpus: str, user_id: int, *conditions: ColumnElement[bool]) -> Decision | None:
+    """Pages offer to undo it, so one that an admin has upheld is passed over."""
     c = decisions.c
     with instance.db.read() as db:
         corpus_id = corpora.find(db, corpus).id
         query = _of_corpus(corpus_id).where(c.user_id == user_id, *conditions, STATE.in_([ACTIVE, DISPUTED]))
+        query = query.where(~doubles.SETTLED)
         return next(iter(_read(db, corpus_id, query.order_by(c.id.desc()).limit(1))), None)
 
 

@@ -1,28 +1,23 @@
-"""Undoing all of one person's decisions since a time, and taking that back.
+"""Undoing all that one person did since a time, and taking that back."""
 
-The switches of one such sweep share their time, and it is named by the id of the first.
-"""
-
-import time
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 
-from sqlalchemy import ColumnElement, Connection, exists, func, insert, select
+from sqlalchemy import Connection, insert, select
 
+from dechaff.counting import counted
 from dechaff.errors import ConflictError, InputError, NotFoundError
 from dechaff.services import accounts, corpora, undoing
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import COMMAND_LINE
-from dechaff.store import doubles
+from dechaff.services.undoing import Outcome
 from dechaff.store.database import AnyRow, is_id
-from dechaff.store.decisions import ACTIVE, OVERRULED, STATE, UNDONE
-from dechaff.store.tables import decisions, switches, users
+from dechaff.store.decisions import UNDONE, USER_NAME, Event, events_of
+from dechaff.store.tables import bulk_undos, switches, users
 
 _LISTED = 10
-_d, _s, _other = decisions.c, switches.c, switches.alias()
-_ELSEWHERE = _other.c.decision_id == _s.decision_id
-_STILL_HOLDS = ~exists().where(_ELSEWHERE, _other.c.id > _s.id)
-_STATE_BEFORE = select(_other.c.state).where(_ELSEWHERE, _other.c.id < _s.id).order_by(_other.c.id.desc()).limit(1)
+_s = switches.c
 
 
 @dataclass(frozen=True)
@@ -32,12 +27,22 @@ class Plan:
     person: str
     since: datetime
     count: int
+    """The decisions that would change: the person's own, and any that the person undid, redid or overruled."""
+    reverted: int
+    """How many are of the latter sort."""
     through: int
-    """The last of the decisions counted."""
+    """The last switch that was counted."""
 
     @property
     def since_in_words(self) -> str:
         return f"{self.since:%Y-%m-%d %H:%M:%S} {self.since.tzname()}"
+
+    @property
+    def in_words(self) -> str:
+        changes = f", and {counted(self.reverted, 'change')} that they made to other decisions" if self.reverted else ""
+        return (
+            f"{counted(self.count - self.reverted, 'decision')} by {self.person} since {self.since_in_words}{changes}"
+        )
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class Sweep:
     id: int
     person: str
     count: int
-    """The decisions that it still keeps undone."""
+    """The decisions that it changed, and that nobody has switched since."""
     created_at: float
 
 
@@ -61,64 +66,80 @@ def read_time(text: str, zone: str = "") -> datetime:
     return moment
 
 
-def _standing(db: Connection, corpus_id: int, person: str, since: datetime) -> tuple[str, list[int]]:
+def _find_person(db: Connection, person: str) -> tuple[int | None, str]:
     """Someone who has been removed can be named too."""
     user: AnyRow | None = accounts.find_named(db, person)
     if user is None and accounts.name_key(person) != COMMAND_LINE:
         raise NotFoundError(f"There is nobody named {person!r}.")
-    query = select(_d.id).where(_d.corpus_id == corpus_id, _d.user_id.is_(user.id if user else None))
-    query = query.where(_d.created_at >= since.timestamp(), STATE != UNDONE).order_by(_d.id)
-    return user.name if user else COMMAND_LINE, list(db.scalars(query))
+    return (user.id, user.name) if user else (None, COMMAND_LINE)
+
+
+def _work(db: Connection, corpus_id: int, user_id: int | None, since: datetime) -> list[tuple[int, str, bool, int]]:
+    """Find the decisions that would differ without a person's work.
+
+    Return for each its id, that other state, whether making it was part of the work, and its last switch.
+    """
+
+    def is_work(event: Event) -> bool:
+        return event.user_id == user_id and event.created_at >= since.timestamp()
+
+    query = select(_s.decision_id).where(_s.corpus_id == corpus_id, _s.user_id.is_(user_id))
+    found = []
+    for n, events in events_of(db, db.scalars(query.where(_s.created_at >= since.timestamp()))).items():
+        made = is_work(events[0])
+        state = UNDONE if made else next(event.state for event in reversed(events) if not is_work(event))
+        if state != events[-1].state:
+            found.append((n, state, made, events[-1].id))
+    return found
 
 
 def plan(instance: Instance, corpus: str, person: str, since: datetime) -> Plan:
     with instance.db.read() as db:
-        name, ids = _standing(db, corpora.find(db, corpus).id, person, since)
-    return Plan(name, since, len(ids), max(ids, default=0))
+        corpus_id, (person_id, name) = corpora.find(db, corpus).id, _find_person(db, person)
+        work = _work(db, corpus_id, person_id, since)
+    reverted = sum(not made for _, _, made, _ in work)
+    return Plan(name, since, len(work), reverted, max((last for *_, last in work), default=0))
 
 
 def undo_since(
     instance: Instance, corpus: str, person: str, since: datetime, through: int, user_id: int | None = None
 ) -> Sweep:
-    """Carry out a plan. Decisions after `through` were not in its count, and stay."""
+    """Carry out a plan. What was made or switched after `through` was not in its count, and stays."""
     with instance.db.write() as db:
-        corpus_id = corpora.find(db, corpus).id
-        name, ids = _standing(db, corpus_id, person, since)
-        if not (ids := [n for n in ids if n <= through]):
+        corpus_id, (person_id, name) = corpora.find(db, corpus).id, _find_person(db, person)
+        wanted = {n: state for n, state, _, last in _work(db, corpus_id, person_id, since) if last <= through}
+        if not wanted:
             raise ConflictError(f"{name} has no decision to undo since then.")
-        now = time.time()
-        row = {"corpus_id": corpus_id, "user_id": user_id, "state": UNDONE, "created_at": now}
-        first = min(db.scalars(insert(switches).returning(_s.id), [row | {"decision_id": n} for n in ids]))
-        doubles.reconcile(db, corpus_id, user_id, ids)
-    return Sweep(first, name, len(ids), now)
+        row = insert(bulk_undos).values(corpus_id=corpus_id, user_id=user_id, person_id=person_id)
+        sweep_id, now = db.execute(row.returning(bulk_undos.c.id, bulk_undos.c.created_at)).one()
+        undoing.set_states(db, corpus_id, user_id, wanted, sweep_id)
+    return Sweep(sweep_id, name, len(wanted), now)
 
 
-def _undoes(corpus_id: int) -> ColumnElement[bool]:
-    return (_s.corpus_id == corpus_id) & (_s.state == UNDONE)
+def _states_before(db: Connection, sweep_id: int) -> dict[int, str]:
+    """Return the earlier states of the decisions that a sweep changed, and that nobody has switched since."""
+    events = events_of(db, db.scalars(select(_s.decision_id).where(_s.bulk_undo_id == sweep_id)))
+    return {n: some[-2].state for n, some in events.items() if some[-1].bulk_undo_id == sweep_id}
 
 
-def list_sweeps(instance: Instance, corpus: str, including: int | None = None) -> list[Sweep]:
-    """Return the latest that can be taken back. One of a single decision is a plain undo: ask for it by `including`."""
-    first, holding = func.min(_s.id), func.count().filter(_STILL_HOLDS)
-    query = select(first, func.coalesce(users.c.name, COMMAND_LINE), holding, _s.created_at)
-    query = query.join_from(switches, decisions).outerjoin(users, users.c.id == _d.user_id).group_by(_s.created_at)
-    query = query.having(holding > 0, (func.count() > 1) | (first == including)).order_by(first.desc()).limit(_LISTED)
+def list_sweeps(instance: Instance, corpus: str) -> list[Sweep]:
+    """Return the latest that can be taken back."""
+    b = bulk_undos.c
+    query = select(b.id, USER_NAME, b.created_at).outerjoin_from(bulk_undos, users, users.c.id == b.person_id)
     with instance.db.read() as db:
-        return [Sweep(*row) for row in db.execute(query.where(_undoes(corpora.find(db, corpus).id)))]
+        rows = db.execute(query.where(b.corpus_id == corpora.find(db, corpus).id).order_by(b.id.desc())).all()
+        sweeps = (Sweep(n, person, len(_states_before(db, n)), when) for n, person, when in rows)
+        return list(islice((sweep for sweep in sweeps if sweep.count), _LISTED))
 
 
-def take_back(instance: Instance, corpus: str, sweep_id: int, user_id: int | None = None) -> int:
-    """Put the decisions of a sweep back as they were, except any switched since, and return how many."""
+def take_back(instance: Instance, corpus: str, sweep_id: int, user_id: int | None = None) -> Outcome:
+    """Put the decisions of a sweep back as they were, except any switched since."""
     with instance.db.write() as db:
         corpus_id = corpora.find(db, corpus).id
-        undoes = _undoes(corpus_id)
-        when = db.scalar(select(_s.created_at).where(undoes, _s.id == sweep_id)) if is_id(sweep_id) else None
-        if when is None:
+        if not is_id(sweep_id) or not db.scalar(select(bulk_undos.c.id).filter_by(corpus_id=corpus_id, id=sweep_id)):
             raise NotFoundError(f"{corpus} has no undo {sweep_id}.")
-        query = select(_s.decision_id, _STATE_BEFORE.scalar_subquery() == OVERRULED)
-        rows = db.execute(query.where(undoes, _s.created_at == when, _STILL_HOLDS)).all()
-        if not rows:
+        if not (wanted := _states_before(db, sweep_id)):
             raise ConflictError("That undo has already been taken back.")
-        undoing.set_state(db, corpus_id, user_id, [n for n, overruled in rows if overruled], OVERRULED)
-        undoing.set_state(db, corpus_id, user_id, [n for n, overruled in rows if not overruled], ACTIVE)
-        return len(rows)
+        undoing.set_states(db, corpus_id, user_id, wanted)
+        notes = undoing.conflict_notes(db, corpus_id, list(wanted))
+    return Outcome(len(wanted), " ".join([f"Put back {counted(len(wanted), 'decision')}.", *notes]))

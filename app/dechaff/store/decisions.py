@@ -1,13 +1,13 @@
 """The log of decisions, and of their being switched on and off."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, FromClause, Row, ScalarSelect, bindparam, func, insert, select, update
 
-from dechaff.store.database import named, to_json
-from dechaff.store.tables import decisions, switches
+from dechaff.store.database import listed, named
+from dechaff.store.tables import decisions, switches, users
 
 ACTIVE, UNDONE = "active", "undone"
 DISPUTED, OVERRULED = "disputed", "overruled"
@@ -16,11 +16,8 @@ LABEL = "label"
 """The action of a decision that gives a document its labels. It takes no part in cleaning."""
 NO_ITEM = -1
 """The `item_id` of a decision that is about one document: a label, or a spare."""
-
-
-def label_item(position: int) -> int:
-    """Return the item that labelling a document decides, or the reverse. Items of the queue are not negative."""
-    return -2 - position
+USER_NAME = func.coalesce(users.c.name, "command line")
+"""For a query that has an outer join with `users`."""
 
 
 def state_of(table: FromClause) -> ScalarSelect[str]:
@@ -66,20 +63,18 @@ class New:
 
     @classmethod
     def label(cls, position: int, names: Sequence[str], asked: str, opening: str) -> "New":
-        return cls(
-            LABEL,
-            "document",
-            label_item(position),
-            0,
-            opening,
-            to_json(names),
-            None,
-            [position],
-            extent=asked,
-            document=position,
-            labels=names,
-            asked=asked,
-        )
+        return cls(LABEL, "document", NO_ITEM, 0, opening, document=position, labels=names, asked=asked)
+
+
+class Event(NamedTuple):
+    """A decision's being made, undone, redone, overruled or upheld again."""
+
+    id: int
+    state: str
+    user_id: int | None
+    user: str
+    created_at: float
+    bulk_undo_id: int | None
 
 
 def append(db: Connection, corpus_id: int, user_id: int | None, made: Sequence[New]) -> list[int]:
@@ -92,10 +87,32 @@ def append(db: Connection, corpus_id: int, user_id: int | None, made: Sequence[N
     return ids
 
 
-def switch(db: Connection, corpus_id: int, user_id: int | None, decision_ids: Sequence[int], state: str) -> None:
-    values = {"corpus_id": corpus_id, "user_id": user_id, "state": state}
+def switch(
+    db: Connection,
+    corpus_id: int,
+    user_id: int | None,
+    decision_ids: Sequence[int],
+    state: str,
+    bulk_undo_id: int | None = None,
+) -> None:
+    values = {"corpus_id": corpus_id, "user_id": user_id, "state": state, "bulk_undo_id": bulk_undo_id}
     if decision_ids:
         db.execute(insert(switches), [values | {"decision_id": decision_id} for decision_id in decision_ids])
+
+
+def events_of(db: Connection, decision_ids: Iterable[int]) -> dict[int, list[Event]]:
+    """Return what people did to each decision, oldest first. A dispute is nobody's doing, so it counts as `ACTIVE`."""
+    s, events = switches.c, dict[int, list[Event]]()
+    query = select(s.decision_id, s.id, s.state, s.user_id, USER_NAME, s.created_at, s.bulk_undo_id)
+    query = query.outerjoin_from(switches, users).where(s.decision_id.in_(listed(decision_ids))).order_by(s.id)
+    for decision_id, event_id, state, *rest in db.execute(query):
+        earlier, event = (
+            events.setdefault(decision_id, []),
+            Event(event_id, ACTIVE if state == DISPUTED else state, *rest),
+        )
+        if not earlier or earlier[-1].state != event.state:
+            earlier.append(event)
+    return events
 
 
 def switched_since(db: Connection, corpus_id: int, revision: int) -> list[Row[Any]]:

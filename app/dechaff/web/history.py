@@ -1,7 +1,7 @@
 """Everyone's decisions, with undo and redo."""
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
-from werkzeug.wrappers import Response
+from flask.typing import ResponseReturnValue
 
 from dechaff.services import history, undoing
 from dechaff.services.shapes import ACTIONS
@@ -45,12 +45,14 @@ def show(corpus: str, decision_id: int) -> str:
 
 
 @bp.post("/<int:decision_id>/<any(undo, redo):change>")
-def change(corpus: str, decision_id: int, change: str) -> Response:
+def change(corpus: str, decision_id: int, change: str) -> ResponseReturnValue:
     apply = undoing.undo if change == "undo" else undoing.redo
-    apply(current_instance(), corpus, decision_id, current_user().id, alone="alone" in request.form)
+    outcome = apply(current_instance(), corpus, decision_id, current_user().id, alone="alone" in request.form)
+    if request.accept_mimetypes.best == "application/json":
+        return {"message": outcome.message}
+    flash(outcome.message)
     if "list" in request.form:
         # Back to the same row of the same list, whose filters the form sent along as its query.
         place = f"?{request.query_string.decode(errors='replace')}#decision-{decision_id}"
         return redirect(url_for(".index", corpus=corpus) + place, 303)
-    flash("The decision is undone." if change == "undo" else "The decision applies again.")
     return redirect(url_for(".show", corpus=corpus, decision_id=decision_id), 303)

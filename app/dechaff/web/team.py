@@ -23,14 +23,14 @@ def index(corpus: str) -> str:
         people=team.progress(instance, corpus, user.id),
         policy=policies.get_policy(instance, corpus),
         agreement=agreement.agreement(instance, corpus, page.size, page.offset) if user.admin else None,
-        sweeps=sweeping.list_sweeps(instance, corpus, query().number("undone")) if user.admin else [],
+        sweeps=sweeping.list_sweeps(instance, corpus) if user.admin else [],
         page=page,
     )
 
 
-def _back(corpus: str, message: str, undone: int | None = None) -> ResponseReturnValue:
+def _back(corpus: str, message: str) -> ResponseReturnValue:
     flash(message)
-    return redirect(url_for(".index", corpus=corpus, undone=undone), 303)
+    return redirect(url_for(".index", corpus=corpus), 303)
 
 
 @bp.errorhandler(ConflictError)
@@ -70,11 +70,10 @@ def undo(corpus: str) -> ResponseReturnValue:
     form = Values(request.form)
     person, since = form.text("person") or "", sweeping.read_time(form.text("since") or "")
     sweep = sweeping.undo_since(current_instance(), corpus, person, since, form.number("through", 0), current_user().id)
-    return _back(corpus, f"Undid {counted(sweep.count, 'decision')} by {sweep.person}.", undone=sweep.id)
+    return _back(corpus, f"Undid {counted(sweep.count, 'decision')} by {sweep.person}.")
 
 
 @bp.post("/undo/<int:sweep_id>/take-back")
 @admin_only
 def take_back(corpus: str, sweep_id: int) -> ResponseReturnValue:
-    count = sweeping.take_back(current_instance(), corpus, sweep_id, current_user().id)
-    return _back(corpus, f"Put back {counted(count, 'decision')}.")
+    return _back(corpus, sweeping.take_back(current_instance(), corpus, sweep_id, current_user().id).message)
