@@ -44,7 +44,7 @@ def _read(db: Connection, corpus_id: int, query: Select[Any]) -> list[Decision]:
             user_id=row.user_id,
             created_at=row.created_at,
             kind=row.kind,
-            item=row.item_id,
+            item=row.item_id if row.settles is None else row.settles,
             length=row.length,
             keeper=names.get(row.keeper),
             others=[names[at] for at in rest[:_OTHERS_NAMED]],

@@ -55,6 +55,8 @@ class New:
     document: int | None = None
     labels: Sequence[str] | None = None
     asked: str | None = None
+    keeper_mode: str = "fixed"
+    settles: int | None = None
 
     @classmethod
     def spare(cls, decision_id: int, position: int, name: str) -> "New":
