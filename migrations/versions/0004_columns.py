@@ -20,6 +20,7 @@ _COLUMNS_NOTE = re.compile(
 def upgrade() -> None:
     op.add_column("decisions", sa.Column("keeper_mode", sa.Text(), nullable=False, server_default="fixed"))
     op.add_column("decisions", sa.Column("settles", sa.Integer()))
+    op.create_index("ix_decisions_settles", "decisions", ["corpus_id", "settles"])
     _labels()
     _bulk_undos()
     _leases()

@@ -194,6 +194,7 @@ decisions = _table(
     Index("ix_decisions_document", "corpus_id", "document"),
     Index("ix_decisions_double", "corpus_id", "double", "item_id"),
     Index("ix_decisions_key", "corpus_id", "key"),
+    Index("ix_decisions_settles", "corpus_id", "settles"),
 )
 
 # An admin's undoing of one person's work since a time. `person_id` is that person.
