@@ -2,12 +2,17 @@
 
 import math
 import time
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
+from sqlalchemy import Connection
 
 from dechaff.arrays import in_order, locate
 from dechaff.errors import check_choice
+from dechaff.repeats.contention import RISKY, SAFE, Contention
 from dechaff.services import ordering
 from dechaff.services.instance import Instance
 from dechaff.services.items import describe
@@ -15,11 +20,14 @@ from dechaff.services.policies import note_order, policy_of
 from dechaff.services.shapes import KINDS, ORDERS, Filter, Item, Offer
 from dechaff.services.targets import of_rank
 from dechaff.services.view import View, viewing
-from dechaff.store import doubles, leases
-from dechaff.text.tokenized import Bools
+from dechaff.store import decisions, doubles, leases
+from dechaff.text.tokenized import Bools, Ints
 from dechaff.text.tokens import words_of
 
 Value = TypeVar("Value")
+
+_LOOK_AHEAD = 32
+"""How many items may be passed over for one that is safer to lease."""
 
 
 def _matching(view: View, only: Filter) -> Bools:
@@ -43,9 +51,14 @@ def _matching(view: View, only: Filter) -> Bools:
     return matching
 
 
-def _without_skipped(view: View, eligible: Bools, user_id: int | None) -> Bools:
-    lengths = [skip.length for skip in view.skips.values() if skip.user_id == user_id]
-    return eligible & ~np.isin(view.items.lengths, lengths) if lengths else eligible.copy()
+def _skipped(view: View, db: Connection, user_id: int) -> Bools:
+    """A skip on a passage hides the passages of its length. A skip on any other item hides that item."""
+    items, skipped = view.items, np.zeros(len(view.items), bool)
+    if mine := [n for n, skip in view.skips.items() if skip.user_id == user_id]:
+        rows, passages = decisions.items_of(db, mine), items.of_kind("passage")
+        skipped[passages] = np.isin(items.lengths[passages], [row.length for row in rows if row.kind == "passage"])
+        skipped[list(_by_rank(view, {row.item_id: row for row in rows}))] = True
+    return skipped
 
 
 def _by_rank(view: View, by_id: dict[int, Value]) -> dict[int, Value]:
@@ -63,10 +76,10 @@ def list_items(
     offset: int = 0,
     user_id: int | None = None,
 ) -> tuple[int, list[Item]]:
-    """Return how many open items match, and one page of them: whoever holds them, but not those this user skipped."""
+    """Return how many open items match, and one page of them, whoever holds them or has skipped them."""
     check_choice("order", order, ORDERS)
     with viewing(instance, corpus) as (view, db):
-        eligible = _without_skipped(view, view.open() & _matching(view, only), user_id)
+        eligible = view.open() & _matching(view, only)
         ranks = ordering.best(view, order, eligible, offset + limit)[offset:]
         found = [describe(view, db, of_rank(view, rank)) for rank in ranks]
     if order == "leak":
@@ -88,7 +101,8 @@ def next_item(
     """Lease an item to an annotator.
 
     It is `prefer` if that is free; else the one they hold, unless `fresh`; else one that another person has decided
-    and that awaits a second opinion; else the first in order.
+    and that awaits a second opinion; else the first in order. A lease covers what deciding its item would settle, so an
+    item is free only if it and those that others hold would leave each other open.
     """
     check_choice("order", order, ORDERS)
     with viewing(instance, corpus, write=True, durable=False) as (view, db):
@@ -99,20 +113,44 @@ def next_item(
         now, wanting = time.time(), view.open()
         wanting[list(seconds)] = True
         wanting &= _matching(view, Filter(kind))
-        free = _without_skipped(view, wanting, user_id)
+        shown = wanting & ~_skipped(view, db, user_id)
+        held = _by_rank(view, leases.of_others(db, view.corpus.id, user_id, now))
 
         own = None if fresh else leases.held_by(db, view.corpus.id, user_id)
-        wanted, waits = [view.items.find(item_id) for item_id in (prefer, own) if item_id is not None], []
-        for rank, lapses in _by_rank(view, leases.of_others(db, view.corpus.id, user_id, now)).items():
-            if free[rank]:
-                free[rank] = False
-                waits.append(lapses - now)
-
+        wanted = [view.items.find(item_id) for item_id in (prefer, own) if item_id is not None]
         leases.release(db, view.corpus.id, user_id)
-        ranks = [r for r in [*wanted, *seconds] if r is not None and free[r]] or ordering.best(view, order, free, 1)
-        if not ranks:
-            return Offer(None, math.ceil(min(waits)) if waits else None, int(np.count_nonzero(wanting)) - len(waits))
-        with view.lifted(seconds.get(ranks[0])):
-            item = describe(view, db, of_rank(view, ranks[0]))
+        rank = _choose(view, order, shown.copy(), [r for r in [*wanted, *seconds] if r is not None], list(held))
+        if rank is None:
+            wait = math.ceil(min(held.values()) - now) if shown.any() else None
+            return Offer(None, wait, int(np.count_nonzero(wanting & ~shown)))
+        with view.lifted(seconds.get(rank)):
+            item = describe(view, db, of_rank(view, rank))
         leases.take(db, view.corpus.id, user_id, item.id, now)
         return Offer(item)
+
+
+def _choose(view: View, order: str, free: Bools, wanted: list[int], held: list[int]) -> int | None:
+    """Return the first of `wanted` that does not clash with the held items; else a safe item, or a risky one."""
+    free[held] = False
+    wanted = [rank for rank in wanted if free[rank]]
+    if not held:
+        return next(iter(wanted or ordering.best(view, order, free, 1)), None)
+    contention = Contention(view.items, view.coverage, np.array(held), view.open(), view.corpus.min_count)
+    grade = cache(contention.grade)
+    if (rank := next((rank for rank in wanted if grade(rank) >= RISKY), None)) is not None:
+        return rank
+    if (first := ordering.best(view, order, free, 1)) and grade(first[0]) == SAFE:
+        return first[0]
+    for ranks in _in_batches(view, order, free):
+        safe = (rank for rank in ranks[contention.may_be_safe(ranks)].tolist() if grade(rank) == SAFE)
+        risky = (rank for rank in ranks.tolist() if grade(rank) >= RISKY)
+        if (rank := next(chain(safe, risky), None)) is not None:
+            return rank
+    return None
+
+
+def _in_batches(view: View, order: str, free: Bools) -> Iterator[Ints]:
+    size = _LOOK_AHEAD
+    while ranks := ordering.best(view, order, free, size):
+        yield np.array(ranks)
+        free[ranks], size = False, 2 * size

@@ -117,6 +117,12 @@ def events_of(db: Connection, decision_ids: Iterable[int]) -> dict[int, list[Eve
     return events
 
 
+def items_of(db: Connection, decision_ids: Iterable[int]) -> list[Row[Any]]:
+    """Return the `item_id`, `kind` and `length` of these decisions."""
+    c = decisions.c
+    return list(db.execute(select(c.item_id, c.kind, c.length).where(c.id.in_(listed(decision_ids)))))
+
+
 def switched_since(db: Connection, corpus_id: int, revision: int) -> list[Row[Any]]:
     """Return each switch after `revision`, oldest first, with its decision."""
     return named(db.execute(_SINCE, {"corpus_id": corpus_id, "revision": revision}))
