@@ -1,7 +1,10 @@
+import mimetypes
 import os
 import socket
+from pathlib import Path
 
 import pytest
+from flask import request, url_for
 from routes import routes
 
 from dechaff.errors import DechaffError
@@ -63,6 +66,41 @@ def test_only_loopback_and_named_hosts_are_answered(instance):
     client = create_app(instance, hosts=["Lab.example"]).test_client()
     hosts = {"localhost:81": 200, "127.0.0.1": 200, "lab.example": 200, "other.example": 400}
     assert {host: client.get("/sign-in", headers={"Host": host}).status_code for host in hosts} == hosts
+
+
+@pytest.mark.parametrize(
+    ("allowed", "host"),
+    [
+        ("lab.example", "LAB.Example:8000"),
+        ("Lab_PC", "lab_pc:8000"),
+        ("lab.example:8000", "lab.example."),
+        ("http://bücher.example/", "xn--bcher-kva.example"),
+        ("2001:DB8:0::1", "[2001:db8::1]:8000"),
+    ],
+)
+def test_an_allowed_host_is_known_in_any_spelling_and_stands_in_links(instance, allowed, host):
+    with create_app(instance, hosts=[allowed]).test_request_context(environ_overrides={"HTTP_HOST": host}):
+        assert request.routing_exception is None
+        assert url_for("accounts.sign_in", _external=True) == f"http://{host.lower()}/sign-in"
+
+
+@pytest.mark.parametrize("host", ["lab-pc", "x.lab_pc", "other.example@lab_pc", "lab_pc/x", "lab_pc:x", ""])
+def test_a_host_that_only_resembles_an_allowed_one_is_refused(instance, host):
+    client = create_app(instance, hosts=["lab_pc"]).test_client()
+    assert client.get("/health", environ_overrides={"HTTP_HOST": host}).status_code == 400
+
+
+def test_a_pattern_for_a_host_is_refused_at_the_start(instance):
+    with pytest.raises(DechaffError, match="--allow-host takes one whole name"):
+        serve(instance, host="127.0.0.1", port=0, hosts=["*.example"], ready=print)
+
+
+def test_static_files_have_their_types_whatever_the_system_says(app, monkeypatch):
+    monkeypatch.setattr(mimetypes, "guess_type", lambda *_, **__: ("text/plain", None))
+    types = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+    for path in Path(app.static_folder).rglob("*.*"):
+        with app.test_client().get(f"/static/{path.relative_to(app.static_folder).as_posix()}") as answer:
+            assert answer.mimetype == types[path.suffix[1:]]
 
 
 def test_pages_forbid_inline_script_and_are_not_cached(signed_in):

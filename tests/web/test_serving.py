@@ -39,6 +39,10 @@ def test_forwarded_headers_count_for_nothing_unless_asked_for(server):
         assert "Secure" not in answer.headers["Set-Cookie"]
 
 
+def test_a_printed_link_has_the_port_of_the_running_server(server, cli):
+    assert cli("user", "add", "ada").stdout.startswith(f"{server.url}/sign-in/")
+
+
 def test_a_crash_is_logged_without_its_message_or_the_link(app, instance, monkeypatch, capsys):
     secret, text = accounts.sign_in_secret(instance, accounts.add_user(instance, "ada")), "a private text"
 

@@ -38,11 +38,11 @@ def serve(host: str, port: int, allow_host: tuple[str, ...], url: str | None, pr
     instance = open_instance()
 
     def ready(listening: str) -> None:
-        remember(instance, proxying.public)
         reached = str(proxying.public or listening)
+        remember(instance, reached)
         answer({"url": reached, "listening": listening}, f"Serving on {listening}" + (f", as {reached}" if url else ""))
         if not list_users(instance):
-            tell(f"Nobody can sign in yet. In another terminal: dechaff user add NAME --admin --url {reached}")
+            tell("Nobody can sign in yet. In another terminal: dechaff user add NAME --admin")
 
     _run(instance, ready, host=host, port=port, hosts=allow_host, proxying=proxying)
 
@@ -51,12 +51,13 @@ def serve(host: str, port: int, allow_host: tuple[str, ...], url: str | None, pr
 @port_option
 def demo(port: int) -> None:
     """Import the bundled example, serve it, and print a link that signs you in."""
-    from dechaff.services import demo
+    from dechaff.services import address, demo
 
     instance = open_instance()
     user = demo.set_up(instance)
 
     def ready(url: str) -> None:
+        address.remember(instance, url)
         link = f"{sign_in_link(instance, user, url)}?next=/corpora/{demo.CORPUS}/review"
         tell("The example is ready. Open this link to review it; Ctrl-C stops the server.")
         answer({"url": url, "link": link}, link)

@@ -62,7 +62,7 @@ BLUEPRINTS = (
 
 def create_app(instance: Instance, *, hosts: Sequence[str] = ()) -> Flask:
     """Return the application for one instance. It answers to the loopback names and to `hosts`."""
-    app = Flask("dechaff", root_path=str(ROOT), instance_path=str(instance.folder))
+    app = protection.App("dechaff", root_path=str(ROOT), instance_path=str(instance.folder))
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     values.install(app)
     protection.install(app, instance, hosts)

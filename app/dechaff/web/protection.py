@@ -2,18 +2,22 @@
 
 import hashlib
 import os
+import re
 import secrets
 from collections.abc import Sequence
 from datetime import timedelta
+from pathlib import PurePath
 
-from flask import Flask, Response, request
+from flask import Flask, Request, Response, request
 from flask.sessions import SecureCookieSessionInterface
+from werkzeug.exceptions import SecurityError
+from werkzeug.routing import MapAdapter
 
+from dechaff.services.address import host_name
 from dechaff.services.credentials import SESSION_DAYS
 from dechaff.services.instance import Instance
 
-# Werkzeug cannot match an IPv6 address in its list of trusted hosts, so ::1 is reached as localhost.
-LOOPBACK = ("localhost", "127.0.0.1")
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 MAX_BODY = 4 * 2**30
 """Bytes in one request that carries files."""
 MAX_SMALL_BODY = 4 * 2**20
@@ -30,6 +34,33 @@ HEADERS = {
     "Cache-Control": "no-store",
 }
 
+_HOST = re.compile(r"([a-z0-9._-]+|\[[0-9a-f:.]+])(:[0-9]{1,5})?")
+# Python asks the system for a file's type. Windows may call a script plain text, which a browser will not run.
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+def allowed_hosts(hosts: Sequence[str]) -> set[str]:
+    return {*LOOPBACK, *filter(None, map(host_name, hosts))}
+
+
+class App(Flask):
+    """Checks the Host header itself: Werkzeug compares by letter case, and takes no `_` and no IPv6 address."""
+
+    def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
+        adapter = super().create_url_adapter(request)
+        if request is not None and adapter is not None:
+            host = request.headers.get("Host", "").lower().removesuffix(":443" if request.is_secure else ":80")
+            if not _HOST.fullmatch(host) or host_name(host) not in self.config["ALLOWED_HOSTS"]:
+                raise SecurityError(f"Host {host!r} is not trusted.")
+            request.host = adapter.server_name = host
+        return adapter
+
+    def send_static_file(self, filename: str) -> Response:
+        response = super().send_static_file(filename)
+        if known := _STATIC_TYPES.get(PurePath(filename).suffix):
+            response.mimetype = known
+        return response
+
 
 class _Cookie(SecureCookieSessionInterface):
     """Follows the address that the browser used, so that a path prefix or HTTPS needs no setting."""
@@ -45,7 +76,7 @@ def install(app: Flask, instance: Instance, hosts: Sequence[str]) -> None:
     key = _secret_key(instance)
     app.config.update(
         SECRET_KEY=key,
-        TRUSTED_HOSTS=[*LOOPBACK, *(host.lower() for host in hosts)],
+        ALLOWED_HOSTS=allowed_hosts(hosts),
         MAX_CONTENT_LENGTH=MAX_SMALL_BODY,
         MAX_FORM_MEMORY_SIZE=MAX_SMALL_BODY,
         # Browsers share cookies between ports, so two instances on one machine need two names.

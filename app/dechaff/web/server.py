@@ -13,12 +13,12 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from dechaff import logs
 from dechaff.errors import DechaffError, InputError
-from dechaff.services.address import Address
+from dechaff.services.address import Address, host_name
 from dechaff.services.instance import Instance
 from dechaff.services.warming import warm_up
 from dechaff.web import create_app
 from dechaff.web.connections import Server
-from dechaff.web.protection import LOOPBACK
+from dechaff.web.protection import allowed_hosts
 
 _REACHED_AS = {"0.0.0.0": "127.0.0.1", "::": "localhost", "::1": "localhost"}
 
@@ -54,11 +54,11 @@ class Proxying:
         return settings
 
 
-def _reached_at(public: Address, aliases: Sequence[str], app: WSGIApplication) -> WSGIApplication:
+def _reached_at(public: Address, aliases: set[str], app: WSGIApplication) -> WSGIApplication:
     """Put the public name and port in the Host header. A proxy may leave out the port, or send the server's own."""
 
     def reached(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if environ.get("HTTP_HOST", "").lower().partition(":")[0] in aliases:
+        if host_name(environ.get("HTTP_HOST", "")) in aliases:
             environ["HTTP_HOST"] = public.host
         return app(environ, start_response)
 
@@ -78,13 +78,16 @@ def serve(
     proxying: Proxying = _DIRECT,
 ) -> None:
     """Serve until Ctrl-C or SIGTERM. Port 0 takes any free one; `ready` gets the address once it is listening."""
+    for name in hosts:
+        if host_name(name) is None:
+            raise InputError(f"--allow-host takes one whole name or address, such as lab.example, not {name!r}.")
     # On every interface, or over IPv6, colleagues come by the machine's name.
     own = socket.gethostname() if host == "0.0.0.0" or ":" in host else host
     public = proxying.public
     names = [own, public.name] if public else [own]
     app: WSGIApplication = create_app(instance, hosts=[*names, *hosts])
     if public and public.needs_proxy:
-        app = _reached_at(public, [*LOOPBACK, *names], app)
+        app = _reached_at(public, allowed_hosts(names), app)
     logs.start()
     with _listen(host, port) as listener, suppress(KeyboardInterrupt), _sigterm_interrupts():
         server = Server(app, listener, **proxying.settings())
