@@ -30,7 +30,7 @@ def sign_in(browser, instance, server):
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
-        page.goto(f"/sign-in/{accounts.sign_in_secret(instance, accounts.add_user(instance, name, admin))}")
+        page.goto(f"/sign-in/{accounts.sign_in_secret(instance, accounts.add_user(instance, name, admin))}?next=/")
         return page
 
     yield sign_in

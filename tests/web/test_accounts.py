@@ -26,6 +26,56 @@ def test_a_link_works_once_and_a_head_request_does_not_use_it(app, instance):
     assert first.get(link).location == "/"
 
 
+def link_for(instance, name):
+    return f"/sign-in/{accounts.sign_in_secret(instance, accounts.add_user(instance, name))}"
+
+
+def test_someone_elses_link_asks_first_and_stays_unused(app, signed_in, instance):
+    admin, guest, link = signed_in(admin=True), app.test_client(), link_for(instance, "bo")
+    assert "This link is for <bdi>bo" in admin.get(link).text
+    assert admin.post(link).status_code == 400
+    assert admin.get("/people").status_code == 200
+    guest.get(link)
+    assert is_in(guest)
+
+
+def test_a_page_left_open_saves_only_under_the_name_it_was_opened_with(signed_in, instance):
+    client = signed_in()
+    old_page = {"csrf_token": client.csrf()}
+    client.get(f"/sign-in/{accounts.sign_in_secret(instance, client.user)}")
+    assert client.post("/account/tokens", data=old_page).status_code == 200
+    client.submit(link_for(instance, "bo"))
+    refused = client.post("/account/tokens", data=old_page)
+    assert refused.status_code == 400 and "now signed in as bo" in refused.text
+
+
+def test_a_link_leads_to_setting_a_first_password(app, instance):
+    client = app.test_client()
+    assert client.get(link_for(instance, "bo")).location == "/welcome"
+    assert client.submit("/welcome", password="short").status_code == 400
+    assert client.submit("/welcome", password=PASSWORD).location == "/"
+    client.submit("/welcome", password="not asked for the current one")
+    client.submit("/sign-out")
+    assert client.submit("/sign-in", name="bo", password=PASSWORD).status_code == 303
+
+
+def test_a_removed_persons_name_asks_before_bringing_them_back(signed_in, instance):
+    admin, bo = signed_in(admin=True), accounts.add_user(instance, "bo")
+    accounts.remove_user(instance, bo)
+    asked = admin.submit("/people", name="bo")
+    assert asked.status_code == 409 and "Bring them back" in asked.text
+    assert admin.submit("/people", name="bo", bring_back="another").status_code == 409
+    admin.submit("/people", name="bo", bring_back="bo")
+    assert accounts.get_user(instance, "bo").id == bo.id
+
+
+def test_only_a_program_is_told_of_api_tokens(app):
+    client = app.test_client()
+    assert "Bearer" in client.get("/api/corpora").json["error"]
+    for headers in ({"X-CSRFToken": "old"}, {"Accept": "text/html,*/*;q=0.8"}):
+        assert client.get("/api/corpora", headers=headers).json["error"].startswith("You are not signed in.")
+
+
 @pytest.mark.parametrize("target", ["//other.example", "https://other.example", "/\\other.example", "/\t/x", "/a\nb"])
 def test_next_never_leads_to_another_site(signed_in, target):
     assert signed_in().get("/sign-in", query_string={"next": target}).location == "/"

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 DEFAULT_PORT = 8000
 _DEFAULT_URL = f"http://127.0.0.1:{DEFAULT_PORT}"
 
-url_option = click.option("--url", help=f"Where people reach the server: its own --url, or else {_DEFAULT_URL}.")
+url_option = click.option("--url", help="Where people reach the server, if not where it last ran.")
 
 
 def sign_in_link(instance: "Instance", user: "User", url: str) -> str:
@@ -38,13 +38,14 @@ def user_group() -> None:
 @command("add", user_group)
 @click.argument("name")
 @click.option("--admin", is_flag=True, help="May import, retrain, export and manage people.")
+@click.option("--yes", is_flag=True, help="Bring back a removed person of this name, with their decisions.")
 @url_option
-def add(name: str, admin: bool, url: str | None) -> None:
+def add(name: str, admin: bool, yes: bool, url: str | None) -> None:
     """Make an account, and print its sign-in link."""
     from dechaff.services.accounts import add_user
 
     instance = open_instance()
-    _print_link(instance, add_user(instance, name, admin), url)
+    _print_link(instance, add_user(instance, name, admin, confirmed=yes), url)
 
 
 @command("link", user_group)

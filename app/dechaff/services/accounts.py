@@ -1,5 +1,6 @@
 """The people of an instance, and the sign-in links and API tokens that are handed to them."""
 
+import re
 import time
 import unicodedata
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from typing import Any, Self
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
-from dechaff.errors import ConflictError, InputError, NotFoundError
+from dechaff.errors import ConflictError, InputError, NeedsConfirmationError, NotFoundError
 from dechaff.services import credentials
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import COMMAND_LINE
@@ -15,6 +16,10 @@ from dechaff.store.members import release_shut_out
 from dechaff.store.tables import leases, members, users
 
 MAX_NAME = 80
+_JOINERS = re.compile("[\u200c\u200d\u034f\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+"""Invisible, but part of the spelling in some scripts and in emoji."""
+_FILLERS = "\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"
+"""Letters and signs that are drawn as nothing."""
 _PRESENT = select(users).where(users.c.removed_at.is_(None))
 
 
@@ -37,20 +42,28 @@ class Token:
     created_at: float
 
 
-def _tidy(name: str) -> str:
+def _spaced(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).split())
 
 
+def _tidy(name: str) -> str:
+    """Drop the invisible characters that pasting brings along."""
+    shown = (c for c in name if _JOINERS.match(c) or not (unicodedata.category(c) == "Cf" or c in _FILLERS))
+    return _spaced("".join(shown))
+
+
 def name_key(name: str) -> str:
-    """Names with the same key are one person's: letter case and spacing do not count."""
-    return _tidy(name).casefold()
+    """Names with the same key are one person's: letter case, spacing and invisible characters do not count."""
+    return _tidy(_JOINERS.sub("", name)).casefold()
 
 
 def find_named(db: Connection, name: str) -> Row[Any] | None:
     """Return the row of the person with this name, removed or not."""
     # Compared here because SQLite folds the case of ASCII only.
-    key = name_key(name)
-    return next((row for row in db.execute(select(users)).all() if name_key(row.name) == key), None)
+    key, spelt = name_key(name), _spaced(name).casefold()
+    alike = [row for row in db.execute(select(users)).all() if name_key(row.name) == key]
+    # Stored names may differ by an invisible character alone.
+    return min(alike, key=lambda row: _spaced(row.name).casefold() != spelt, default=None)
 
 
 def find(db: Connection, user_id: int) -> User:
@@ -60,17 +73,23 @@ def find(db: Connection, user_id: int) -> User:
     return User.from_row(row)
 
 
-def add_user(instance: Instance, name: str, admin: bool = False) -> User:
-    """Add a person, with no password. The name of someone removed brings them back, with their decisions."""
+def add_user(instance: Instance, name: str, admin: bool = False, *, confirmed: bool = False) -> User:
+    """Add a person, with no password. Once `confirmed`, a removed person's name brings them back."""
     name = _tidy(name)
-    if not 0 < len(name) <= MAX_NAME or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
-        raise InputError(f"A person's name needs 1 to {MAX_NAME} printable characters.")
+    categories = {unicodedata.category(letter) for letter in name}
+    if len(name) > MAX_NAME or categories & {"Cc", "Cs"} or not any(each[0] in "LNPS" for each in categories):
+        raise InputError(f"A person's name needs 1 to {MAX_NAME} visible characters.")
     if name_key(name) == COMMAND_LINE:
         raise InputError(f"History uses the name {COMMAND_LINE!r} for decisions made by command. Choose another.")
     with instance.db.write() as db:
         known = find_named(db, name)
         if known is not None and known.removed_at is None:
             raise ConflictError(f"There is already someone named {known.name!r}.")
+        if known is not None and not confirmed:
+            raise NeedsConfirmationError(
+                f"Someone named {known.name!r} was removed. This brings them back, with their earlier decisions. "
+                "For a different person, choose another name."
+            )
         change = insert(users) if known is None else update(users).where(users.c.id == known.id)
         return User.from_row(db.execute(change.values(name=name, admin=admin, removed_at=None).returning(users)).one())
 
@@ -118,8 +137,9 @@ def _keep_an_admin(db: Connection, leaving: User) -> None:
 
 
 def sign_in_secret(instance: Instance, user: User) -> str:
-    """Return the SECRET of a new link `/sign-in/SECRET`, which works once and expires."""
+    """Return the SECRET of a new link `/sign-in/SECRET`, which works once and expires. Any earlier one is void."""
     with instance.db.write() as db:
+        credentials.revoke_all(db, user.id, "link")
         return credentials.issue(db, find(db, user.id).id, "link")
 
 

@@ -6,7 +6,7 @@ from dechaff.services.instance import Instance
 
 
 def identify(instance: Instance, kind: credentials.Kind, secret: str) -> User | None:
-    """Return the person whom a session or token stands for, or None if it is unknown, expired or revoked."""
+    """Return the person whom a secret stands for, or None if it is unknown, expired or revoked."""
     with instance.db.read() as db:
         row = credentials.holder(db, kind, secret)
     return User.from_row(row) if row else None

@@ -66,10 +66,13 @@ def current_user() -> User:
 
 
 def begin_session(secret: str, *, by_link: bool = False) -> None:
-    """Sign this browser in, in place of whoever was. Its CSRF token stays, so pages left open work again."""
+    """Sign this browser in, in place of whoever was. Pages left open work again only if they are this person's."""
     if "secret" in session:
         sessions.end_session(current_instance(), session["secret"])
-    session.update(secret=secret, by_link=by_link)
+    user = sessions.identify(current_instance(), "session", secret)
+    if user is None or session.get("user") != user.id:
+        session.clear()  # With it goes the CSRF token that those pages hold.
+    session.update(secret=secret, by_link=by_link, user=user and user.id)
     session.permanent = True
 
 
@@ -107,6 +110,8 @@ def _guard() -> None:
             raise NotSignedInError("This API token is unknown or has been revoked.")
         if "secret" in session:
             raise NotSignedInError("Your sign-in has ended. Sign in again.")
+        if "X-CSRFToken" in request.headers or "text/html" in request.accept_mimetypes.values():
+            raise NotSignedInError("You are not signed in. Sign in, and try again.")
         raise NotSignedInError("Sign in, or send an API token as 'Authorization: Bearer TOKEN'.")
     if hasattr(view, "admin_only") and not (user and user.admin):
         raise ForbiddenError("Only an admin can do this.")

@@ -45,18 +45,45 @@ def sign_in() -> ResponseReturnValue:
     return _onward()
 
 
-@bp.get("/sign-in/<secret>")
+@bp.route("/sign-in/<secret>", methods=["GET", "POST"])
 @public
 def follow_link(secret: str) -> ResponseReturnValue:
     if request.method == "HEAD":
         return ""  # A link checker must not use the link up.
-    if session := sessions.redeem_link(current_instance(), secret):
+    user, invited = access.visitor(), sessions.identify(current_instance(), "link", secret)
+    if user and invited and user.id != invited.id and request.method == "GET":
+        return render_template("accounts/switch.html", invited=invited, secret=secret)
+    if invited and (session := sessions.redeem_link(current_instance(), secret)):
         access.begin_session(session, by_link=True)
-    elif user := access.visitor():
+        if not invited.has_password and "next" not in request.args:
+            return redirect(url_for(".welcome"), 303)
+    elif user:
         flash(f"That sign-in link no longer works. You are still signed in as {user.name}.")
     else:
-        error = f"This sign-in link has been used or is over {LINK_DAYS} days old. Use your password or a new link."
+        error = (
+            f"This sign-in link has been used or replaced, or is over {LINK_DAYS} days old. "
+            "Use your password or a new link."
+        )
         return render_template("accounts/sign_in.html", error=error), 400
+    return _onward()
+
+
+@bp.route("/welcome", methods=["GET", "POST"])
+def welcome() -> ResponseReturnValue:
+    """Ask for a first password, on arriving by a link and before signing out. Without one there is no way back in."""
+    if current_user().has_password:
+        return _onward()
+    shown = {"min_length": passwords.MIN_LENGTH, "leaving": "leaving" in request.args}
+    if request.method != "POST":
+        return render_template("accounts/welcome.html", **shown)
+    try:
+        secret = passwords.set_password(current_instance(), current_user(), request.form.get("password", ""))
+    except DechaffError as error:
+        return render_template("accounts/welcome.html", error=error, **shown), error.status
+    access.begin_session(secret)
+    if shown["leaving"]:
+        return sign_out()
+    flash(f"Your password is saved. Next time, sign in with it as {current_user().name}.")
     return _onward()
 
 

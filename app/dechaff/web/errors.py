@@ -6,7 +6,7 @@ from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from dechaff.errors import DechaffError, NeedsConfirmationError, StorageError, explain
-from dechaff.web.access import NotSignedInError
+from dechaff.web.access import NotSignedInError, visitor
 
 _MESSAGES = {
     404: "There is nothing at this address.",
@@ -32,7 +32,8 @@ def _describe(error: DechaffError | HTTPException) -> tuple[int, str]:
     if isinstance(error, DechaffError):
         return error.status, str(error)
     if isinstance(error, CSRFError):
-        return 400, "This page is out of date, so nothing was changed. Reload it and try again."
+        who = f" This browser is now signed in as {user.name}." if (user := visitor()) else ""
+        return 400, f"This page is out of date, so nothing was changed.{who} Reload the page and try again."
     if isinstance(error, SecurityError):
         return 400, f"{error.description} To allow it, start the server with --allow-host NAME."
     status = error.code or 500

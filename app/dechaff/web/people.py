@@ -5,8 +5,9 @@ from typing import Any
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from dechaff.errors import DechaffError
+from dechaff.errors import DechaffError, NeedsConfirmationError
 from dechaff.services import accounts
+from dechaff.services.address import host_name
 from dechaff.services.credentials import LINK_DAYS
 from dechaff.web.access import admin_only, current_instance, current_user
 from dechaff.web.protection import LOOPBACK
@@ -24,11 +25,12 @@ def index(**shown: Any) -> str:
 @bp.post("")
 @admin_only
 def add() -> ResponseReturnValue:
-    name = request.form.get("name", "")
+    name, admin = request.form.get("name", ""), request.form.get("role") == "admin"
     try:
-        person = accounts.add_user(current_instance(), name, request.form.get("role") == "admin")
+        # The yes carries the name that it was asked about, since the form may be edited meanwhile.
+        person = accounts.add_user(current_instance(), name, admin, confirmed=request.form.get("bring_back") == name)
     except DechaffError as error:
-        return index(error=error, name=name), error.status
+        return index(error=error, name=name, removed=isinstance(error, NeedsConfirmationError)), error.status
     return new_link(person.id)
 
 
@@ -37,7 +39,7 @@ def add() -> ResponseReturnValue:
 def new_link(user_id: int) -> str:
     person = accounts.get_user_by_id(current_instance(), user_id)
     link = url_for("accounts.follow_link", secret=accounts.sign_in_secret(current_instance(), person), _external=True)
-    local = request.host.startswith(LOOPBACK)
+    local = host_name(request.host) in LOOPBACK
     return index(invited=person, link=link, link_days=LINK_DAYS, local=local)
 
 
