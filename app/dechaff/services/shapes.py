@@ -185,6 +185,11 @@ class Decision:
     labels: list[str] | None
     asked: str | None
     """For `label`: the document's id, the labels given, and one of `ASKED`. Its `text` is the document's opening."""
+    changed_by: str | None = None
+    changed_at: float | None = None
+    """Who last undid, redid or overruled it, and when."""
+    settled: bool = False
+    """Whether an admin has settled a conflict over it, so that only an admin can change it."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ without talking to each other.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from sqlalchemy import Connection
@@ -24,20 +24,21 @@ from dechaff.services.given import GivenLabels
 from dechaff.services.indexing import index_folder, repair
 from dechaff.services.instance import Instance
 from dechaff.services.placing import Placed, place, sparing
-from dechaff.store import decisions
-from dechaff.store.database import AnyRow
+from dechaff.store import decisions, documents
+from dechaff.store.database import AnyRow, Database
 from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL
 from dechaff.store.index import DamagedIndexError, Index
 from dechaff.text.cutting import Cuts
+from dechaff.text.placeholders import TextReader
 from dechaff.text.tokenized import Bools, Ints
 
 
 class View:
-    def __init__(self, corpus: Corpus, index: Index) -> None:
+    def __init__(self, corpus: Corpus, index: Index, read: TextReader) -> None:
         self.corpus, self.text, self.labels, self.layout = corpus, index.text, index.labels, index.layout
         self.coverage = Coverage(index.text.bounds)
         self.items = Items(index.copies, index.regions, index.repeats, self.coverage, corpus.min_count)
-        self.searcher = Searcher(index.text)
+        self.searcher = Searcher(index.text, read)
         self.revision = 0
         self.changes = 0
         """How often the coverage has changed. Giving a label raises only the revision."""
@@ -180,12 +181,18 @@ def viewing(
             _load(instance, name)
 
 
+def _read_texts(database: Database, corpus: Corpus, positions: list[int]) -> list[str]:
+    with database.read() as db:
+        corpora.require(db, corpus)
+        return documents.texts(db, corpus.id, positions)
+
+
 def _load(instance: Instance, name: str) -> None:
     """Loading takes long, so it is done outside any transaction that would keep writers waiting."""
     with instance.db.read() as db:
         corpus = corpora.find(db, name)
         try:
-            view = View(corpus, index_folder(instance, corpus).load(db))
+            view = View(corpus, index_folder(instance, corpus).load(db), partial(_read_texts, instance.db, corpus))
         except DamagedIndexError:
             pass
         else:
