@@ -42,5 +42,7 @@ export async function request(url, { method = "GET", body } = {}) {
 export async function renewToken() {
   const page = await fetch(location.href, { signal: AbortSignal.timeout(TIMEOUT_MS) });
   const copy = new DOMParser().parseFromString(await page.text(), "text/html");
-  token.content = copy.querySelector('meta[name="csrf-token"]')?.content ?? token.content;
+  // A page never takes the token of someone else who has signed in meanwhile, or it would save under their name.
+  const userOf = (each) => each.querySelector('meta[name="user"]')?.content;
+  if (userOf(copy) === userOf(document)) token.content = copy.querySelector('meta[name="csrf-token"]').content;
 }

@@ -19,9 +19,8 @@ def _import(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
     folder = instance.subfolder("uploads") / job.arguments["upload"]
     settings, options = Settings(**job.arguments["settings"]), ReadOptions(**job.arguments["options"])
     try:
-        return vars(
-            import_files(instance, job.corpus, sorted(folder.iterdir()), settings, options, job.user_id, progress)
-        )
+        paths, new = sorted(folder.iterdir()), job.arguments.get("new", False)
+        return vars(import_files(instance, job.corpus, paths, settings, options, job.user_id, progress, new=new))
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 
@@ -47,6 +46,13 @@ def _resize(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
     return {}
 
 
+def _revert(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
+    from dechaff.services.reverting import revert_import
+
+    revert_import(instance, job.corpus, **job.arguments, user_id=job.user_id, progress=progress)
+    return {}
+
+
 def _explore(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
     from dechaff.services.spaces import build
 
@@ -68,6 +74,7 @@ HANDLERS: dict[str, Callable[[Instance, Job, Progress], dict[str, Any]]] = {
     "explore": _explore,
     "import": _import,
     "resize": _resize,
+    "revert": _revert,
     "study": _study,
     "train": _train,
 }

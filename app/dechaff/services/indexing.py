@@ -1,18 +1,20 @@
 """Builds a corpus's index, and makes the new build the current one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from hashlib import sha256
 from typing import Any
 
 import numpy as np
 from filelock import BaseFileLock, Timeout
-from sqlalchemy import Executable, delete, update
+from sqlalchemy import Connection, delete, update
 
-from dechaff.copies.finding import find_copies
+from dechaff.copies.finding import Copies, find_copies
+from dechaff.copies.rows import Columns, Rows, find_rows
+from dechaff.errors import StorageError
 from dechaff.formats.document import Document, in_batches
 from dechaff.formats.limits import check_tokens
 from dechaff.progress import Progress, silent
@@ -27,8 +29,10 @@ from dechaff.services.corpora import Corpus, get_corpus
 from dechaff.services.instance import Instance
 from dechaff.services.labels import LabelCoder
 from dechaff.store import documents
+from dechaff.store.database import AnyRow, Database
 from dechaff.store.index import DamagedIndexError, IndexFolder, Labels, TextWriter, replace_items
 from dechaff.store.tables import corpora
+from dechaff.text.tokenized import Bools, Ints
 from dechaff.text.tokens import Located, Tokenizer
 
 
@@ -37,8 +41,56 @@ def build_lock(instance: Instance, name: str) -> BaseFileLock:
     return instance.lock(f"corpus-{sha256(name.encode()).hexdigest()[:16]}")
 
 
+@contextmanager
+def building(instance: Instance, name: str) -> Iterator[None]:
+    """Hold a corpus's `build_lock`, and leave nothing of a build that fails."""
+    with build_lock(instance, name):
+        discard_unfinished(instance, name)
+        try:
+            yield
+        except BaseException:
+            with suppress(StorageError):  # The first fault is the one to tell, and what stays is hidden.
+                discard_unfinished(instance, name)
+            raise
+
+
 def index_folder(instance: Instance, corpus: Corpus, ahead: int = 0) -> IndexFolder:
     return IndexFolder(instance.subfolder("index"), corpus.id, corpus.generation + ahead)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The stored documents as a build has them. The store follows only when the build is finished."""
+
+    corpus_id: int
+    positions: Ints | None = None
+    """By position in the build, that in the store. None if no document is left out."""
+    rows: Mapping[int, AnyRow] = field(default_factory=dict)
+    """By position in the store: the `fold` and `other_columns` that take the place of a document's."""
+
+    def _in_store(self, positions: Sequence[int]) -> Sequence[int]:
+        return positions if self.positions is None else self.positions[list(positions)].tolist()
+
+    def scan(self, db: Connection, size: int) -> Iterator[Document]:
+        wanted = range(size) if self.positions is None else set(self.positions.tolist())
+        rows = documents.scan(db, self.corpus_id, size, "position", "name", "text", "source")
+        return (Document(name, text, source=source) for at, name, text, source in rows if at in wanted)
+
+    def texts(self, database: Database, positions: Sequence[int]) -> list[str]:
+        with database.read() as db:
+            return documents.texts(db, self.corpus_id, self._in_store(positions))
+
+    def columns(self, database: Database, positions: Sequence[int]) -> list[Columns]:
+        stored = self._in_store(positions)
+        with database.read() as db:
+            rows = documents.fetch(db, self.corpus_id, stored, "other_columns")
+        return [self.rows.get(at, rows[at]).other_columns for at in stored]
+
+    def on_test_side(self, database: Database) -> list[int]:
+        with database.read() as db:
+            tested = [at for at in documents.on_test_side(db, self.corpus_id) if at not in self.rows]
+        tested += [at for at, row in self.rows.items() if (row.fold or "").lower() == "test"]
+        return tested if self.positions is None else np.flatnonzero(np.isin(self.positions, tested)).tolist()
 
 
 @dataclass
@@ -56,7 +108,7 @@ class Builder:
         self._indexed: Located | None = None
         self._sorted: Sorted | None = None
         self._tokenizer = Tokenizer(self.corpus.tokenizer)
-        self.labels = LabelCoder()
+        self._stored = Selection(self.corpus.id)
 
     @cached_property
     def _writer(self) -> TextWriter:
@@ -72,29 +124,30 @@ class Builder:
         folder = index_folder(self.instance, self.corpus)
         try:
             folder.check(thoroughly=True)  # Or damage would pass into the new build, under a fresh checksum.
-            text, labels, layout = folder.load_part(Located), folder.load_part(Labels), folder.load_part(Layout)
+            text, layout = folder.load_part(Located), folder.load_part(Layout)
             suffixes = folder.load_suffixes(text)
         except DamagedIndexError:
             self.start_from_store()
         else:
-            self._indexed, self._layouts, self.labels = text, [layout], LabelCoder(labels)
+            self._indexed, self._layouts = text, [layout]
             self._tokenizer = Tokenizer(self.corpus.tokenizer, text.words)
             if get_corpus(self.instance, self.corpus.name).min_length == self.corpus.min_length:
                 self._sorted = suffixes
 
-    def start_from_store(self) -> None:
+    def start_from_store(self, selection: Selection | None = None, progress: Progress = silent) -> None:
+        """Take in the stored documents: all, or a selection."""
+        self._stored, done = selection or self._stored, 0
         with self.instance.db.read() as db:
-            rows = documents.scan(db, self.corpus.id, self.corpus.size, "name", "text", "label", "source")
-            for batch in in_batches(Document(name, text, label, source=source) for name, text, label, source in rows):
+            for batch in in_batches(self._stored.scan(db, self.corpus.size)):
+                progress(done / self.corpus.size, "Reading the documents")
                 self.add(batch)
+                done += len(batch)
 
     def add(self, batch: list[Document]) -> None:
-        """Take in documents, and respell their labels as the corpus has them."""
+        """Take in documents."""
         self._pending.append(self.pool.submit(locate_batch, self._tokenizer, batch))
         # Waiting here bounds the text held in memory.
         self._collect(leaving=3)
-        for document in batch:
-            document.label = self.labels.add(document.label)
 
     def _collect(self, leaving: int) -> None:
         while len(self._pending) > leaving:
@@ -103,22 +156,24 @@ class Builder:
             self._writer.append(located)
             self._layouts.append(layout)
 
-    def _gather(self) -> tuple[Located, Labels, Layout]:
+    def _gather(self) -> tuple[Located, Layout]:
         self._collect(leaving=0)
-        labels = Labels(self.labels.sets, np.array(self.labels.codes, np.int32), self.labels.multi)
         text, layout = self._writer.finish(self._tokenizer.words), join_layouts(self._layouts)
         del self._tokenizer, self._layouts
-        return text, labels, layout
+        return text, layout
 
-    def _fetch(self, positions: Sequence[int]) -> list[str]:
-        with self.instance.db.read() as db:
-            return documents.texts(db, self.corpus.id, positions)
+    def _find_copies(self, text: Located, labelled: Bools) -> tuple[Copies, Rows]:
+        stored, db = self._stored, self.instance.db
+        copies = find_copies(text, partial(stored.texts, db), labelled)
+        return copies, find_rows(copies, partial(stored.columns, db), stored.on_test_side(db))
 
-    def finish(self, progress: Progress = silent, *also: Executable) -> None:
-        """Find the items, then show the new documents, the new items and `also` in one transaction."""
+    def finish(
+        self, labels: Labels, progress: Progress = silent, also: Callable[[Connection], None] | None = None
+    ) -> None:
+        """Find the items, then show the new documents, the new items and what `also` stores in one transaction."""
         corpus, folder = self.corpus, self._folder
-        text, labels, layout = self._gather()
-        copies = self.pool.submit(find_copies, text, self._fetch, labels.labelled())
+        text, layout = self._gather()
+        copies = self.pool.submit(self._find_copies, text, labels.labelled())
         with ThreadPoolExecutor(1) as disk:
             saved = disk.submit(self._writer.save, text)
             progress(0.0, "Finding repeated passages")
@@ -127,7 +182,7 @@ class Builder:
             progress(0.8, "Finding copies and page regions")
             selectors = find_regions(layout, text, corpus.min_count)
             folder.save(labels, layout, Regions(selectors, *select(layout, text.bounds, selectors)))
-            folder.save(copies.result())
+            folder.save(*copies.result())
             saved.result()
         folder.seal()
         progress(1.0, "Building the queue")
@@ -136,8 +191,8 @@ class Builder:
         with self.instance.db.write() as db:
             replace_items(db, corpus.id, repeats)
             db.execute(update(corpora).where(corpora.c.id == corpus.id).values(values))
-            for statement in also:
-                db.execute(statement)
+            if also:
+                also(db)
         folder.delete_other_builds()
 
 
@@ -149,7 +204,9 @@ def repair(instance: Instance, damaged: Corpus) -> None:
             index_folder(instance, damaged).delete()
             builder = Builder(instance, damaged, pool)
             builder.start_from_store()
-            builder.finish()
+            with instance.db.read() as db:
+                labels = LabelCoder(documents.scan(db, damaged.id, damaged.size, "label").scalars()).labels()
+            builder.finish(labels)
 
 
 def discard_unfinished(instance: Instance, name: str) -> None:

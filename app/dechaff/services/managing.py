@@ -2,20 +2,20 @@
 
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import BaseFileLock, Timeout
-from sqlalchemy import delete, select, update
+from sqlalchemy import Connection, delete, update
 
 from dechaff.errors import ConflictError
 from dechaff.services import batches, corpora, jobs, uploads
 from dechaff.services.indexing import build_lock, index_folder
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import COMMAND_LINE
-from dechaff.store import tables, upkeep
+from dechaff.store import imports, reverts, tables, upkeep
 
 _STOPPING_SECONDS = 20
 """How long a cancelled import is given to stop."""
@@ -24,19 +24,38 @@ _READER_SECONDS = 2
 
 @dataclass(frozen=True)
 class PastImport:
+    id: int
     created_at: float
     user: str
     added: int
     notes: list[str]
+    sizes_only: bool
+    """It read no document, and only changed `min-length` or `min-count`."""
+
+
+@dataclass(frozen=True)
+class PastRevert:
+    import_id: int
+    created_at: float
+    user: str
+    removed: int
 
 
 def past_imports(instance: Instance, name: str) -> list[PastImport]:
     """Return the imports that made a corpus, newest first."""
-    c = tables.imports.c
-    query = select(c.created_at, tables.users.c.name, c.added, c.notes).outerjoin(tables.users).order_by(c.id.desc())
     with instance.db.read() as db:
-        rows = db.execute(query.where(c.corpus_id == corpora.find(db, name).id))
-        return [PastImport(row.created_at, row.name or COMMAND_LINE, row.added, row.notes) for row in rows]
+        rows = imports.described(db, corpora.find(db, name).id)
+    return [PastImport(r.id, r.created_at, r.user or COMMAND_LINE, r.added, r.notes, not r.rows) for r in rows]
+
+
+def past_reverts(instance: Instance, name: str) -> list[PastRevert]:
+    """Return the imports that were taken back, the last to go first."""
+    with instance.db.read() as db:
+        rows = reverts.described(db, corpora.find(db, name).id)
+    return [
+        PastRevert(r.import_id, r.created_at, r.user or COMMAND_LINE, sum(stop - start for start, stop in r.removed))
+        for r in rows
+    ]
 
 
 @contextmanager
@@ -67,8 +86,7 @@ def rename_corpus(instance: Instance, name: str, new: str) -> None:
         corpus = corpora.find(db, name)
         # What a killed first import left is no corpus, but it holds the name.
         db.execute(delete(table).where(table.c.name == new, table.c.generation == 0))
-        if db.execute(select(table.c.id).where(table.c.name == new)).first():
-            raise ConflictError(f"There is already a corpus named {new!r}.")
+        corpora.check_free(db, new, but=corpus.id)
         unfinished = {each.corpus for each in jobs.unfinished_jobs(instance)}
         if new in unfinished:
             raise ConflictError(_busy(new))
@@ -80,8 +98,11 @@ def rename_corpus(instance: Instance, name: str, new: str) -> None:
     tidy(instance)
 
 
-def delete_corpus(instance: Instance, name: str) -> list[str]:
-    """Erase a corpus with its decisions, reports and jobs. Return a note on each place where its text still stands."""
+def delete_corpus(instance: Instance, name: str, check: Callable[[Connection], object] | None = None) -> list[str]:
+    """Erase a corpus with its decisions, reports and jobs. Return a note on each place where its text still stands.
+
+    `check` may refuse at the last moment.
+    """
     corpora.get_corpus(instance, name)
     stopping = [job for job in jobs.unfinished_jobs(instance) if job.corpus == name]
     for job in stopping:
@@ -90,6 +111,8 @@ def delete_corpus(instance: Instance, name: str) -> list[str]:
         uploads.clear_away(instance)  # While the jobs still say which uploads are theirs.
         with instance.db.write() as db:
             corpus = corpora.find(db, name)
+            if check:
+                check(db)
             # The index goes first: if this process dies here, the corpus is whole and its index is rebuilt.
             shutil.rmtree(index_folder(instance, corpus).path.parent, ignore_errors=True)
             db.exec_driver_sql("PRAGMA secure_delete=ON")

@@ -1,20 +1,19 @@
 """Imports a sample of some files, and remembers its rows, so that a later import of those files adds the others."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2b
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from dechaff.counting import counted
 from dechaff.formats.document import Document
 from dechaff.formats.memory import Gauge, needed, text_bytes
+from dechaff.formats.options import ReadOptions
 from dechaff.formats.sampling import draw
 from dechaff.formats.summary import ReadSummary
-from dechaff.store.tables import imports
+from dechaff.store import imports
 
-_MARK = "sampled "
-"""Beside a sampled table's digest, an import records `sampled DIGEST STAMP...`, with a stamp for each row taken."""
 _DOUBT = 5
 """The first rows may be longer than those that end up in the sample, and holding them costs far less than indexing."""
 
@@ -29,22 +28,29 @@ class Intake:
         self.whole: set[str] = set()
         """The digests of the tables that the corpus has all of."""
         self._taken: defaultdict[str, set[str]] = defaultdict(set)
-        for entries in db.scalars(select(imports.c.digests).where(imports.c.corpus_id == corpus_id)):
-            marks = [entry.split()[1:] for entry in entries if entry.startswith(_MARK)]
-            self.whole |= {entry for entry in entries if not entry.startswith(_MARK)} - {mark[0] for mark in marks}
-            for digest, *stamps in marks:
+        for digests, samples in imports.scan(db, corpus_id, "digests", "samples"):
+            self.whole |= set(digests) - samples.keys()
+            for digest, stamps in samples.items():
                 self._taken[digest].update(stamps)
-        self.marks: list[str] = []
+        self.samples: dict[str, list[str]] = {}
+        """Under the digest of each table that this import sampled, a stamp for each row taken."""
         self.notes: list[str] = []
 
     def admit(
-        self, incoming: Iterable[Document], summary: ReadSummary, size: int | None, seed: int, gauge: Gauge
+        self,
+        incoming: Iterable[Document],
+        summary: ReadSummary,
+        options: ReadOptions,
+        gauge: Gauge,
+        on_repeat: Callable[[Document], None],
     ) -> Iterable[Document]:
-        """Return all the documents, or `size` of them, less those that earlier samples took."""
-        if size is None and not self._taken:
+        """Return all the documents, or a sample, less those that earlier samples took: `on_repeat` sees those."""
+        if options.sample is None and not self._taken:
             return incoming
         rows = _numbered(incoming, summary)
-        return self._new(rows if size is None else self._sample(rows, summary, size, seed, gauge))
+        if options.sample is not None:
+            rows = self._sample(rows, summary, options.sample, options.seed, gauge)
+        return self._new(rows, on_repeat)
 
     def _sample(self, rows: Iterable[_Row], summary: ReadSummary, size: int, seed: int, gauge: Gauge) -> Iterator[_Row]:
         held = count = 0
@@ -60,21 +66,21 @@ class Intake:
             gauge.check(needed(sum(new), len(new)), len(new))
         if len(drawn) < total:
             self.notes.append(f"Sampled {len(drawn):,} of {counted(total, 'document')}, with seed {seed}.")
-            stamps: dict[str, list[str]] = {digest: [] for digest in summary.digests}
+            self.samples = {digest: [] for digest in summary.digests}
             for row in drawn:
-                stamps.get(row[0], []).append(_stamp(row))
-            self.marks = [_MARK + " ".join([digest, *found]) for digest, found in stamps.items()]
+                self.samples.get(row[0], []).append(_stamp(row))
         elif total:
             self.notes.append(f"The sample is everything: the files hold {counted(total, 'document')}.")
         drawn.reverse()
         while drawn:  # Each is let go once it is stored.
             yield drawn.pop()
 
-    def _new(self, rows: Iterable[_Row]) -> Iterator[Document]:
+    def _new(self, rows: Iterable[_Row], on_repeat: Callable[[Document], None]) -> Iterator[Document]:
         again = 0
         for row in rows:
             if row[0] in self._taken and _stamp(row) in self._taken[row[0]]:
                 again += 1
+                on_repeat(row[2])
             else:
                 yield row[2]
         if again:

@@ -89,13 +89,27 @@ def chosen_paths(instance: Instance, upload: str) -> list[Path]:
 
 
 def start_import(
-    instance: Instance, upload: str, corpus: str, settings: corpora.Settings, options: ReadOptions, user_id: int | None
+    instance: Instance,
+    upload: str,
+    corpus: str,
+    settings: corpora.Settings,
+    options: ReadOptions,
+    user_id: int | None,
+    *,
+    new: bool = False,
 ) -> jobs.Job:
-    """Hand an upload to the worker."""
+    """Hand an upload to the worker. With `new`, refuse a name that is taken, now or by the time that it is imported."""
     corpora.check_name(corpus)
     clear_away(instance)
     chosen_paths(instance, upload)
-    arguments = {"upload": upload, "settings": asdict(settings), "options": asdict(options)}
+    if new:
+        with instance.db.read() as db:
+            corpora.check_free(db, corpus)
+        if any(
+            job.corpus == corpus and job.arguments.get("upload") != upload for job in jobs.unfinished_jobs(instance)
+        ):
+            raise corpora.name_taken(corpus)
+    arguments = {"upload": upload, "settings": asdict(settings), "options": asdict(options), "new": new}
     return jobs.enqueue(instance, "import", corpus, arguments, user_id)
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import BindParameter, Connection, Result, Select, bindparam, delete, select, update
+from sqlalchemy import BindParameter, Connection, Result, Select, bindparam, delete, func, select, update
 
 from dechaff.formats.document import Document
 from dechaff.store.database import AnyRow, insert_rows, listed, to_json, values_in
@@ -67,6 +67,10 @@ def texts(db: Connection, corpus_id: int, positions: Sequence[int]) -> list[str]
     """Return the texts of some documents, in that order."""
     rows = fetch(db, corpus_id, positions, "text")
     return [rows[at][1] for at in positions]
+
+
+def on_test_side(db: Connection, corpus_id: int) -> list[int]:
+    return list(db.scalars(_select(corpus_id, "position").where(func.lower(_c.fold) == "test")))
 
 
 def find(db: Connection, corpus_id: int, name: str, *columns: str) -> AnyRow | None:

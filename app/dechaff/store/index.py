@@ -14,6 +14,7 @@ from sqlalchemy import Connection, delete, func, select
 
 from dechaff.arrays import join, offsets
 from dechaff.copies.finding import Copies
+from dechaff.copies.rows import Rows
 from dechaff.files import checksum_of
 from dechaff.regions.layout import Layout
 from dechaff.repeats.items import Regions
@@ -25,7 +26,7 @@ from dechaff.store.tables import items
 from dechaff.text.tokenized import Bools, Ints
 from dechaff.text.tokens import Located
 
-Part = TypeVar("Part", Located, "Labels", Layout, Copies, Regions)
+Part = TypeVar("Part", Located, "Labels", Layout, Copies, Regions, Rows)
 
 _MAPPED_BYTES = 1 << 20
 """A mapped array keeps its file open, so only those from this size on are mapped."""
@@ -67,6 +68,7 @@ class Index:
     repeats: Repeats
     copies: Copies
     regions: Regions
+    rows: Rows
 
 
 class _GrowingArray:
@@ -138,7 +140,7 @@ class IndexFolder:
                 raise
             raise DamagedIndexError(str(error)) from error
 
-    def save(self, *parts: Labels | Layout | Copies | Regions) -> None:
+    def save(self, *parts: Labels | Layout | Copies | Regions | Rows) -> None:
         for part in parts:
             for name, value in vars(part).items():
                 self.write(f"{type(part).__name__.lower()}-{name}", value)
@@ -157,7 +159,7 @@ class IndexFolder:
         self.check()
         repeats = Repeats(self._read("suffixes"), self._read("shared"), *_load_items(db, self._corpus_id))
         part = self.load_part
-        return Index(part(Located), part(Labels), part(Layout), repeats, part(Copies), part(Regions))
+        return Index(part(Located), part(Labels), part(Layout), repeats, part(Copies), part(Regions), part(Rows))
 
     def delete(self) -> None:
         shutil.rmtree(self.path, ignore_errors=True)

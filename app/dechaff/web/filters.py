@@ -20,6 +20,7 @@ JOB_TITLES = {
     "import": "Importing",
     "predict": "Labelling a file",
     "resize": "Finding the passages again",
+    "revert": "Taking an import back",
     "study": "Running a study",
     "suspects": "Finding suspects",
     "train": "Retraining",

@@ -1,0 +1,241 @@
+"""Takes an import back, leaving the corpus as its other imports and the decisions would have made it."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple, dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection
+
+from dechaff.errors import ConflictError, NotFoundError
+from dechaff.progress import Progress, silent, stage
+from dechaff.repeats.items import copies_ids
+from dechaff.services import corpora, jobs
+from dechaff.services.corpora import Corpus
+from dechaff.services.indexing import Builder, Selection, building
+from dechaff.services.instance import Instance
+from dechaff.services.labels import LabelCoder, Relabelling
+from dechaff.services.managing import delete_corpus
+from dechaff.services.merging import merge_rows
+from dechaff.services.view import viewing
+from dechaff.store import documents, doubles, imports, reverts
+from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL
+from dechaff.text.tokenized import Ints
+
+JOB = "revert"
+
+
+@dataclass(frozen=True)
+class Losses:
+    """What goes for good with an import. Decisions that are undone or overruled go too, and are not counted."""
+
+    documents: int
+    labels: int
+    """Of those documents, the ones that people have labelled."""
+    decisions: int
+    """Those that have no document left, or no keeper."""
+    whole_corpus: bool
+
+    @property
+    def token(self) -> str:
+        """Sent back with the yes, so that no more goes than was shown."""
+        return sha256(repr(astuple(self)).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class RevertPreview:
+    import_id: int
+    losses: Losses
+    documents_left: int
+    documents_shared: int
+    """Those of the import that stay, because another import has them too."""
+    documents_relabelled: int
+    """Those that stay, and whose imported label changes."""
+    keepers_lost: int
+    """The keep-ones among `losses.decisions` that have copies among the documents that stay."""
+    decisions_narrowed: int
+    """The active ones that stay, and reach documents that go."""
+
+    def lines(self) -> list[str]:
+        lost = self.losses
+        lines = [f"Documents that go: {lost.documents:,}, leaving {self.documents_left:,}."]
+        if lost.whole_corpus:
+            lines.append("With no document left, the corpus goes too, with its settings, reports and models.")
+        lines += [f"Labels that people gave to those documents, which go with them: {lost.labels:,}."]
+        lines += [f"Decisions that go with them: {lost.decisions:,}."]
+        optional = {
+            "Of those, Keep one decisions that lose their keeper or are left with one copy, and so drop no more": (
+                self.keepers_lost
+            ),
+            "Decisions that reach those documents, and stay in force for all others": self.decisions_narrowed,
+            "Documents of this import that stay, because another import has them too": self.documents_shared,
+            "Documents that stay, and take their label or its spelling from the other imports": (
+                self.documents_relabelled
+            ),
+        }
+        return lines + [f"{what}: {count:,}." for what, count in optional.items() if count]
+
+
+class _Plan:
+    """Which documents go with an import. It holds until the corpus is built again."""
+
+    def __init__(self, db: Connection, name: str, import_id: int) -> None:
+        self.corpus = corpus = corpora.find(db, name)
+        found = next(iter(imports.described(db, corpus.id, import_id)), None)
+        if found is None:
+            raise NotFoundError(f"{name} has no import {import_id}. It may have been taken back already.")
+        if not found.rows:
+            raise ConflictError(f"Import {import_id} only changed the passage sizes. Change them back in the settings.")
+        self.import_id, self._written = import_id, imports.row_labels(db, corpus.id, without=import_id)
+        own = imports.row_positions(db, import_id).union(range(found.first, found.first + found.added))
+        self.shared = sorted(own & self._written.keys())
+        self.removed: Ints = np.array(sorted(own - self._written.keys()), np.int64)
+        self.stays = np.ones(corpus.size, bool)
+        self.stays[self.removed] = False
+        self.moved: list[int] = np.where(self.stays, self.stays.cumsum() - 1, -1).tolist()
+        """By position: the new one, or -1."""
+
+    def selection(self, db: Connection) -> Selection:
+        listed = imports.rows_of(db, self.corpus.id, self.shared).items()
+        firsts = {at: next(row for row in rows if row.import_id != self.import_id) for at, rows in listed}
+        return Selection(self.corpus.id, np.flatnonzero(self.stays), firsts)
+
+    def relabelling(self, db: Connection) -> Relabelling:
+        """In the new positions."""
+        rows = documents.scan(db, self.corpus.id, self.corpus.size, "label")
+        coder = LabelCoder(label for (label,), at in zip(rows, self.moved, strict=True) if at >= 0)
+        return coder.relabel({self.moved[at]: labels for at, labels in self._written.items()})
+
+
+class _Decisions:
+    """What a plan does to the decisions as they are now. Those on a passage or a region name no document, and stay."""
+
+    def __init__(self, db: Connection, plan: _Plan) -> None:
+        self._plan, self._rows = plan, reverts.all_decisions(db, plan.corpus.id)
+        self.gone: dict[int, Any] = {}
+        for row in self._rows:
+            if len(plan.removed) == plan.corpus.size or self._goes(row):
+                self.gone[row.id] = row
+        self._standing = [row for row in self.gone.values() if row.state in (ACTIVE, DISPUTED)]
+
+    def _members(self, row: Any) -> list[int]:
+        return [at for member in row.members if (at := self._plan.moved[member]) >= 0]
+
+    def _goes(self, row: Any) -> bool:
+        if any(at is not None and self._plan.moved[at] < 0 for at in (row.document, row.keeper)):
+            return True  # Without its keeper, a keep-one would drop every copy. Its item is asked again.
+        if row.action == "spare" and row.about in self.gone:
+            return True
+        left = len(self._members(row))
+        return left < len(row.members) and left < (2 if row.action == "keep-one" else 1)
+
+    @cached_property
+    def losses(self) -> Losses:
+        labels = [row.document for row in self._standing if row.action == LABEL]
+        going = len(self._plan.removed)
+        return Losses(going, len(set(labels)), len(self._standing) - len(labels), going == self._plan.corpus.size)
+
+    def keepers_lost(self) -> int:
+        return sum(row.action == "keep-one" and bool(self._members(row)) for row in self._standing)
+
+    def rewrite(self, db: Connection, user_id: int | None) -> None:
+        changed = []
+        batches: dict[int, int] = {}
+        units: dict[int, int] = {}
+        for row in self._rows:
+            if row.id not in self.gone:
+                values = self._renumbered(row)
+                # A batch, and the opinions on one item, go by the id of their first.
+                values["batch"] = batches.setdefault(row.batch, row.id) if row.batch in self.gone else row.batch
+                first = units.setdefault(row.about, row.id) if row.about in self.gone else row.about
+                values["about"] = None if first == row.id else first
+                if any(getattr(row, column) != value for column, value in values.items()):
+                    changed.append(values | {"decision": row.id})
+        reverts.rewrite_decisions(db, self.gone, changed)
+        bereft = {row.about for row in self.gone.values() if row.double} - {None, *self.gone}
+        doubles.reconcile(db, self._plan.corpus.id, user_id, [*bereft, *units.values()])
+
+    def _renumbered(self, row: Any) -> dict[str, Any]:
+        moved, members, item_id = self._plan.moved, self._members(row), row.item_id
+        if members != row.members and item_id == _group_id(row.members):
+            item_id = _group_id(members)
+        document, keeper = (None if at is None else moved[at] for at in (row.document, row.keeper))
+        return {"item_id": item_id, "members": members, "document": document, "keeper": keeper}
+
+
+def _group_id(members: list[int]) -> int:
+    return int(copies_ids(np.array(members), np.array([len(members)]))[0])
+
+
+def preview_revert(instance: Instance, name: str, import_id: int) -> RevertPreview:
+    """Say what taking an import back would do."""
+    with instance.db.read() as db:
+        plan = _Plan(db, name, import_id)
+        decisions, relabelled = _Decisions(db, plan), len(plan.relabelling(db).changed)
+    with viewing(instance, name) as (view, _):
+        if view.corpus != plan.corpus:
+            raise _changed(plan.corpus)
+        rulings = (active.ruling for number, active in view.active.items() if number not in decisions.gone)
+        narrowed = sum(ruling.action != "skip" and not plan.stays[ruling.documents].all() for ruling in rulings)
+    left = plan.corpus.size - len(plan.removed)
+    return RevertPreview(
+        import_id, decisions.losses, left, len(plan.shared), relabelled, decisions.keepers_lost(), narrowed
+    )
+
+
+def start_revert(instance: Instance, name: str, import_id: int, token: str, user_id: int | None) -> jobs.Job | None:
+    """Hand the work to the worker, unless the whole corpus goes: that is quick, and ends the corpus's jobs."""
+    with instance.db.read() as db:
+        losses = _confirmed(db, _Plan(db, name, import_id), token).losses
+    if losses.whole_corpus:
+        revert_import(instance, name, import_id, token, user_id)
+        return None
+    return jobs.enqueue(instance, JOB, name, {"import_id": import_id, "token": token}, user_id)
+
+
+def revert_import(
+    instance: Instance, name: str, import_id: int, token: str, user_id: int | None = None, progress: Progress = silent
+) -> None:
+    """Take an import back, in one transaction, unless the losses are no longer those that `token` came from."""
+    with building(instance, name), ThreadPoolExecutor(1) as pool:
+        with instance.db.read() as db:
+            plan = _Plan(db, name, import_id)
+            losses, relabelling = _confirmed(db, plan, token).losses, plan.relabelling(db)
+            selection = plan.selection(db)
+        if not losses.whole_corpus:
+            builder = Builder(instance, plan.corpus, pool)
+            builder.start_from_store(selection, stage(progress, 0, 0.5))
+            builder.finish(
+                relabelling.labels, stage(progress, 0.5, 1), lambda db: _store(db, plan, relabelling, token, user_id)
+            )
+            return
+    if any(job.kind == "import" and job.corpus == name for job in jobs.unfinished_jobs(instance)):
+        raise ConflictError(f"{name} is being imported into. Try again when that has ended.")
+    delete_corpus(instance, name, check=lambda db: _confirmed(db, _Plan(db, name, import_id), token))
+
+
+def _confirmed(db: Connection, plan: _Plan, token: str) -> _Decisions:
+    decisions = _Decisions(db, plan)
+    if decisions.losses.token != token:
+        raise _changed(plan.corpus)
+    return decisions
+
+
+def _changed(corpus: Corpus) -> ConflictError:
+    return ConflictError(
+        f"{corpus.name} has changed meanwhile, so nothing was taken back. Look again at what would go."
+    )
+
+
+def _store(db: Connection, plan: _Plan, relabelling: Relabelling, token: str, user_id: int | None) -> None:
+    """People have gone on deciding during the build, so the decisions are worked out only now."""
+    corpus = plan.corpus
+    _confirmed(db, plan, token).rewrite(db, user_id)
+    imports.remove(db, plan.import_id)
+    documents.remove(db, corpus.id, corpus.size, plan.removed.tolist())
+    reverts.add(db, corpus.id, user_id, plan.import_id, corpus.generation + 1, plan.removed)
+    imports.list_own_rows(db, corpus.id, relabelling.changed)
+    amended = sorted({*relabelling.changed, *(plan.moved[at] for at in plan.shared)})
+    merge_rows(db, corpus.id, amended, relabelling.spellings)
