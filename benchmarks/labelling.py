@@ -13,8 +13,9 @@ from joblib import Parallel, delayed
 from common import prepared
 from dechaff.formats.options import ReadOptions
 from dechaff.learn.asking import Asker, affordable
-from dechaff.learn.drawing import Draw, in_turn, refit_after, wilson
+from dechaff.learn.drawing import Draw, in_turn, refit_after
 from dechaff.learn.folds import make_split
+from dechaff.learn.metrics import summarise
 from dechaff.services.corpora import Settings
 from dechaff.services.importing import import_files
 from dechaff.services.instance import Instance
@@ -64,16 +65,19 @@ def _ask(asker: Asker, draw: Draw, usable: Bools, total: int) -> tuple[Ints, Int
     return np.array(order), draw.sample(answered, drawn, draw.waiting(usable, answered))
 
 
-def _fold(asker: Asker, groups: Ints, training: Ints, test: Ints, seed: int) -> list[float]:
+def _fold(
+    asker: Asker, labels: Sequence[Sequence[str]], groups: Ints, training: Ints, test: Ints, seed: int
+) -> list[float]:
     """Copies of a test document are asked in neither arm, and neither is asked two copies of one document."""
     usable, draw = np.zeros(len(groups), bool), Draw(groups, seed)
     usable[training[~np.isin(groups[training], groups[test])]] = True
     order, sample = _ask(asker, draw, usable, CHOSEN[-1])
     arms = [order[:count] for count in CHOSEN] + [draw.one_each(usable)[:count] for count in RANDOM]
-    accuracies = [asker.count_predicted(np.sort(known), test) / len(test) for known in arms]
-    right = asker.count_right(np.sort(order), sample, groups)
-    low, high = wilson(right, len(sample))
-    return [*accuracies, right / len(sample), low <= accuracies[len(CHOSEN) - 1] <= high]
+    answers = (zip(test, asker.predict(np.sort(known), test), strict=True) for known in arms)
+    accuracies = [np.mean([set(names) == set(labels[at]) for at, names in arm]) for arm in answers]
+    shown = summarise(asker.cross_validate(np.sort(order), sample, groups))
+    low, high = shown["interval"]
+    return [*accuracies, shown["accuracy"], low <= accuracies[len(CHOSEN) - 1] <= high]
 
 
 def measure(name: str, folds: Sequence[int] | None = None, seed: int = 0, jobs: int = -1) -> Savings:
@@ -87,7 +91,9 @@ def measure(name: str, folds: Sequence[int] | None = None, seed: int = 0, jobs: 
         asker = Asker(snapshot.text, split.documents, labels, multi=split.multilabel)
         instance.db.close()
     parts = [(split.fold == fold, fold) for fold in folds or range(len(split.fold_names))]
-    runs = (delayed(_fold)(asker, groups, split.documents[~t], split.documents[t], 100 * seed + n) for t, n in parts)
+    runs = (
+        delayed(_fold)(asker, labels, groups, split.documents[~t], split.documents[t], 100 * seed + n) for t, n in parts
+    )
     *accuracies, shown, covered = np.mean(Parallel(jobs)(runs), axis=0).tolist()
     chosen, random = (
         dict(zip(CHOSEN, accuracies, strict=False)),

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
-from scipy.stats import binomtest
 
 from dechaff.learn.asking import Asker
-from dechaff.learn.drawing import Draw, wilson
+from dechaff.learn.drawing import Draw
 from dechaff.services import jobs
 from dechaff.services.accounts import add_user
 from dechaff.services.asking import labelling, next_document
@@ -74,11 +73,6 @@ def test_the_random_share_is_the_start_of_the_draw_whatever_was_chosen():
 def test_every_document_is_as_likely_to_be_drawn():
     times = np.bincount(np.concatenate([Draw(np.arange(50), seed).order[:10] for seed in range(1000)]))
     assert 150 < times.min() <= times.max() < 250
-
-
-@pytest.mark.parametrize(("right", "total"), [(0, 10), (7, 10), (50, 50)])
-def test_the_interval_is_wilsons(right, total):
-    assert wilson(right, total) == pytest.approx(binomtest(right, total).proportion_ci(method="wilson"), abs=1e-6)
 
 
 def test_the_choice_does_not_depend_on_the_labels_of_the_random_share():

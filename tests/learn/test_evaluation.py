@@ -27,15 +27,15 @@ def label_sets(seed, count=200, classes=12):
 @pytest.mark.parametrize("mean", ["micro", "macro"])
 def test_precision_recall_and_error_agree_with_scikit_learn(mean):
     truth, predicted, _ = label_sets(0)
-    summary, parts = summarise(answers(truth, predicted)), [(truth[n::5], predicted[n::5]) for n in range(5)]
-    by_fold = [reference.precision_recall_fscore_support(*part, average=mean, zero_division=0)[:3] for part in parts]
-    expected = dict(zip([f"{mean}_precision", f"{mean}_recall", f"{mean}_f1"], np.transpose(by_fold), strict=True))
-    expected["error"] = [reference.zero_one_loss(*part) for part in parts]
-    expected["pair_error"] = [reference.hamming_loss(*part) for part in parts]
-    for name, values in expected.items():
-        assert summary[name] == pytest.approx(np.mean(values))
-        interval = stats.t.interval(0.95, 4, np.mean(values), stats.sem(values))
-        assert summary[f"{name}_interval"] == pytest.approx(interval)
+    predicted[:, 0] = False
+    summary = summarise(answers(truth, predicted))
+    figures = reference.precision_recall_fscore_support(truth, predicted, average=mean, zero_division=0)[:3]
+    expected = dict(zip([f"{mean}_precision", f"{mean}_recall", f"{mean}_f1"], figures, strict=True))
+    expected["error"] = reference.zero_one_loss(truth, predicted)
+    expected["pair_error"] = reference.hamming_loss(truth, predicted)
+    for name, value in expected.items():
+        low, high = summary[f"{name}_interval"]
+        assert low < summary[name] == pytest.approx(value) and value < high
 
 
 @pytest.mark.parametrize("digits", [0, 1, 9])

@@ -2,7 +2,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-from scipy import stats
 from scipy.sparse import csr_matrix
 from sklearn import metrics as reference
 
@@ -29,8 +28,9 @@ def test_single_label_figures_agree_with_scikit_learn(seed):
 
     summary = summarise(given)
     assert summary["fold_accuracies"] == pytest.approx(accuracies)
-    assert summary["interval"] == pytest.approx(stats.t.interval(0.95, 5, np.mean(accuracies), stats.sem(accuracies)))
-    assert summary["macro_f1"] == pytest.approx(np.mean([reference.f1_score(*p, average="macro") for p in parts]))
+    assert summary["accuracy"] == pytest.approx(reference.accuracy_score(truth, predicted))
+    assert summary["macro_f1"] == pytest.approx(reference.f1_score(truth, predicted, average="macro"))
+    assert given.inflation() == pytest.approx(2 - reference.cohen_kappa_score(truth, predicted))
     assert confusion(given) == reference.confusion_matrix(truth, predicted).tolist()
     table = [
         [row[key] for row in per_class(given, list("abcde"))] for key in ("precision", "recall", "f1", "documents")
@@ -48,7 +48,7 @@ def test_multilabel_figures_agree_with_scikit_learn():
     assert summary["macro_f1"] == pytest.approx(reference.f1_score(truth, predicted, average="macro"))
 
 
-def test_the_bootstrap_is_as_wide_as_the_number_of_distinct_documents_warrants():
+def test_the_interval_is_as_wide_as_the_number_of_distinct_documents_warrants():
     truth, predicted = np.eye(2)[np.zeros(400, int)], np.eye(2)[np.arange(400) // 200]
     for copies in (1, 4):
         low, high = summarise(answers(truth, predicted, np.zeros(400, int), np.arange(400) // copies))["interval"]
@@ -62,10 +62,9 @@ def test_the_paired_test_agrees_with_trying_every_swap(seed, metric):
     first, second = (truth ^ (rng.random(truth.shape) < wrong) for wrong in (0.1, 0.3))
 
     def score(predicted):
-        parts = [(truth[fold == number], predicted[fold == number]) for number in range(3)]
         if metric == "accuracy":
-            return np.mean([(t == p).all(axis=1).mean() for t, p in parts])
-        return np.mean([2 * (t & p).sum() / (t.sum() + p.sum()) for t, p in parts])
+            return (truth == predicted).all(axis=1).mean()
+        return 2 * (truth & predicted).sum() / (truth.sum() + predicted.sum())
 
     swaps = [np.array(swap)[unit, None] for swap in product([False, True], repeat=8)]
     differences = np.array([score(np.where(s, first, second)) - score(np.where(s, second, first)) for s in swaps])

@@ -46,7 +46,7 @@ def test_given_labels_are_learnt_and_a_rare_one_is_named_as_left_out(instance, m
     give_label(instance, "c", "d41", ["good"], asked="free")
     train(instance, "c")
     assert latest(instance).predict(["zebra zebra", "okapi okapi", "gnu"]) == ["bad", "good", None]
-    assert "did not learn from 1 document" in latest(instance).about["notes"][0]
+    assert "rare (1)" in latest(instance).about["notes"][0]
 
 
 def test_several_labels_come_as_lists(instance, make_corpus):

@@ -24,7 +24,7 @@ def test_relabelling_moves_no_condition_and_has_its_own_section():
     texts, labels, true = plain_corpus(wrong=range(9))
     data = dataset(texts, labels)
     before = evaluate(data).report
-    after = evaluate(replace(data, corrected={at: [true[at]] for at in range(9)} | {20: [], 21: ["<new>"]})).report
+    after = evaluate(replace(data, corrected={at: [true[at]] for at in range(9)} | {20: [], 21: []})).report
     for key in ("finding", "conditions", "comparisons", "predictions"):
         assert after[key] == before[key]
     section = after["relabelling"]
@@ -32,7 +32,7 @@ def test_relabelling_moves_no_condition_and_has_its_own_section():
     assert section["against"]["imported"]["after"] == pytest.approx(79 / 88, abs=0.02)
     assert (section["against"]["corrected"]["after"], section["against"]["corrected"]["documents"]) == (1, 88)
     page = render(after, "html").decode()
-    assert "The second row flatters" in page and "&lt;new&gt;" in page
+    assert "The second row flatters" in page and "On the corrected ones, cleaned accuracy is 100.0%" in page
     assert {row["condition"] for row in table(after, "relabelling")} == {"", "against imported", "against corrected"}
     assert json.loads(render(after, "json"))["relabelling"] == section
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from dechaff.cli.common import answer, command, open_instance
+from dechaff.cli.common import answer, command
 from dechaff.cli.options import report_option, scheduler_option
 from dechaff.cli.reporting import run_and_report
 from dechaff.encoding.catalog import DEFAULT, VARIABLE, check_installed
@@ -35,7 +35,7 @@ def train(corpus: str, model: str | None, report: Path | None, scheduler: str | 
     chosen = model or (ENCODER if options["encoder"] else "default")
     if chosen == ENCODER:
         check_installed()
-    from dechaff.services import models, training
+    from dechaff.services import training
 
     run = run_and_report(
         corpus,
@@ -43,10 +43,12 @@ def train(corpus: str, model: str | None, report: Path | None, scheduler: str | 
         scheduler,
         lambda instance, progress: training.train(instance, corpus, model=chosen, options=options, progress=progress),
     )
-    scores = [f"{name:<13}{score:.1%} {run.metric}" for name, score in run.scores.items()]
+    scores = [
+        f"{name:<13}{score:.1%} {run.metric} ({' to '.join(f'{bound:.1%}' for bound in run.intervals[name])})"
+        for name, score in run.scores.items()
+    ]
     settings = run.report["settings"]
     notes = [f"Transductive: {settings['transductive']}."] if "transductive" in settings else []
     if "encoder" in settings:
         notes += [f"Encoder: {settings['encoder']}.", f"Trained on: {settings['encoder trained on']}"]
-    notes += models.get_model(open_instance(), corpus, run.id).about["notes"]
-    answer(run.report, run.finding, *scores, *notes)
+    answer(run.report, run.finding, *scores, *notes, *run.report["notes"])

@@ -11,6 +11,7 @@ from dechaff.learn.blend import RECIPE, DefaultModel
 from dechaff.learn.classifier import choose, sureness
 from dechaff.learn.features import counts_for
 from dechaff.learn.folds import SEED, truth_of
+from dechaff.learn.metrics import Answers
 from dechaff.text.tokenized import Bools, Floats, Ints, Tokenized
 
 MOST_KNOWN = 10_000
@@ -51,16 +52,20 @@ class Asker:
         _, scores = self._score(known, candidates)
         return self._spread_out(candidates[np.argsort(sureness(scores, self._multi), kind="stable")[:RANKED]])
 
-    def count_right(self, known: Ints, tested: Ints, groups: Ints) -> int:
-        """Predict each tested document by a model that has seen neither it nor a copy, and count the exact matches."""
-        folds = (tested[fold::FOLDS] for fold in range(min(FOLDS, len(tested))))
-        return sum(self.count_predicted(known[~np.isin(groups[known], groups[fold])], fold) for fold in folds)
+    def cross_validate(self, known: Ints, tested: Ints, groups: Ints) -> Answers:
+        """Predict each tested document by a model that has seen neither it nor a copy."""
+        fold = np.arange(len(tested)) % FOLDS
+        predicted: dict[int, list[str]] = {}
+        for part in (tested[fold == number] for number in np.unique(fold)):
+            training = known[~np.isin(groups[known], groups[part])]
+            predicted.update(zip(part.tolist(), self.predict(training, part), strict=True))
+        sides = [[labels[at] for at in tested.tolist()] for labels in (self._labels, predicted)]
+        classes = sorted({name for side in sides for names in side for name in names})
+        return Answers(truth_of(sides[0], classes), truth_of(sides[1], classes), fold, groups[tested])
 
-    def count_predicted(self, known: Ints, tested: Ints) -> int:
-        """Count the tested documents that one model gives exactly their labels."""
+    def predict(self, known: Ints, tested: Ints) -> list[list[str]]:
         classes, scores = self._score(known, tested)
-        predicted = ({classes[column] for column in np.flatnonzero(row)} for row in choose(scores, self._multi))
-        return sum(names == set(self._labels[at]) for at, names in zip(tested.tolist(), predicted, strict=True))
+        return [[classes[column] for column in np.flatnonzero(row)] for row in choose(scores, self._multi)]
 
     def _without_drawn(self, known: Ints, drawn: Ints) -> Ints:
         """Leave out the random documents, but for the first of a label that has too few others.

@@ -1,7 +1,7 @@
 """What a report is computed from."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from dechaff.copies.finding import Copies
 from dechaff.progress import Progress
@@ -51,3 +51,12 @@ class Dataset:
 
     def current_labels(self) -> list[Sequence[str]]:
         return [self.corrected.get(at, names) for at, names in enumerate(self.labels)]
+
+    def with_corrections(self, documents: Container[int]) -> "Dataset":
+        """Return the dataset as if these documents had always had their corrected labels."""
+        taken = {at: names for at, names in self.corrected.items() if at in documents}
+        return replace(
+            self,
+            labels=[taken.get(at, names) for at, names in enumerate(self.labels)],
+            corrected={at: names for at, names in self.corrected.items() if at not in taken},
+        )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from math import sqrt
 
 import numpy as np
 
@@ -13,18 +12,11 @@ from dechaff.text.tokenized import Bools, Ints
 RANDOM_EVERY = 5
 """One question in so many is a random one."""
 _FEWEST_BETWEEN_FITS = 5
-_Z = 1.959964
 
 
 def refit_after(answers: int) -> int:
     """Return how many further answers outdate a model that has seen this many."""
     return max(_FEWEST_BETWEEN_FITS, answers // 25)
-
-
-def wilson(right: int, total: int) -> tuple[float, float]:
-    """Return the 95% score interval of a share, which unlike the normal one holds up near 100%."""
-    middle, half = right + _Z**2 / 2, _Z * sqrt(right * (total - right) / total + _Z**2 / 4)
-    return max(0.0, (middle - half) / (total + _Z**2)), min(1.0, (middle + half) / (total + _Z**2))
 
 
 class Draw:

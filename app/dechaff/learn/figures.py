@@ -11,7 +11,7 @@ FIGURES = {
     "macro_f1": "Macro-F1",
     "pair_error": "Error over document-class pairs",
 }
-"""Means over the folds, each with an interval."""
+"""Over all tested documents together, each with an interval."""
 
 RANKING_FIGURES = {
     "micro_break_even": "Micro break-even",

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +11,9 @@ from scipy.sparse import csr_matrix
 from dechaff.errors import InputError
 from dechaff.text.tokenized import Bools, Ints
 
-FOLDS = 10
-MANY_DOCUMENTS, FEW_FOLDS = 100_000, 3
+FOLDS, FEWER_FOLDS = 10, 5
+"""There are as many as the smallest class has documents, within these. With fewer, all classes would learn less."""
+MANY_DOCUMENTS, FEWEST_FOLDS = 100_000, 3
 """Above that many labelled documents, so few folds already give a narrow interval, in a fifth of the time."""
 INNER_FOLDS = 3
 SEED = 0
@@ -40,6 +41,8 @@ class Split:
     multilabel: bool
     set_aside: dict[str, int]
     """The classes that cannot be folded, with their sizes."""
+    needs: str
+    """What they lack, in words."""
     left_out: dict[str, int]
     """How many documents do not take part: `unlabelled`, `without_fold`, `set_aside`."""
     picked: int = 0
@@ -50,13 +53,10 @@ class Split:
     def metric(self) -> str:
         return "micro_f1" if self.multilabel else "accuracy"
 
-
-# What a class needs in order to take part, for each kind of split.
-NEEDS = {
-    "stratified": f"at least {FOLDS} documents",
-    "own": "documents in at least two folds",
-    "fixed": "documents in the training part",
-}
+    def untested(self, present: Bools) -> list[str]:
+        """Return the classes that take part, but have no test document among those `present`."""
+        sizes = self.truth[present & (self.fold != NEVER_TESTED)].getnnz(axis=0)
+        return [name for name, size in zip(self.classes, sizes, strict=True) if not size]
 
 
 def make_split(
@@ -74,23 +74,24 @@ def make_split(
     if not labelled:
         raise InputError("No document has a label, so there is nothing to train on. Label some, or import labels.")
     kind, fold_names, fold_of = _given_folds(labelled, folds)
-    sizes = Counter(name for document in fold_of for name in set(labels[document]))
-    classes = sorted(_foldable(kind, labels, fold_of, sizes), key=_natural)
-    _check_classes(kind, classes, sizes)
+    sizes = _sizes(labels, fold_of)
+    foldable, needs = _foldable(kind, labels, fold_of, sizes)
+    classes = sorted(foldable, key=_natural)
+    _check_classes(classes, needs, sizes)
 
     known = set(classes)
     rows = [document for document in fold_of if not known.isdisjoint(labels[document])]
     truth = truth_of([labels[document] for document in rows], classes)
-    fold = (
-        _deal_by_rarest(truth, len(fold_names))
-        if kind == "stratified"
-        else np.array([fold_of[document] for document in rows])
-    )
+    fold = np.array([fold_of[document] for document in rows])
     picked = np.isin(rows, [document for document, how in (asked or {}).items() if how != "random"])
-    if picked.any() and np.count_nonzero(~picked & (fold != NEVER_TESTED)) >= FEWEST_UNBIASED:
-        fold[picked] = NEVER_TESTED
-        if kind == "stratified":
-            fold[~picked] = _deal_by_rarest(truth[~picked], len(fold_names))
+    tested = fold != NEVER_TESTED
+    if np.count_nonzero(tested & ~picked) >= FEWEST_UNBIASED:
+        tested &= ~picked
+    if kind == "stratified":
+        count = _fold_count(len(labelled), int(tested.sum()), min(sizes[name] for name in classes))
+        fold_names = [str(number + 1) for number in range(count)]
+        fold[tested] = _deal_by_rarest(truth[tested], count)
+    fold[~tested] = NEVER_TESTED
     return Split(
         kind=kind,
         documents=np.array(rows),
@@ -100,6 +101,7 @@ def make_split(
         truth=truth,
         multilabel=multilabel or any(len(set(names)) > 1 for names in labels),
         set_aside={name: sizes[name] for name in sorted(sizes, key=_natural) if name not in known},
+        needs=needs,
         left_out={
             "unlabelled": len(labels) - len(labelled),
             "without_fold": len(labelled) - len(fold_of),
@@ -108,6 +110,12 @@ def make_split(
         picked=int(picked.sum()),
         picked_tested=bool((fold[picked] != NEVER_TESTED).any()),
     )
+
+
+def foldable_classes(labels: Sequence[Sequence[str]], folds: Sequence[str | None] | None) -> set[str]:
+    """Return the classes that `make_split` would let take part, even if they are too few to train on."""
+    kind, _, fold_of = _given_folds([document for document, names in enumerate(labels) if names], folds)
+    return set(_foldable(kind, labels, fold_of, _sizes(labels, fold_of))[0])
 
 
 def truth_of(labels: Sequence[Sequence[str]], classes: Sequence[str]) -> csr_matrix:
@@ -120,12 +128,14 @@ def truth_of(labels: Sequence[Sequence[str]], classes: Sequence[str]) -> csr_mat
 
 
 def _given_folds(labelled: list[int], folds: Sequence[str | None] | None) -> tuple[str, list[str], dict[int, int]]:
-    """Return the kind of split, the folds' names, and the fold of each document that can take part."""
+    """Return the kind of split, the folds' names, and the fold of each document that can take part.
+
+    Stratified folds are dealt later: until then they have no names, and all documents are in one.
+    """
     given = {document: name for document in labelled if folds and (name := (folds[document] or "").strip().lower())}
     names = sorted(set(given.values()), key=_natural)
     if len(names) < 2:
-        count = FEW_FOLDS if len(labelled) > MANY_DOCUMENTS else FOLDS
-        return "stratified", [str(fold + 1) for fold in range(count)], dict.fromkeys(labelled, NEVER_TESTED)
+        return "stratified", [], dict.fromkeys(labelled, 0)
     if len(names) > MAX_FOLDS:
         raise InputError(
             f"The fold column names {len(names):,} folds, and the limit is {MAX_FOLDS}. "
@@ -136,22 +146,39 @@ def _given_folds(labelled: list[int], folds: Sequence[str | None] | None) -> tup
     return kind, names, {document: number.get(name, NEVER_TESTED) for document, name in given.items()}
 
 
-def _foldable(kind: str, labels: Sequence[Sequence[str]], fold_of: dict[int, int], sizes: Counter[str]) -> list[str]:
+def _sizes(labels: Sequence[Sequence[str]], documents: Iterable[int]) -> Counter[str]:
+    return Counter(name for document in documents for name in set(labels[document]))
+
+
+def _foldable(
+    kind: str, labels: Sequence[Sequence[str]], fold_of: dict[int, int], sizes: Counter[str]
+) -> tuple[list[str], str]:
+    """Return the classes that can be both learnt and tested, and what that takes."""
     if kind == "stratified":
-        return [name for name, size in sizes.items() if size >= FOLDS]
+        # Of more classes than training takes, the smallest give way, unless they could fill the folds.
+        largest_over = max((size for _, size in sizes.most_common()[MAX_CLASSES:]), default=1)
+        fewest = min(largest_over + 1, FOLDS)
+        return [name for name, size in sizes.items() if size >= fewest], f"at least {fewest} documents"
     seen = {(name, fold) for document, fold in fold_of.items() for name in labels[document]}
     if kind == "fixed":
-        return [name for name, fold in seen if fold == NEVER_TESTED]
-    return [name for name, folds in Counter(name for name, _ in seen).items() if folds >= 2]
+        return [name for name, fold in seen if fold == NEVER_TESTED], "documents in the training part"
+    spread = Counter(name for name, _ in seen)
+    return [name for name, folds in spread.items() if folds >= 2], "documents in at least two folds"
 
 
-def _check_classes(kind: str, classes: list[str], sizes: Counter[str]) -> None:
+def _fold_count(labelled: int, tested: int, smallest_class: int) -> int:
+    if labelled > MANY_DOCUMENTS:
+        return FEWEST_FOLDS
+    return min(max(smallest_class, FEWER_FOLDS), FOLDS, tested)
+
+
+def _check_classes(classes: list[str], needs: str, sizes: Counter[str]) -> None:
     if len(sizes) == 1:
         raise InputError(f"Every labelled document has the label {next(iter(sizes))!r}. Training needs two labels.")
     if len(classes) < 2:
         largest = ", ".join(f"{name[:40]!r} ({size:,})" for name, size in sizes.most_common(3))
         raise InputError(
-            f"Training needs two labels that each have {NEEDS[kind]}. "
+            f"Training needs two labels that each have {needs}. "
             f"Of the {len(sizes):,} labels here, the largest are {largest}."
         )
     check_class_count(len(classes))

@@ -11,7 +11,7 @@ from dechaff.learn.dataset import Dataset
 from dechaff.learn.finding import finding, notes
 from dechaff.learn.folds import SEED, Split, make_split
 from dechaff.learn.recipe import KERNELS, Recipe
-from dechaff.learn.relabelling import corrections, relabelling
+from dechaff.learn.relabelling import changes, relabelling, with_current_classes
 from dechaff.learn.reliability import reliability
 from dechaff.learn.validation import Outcome, cross_validate
 from dechaff.progress import Progress, silent, stage
@@ -31,21 +31,19 @@ class Evaluation:
     outcomes: dict[str, Outcome]
 
 
-def evaluate(data: Dataset, recipe: Recipe | None = None, progress: Progress = silent) -> Evaluation:
+def evaluate(dataset: Dataset, recipe: Recipe | None = None, progress: Progress = silent) -> Evaluation:
     """Evaluate a recipe as imported, deduplicated and cleaned. The same data always gives the same report."""
-    recipe = recipe or Recipe()
+    recipe, data = recipe or Recipe(), with_current_classes(dataset)
     split = make_split(data.labels, data.folds, multilabel=data.multilabel, asked=data.asked)
     check_remaining(split, data.remaining[split.documents])
     progress(0, "Counting words")
     conditions = make_conditions(data, split, recipe)
-    changes = corrections(data).total()
-    trained = 0.7 if changes else 0.95
+    trained = 0.7 if data.corrected else 0.95
     outcomes = cross_validate(recipe, split, conditions, stage(progress, 0.05, trained))
     unit, cleaned, relabelled = copy_units(data)[split.documents], outcomes["cleaned"], None
-    if changes:
-        relabelled = relabelling(
-            data, recipe, split, conditions["cleaned"], cleaned, unit, stage(progress, trained, 0.95)
-        )
+    if corrected := changes(dataset, data):
+        again = stage(progress, trained, 0.95)
+        relabelled = relabelling(data, corrected, recipe, split, conditions["cleaned"], cleaned, unit, again)
     progress(0.95, "Comparing the conditions")
 
     figures, kept = {}, {}
@@ -71,7 +69,7 @@ def evaluate(data: Dataset, recipe: Recipe | None = None, progress: Progress = s
     tied = removals.tied_to_a_label(data.decisions, split, len(data.imported))
     thin_folds = {name: outcome.thin_folds for name, outcome in outcomes.items()}
     report = {
-        "finding": finding(metric, comparisons, len(tied)),
+        "finding": finding(split, comparisons, len(tied)),
         "model": recipe.model,
         "options": recipe.options(),
         "recipe": recipe.describe(),
@@ -84,7 +82,12 @@ def evaluate(data: Dataset, recipe: Recipe | None = None, progress: Progress = s
         "conditions": figures,
         "comparisons": comparisons,
         "notes": notes(
-            split, thin_folds, leak_used=data.leak_used, transductive=recipe.sees_test_text, relabelled=changes
+            split,
+            conditions["cleaned"].present,
+            thin_folds,
+            leak_used=data.leak_used,
+            transductive=recipe.sees_test_text,
+            relabelling=relabelled,
         ),
         "relabelling": relabelled,
         "sampling": {"picked": split.picked, "tested": split.picked_tested} if split.picked else None,
@@ -97,8 +100,7 @@ def evaluate(data: Dataset, recipe: Recipe | None = None, progress: Progress = s
         "tied_passages": tied[:TIED_PASSAGES],
         "removed": removals.removed(data),
         "decisions": [removals.describe(decision) for decision in data.decisions],
-        "settings": recipe.settings()
-        | {"seed": SEED, "permutations": metrics.PERMUTATIONS, "bootstraps": metrics.BOOTSTRAPS},
+        "settings": recipe.settings() | {"seed": SEED, "permutations": metrics.PERMUTATIONS, "bootstraps": 0},
         "predictions": predictions.pack(kept),
     }
     return Evaluation(report, split, conditions, outcomes)

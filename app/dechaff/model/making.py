@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dechaff.counting import counted
 from dechaff.encoding.finding import find
-from dechaff.errors import InputError
 from dechaff.learn.calibration import Calibration
 from dechaff.learn.catalog import METRICS
 from dechaff.learn.classifier import choose, micro_f1
 from dechaff.learn.conditions import Condition, make_conditions
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.features import Features, counts_for
+from dechaff.learn.finding import missing_classes
 from dechaff.learn.fitted import Fitted
-from dechaff.learn.folds import Split, make_split, truth_of
+from dechaff.learn.folds import Split, truth_of
+from dechaff.learn.metrics import DIGITS
 from dechaff.learn.mixing import fit_head
 from dechaff.learn.recipe import Recipe
 from dechaff.learn.report import Evaluation
@@ -35,30 +35,22 @@ class _Taught:
     documents: Ints
     """Their numbers in the corpus."""
     truth: Bools
-    left_out: int
-    """Labelled documents that have no label of the report."""
 
 
 def make_model(
     data: Dataset, asked: Recipe, evaluation: Evaluation, rules: RuleSet, progress: Progress = silent
 ) -> Saved:
-    """The model learns the current labels, and takes its confidence and error rates from the cleaned condition.
-
-    That is scored on the labels as first given: corrections are made where a model disagreed, so they would flatter it.
-    """
+    """The model learns the current labels, and takes its confidence and error rates from the cleaned condition."""
     condition, outcome = evaluation.conditions["cleaned"], evaluation.outcomes["cleaned"]
-    recipe, notes, split = asked, [], _split_of_current_classes(data, evaluation.split)
+    recipe, split = asked, evaluation.split
+    notes = missing_classes(split, condition.present)
     if reason := _obstacle(asked.resolved(), condition.features, len(split.classes)):
         recipe = Recipe()
         notes.append(f"{asked.describe()} {reason}, so predictions come from the default model, fitted in its place.")
-    if reason or split is not evaluation.split:
         condition = make_conditions(data, split, recipe, ["cleaned"])["cleaned"]
         outcome = cross_validate(recipe, split, {"cleaned": condition}, progress)["cleaned"]
     progress(1, "Fitting on all documents")
     full, taught = recipe.resolved(), _taught(data.current_labels(), data.remaining, split)
-    if taught.left_out:
-        others = counted(taught.left_out, "document")
-        notes.append(f"The saved model did not learn from {others}, whose labels are too rare to test.")
     features = _counts(data, full, split, condition, taught.documents)
     fitted = Fitted.on_counts(full, features.matrix, taught.truth, split.multilabel)
 
@@ -75,7 +67,7 @@ def make_model(
         "asked_for": asked.describe(),
         "documents": len(taught.documents),
         "metric": METRICS[split.metric],
-        "score": micro_f1(given, truth),
+        "score": round(micro_f1(given, truth), DIGITS),
         "notes": notes,
     }
     return Saved(
@@ -90,25 +82,6 @@ def make_model(
     )
 
 
-def _split_of_current_classes(data: Dataset, split: Split) -> Split:
-    """Return the report's split or, if people have added or renamed a class, one that has their classes."""
-    if not data.corrected:
-        return split
-    known = set(split.classes)
-    gone = known.difference(
-        *(names for names, remains in zip(data.current_labels(), data.remaining, strict=True) if remains)
-    )
-    labels = list(data.labels)
-    for at, names in data.corrected.items():
-        if gone.intersection(labels[at]) or not known.issuperset(names):
-            labels[at] = names
-    try:
-        current = make_split(labels, data.folds, multilabel=data.multilabel, asked=data.asked)
-    except InputError as refusal:
-        raise InputError(f"After the corrections no model can be saved. {refusal}") from None
-    return split if current.classes == split.classes else current
-
-
 def _obstacle(recipe: Recipe, features: Features, classes: int) -> str | None:
     if not is_linear(recipe):
         return "does not come down to weights on words"
@@ -120,10 +93,8 @@ def _obstacle(recipe: Recipe, features: Features, classes: int) -> str | None:
 def _taught(labels: Sequence[Sequence[str]], remaining: Bools, split: Split) -> _Taught:
     labelled = np.array([at for at in np.flatnonzero(remaining).tolist() if labels[at]], np.int64)
     truth = truth_of([labels[at] for at in labelled.tolist()], split.classes).astype(bool).toarray()
-    if not truth.any():
-        raise InputError("After the corrections, no document has a label of the report. Undo a correction.")
     usable = truth.any(axis=1) if split.multilabel else truth.sum(axis=1) == 1
-    return _Taught(labelled[usable], truth[usable], int((~usable).sum()))
+    return _Taught(labelled[usable], truth[usable])
 
 
 def _counts(data: Dataset, recipe: Recipe, split: Split, condition: Condition, documents: Ints) -> Features:

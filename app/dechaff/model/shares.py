@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from dechaff.learn.intervals import TAIL, count_interval
 from dechaff.text.tokenized import Bools, Floats, Ints
 
-LEVEL = 0.95
 DRAWS, FEWEST_DRAWS = 1000, 100
 CELLS = 100_000
 """With many kinds of error there are fewer draws, so that a step works on about this many numbers."""
@@ -56,8 +56,10 @@ def estimate_shares(classes: list[str], answers: Ints, given: Ints, documents: i
         best, draws = (np.concatenate([1 - x, x]) for x in _each_alone(answers[None], given[1:], documents, rng))
     else:
         best, draws = _exclusive(answers, given, rng)
-    low, high = np.quantile(draws, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=1)
-    figures = np.column_stack([best, np.minimum(low, best), np.maximum(high, best), given / documents]).round(6)
+    low, high = np.quantile(draws, [TAIL, 1 - TAIL], axis=1)
+    # Draws that all fall on 0 or 1 would give a point. No estimate is surer than true labels for the batch would be.
+    least, most = count_interval(best * documents, documents)
+    figures = np.column_stack([best, np.minimum(low, least), np.maximum(high, most), given / documents]).round(6)
     return [Share(name, s, (a, b), counted) for name, (s, a, b, counted) in zip(classes, figures.tolist(), strict=True)]
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dechaff.learn.asking import Asker, affordable
-from dechaff.learn.drawing import wilson
+from dechaff.learn.metrics import summarise
 from dechaff.progress import Progress, silent
 from dechaff.services import rankings
 from dechaff.services.asking import pool_of
@@ -31,8 +31,8 @@ def refit(instance: Instance, corpus: str, progress: Progress = silent) -> Ranki
     ranked, accuracy = asker.rank(known, candidates, sample[pool.drawn[sample]]), None
     if ranked is not None and len(sample) >= FEWEST_MEASURED:
         progress(0.5, "Measuring accuracy")
-        right = asker.count_right(known, sample, pool.draw.groups)
-        accuracy = Accuracy(right / len(sample), wilson(right, len(sample)), len(sample))
+        figures = summarise(asker.cross_validate(known, sample, pool.draw.groups))
+        accuracy = Accuracy(figures["accuracy"], tuple(figures["interval"]), len(sample))
     ranking = Ranking(snapshot.revision, answered, 0 if ranked is None else len(known), ranked or [], accuracy)
     progress(1, "Saving")
     rankings.save(instance, snapshot.corpus, ranking)

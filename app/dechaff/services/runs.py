@@ -7,16 +7,17 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import ColumnElement, Row, insert, select
+from sqlalchemy import ColumnElement, Connection, Row, insert, select
 
 from dechaff import reports
 from dechaff.errors import NotFoundError
 from dechaff.learn.catalog import MODELS, check_model
+from dechaff.learn.figures import interval_key
 from dechaff.reports import FORMATS
 from dechaff.services import corpora, jobs
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import COMMAND_LINE
-from dechaff.store import models
+from dechaff.store import models, tables
 from dechaff.store.database import is_id
 from dechaff.store.decisions import count_switched_since
 from dechaff.store.tables import runs, users
@@ -29,7 +30,8 @@ __all__ = ["FORMATS", "MODELS", "Run", "Stored", "get_run", "list_runs", "render
 STUDY = "study:"
 """What the `model` of a study's run starts with."""
 IS_STUDY = runs.c.model.startswith(STUDY)
-_HEADLINES = ("recipe", "transductive", "study", "run")
+_RUNS = select(runs, users.c.name).outerjoin(users)
+_HEADLINES = ("recipe", "transductive", "notes", "study", "run")
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ class Run(Stored):
     """That figure, by condition."""
     decisions: int
     """How many were active when it ran."""
+    intervals: dict[str, list[float]]
+    """The 95% interval of each of `scores`."""
 
 
 Kind = TypeVar("Kind", bound=Stored)
@@ -84,8 +88,11 @@ def save(
     user_id: int | None,
     fitted: tuple[dict[str, Any], bytes] | None = None,
     **about: object,
-) -> int:
-    """Store a report with what it was made from, and return the run's id. `fitted` is a model's `about` and file."""
+) -> Stored:
+    """Store a report with what it was made from. `fitted` is a model's `about` and file.
+
+    The corpus may have been renamed since the snapshot, so its name is not looked up.
+    """
     seen = snapshot.corpus
     software = ", ".join(f"{name} {version(name)}" for name in ("dechaff", "scikit-learn"))
     report = report | {"run": {"corpus": seen.name, "tokenizer": seen.tokenizer, **about, "software": software}}
@@ -97,7 +104,7 @@ def save(
         run_id = int(db.execute(row.returning(runs.c.id)).scalar_one())
         if fitted:
             models.add(db, seen.id, run_id, *fitted)
-    return run_id
+        return _stored(db, db.execute(_RUNS.where(runs.c.id == run_id)).one())
 
 
 def list_runs(instance: Instance, corpus: str, limit: int | None = None) -> list[Run]:
@@ -130,7 +137,7 @@ def listed(
 
 
 def get_run(instance: Instance, corpus: str, run_id: int) -> Run:
-    return _run(load_one(instance, corpus, run_id, ~IS_STUDY, "run"))
+    return as_run(load_one(instance, corpus, run_id, ~IS_STUDY, "run"))
 
 
 def render(run: Stored, format: str) -> bytes:
@@ -139,27 +146,30 @@ def render(run: Stored, format: str) -> bytes:
 
 
 def load_one(instance: Instance, name: str, run_id: int, among: ColumnElement[bool], what: str) -> Stored:
-    query = select(runs, users.c.name).outerjoin(users).where(runs.c.id == run_id, among)
+    query = _RUNS.where(runs.c.id == run_id, among)
     with instance.db.read() as db:
         corpus = corpora.find(db, name)
         row = db.execute(query.where(runs.c.corpus_id == corpus.id)).first() if is_id(run_id) else None
         if row is None:
             raise NotFoundError(f"The corpus {name!r} has no {what} {run_id}.")
-        return _stored(row, count_switched_since(db, corpus.id, row.revision), corpus.size - row.size)
+        return _stored(db, row)
 
 
-def _stored(row: Row[Any], decisions_since: int, documents_since: int) -> Stored:
+def _stored(db: Connection, row: Row[Any]) -> Stored:
+    decisions_since = count_switched_since(db, row.corpus_id, row.revision)
+    documents_since = db.execute(select(tables.corpora.c.size).filter_by(id=row.corpus_id)).scalar_one() - row.size
     user = row.name or COMMAND_LINE
     time = datetime.fromtimestamp(row.created_at, UTC).strftime("%Y-%m-%d %H:%M UTC")
     report = row.report | {"run": {"id": row.id, "user": user, "time": time} | row.report["run"]}
     return Stored(row.id, row.model, user, row.created_at, report["finding"], report, decisions_since, documents_since)
 
 
-def _run(stored: Stored) -> Run:
+def as_run(stored: Stored) -> Run:
     report = stored.report
     return Run(
         **vars(stored),
         metric="micro-F1" if report["multilabel"] else "accuracy",
         scores={condition: figures[report["metric"]] for condition, figures in report["conditions"].items()},
         decisions=len(report["decisions"]),
+        intervals={name: figures[interval_key(report["metric"])] for name, figures in report["conditions"].items()},
     )

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from dechaff.arrays import join
+from dechaff.counting import counted
 from dechaff.progress import Progress, silent, stage
 from dechaff.repeats.coverage import Coverage
 from dechaff.services import studies
@@ -28,21 +29,26 @@ def study(
     studies.check(name, *vars(words).values())
     progress(0, "Reading the corpus")
     snapshot = take_snapshot(instance, corpus)
+    data = dataset_of(snapshot)
     material = Material(
-        data=dataset_of(snapshot),
+        data=data.with_corrections(data.corrected),
         ids=[row.name for row in snapshot.rows("name")],
         texts=snapshot.cleaned_texts,
         tokenizer=snapshot.corpus.tokenizer,
-        after=lambda count: dataset_of(_rewound(snapshot, count)),
+        after=lambda count: dataset_of(_rewound(snapshot, count)).with_corrections(data.corrected),
         positive=words.positive.replace(",", " ").split(),
         negative=words.negative.replace(",", " ").split(),
         lexicon=words.read_lexicon(),
         lexicon_name=words.lexicon.name if words.lexicon else "",
     )
     report = run_study(name, material, stage(progress, 0.03, 0.99))
+    if changed := sum(bool(data.remaining[at]) for at in data.corrected):
+        report["notes"].append(
+            f"The labels are the current ones: people changed those of {counted(changed, 'document')}. Corrections "
+            "that a model suggested raise its score, so figures can lie above those of the report on cleaning."
+        )
     progress(1, "Saving the report")
-    run_id = save(snapshot, STUDY + name, report, user_id, decisions=len(snapshot.decisions))
-    return studies.get_study(instance, corpus, run_id)
+    return save(snapshot, STUDY + name, report, user_id, decisions=len(snapshot.decisions))
 
 
 def _rewound(snapshot: Snapshot, count: int) -> Snapshot:

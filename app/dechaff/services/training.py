@@ -11,7 +11,7 @@ from dechaff.progress import Progress, silent, stage
 from dechaff.services.datasets import dataset_of
 from dechaff.services.instance import Instance
 from dechaff.services.rules import rule_set
-from dechaff.services.runs import Run, get_run, save
+from dechaff.services.runs import Run, as_run, save
 from dechaff.services.snapshot import snapshot_of
 from dechaff.services.view import viewing
 
@@ -33,8 +33,7 @@ def train(
     seen, data = snapshot.corpus, dataset_of(snapshot)
     evaluation = evaluate(data, recipe, stage(progress, 0.05, 0.92))
     saved = make_model(data, recipe, evaluation, rules_on_text(rules), stage(progress, 0.92, 0.97))
-    report = evaluation.report | {"notes": [*evaluation.report["notes"], *saved.about["notes"]]}
+    report = evaluation.report | {"notes": list(dict.fromkeys(evaluation.report["notes"] + saved.about["notes"]))}
     progress(1, "Saving the report")
     fitted = saved.about, file.dumps(saved)
-    run_id = save(snapshot, model, report, user_id, fitted, min_length=seen.min_length, min_count=seen.min_count)
-    return get_run(instance, corpus, run_id)
+    return as_run(save(snapshot, model, report, user_id, fitted, min_length=seen.min_length, min_count=seen.min_count))

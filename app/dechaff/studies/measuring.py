@@ -12,7 +12,7 @@ from dechaff.learn.catalog import METRICS
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.experiment import Experiment, Outcome, Recipe, Trial
 from dechaff.learn.figures import interval_key
-from dechaff.learn.finding import notes
+from dechaff.learn.finding import notes, without_classes
 from dechaff.learn.folds import NEVER_TESTED
 from dechaff.progress import Progress
 from dechaff.reports import blocks
@@ -127,7 +127,8 @@ class Bench:
         self.measure = METRICS[self.metric]
         self.axis = self.measure[0].upper() + self.measure[1:]
         self.named: dict[str, Result] = {}
-        folds = split.fold[data.remaining[split.documents]]
+        self.present = data.remaining[split.documents]
+        folds = split.fold[self.present]
         tested = np.unique(folds[folds != NEVER_TESTED], return_counts=True)[1]
         self.documents, self.folds = len(folds), len(tested)
         self.training = len(folds) - int(tested.max(initial=0))
@@ -177,11 +178,13 @@ class Bench:
     ) -> StudyReport:
         split, results = self.split, self.named.values()
         design = _DESIGNS[split.kind].format(self.folds)
-        intervals = "Student's t over the folds" if self.folds > 1 else "a bootstrap of the test documents"
+        if split.set_aside:
+            finding += f" That is {without_classes(split)}."
         said = [
             method,
             f"{counted(self.documents, 'labelled document')} in {len(split.classes):,} classes, as cleaned, on "
-            f"{design}. Copies of a test document are left out of its training part. Intervals are {intervals}.",
+            f"{design}. Copies of a test document are left out of its training part. Figures are over all tested "
+            "documents together, with intervals as in the report on cleaning.",
             "A difference is real if a paired permutation test gives p < 0.05, after Holm's correction for the other "
             "comparisons of its table. The best of many settings is chosen by its test score, which flatters it.",
         ]
@@ -189,7 +192,9 @@ class Bench:
         pooled = any(result.count("unlabelled_documents") for result in results)
         said += [
             note
-            for note in notes(split, thin, leak_used=self.experiment.dataset.leak_used, transductive=False)
+            for note in notes(
+                split, self.present, thin, leak_used=self.experiment.dataset.leak_used, transductive=False
+            )
             if not (pooled and "no label" in note)
         ]
         if stuck := [name for name, result in self.named.items() if result.guesses]:
