@@ -48,8 +48,10 @@ def get_model(instance: Instance, corpus: str, run: int | None = None) -> Kept:
 
 
 def model_file(instance: Instance, run: int) -> bytes:
+    from dechaff.model.file import upgraded  # Slow to import.
+
     with instance.db.read() as db:
         data = models.data_of(db, run)
     if data is None:
         raise ConflictError("Newer models have just replaced this one. Try again.")
-    return data
+    return upgraded(data)

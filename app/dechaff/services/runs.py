@@ -15,7 +15,9 @@ from dechaff.learn.catalog import MODELS, check_model
 from dechaff.learn.figures import interval_key
 from dechaff.reports import FORMATS
 from dechaff.services import corpora, jobs
+from dechaff.services.corpora import Corpus
 from dechaff.services.instance import Instance
+from dechaff.services.rules import redact_report
 from dechaff.services.shapes import COMMAND_LINE
 from dechaff.store import models, tables
 from dechaff.store.database import is_id
@@ -104,7 +106,7 @@ def save(
         run_id = int(db.execute(row.returning(runs.c.id)).scalar_one())
         if fitted:
             models.add(db, seen.id, run_id, *fitted)
-        return _stored(db, db.execute(_RUNS.where(runs.c.id == run_id)).one())
+        return _stored(db, seen, db.execute(_RUNS.where(runs.c.id == run_id)).one())
 
 
 def list_runs(instance: Instance, corpus: str, limit: int | None = None) -> list[Run]:
@@ -152,15 +154,16 @@ def load_one(instance: Instance, name: str, run_id: int, among: ColumnElement[bo
         row = db.execute(query.where(runs.c.corpus_id == corpus.id)).first() if is_id(run_id) else None
         if row is None:
             raise NotFoundError(f"The corpus {name!r} has no {what} {run_id}.")
-        return _stored(db, row)
+        return _stored(db, corpus, row)
 
 
-def _stored(db: Connection, row: Row[Any]) -> Stored:
+def _stored(db: Connection, corpus: Corpus, row: Row[Any]) -> Stored:
     decisions_since = count_switched_since(db, row.corpus_id, row.revision)
     documents_since = db.execute(select(tables.corpora.c.size).filter_by(id=row.corpus_id)).scalar_one() - row.size
     user = row.name or COMMAND_LINE
     time = datetime.fromtimestamp(row.created_at, UTC).strftime("%Y-%m-%d %H:%M UTC")
     report = row.report | {"run": {"id": row.id, "user": user, "time": time} | row.report["run"]}
+    redact_report(db, corpus, report)
     return Stored(row.id, row.model, user, row.created_at, report["finding"], report, decisions_since, documents_since)
 
 

@@ -10,7 +10,7 @@ from dechaff.model.reading import rules_on_text
 from dechaff.progress import Progress, silent, stage
 from dechaff.services.datasets import dataset_of
 from dechaff.services.instance import Instance
-from dechaff.services.rules import rule_set
+from dechaff.services.rules import rules_of
 from dechaff.services.runs import Run, as_run, save
 from dechaff.services.snapshot import snapshot_of
 from dechaff.services.view import viewing
@@ -29,7 +29,7 @@ def train(
     recipe = Recipe.from_options(model, options)
     progress(0, "Reading the corpus")
     with viewing(instance, corpus) as (view, db):
-        snapshot, rules = snapshot_of(instance, view, db), rule_set(db, view.corpus)
+        snapshot, rules = snapshot_of(instance, view, db), rules_of(view, db)
     seen, data = snapshot.corpus, dataset_of(snapshot)
     evaluation = evaluate(data, recipe, stage(progress, 0.05, 0.92))
     saved = make_model(data, recipe, evaluation, rules_on_text(rules), stage(progress, 0.92, 0.97))
