@@ -21,4 +21,5 @@ def merge(into: ReadSummary, packed: dict[str, Any], *, goes_on: bool = False) -
         into.skip(**skip)
     into.skipped_count += packed["skipped_count"] - len(packed["skipped"])
     into.replaced_characters += packed["replaced_characters"]
-    into.undecodable += packed["undecodable"]
+    for what, (count, place) in packed["tallies"].items():
+        into.tally(what, place, count)
