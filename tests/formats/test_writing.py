@@ -89,6 +89,29 @@ def test_a_csv_marks_and_counts_formulas_but_not_numbers(tmp_path):
     assert (table(path), result.notes) == ([{"id": "a", "text": "=1+1", "label": "=1+1", "@difference": "-0.02"}], [])
 
 
+NUMBERS = ["-1,5", "+3,", "-,5", "-1.234,56", "-1 234,5", "-1\u202f234", "-1'234.5", "-1,23,456.7", "-1,5E-3", "-5%"]
+NUMBERS += ["-5 €", "-$1,200.50", " -7 ", "-٣٫٥", "－１２"]
+FORMULAS = [
+    "-1,5+A1",
+    "-1-1",
+    "-1,5e",
+    "-$A$1",
+    "+44 20 7946 0958",
+    "-1.2.3",
+    "-1 2",
+    "-%",
+    "=1,5",
+    "@1",
+    "\t-1",
+    "-5\n",
+]
+
+
+def test_a_csv_leaves_a_number_in_any_spelling_alone_and_marks_what_only_starts_like_one(tmp_path):
+    path, _ = written(tmp_path, "csv", [Document(str(n), text) for n, text in enumerate(NUMBERS + FORMULAS)])
+    assert [row["text"] for row in table(path)] == [*NUMBERS, *(f"'{text}" for text in FORMULAS)]
+
+
 def test_a_workbook_holds_a_formula_as_text_and_a_number_as_a_number(tmp_path):
     path, _ = written(tmp_path, "xlsx", [FORMULA])
     assert table(path) == [{"id": "a", "text": "=1+1", "label": "=1+1", "@difference": -0.02}]

@@ -1,6 +1,7 @@
 import json
 import pickle
 import random
+from hashlib import sha256
 
 import pytest
 from sklearn.base import clone
@@ -14,7 +15,8 @@ from dechaff.formats.document import Document
 from dechaff.rules import file
 from dechaff.rules.applying import Cleaning, CompiledRules
 from dechaff.services.appendix import appendix
-from dechaff.services.deciding import decide
+from dechaff.services.deciding import decide, spare
+from dechaff.services.history import list_decisions
 from dechaff.services.rules import load_rules, save_rules
 from dechaff.services.undoing import undo
 from helpers import cleaned, passages
@@ -76,6 +78,47 @@ def test_loaded_rules_reach_later_documents_and_undo_as_one(instance, make_corpu
     assert cleaned(instance, "other")["d0"] == "Hi. Sent on 4 May <b>"
 
 
+def active(instance, corpus):
+    return [decision.action for decision in list_decisions(instance, corpus)[1] if decision.active]
+
+
+@pytest.fixture
+def with_spare(instance, make_corpus):
+    make_corpus(TEXTS), make_corpus(TEXTS, name="other")
+    spare(instance, "c", decide(instance, "c", "noise", text="sent on 1 may <b>").id, "d2")
+    return save_rules(instance, "c")
+
+
+def test_loaded_spares_are_undone_with_their_rule(instance, with_spare):
+    loaded = load_rules(instance, "other", with_spare)
+    assert (cleaned(instance, "other"), active(instance, "other")) == (cleaned(instance), ["noise", "spare"])
+    undo(instance, "other", loaded.decision)
+    assert active(instance, "other") == []
+
+
+def test_spares_reach_a_rule_that_the_corpus_already_has(instance, with_spare):
+    decide(instance, "other", "noise", text="sent on 1 may <b>")
+    loaded = load_rules(instance, "other", with_spare)
+    assert loaded.sentence() == "Added 0 rules; spared 1 document; 1 were already there."
+    assert cleaned(instance, "other") == cleaned(instance)
+    assert load_rules(instance, "other", with_spare).decision is None
+    undo(instance, "other", loaded.decision)
+    assert active(instance, "other") == ["noise"]
+
+
+def test_a_rule_stated_twice_spares_only_what_both_spare(instance, with_spare):
+    content = json.loads(with_spare)
+    content["rules"].insert(0, {"action": "noise", "text": "sent on 1 may <b>"})
+    load_rules(instance, "other", json.dumps(content).encode())
+    assert cleaned(instance, "other")["d2"] == "Rain due. "
+
+
+def test_a_keep_one_loads_once_into_a_corpus_with_some_of_its_copies(instance, make_corpus):
+    make_corpus([STORY] * 3), make_corpus([STORY] * 2, name="other")
+    decide(instance, "c", "keep-one", text=STORY)
+    assert [load_rules(instance, "other", save_rules(instance, "c")).added for _ in range(2)] == [1, 0]
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -85,6 +128,7 @@ def test_loaded_rules_reach_later_documents_and_undo_as_one(instance, make_corpu
         ({"tokenizer": None}, "tokeniser"),
         ({"rules": [{"action": "noise", "text": " "}]}, "Rule 1 needs a text"),
         ({"rules": [{"action": "noise", "text": 3}]}, "Rule 1: Its 'text'"),
+        ({"rules": [{"action": "noise", "hash": "2 a b c 2"}]}, "Rule 1: Its 'hash'"),
         ({"rules": [{"action": "noise", "txt": "a"}]}, "no field 'txt'"),
         ({"rules": [{"action": "burn", "text": "a"}]}, "no action 'burn'"),
     ],
@@ -116,8 +160,6 @@ def test_find_repeats_gives_the_queue_of_a_new_corpus(instance, make_corpus):
 
 
 def test_the_appendix_lists_every_rule_as_text_and_names_the_rules_file(instance, saved):
-    from hashlib import sha256
-
     page = appendix(instance, "c").decode()
     for expected in (
         "Sent on &lt;number&gt; May &lt;b&gt;",
@@ -128,11 +170,12 @@ def test_the_appendix_lists_every_rule_as_text_and_names_the_rules_file(instance
         assert expected in page
 
 
-def test_rules_clean_the_column_that_held_the_corpus_text(cli, tmp_path):
+def test_rules_clean_the_column_that_held_the_corpus_text_and_the_appendix_names_them(instance, cli, tmp_path):
     (tmp_path / "a.csv").write_text("stars,review\n1,cold soup and sent from my phone\n5,a lovely meal all in all\n")
     (tmp_path / "b.csv").write_text("review,reply\nfine sent from my phone,We are glad that you took the time\n")
     cli("import", "c", tmp_path / "a.csv")
     cli("decide", "c", "noise", "--text", "sent from my phone")
     cli("rules", "c", tmp_path / "rules.json")
+    assert sha256((tmp_path / "rules.json").read_bytes()).hexdigest() in appendix(instance, "c").decode()
     cli("apply", tmp_path / "rules.json", tmp_path / "b.csv", tmp_path / "out.jsonl")
     assert json.loads((tmp_path / "out.jsonl").read_text())["text"].strip() == "fine"

@@ -39,7 +39,9 @@ def _opening_widths(lengths: Ints) -> Ints:
 def hash_for_matching(passages: Sequence[Sequence[str]]) -> list[HashedPassage]:
     """Each passage has one or more words. Saved models hold these hashes, so they must never change."""
     literals = {word: split for word in set().union(*passages) if (split := split_literal(word))[1]}
-    tokens, spellings, places = list(passages), [[]] * len(passages), [()] * len(passages)
+    tokens = list(passages)
+    spellings: list[list[str]] = [[]] * len(passages)
+    places: list[tuple[int, ...]] = [()] * len(passages)
     for number, words in enumerate(passages):
         if literals and (own := tuple(at for at, word in enumerate(words) if word in literals)):
             tokens[number] = [literals[word][0] if word in literals else word for word in words]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dechaff.arrays import run_starts
+from dechaff.arrays import BLOCK, batches, in_order, locate, offsets, run_starts
 from dechaff.errors import ConflictError, InputError, check_choice
 from dechaff.repeats.items import copies_ids
 from dechaff.repeats.maximal import item_ids
@@ -14,8 +14,8 @@ from dechaff.rules.rule import EXTENTS
 from dechaff.services.shapes import Choice
 from dechaff.services.view import View
 from dechaff.text.hashing import hash_passages
-from dechaff.text.tokenized import Ints
-from dechaff.text.tokens import words_of
+from dechaff.text.placeholders import literal_kinds, parse_passages, split_literal, with_literals
+from dechaff.text.tokenized import Bools, Ints
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Target:
     """By occurrence."""
     rank: int | None = None
     extent: str = "passage"
+    passage: tuple[str, ...] = ()
+    """The words, literals among them, of a passage that is no item."""
 
     @cached_property
     def holders(self) -> Ints:
@@ -46,7 +48,9 @@ class Target:
         """What finds it again in a rebuilt index: a passage's tokens, or a region's selector."""
         if self.kind == "region" and self.rank is not None:
             return view.items.regions.selectors[self.rank - view.items.first_region]
-        return "\n".join(view.text.words_at(self.starts[0], self.stops[0])) if self.kind == "passage" else ""
+        if self.kind == "passage":
+            return "\n".join(self.passage or view.text.words_at(self.starts[0], self.stops[0]))
+        return ""
 
 
 def of_rank(view: View, rank: int) -> Target:
@@ -76,9 +80,9 @@ def resolve(view: View, choice: Choice) -> Target:
         start, stop = choice.tokens
         if not 0 <= start < stop <= len(view.text.tokens) or len(view.holders(np.array([start, stop - 1]))) > 1:
             raise InputError("A passage is one or more tokens of one document.")
-        target = _of_words(view, view.text.words_at(start, stop))
+        target = _of_words(view, _selected(view, start, stop, choice.item))
     elif choice.text is not None and choice.item is None:
-        target = _of_words(view, words_of(choice.text, view.corpus.tokenizer))
+        target = _of_words(view, _typed(view, choice.text))
     elif choice.item is not None and choice.text is None:
         target = of_rank(view, view.rank(choice.item))
     else:
@@ -88,13 +92,64 @@ def resolve(view: View, choice: Choice) -> Target:
     return replace(target, extent=choice.extent)
 
 
-def _of_words(view: View, words: list[str]) -> Target:
+def items_containing(view: View, text: str) -> Bools:
+    """Mark, by rank, the items with an occurrence that contains a typed passage."""
+    items, words = view.items, _typed(view, text)
+    if not words:
+        return np.ones(len(items), bool)
+    tokens = tuple(split_literal(word)[0] for word in words)
+    containing = _contain(view, tokens, *items.samples())
+    if tokens != words:
+        # An item's occurrences have the same tokens, but not the same spellings.
+        ranks = np.flatnonzero(containing)
+        for first, last in batches(offsets(items.totals[ranks]), BLOCK):
+            some = ranks[first:last]
+            found = _contain(view, words, *items.spans_of_all(some))
+            containing[some] = np.logical_or.reduceat(found, offsets(items.totals[some])[:-1])
+    return containing
+
+
+def _contain(view: View, words: Sequence[str], starts: Ints, stops: Ints) -> Bools:
+    found, contain = view.searcher.find_one(words), np.empty(len(starts), bool)
+    order, starts = in_order(starts)
+    contain[order] = np.append(found, len(view.text.tokens))[locate(found, starts)] + len(words) <= stops[order]
+    return contain
+
+
+def _item_id(words: Sequence[str]) -> int:
+    return int(item_ids(hash_passages([words]))[0])
+
+
+def _selected(view: View, start: int, stop: int, item_id: int | None) -> tuple[str, ...]:
+    """An item that was extended, or lost only punctuation, keeps its placeholders, however few words it has."""
+    words = view.text.words_at(start, stop)
+    if not literal_kinds(words):
+        return tuple(words)
+    if item_id is not None:
+        item = of_rank(view, view.rank(item_id)).words(view).split("\n")
+        if (core := _without_punctuation(item)) and core in _without_punctuation(words):
+            return tuple(words)
+    return with_literals(words, list(view.searcher.spellings.at(np.arange(start, stop))))
+
+
+def _without_punctuation(words: Sequence[str]) -> str:
+    return "".join(f"\n{word}\n" for word in words if any(map(str.isalnum, word)))
+
+
+def _typed(view: View, text: str) -> tuple[str, ...]:
+    """`<url>` is a placeholder, unless the passage stands so in the corpus, as in texts that were anonymised."""
+    (words,), (plain,) = (parse_passages([text], view.corpus.tokenizer, placeholders=p) for p in (True, False))
+    return plain if plain != words and len(view.searcher.find_one(plain)) else words
+
+
+def _of_words(view: View, words: tuple[str, ...]) -> Target:
     if not words:
         raise InputError("The passage is empty.")
-    item_id = int(item_ids(hash_passages([words]))[0])
+    item_id = _item_id(words)
     if (rank := view.items.find(item_id)) is not None:
         return of_rank(view, rank)
     starts = view.searcher.find_one(words)
     if not len(starts):
         raise InputError(f"That passage does not occur in {view.corpus.name}. It must begin and end with whole words.")
-    return Target("passage", item_id, len(words), starts, starts + np.int32(len(words)), view.documents_at(starts))
+    stops = starts + np.int32(len(words))
+    return Target("passage", item_id, len(words), starts, stops, view.documents_at(starts), passage=words)
