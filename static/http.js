@@ -2,6 +2,7 @@
 
 const TIMEOUT_MS = 30_000;
 const token = document.querySelector('meta[name="csrf-token"]');
+const reverts = document.querySelector("[data-reverts]")?.dataset.reverts;
 
 /** A failed request. `status` is 0 if no answer came; `body` is the server's JSON, if any. */
 export class RequestError extends Error {
@@ -19,6 +20,7 @@ export function csrfToken() {
 /** Send `body` (an object as JSON, or FormData) and return the JSON answer, or null if it is empty. */
 export async function request(url, { method = "GET", body } = {}) {
   const headers = { Accept: "application/json", "X-CSRFToken": csrfToken(), "X-Requested-With": "fetch" };
+  if (reverts) headers["X-Reverts"] = reverts;
   const upload = body instanceof FormData;
   if (body !== undefined && !upload) {
     headers["Content-Type"] = "application/json";
@@ -34,6 +36,7 @@ export async function request(url, { method = "GET", body } = {}) {
       response?.ok ? 0 : response?.status,
     );
   }
+  if (answer?.reload) location.reload();
   if (!response.ok) throw new RequestError(answer.error ?? response.statusText, response.status, answer);
   return answer;
 }

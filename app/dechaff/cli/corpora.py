@@ -1,13 +1,15 @@
-"""Commands that bring documents in and count them."""
+"""Commands that bring documents in, count them and take them back."""
 
+import time
 from pathlib import Path
 from typing import Any
 
 import click
 
-from dechaff.cli.common import answer, command, open_instance, progress_line, tell
+from dechaff.cli.common import answer, command, open_instance, opening, progress_line, tell
 from dechaff.cli.options import IN_PATH, label_options, read_options
 from dechaff.counting import counted
+from dechaff.errors import NeedsConfirmationError
 from dechaff.services.shapes import TOKENIZERS
 
 
@@ -39,6 +41,38 @@ def import_(
         result = import_files(open_instance(), corpus, paths, settings, ReadOptions(**options), progress=progress)
     tell(*result.notes)
     answer(result, f"Added {counted(result.added, 'document')} to {corpus}.")
+
+
+@command("imports")
+@click.argument("corpus")
+def imports(corpus: str) -> None:
+    """List a corpus's imports, with their numbers."""
+    from dechaff.services.managing import past_imports
+
+    found, lines = past_imports(open_instance(), corpus), []
+    for past in found:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(past.created_at))
+        lines.append("\t".join([str(past.id), when, past.user, past.title, *map(opening, past.notes[:1])]))
+    answer(found, *lines)
+
+
+@command("undo-import")
+@click.argument("corpus")
+@click.argument("import_id", metavar="IMPORT", type=int)
+@click.option("--yes", is_flag=True, help="Confirm. Without it, this only says what would go.")
+def undo_import(corpus: str, import_id: int, yes: bool) -> None:
+    """Take an import back. `imports` lists their numbers."""
+    from dechaff.services.reverting import preview_revert, revert_import
+
+    instance = open_instance()
+    preview = preview_revert(instance, corpus, import_id)
+    tell(*preview.lines())
+    if not yes:
+        raise NeedsConfirmationError("Nothing was changed.")
+    with progress_line() as progress:
+        tell(*revert_import(instance, corpus, import_id, preview.losses.token, progress=progress))
+    outcome = f"{corpus} is deleted" if preview.losses.whole_corpus else f"{corpus} has {preview.documents_left:,} left"
+    answer(preview, f"Took back {counted(preview.losses.documents, 'document')}; {outcome}.")
 
 
 @command("corpora")

@@ -10,12 +10,14 @@ from pathlib import Path
 from filelock import BaseFileLock, Timeout
 from sqlalchemy import Connection, delete, update
 
+from dechaff.counting import counted
 from dechaff.errors import ConflictError
 from dechaff.services import batches, corpora, jobs, uploads
 from dechaff.services.indexing import build_lock, index_folder
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import COMMAND_LINE
 from dechaff.store import imports, reverts, tables, upkeep
+from dechaff.store.database import AnyRow
 
 _STOPPING_SECONDS = 20
 """How long a cancelled import is given to stop."""
@@ -32,6 +34,16 @@ class PastImport:
     sizes_only: bool
     """It read no document, and only changed `min-length` or `min-count`."""
 
+    @classmethod
+    def of(cls, row: AnyRow) -> "PastImport":
+        return cls(row.id, row.created_at, row.user or COMMAND_LINE, row.added, row.notes, not row.rows)
+
+    @property
+    def title(self) -> str:
+        if self.added:
+            return counted(self.added, "document")
+        return "passage sizes changed" if self.sizes_only else "labels only"
+
 
 @dataclass(frozen=True)
 class PastRevert:
@@ -45,7 +57,7 @@ def past_imports(instance: Instance, name: str) -> list[PastImport]:
     """Return the imports that made a corpus, newest first."""
     with instance.db.read() as db:
         rows = imports.described(db, corpora.find(db, name).id)
-    return [PastImport(r.id, r.created_at, r.user or COMMAND_LINE, r.added, r.notes, not r.rows) for r in rows]
+    return [PastImport.of(row) for row in rows]
 
 
 def past_reverts(instance: Instance, name: str) -> list[PastRevert]:

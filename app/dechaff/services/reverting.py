@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection
 
+from dechaff.counting import counted
 from dechaff.errors import ConflictError, NotFoundError
 from dechaff.progress import Progress, silent, stage
 from dechaff.repeats.items import copies_ids
@@ -17,7 +18,7 @@ from dechaff.services.corpora import Corpus
 from dechaff.services.indexing import Builder, Selection, building
 from dechaff.services.instance import Instance
 from dechaff.services.labels import LabelCoder, Relabelling
-from dechaff.services.managing import delete_corpus
+from dechaff.services.managing import PastImport, delete_corpus
 from dechaff.services.merging import merge_rows
 from dechaff.services.view import viewing
 from dechaff.store import documents, doubles, imports, reverts
@@ -25,6 +26,7 @@ from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL
 from dechaff.text.tokenized import Ints
 
 JOB = "revert"
+_FOR_GOOD = "The files can be imported again, but labels and decisions that are removed do not come back."
 
 
 @dataclass(frozen=True)
@@ -46,36 +48,44 @@ class Losses:
 
 @dataclass(frozen=True)
 class RevertPreview:
-    import_id: int
+    past: PastImport
     losses: Losses
     documents_left: int
     documents_shared: int
     """Those of the import that stay, because another import has them too."""
-    documents_relabelled: int
+    relabelled: int
     """Those that stay, and whose imported label changes."""
-    keepers_lost: int
+    keep_ones: int
     """The keep-ones among `losses.decisions` that have copies among the documents that stay."""
     decisions_narrowed: int
     """The active ones that stay, and reach documents that go."""
 
     def lines(self) -> list[str]:
         lost = self.losses
-        lines = [f"Documents that go: {lost.documents:,}, leaving {self.documents_left:,}."]
         if lost.whole_corpus:
-            lines.append("With no document left, the corpus goes too, with its settings, reports and models.")
-        lines += [f"Labels that people gave to those documents, which go with them: {lost.labels:,}."]
-        lines += [f"Decisions that go with them: {lost.decisions:,}."]
-        optional = {
-            "Of those, Keep one decisions that lose their keeper or are left with one copy, and so drop no more": (
-                self.keepers_lost
+            return [
+                f"The corpus has no other documents, so it is deleted, with {counted(lost.documents, 'document')}, "
+                f"{counted(lost.labels, 'label')} that people gave, {counted(lost.decisions, 'decision')}, "
+                "and its settings, reports and models.",
+                _FOR_GOOD,
+            ]
+        sentences = {
+            "It removes {} that people gave to them.": (lost.labels, "label"),
+            "It removes {} about those documents.": (lost.decisions - self.keep_ones, "decision"),
+            "It removes {} left with no keeper or just one copy, so the copies that they dropped come back.": (
+                self.keep_ones,
+                "Keep one decision",
             ),
-            "Decisions that reach those documents, and stay in force for all others": self.decisions_narrowed,
-            "Documents of this import that stay, because another import has them too": self.documents_shared,
-            "Documents that stay, and take their label or its spelling from the other imports": (
-                self.documents_relabelled
-            ),
+            "It keeps {} that reached them, in force for all other documents.": (self.decisions_narrowed, "decision"),
+            "It keeps {} that another import has too.": (self.documents_shared, "document"),
+            "It changes the imported label of {} to what the other imports say.": (self.relabelled, "document"),
         }
-        return lines + [f"{what}: {count:,}." for what, count in optional.items() if count]
+        return [
+            f"This removes {counted(lost.documents, 'document')}, and leaves {self.documents_left:,}.",
+            *(sentence.format(counted(*what)) for sentence, what in sentences.items() if what[0]),
+            "All other decisions and labels stay, and so do the reports and models.",
+            _FOR_GOOD,
+        ]
 
 
 class _Plan:
@@ -88,6 +98,7 @@ class _Plan:
             raise NotFoundError(f"{name} has no import {import_id}. It may have been taken back already.")
         if not found.rows:
             raise ConflictError(f"Import {import_id} only changed the passage sizes. Change them back in the settings.")
+        self.past = PastImport.of(found)
         self.import_id, self._written = import_id, imports.row_labels(db, corpus.id, without=import_id)
         own = imports.row_positions(db, import_id).union(range(found.first, found.first + found.added))
         self.shared = sorted(own & self._written.keys())
@@ -137,7 +148,7 @@ class _Decisions:
         going = len(self._plan.removed)
         return Losses(going, len(set(labels)), len(self._standing) - len(labels), going == self._plan.corpus.size)
 
-    def keepers_lost(self) -> int:
+    def keep_ones(self) -> int:
         return sum(row.action == "keep-one" and bool(self._members(row)) for row in self._standing)
 
     def rewrite(self, db: Connection, user_id: int | None) -> None:
@@ -181,24 +192,28 @@ def preview_revert(instance: Instance, name: str, import_id: int) -> RevertPrevi
         narrowed = sum(ruling.action != "skip" and not plan.stays[ruling.documents].all() for ruling in rulings)
     left = plan.corpus.size - len(plan.removed)
     return RevertPreview(
-        import_id, decisions.losses, left, len(plan.shared), relabelled, decisions.keepers_lost(), narrowed
+        plan.past, decisions.losses, left, len(plan.shared), relabelled, decisions.keep_ones(), narrowed
     )
 
 
-def start_revert(instance: Instance, name: str, import_id: int, token: str, user_id: int | None) -> jobs.Job | None:
+def start_revert(
+    instance: Instance, name: str, import_id: int, token: str, user_id: int | None
+) -> jobs.Job | list[str]:
     """Hand the work to the worker, unless the whole corpus goes: that is quick, and ends the corpus's jobs."""
     with instance.db.read() as db:
         losses = _confirmed(db, _Plan(db, name, import_id), token).losses
     if losses.whole_corpus:
-        revert_import(instance, name, import_id, token, user_id)
-        return None
+        return revert_import(instance, name, import_id, token, user_id)
     return jobs.enqueue(instance, JOB, name, {"import_id": import_id, "token": token}, user_id)
 
 
 def revert_import(
     instance: Instance, name: str, import_id: int, token: str, user_id: int | None = None, progress: Progress = silent
-) -> None:
-    """Take an import back, in one transaction, unless the losses are no longer those that `token` came from."""
+) -> list[str]:
+    """Take an import back, in one transaction, unless the losses are no longer those that `token` came from.
+
+    Return the notes of `delete_corpus`, if the whole corpus goes.
+    """
     with building(instance, name), ThreadPoolExecutor(1) as pool:
         with instance.db.read() as db:
             plan = _Plan(db, name, import_id)
@@ -210,10 +225,10 @@ def revert_import(
             builder.finish(
                 relabelling.labels, stage(progress, 0.5, 1), lambda db: _store(db, plan, relabelling, token, user_id)
             )
-            return
+            return []
     if any(job.kind == "import" and job.corpus == name for job in jobs.unfinished_jobs(instance)):
         raise ConflictError(f"{name} is being imported into. Try again when that has ended.")
-    delete_corpus(instance, name, check=lambda db: _confirmed(db, _Plan(db, name, import_id), token))
+    return delete_corpus(instance, name, check=lambda db: _confirmed(db, _Plan(db, name, import_id), token))
 
 
 def _confirmed(db: Connection, plan: _Plan, token: str) -> _Decisions:

@@ -6,8 +6,8 @@ from typing import Any
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from dechaff.errors import DechaffError, InputError, check_choice
-from dechaff.services import accounts, corpora, jobs, managing, policies, restricting
+from dechaff.errors import ConflictError, DechaffError, InputError, check_choice
+from dechaff.services import accounts, corpora, jobs, managing, policies, restricting, reverting
 from dechaff.services.corpora import Settings
 from dechaff.web.access import admin_only, current_instance, current_user
 from dechaff.web.values import Values
@@ -27,6 +27,8 @@ def index(corpus: str, **shown: Any) -> str:
         longest_guidelines=policies.LONGEST_GUIDELINES,
         settings=corpora.get_corpus(instance, corpus),
         imports=managing.past_imports(instance, corpus),
+        reverts=managing.past_reverts(instance, corpus),
+        revert_job=jobs.latest_job(instance, reverting.JOB, corpus),
         people=accounts.list_users(instance),
         named=restricting.named_people(instance, corpus),
         **shown,
@@ -98,6 +100,44 @@ def rename(corpus: str) -> ResponseReturnValue:
         return index(corpus, rename_error=error, new_name=new), error.status
     flash(f"The corpus is now named {new}.")
     return redirect(url_for(".index", corpus=new), 303)
+
+
+@bp.get("/corpora/<corpus>/settings/imports/<int:import_id>/undo")
+@admin_only
+def plan_undo_import(corpus: str, import_id: int, error: DechaffError | None = None) -> str:
+    instance = current_instance()
+    preview = reverting.preview_revert(instance, corpus, import_id)
+    return render_template("settings/undo_import.html", corpus=corpus, preview=preview, error=error)
+
+
+@bp.post("/corpora/<corpus>/settings/imports/<int:import_id>/undo")
+@admin_only
+def undo_import(corpus: str, import_id: int) -> ResponseReturnValue:
+    token = request.form.get("token", "")
+    try:
+        outcome = reverting.start_revert(current_instance(), corpus, import_id, token, current_user().id)
+    except ConflictError as error:
+        return plan_undo_import(corpus, import_id, error), error.status
+    if isinstance(outcome, jobs.Job):
+        return redirect(url_for(".index", corpus=corpus, _anchor="imports"), 303)
+    flash(" ".join([f"The import is taken back, and {corpus} is deleted.", *outcome]))
+    return redirect(url_for("imports.form", corpus=corpus), 303)
+
+
+@bp.app_template_global()
+def count_reverts(corpus: str) -> int:
+    return len(managing.past_reverts(current_instance(), corpus))
+
+
+@bp.before_app_request
+def _refuse_outdated_page() -> ResponseReturnValue | None:
+    """A page names tokens and groups of copies by their place, which changes when an import is taken back."""
+    seen, corpus = request.headers.get("X-Reverts", type=int), (request.view_args or {}).get("corpus")
+    if request.method == "GET" or seen is None or corpus is None or seen == count_reverts(corpus):
+        return None
+    message = "An import was taken back while this page was open, so your last step was not saved."
+    flash(message, "error")
+    return {"error": message, "reload": True}, ConflictError.status
 
 
 @bp.post("/corpora/<corpus>/settings/delete")
