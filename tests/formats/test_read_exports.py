@@ -22,6 +22,6 @@ def test_an_export_imports_again_unchanged(tmp_path, suffix, labels):
 
 @pytest.mark.parametrize("ids", [["all/neg/1.txt", "all/pos/1"], ["1.txt", "2.txt"]])
 def test_a_zip_of_files_imports_again_unchanged(tmp_path, ids):
-    documents = [Document(name, "words", name.split("/")[1] if "/" in name else None) for name in ids]
+    documents = [Document(name, "words", name.split("/")[1] if "/" in name else None, id_is_path=True) for name in ids]
     write_documents(documents, tmp_path / "out.zip")
     assert read(tmp_path / "out.zip")[0] == documents

@@ -78,7 +78,8 @@ def test_what_cannot_be_stored_is_replaced_and_counted(tmp_path):
         (b'{"body": "b"}', "no “text”"),
         (b'{"text": ["b"]}', "holds a list"),
         (b'{"text": "b", "label": {"a": 1}}', "not a label"),
-        (b"[" * 100000, "JSON"),
+        (b"[" * 100000, "nest 200 deep"),
+        (b'{"text": "b", "m": ' + b"[" * 300 + b"]" * 300 + b"}", "nest 200 deep"),
     ],
     ids=lambda value: "",
 )

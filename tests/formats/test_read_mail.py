@@ -25,7 +25,7 @@ def test_one_alternative_is_read_and_attachments_are_named(tmp_path):
     message.add_attachment(b"\0\1", maintype="image", subtype="png", filename="a.png")
     [document], summary = read_file(tmp_path, "m.eml", message.as_bytes())
     assert document.text.partition("\n\n")[2] == "Plain día\n"
-    assert [skip.file for skip in summary.skipped] == ["an attachment of m.eml"]
+    assert summary.lines()[-1] == "Attachments, which are left out of a message's text: 1, the first in m.eml."
 
 
 def test_mail_that_is_only_html_becomes_text(tmp_path):

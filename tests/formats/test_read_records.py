@@ -64,7 +64,7 @@ def test_a_sheet_with_a_far_stray_cell_is_refused(tmp_path):
         sheet = book.add_worksheet()
         sheet.write("A1", "text")
         sheet.write("XFD10000", "stray")
-    with pytest.raises(InputError, match="reaches XFD10000"):
+    with pytest.raises(InputError, match="reaches row 10,000 and column 16,384"):
         read(tmp_path / "w.xlsx")
 
 
@@ -150,7 +150,10 @@ def test_reuters_stories_have_topics_an_id_and_a_split(tmp_path):
         ("t.json", '[{"text": "a"},\n{"text": "cut', "line 2: .*cut-off"),
         ("t.json", '[{"text": "a"}, {"body": "b"}]', "record 2: there is no “text”"),
         ("t.json", json.dumps({"a": RECORDS, "b": RECORDS}), "several arrays"),
-        ("t.json", "[" * 100000, "nest too deeply"),
+        ("t.json", "[" * 100000, "nest 200 deep"),
+        ("t.json", '[{"text": "a", "m": ' + "[" * 300 + "]" * 300 + "}]", "nest 200 deep"),
+        ("t.json", '[["text", "label"], ["a b", "x"], ["c,", "d", "y"]]', "record 2: this row has 3 cells"),
+        ("t.json", '{"columns": ["text", "label"], "data": [["c,", "d", "y"]]}', "record 1: this row has 3 cells"),
         ("t.xml", "<a>\n<r>one & two</r></a>", "line 2: .*well-formed"),
         ("t.xml", '<!DOCTYPE a [<!ENTITY e SYSTEM "other.txt">]><a><text>&e;</text></a>', "undefined entity"),
         ("t.sgml", "<doc>one</doc><doc>cut", "<doc> is never closed"),

@@ -8,6 +8,7 @@ import gzip
 import lzma
 import re
 import stat
+import struct
 import tarfile
 import tempfile
 import zipfile
@@ -17,7 +18,7 @@ from contextlib import ExitStack
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, Self
 
 from dechaff.errors import InputError, is_disk_full
 from dechaff.formats.decoding import encoding_of
@@ -27,7 +28,9 @@ SUFFIX = re.compile(r"(?<=.)\.(zip|tar|tgz|tbz2?|txz|(?:tar\.)?(?:gz|bz2|xz))$",
 COMPRESSED: dict[str, Callable[[str], Any]] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open}
 _DAMAGED = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, UnicodeError)
 _BLOCK = 1 << 20
-_ZIP_ENCRYPTED, _ZIP_UTF8 = 0x1, 0x800
+_ZIP_ENCRYPTED, _ZIP_UTF8, _ZIP_UNICODE_PATH = 0x1, 0x800, 0x7075
+_ZIP_CODE_PAGES = ("cp850", "cp852", "cp857", "cp866", "cp737", "cp862", "cp874", "gb18030", "cp950", "cp932", "cp949")
+"""Those in which Windows writes the names in a zip."""
 
 
 class File(NamedTuple):
@@ -37,6 +40,17 @@ class File(NamedTuple):
 
 Member = tuple[str, File | None]
 """A name in an archive, and its bytes. A link or a device has none."""
+
+
+class _StrictTarInfo(tarfile.TarInfo):
+    """tarfile takes a damaged header for the end of the archive, or passes over it."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
+        try:
+            return super().fromtarfile(archive)
+        except (tarfile.InvalidHeaderError, tarfile.TruncatedHeaderError) as error:  # type: ignore[attr-defined]
+            raise tarfile.ReadError from error
 
 
 class Unpacker:
@@ -70,8 +84,11 @@ class Unpacker:
             raise InputError(f"{name} cannot be unpacked: {cause}. Fetch it again, or unpack it yourself.") from None
 
     def _zip(self, archive: File, name: str) -> Iterator[Member]:
-        with zipfile.ZipFile(archive.path) as opened:
+        with Path(archive.path).open("rb") as file, zipfile.ZipFile(file) as opened:
             entries = opened.infolist()
+            file.seek(0)
+            if file.read(4) == b"PK\3\4" and all(entry.header_offset for entry in entries):
+                raise zipfile.BadZipFile  # Of zips that were joined, only the last would be read.
             self._budget.count_files(name, len(entries))
             self._budget.check_room(name, sum(entry.file_size for entry in entries))
             for entry, inner in zip(entries, _zip_names(entries), strict=True):
@@ -85,8 +102,11 @@ class Unpacker:
 
     def _tar(self, archive: File, name: str) -> Iterator[Member]:
         files: dict[str, File] = {}
-        with tarfile.open(archive.path, encoding="utf-8") as opened:
+        end = 0
+        # Zeros end a tar, but another may have been joined to it.
+        with tarfile.open(archive.path, encoding="utf-8", ignore_zeros=True, tarinfo=_StrictTarInfo) as opened:
             for entry in opened:
+                end = opened.offset
                 self._budget.count_files(name, 1)
                 self._budget.check_room(name, entry.size)
                 if entry.isfile() and (stream := opened.extractfile(entry)):
@@ -98,10 +118,8 @@ class Unpacker:
                     yield entry.name, same
                 elif not entry.isdir():
                     yield entry.name, None
-            # tarfile takes a cut or damaged header for the end, and stops short of the stream's checksum.
-            rest: Any = opened.fileobj
-            if len(rest.read(_BLOCK)) < tarfile.BLOCKSIZE:
-                raise EOFError
+            if opened.offset == end:
+                raise EOFError  # It was cut off between two files.
 
     def _copy(self, stream: IO[bytes], name: str) -> File:
         path, size = f"{self._folder}/{next(self._numbers)}", 0
@@ -114,11 +132,25 @@ class Unpacker:
 
 def _zip_names(entries: list[zipfile.ZipInfo]) -> list[str]:
     """Return the names as they were typed. macOS and Info-ZIP write UTF-8 without saying so; Windows writes `\\`."""
-    unmarked = {
-        entry.filename: entry.filename.encode("cp437")
-        for entry in entries
-        if not entry.flag_bits & _ZIP_UTF8 and not entry.filename.isascii()
-    }
-    encoding = encoding_of(b"\n".join(unmarked.values()), None, ("utf-8", "cp437", "cp866", "gb18030", "cp932"))
-    names = {name: raw.decode(encoding, "replace") for name, raw in unmarked.items()}
-    return [names.get(entry.filename, entry.filename).replace("\\", "/") for entry in entries]
+    stated = [_stated_name(entry) for entry in entries]
+    raw = [b"" if name else entry.orig_filename.encode("cp437") for entry, name in zip(entries, stated, strict=True)]
+    parts = dict.fromkeys(part for name in raw for part in name.split(b"/"))
+    encoding = encoding_of(b"\n".join(parts), usual=lambda: "cp850", among=_ZIP_CODE_PAGES)
+    return [
+        (name or data.decode(encoding, "replace")).replace("\\", "/") for name, data in zip(stated, raw, strict=True)
+    ]
+
+
+def _stated_name(entry: zipfile.ZipInfo) -> str | None:
+    """Return a name that is marked as UTF-8, or given again in an extra field, which Python reads only from 3.12."""
+    if entry.flag_bits & _ZIP_UTF8:
+        return entry.filename
+    extra = entry.extra
+    while len(extra) >= 4:
+        tag, size = struct.unpack_from("<HH", extra)
+        field, extra = extra[4 : 4 + size], extra[4 + size :]
+        if tag == _ZIP_UNICODE_PATH and field[1:5] == struct.pack(
+            "<I", zlib.crc32(entry.orig_filename.encode("cp437"))
+        ):
+            return field[5:].decode()
+    return None

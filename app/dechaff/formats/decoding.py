@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from io import TextIOWrapper
 from itertools import chain
@@ -15,58 +15,165 @@ from dechaff.errors import InputError
 from dechaff.formats.summary import Encoding, ReadSummary
 from dechaff.progress import Progress, silent
 
-# With cp1250 on this list, short Western text is misread. Without ascii, every plain file is scored against all.
-SHORTLIST = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251", "koi8-r"),
-    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "iso2022_jp_2", "cp949"),
-)
+WESTERN = "cp1252"
 BLOCK = 1 << 20
 EVIDENCE_BLOCKS = 4
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+UNDECODABLE = "Characters that could not be decoded, and became U+FFFD"
 _NOT_ASCII = re.compile("[^\0-\x7f]")
+_ASCII = bytes(range(128))
+_CONTROLS = bytes([*range(9), *range(14, 27), *range(28, 32)])
+_ISO_2022 = b"\x1b$"
+_FAR_FROM_ACCENTS = re.compile(rb"(?<=[\0-\x7f]{40})[\0-\x7f]+(?=[\0-\x7f]{40})")
+_DECLARATION = re.compile(rb"<(?:meta|\?xml)\s[^<>]*(?:charset|encoding)\s*=[^<>]*>", re.IGNORECASE)
+_STATED = 0.9
+"""chardet is this sure of a declaration that fits the bytes."""
 
 
 class NotTextError(InputError):
     """Bytes that do not decode."""
 
     def __init__(self, encoding: str) -> None:
-        super().__init__(f"it is not {encoding} text; if it is text, name its encoding with --encoding")
+        super().__init__(
+            f"it is not {encoding} text; mend it, or if the whole file is in another encoding, name that with --encoding"
+        )
 
 
-def encoding_of(data: bytes, given: str | None, among: tuple[str, ...] = SHORTLIST) -> str:
-    """Return the name of the codec for `data`: the one given, else chardet's."""
-    name = (
-        given
-        or chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, include_encodings=among)["encoding"]
-        or "ascii"
-    )
+def codec_named(name: str) -> str:
     try:
-        "".encode(name)
+        b"text".decode(name, "replace")  # Some of Python's codecs, such as idna and hex, are not for files.
     except (LookupError, ValueError):
         raise InputError(f"There is no text encoding called “{name}”. Try utf-8, utf-16 or cp1252.") from None
     return codecs.lookup(name).name
 
 
-def decode(data: bytes, given: str | None, summary: ReadSummary) -> str:
-    """Return a whole file's text, without its byte order mark. Raises NotTextError."""
-    encoding = encoding_of(data, given)
+def encoding_of(
+    data: bytes,
+    given: str | None = None,
+    usual: Callable[[], str] = lambda: WESTERN,
+    *,
+    markup: bool = False,
+    among: tuple[str, ...] | None = None,
+) -> str:
+    """Return the name of the codec for `data`: the one given, else chardet's, if it is clearly better than `usual`.
+
+    Only `markup` may declare its own encoding. In a table's cell, a declaration is somebody's text.
+    """
+    if given:
+        return codec_named(given)
+    if _is_wide(data):
+        return _detect(data)[0]
+    if is_utf8(data):
+        return "ascii" if data.isascii() else "utf-8"
+    declaration = markup and _DECLARATION.search(data)
+    evidence = (declaration[0] + b"\n" if declaration else b"") + _evidence(data)
+    best, score = _detect(evidence, among)
+    if (declaration and score >= _STATED) or evidence.isascii() or "\ufffd" in evidence.decode(usual(), "replace"):
+        return best
+    # A few accents fit many encodings about equally well. Each distinct one adds to the weight of chardet's lead.
+    lead = 1 - _detect(evidence, (usual(),))[1] / score if score else 0
+    return best if lead * len(set(evidence.translate(None, _ASCII))) > 1 else usual()
+
+
+def legacy_evidence(data: bytes) -> bytes:
+    """Return a little of what shows a file's legacy encoding, or nothing if it is in none."""
+    return b"" if _is_wide(data) or is_utf8(data) else _evidence(data)[:400]
+
+
+def shared_encoding(samples: list[bytes]) -> str | None:
+    """Return the encoding of the samples together, unless most of them read otherwise by themselves."""
+    if len(samples) < 2:
+        return None
+    shared = encoding_of(b"\n".join(samples))
+    agreeing = sum(each.decode(shared, "replace") == each.decode(_detect(each)[0], "replace") for each in samples)
+    return shared if 2 * agreeing > len(samples) else None
+
+
+def _detect(evidence: bytes, among: tuple[str, ...] | None = None) -> tuple[str, float]:
+    era = chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME
+    found = chardet.detect(
+        evidence, encoding_era=era, prefer_superset=True, include_encodings=among, no_match_encoding=None
+    )
+    return codec_named(found["encoding"] or "ascii"), found["confidence"]
+
+
+def _evidence(data: bytes) -> bytes:
+    """Return the text round the bytes that are not ASCII, since chardet scores only the start of what it is given."""
+    lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
+    return _FAR_FROM_ACCENTS.sub(b" ", _DECLARATION.sub(b"", lines).translate(None, _CONTROLS)) if lines else data
+
+
+def _is_wide(data: bytes) -> bool:
+    """Tell whether the bytes are UTF-16, UTF-32 or no text at all, and so cannot be split into lines."""
+    start = data[:4096]
+    controls = len(start) - len(start.translate(None, _CONTROLS))
+    return start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 20 * controls > len(start)
+
+
+def is_utf8(data: bytes) -> bool:
+    """Tell whether the bytes are UTF-8, perhaps with stray bytes, which must not make the rest read as legacy text."""
+    if data.isascii():
+        return _ISO_2022 not in data
+    with suppress(UnicodeError):
+        return bool(data.decode())
+    valid = data.decode(errors="ignore")
+    strays = len(data) - len(valid.encode())
+    # Legacy text is valid by chance here and there, but hardly ever for a whole line.
+    lines = {line for line in data.splitlines() if not line.isascii()}
+    whole = sum(line.decode(errors="ignore").encode() == line for line in lines)
+    return len(_NOT_ASCII.findall(valid)) >= strays or 5 * whole > len(lines)
+
+
+def decode(
+    data: bytes,
+    given: str | None,
+    summary: ReadSummary,
+    name: str = "",
+    usual: Callable[[], str] = lambda: WESTERN,
+    *,
+    markup: bool = False,
+) -> str:
+    """Return a whole file's text, without its byte order mark. Raises NotTextError.
+
+    A last character that is cut off, and stray bytes in UTF-8, become U+FFFD and are counted.
+    """
+    encoding = encoding_of(data, given, usual, markup=markup)
     try:
-        text = data.decode(encoding).removeprefix("\ufeff")
-    except UnicodeError:
-        raise NotTextError(encoding) from None
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if not (0 < len(data) - 4 < error.start or (encoding == "utf-8" and is_utf8(data))):
+            raise NotTextError(encoding) from None
+        text = decode_anyway(data, encoding, summary, name)
+    text = text.removeprefix("\ufeff")
     note_encoding(summary, encoding, text)
+    return text
+
+
+def decode_anyway(data: bytes, encoding: str, summary: ReadSummary, name: str) -> str:
+    text = data.decode(encoding, "replace")
+    if "\ufffd" in text and (lost := len(text) - len(data.decode(encoding, "ignore"))):
+        summary.tally(UNDECODABLE, name, lost)
     return text
 
 
 class TextFile:
     """A file of any size, to be read line by line and more than once."""
 
-    def __init__(self, path: Path, name: str, given: str | None, summary: ReadSummary) -> None:
+    def __init__(
+        self,
+        path: Path,
+        name: str,
+        given: str | None,
+        summary: ReadSummary,
+        usual: Callable[[], str] = lambda: WESTERN,
+        *,
+        markup: bool = False,
+    ) -> None:
         self.path = path
         self.name = name
-        evidence = _evidence(path)
-        self.encoding = encoding_of(evidence, given)
-        note_encoding(summary, self.encoding, evidence.decode(self.encoding, "replace").removeprefix("\ufeff"))
+        sample = _sample(path)
+        self.encoding = encoding_of(sample, given, usual, markup=markup)
+        note_encoding(summary, self.encoding, sample.decode(self.encoding, "replace").removeprefix("\ufeff"))
 
     def lines(self, progress: Progress = silent, summary: ReadSummary | None = None) -> Iterator[str]:
         """Return the lines, each with its own line end, or refuse the file at the line that does not decode.
@@ -114,20 +221,26 @@ def whole_number(digits: str) -> int | str:
     return number if len(digits) <= 20 and -(2**63) <= (number := int(digits)) < 2**64 else digits
 
 
-def _evidence(path: Path) -> bytes:
+def first_lines(path: Path, given: str | None) -> list[str]:
+    """Return the lines at the start of a file, without their ends, to tell its format by."""
+    with path.open("rb") as file:
+        start = file.read(1 << 14) + file.readline(1 << 24) + file.readline(1 << 24)
+    text = start.decode(encoding_of(start, given), "ignore").removeprefix("\ufeff")
+    return re.split(r"\r*\n|\r", text.strip("\r\n"))
+
+
+def _sample(path: Path) -> bytes:
     """Return a bounded part of a file that shows its encoding: its start, and its first blocks that are not ASCII."""
     blocks: list[bytes] = []
     with path.open("rb") as file:
         while len(blocks) < EVIDENCE_BLOCKS and (block := file.read(BLOCK) + file.readline(BLOCK)):
-            if not blocks or not block.isascii():
+            if not blocks or not block.isascii() or _ISO_2022 in block:
                 blocks.append(block)
     return b"".join(blocks)
 
 
 def note_encoding(summary: ReadSummary, encoding: str, text: str) -> None:
-    # chardet calls plain ASCII cp1252, which would only puzzle the reader of the summary.
-    name = "ascii" if encoding == "cp1252" and text.isascii() else encoding
-    noted = summary.encodings.setdefault(name, Encoding())
+    noted = summary.encodings.setdefault(encoding, Encoding())
     noted.files += 1
     if not noted.sample and not text.isascii() and (found := _NOT_ASCII.search(text)):
         around = text[max(0, found.start() - 20) : found.start() + 30]

@@ -44,7 +44,7 @@ class _Fit:
 
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
-    file = TextFile(source.path, source.name, options.encoding, summary)
+    file = TextFile(source.path, source.name, options.encoding, summary, source.neighbours.usual_encoding)
     fit = _first_fit(file, options, source.peers, stage(progress, 0, 0.3))
     if fit is None or not fit.sample:
         summary.skip(source.name, "it has no rows")
@@ -88,6 +88,9 @@ def _fit(name: str, lines: Iterable[str], dialect: Dialect, options: ReadOptions
 
 
 def _rows(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
+    if dialect.escape and not dialect.escapes_all:
+        # The parser would drop every backslash, so those that are text are doubled for it.
+        lines = (line.replace("\\", "\\\\").replace(f"\\\\{dialect.quote}", f"\\{dialect.quote}") for line in lines)
     reader = csv.reader(
         lines,
         delimiter=dialect.delimiter,

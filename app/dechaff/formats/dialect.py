@@ -13,6 +13,7 @@ from dechaff.errors import InputError
 from dechaff.formats.columns import TEXT_WORDS, name_ends_in, role_names
 from dechaff.formats.decoding import TextFile
 from dechaff.formats.grid import HEAD, TITLE_ROWS
+from dechaff.formats.kinds import WHOLE_FILE
 from dechaff.formats.options import ReadOptions
 
 DELIMITERS = "\t;,|"
@@ -29,6 +30,8 @@ class Dialect:
     quote: str | None = '"'
     escape: str | None = None
     """Stands before a quote inside quotes. None where the quote is doubled."""
+    escapes_all: bool = False
+    """The escape is never text by itself: where it is meant, it is doubled."""
     spaced: bool = False
     """A space follows each delimiter, and is no part of the cell."""
     stated: bool = False
@@ -39,7 +42,8 @@ def likely_dialects(file: TextFile, options: ReadOptions) -> Iterator[Dialect]:
     """Yield the dialects in which the file may be written, the likeliest first."""
     lines = [line.rstrip("\r\n") for line in islice(file.lines(), HEAD) if line.strip()]
     top = lines[: TITLE_ROWS + 1]
-    stated = _given(options.delimiter) if options.delimiter else _stated(top, options)
+    given = options.delimiter if (options.delimiter or "").lower() != WHOLE_FILE else None
+    stated = _given(given) if given else _stated(top, options)
     sniffed = Dialect(stated) if stated == ONE_COLUMN else _sniff(lines, stated)
     for delimiter in [stated] if stated else _delimiters(lines, sniffed.delimiter):
         spaced = delimiter in ",;|" and _spaced_header(top, delimiter, options)
@@ -52,7 +56,10 @@ def likely_dialects(file: TextFile, options: ReadOptions) -> Iterator[Dialect]:
             # Apostrophes are quotes only if they stand round a cell of most lines, or if nothing else reads the file.
             quoted = sum(line.startswith("'") or line.endswith("'") for line in lines)
             place = 1 if sniffed.quote == '"' else 0 if quoted > 0.8 * len(lines) else 2
-            dialects.insert(place, replace(standard, quote=sniffed.quote, escape=sniffed.escape))
+            escapes_all = bool(sniffed.escape) and _escapes_all(file, delimiter + sniffed.quote)
+            dialects.insert(
+                place, replace(standard, quote=sniffed.quote, escape=sniffed.escape, escapes_all=escapes_all)
+            )
         # With neither delimiters nor quotes, any broken table would pass as a list of lines.
         yield from dict.fromkeys(dialects) if stated or delimiter != ONE_COLUMN else [standard]
 
@@ -62,6 +69,11 @@ def _delimiters(lines: list[str], sniffed: str) -> list[str]:
     counts = {delimiter: sum(delimiter in line for line in lines) for delimiter in DELIMITERS}
     ranked = sorted(DELIMITERS, key=lambda each: (counts[each], each == "\t", each == sniffed), reverse=True)
     return [*filter(counts.get, ranked), ONE_COLUMN]
+
+
+def _escapes_all(file: TextFile, marks: str) -> bool:
+    escaped = re.compile(rf"\\[\\\r\n{re.escape(marks)}]")
+    return not any("\\" in escaped.sub("", line) for line in file.lines() if "\\" in line)
 
 
 def _quotes_are_text(file: TextFile, lines: list[str]) -> bool:
@@ -82,7 +94,7 @@ def is_quoted(cell: str) -> bool:
 def _given(delimiter: str) -> str:
     delimiter = _SPELLED.get(delimiter.lower(), delimiter)
     if len(delimiter) != 1 or delimiter in '"\r\n':
-        raise InputError("--delimiter takes one character, such as “;”, or the word tab or none.")
+        raise InputError("--delimiter takes one character, such as “;”, or the word tab, none or file.")
     return delimiter
 
 

@@ -7,13 +7,13 @@ from dechaff.errors import InputError
 from dechaff.formats import limits
 from dechaff.formats.decoding import NotTextError, decode, storable
 from dechaff.formats.document import Document
+from dechaff.formats.kinds import TEXT_SUFFIXES
 from dechaff.formats.layout import PAGE_SUFFIXES
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.sources import Source
 from dechaff.formats.summary import ReadSummary
 from dechaff.progress import Progress
 
-TEXT_SUFFIXES = frozenset({".txt", ".text", ".md", ".rst"})
 _PAGE_START = re.compile(
     r"\s*+(?:<[?!](?!doctype)[^>]*+>\s*+)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE
 )
@@ -29,16 +29,19 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
         return
     try:
         with open(source.location, "rb", buffering=0) as file:  # noqa: PTH123 (a Path for each file is slow)
-            text = storable(decode(file.read(), options.encoding, summary), summary)
+            data = file.read()
+        markup = source.suffix in PAGE_SUFFIXES or (not known and data.lstrip().startswith(b"<"))
+        usual = source.neighbours.usual_encoding
+        text = storable(decode(data, options.encoding, summary, source.name, usual, markup=markup), summary)
     except NotTextError as error:
         summary.skip(source.name, str(error))
         return
     if source.suffix in PAGE_SUFFIXES or (not known and _PAGE_START.match(text)):
-        yield Document(source.name, page_text(text, source.name, options), source.label, source=text)
+        yield Document(source.name, page_text(text, source.name, options), source.label, source=text, id_is_path=True)
     elif not known and not source.named and _NUMBER_LINES.fullmatch(text):
         summary.skip(source.name, "it is a list of numbers, such as ids or ratings")
     else:
-        yield Document(source.name, text, source.label)
+        yield Document(source.name, text, source.label, id_is_path=True)
 
 
 def page_text(html: str, name: str, options: ReadOptions) -> str:

@@ -10,6 +10,8 @@ from dechaff.formats import limits
 from dechaff.formats.columns import Record, named, spread, text_named
 from dechaff.formats.decoding import TextFile, storable, whole_number
 from dechaff.formats.document import Document
+from dechaff.formats.grid import HEAD, UnevenRowError, find_layout
+from dechaff.formats.jsonl import nests_too_deeply, too_deep
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.records import to_documents
 from dechaff.formats.sources import Source
@@ -27,14 +29,18 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
     try:
         text = "[]" if not text or text.isspace() else text
         value = json.loads(text, strict=False, parse_int=whole_number, parse_constant=lambda _: None)
+        if nests_too_deeply(value):
+            raise RecursionError
         rows = _rows(storable(value, summary) if _UNSTORABLE.search(text) else value, source.name, options)
+        if _all(rows, list):
+            rows = _from_arrays(source, rows, options, summary)
     except json.JSONDecodeError as error:
         problem = (
             f"this is not valid JSON at character {error.colno:,}. Look for a stray comma, a comment or a cut-off end"
         )
         raise InputError(f"{source.name}, line {error.lineno}: {problem}.") from None
     except RecursionError:
-        raise InputError(f"{source.name}: its values nest too deeply.") from None
+        raise too_deep(source.name) from None
     del text
     records = [(number, _record(row, source.name, number)) for number, row in enumerate(rows, 1) if row]
     if not records:
@@ -47,13 +53,11 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
 
 def _rows(value: Any, file: str, options: ReadOptions) -> list[Any]:
     if not isinstance(value, dict):
-        if _all(value, list) and _all(value[0], str) and text_named(options, value[0]):
-            return [dict(zip(value[0], row, strict=False)) for row in value[1:]]
         return value if isinstance(value, list) else []
     if isinstance(value.get(text_named(options, value) or ""), str):
         return [value]
     if _all(value.get("columns"), str) and _all(value.get("data"), list):
-        return [dict(zip(value["columns"], row, strict=False)) for row in value["data"]]
+        return _named(value["columns"], value["data"], file)
     arrays = {name: item for name, item in value.items() if isinstance(item, list) and item}
     of_records = [name for name, item in arrays.items() if isinstance(item[0], dict)]
     if len(of_records) > 1:
@@ -70,6 +74,25 @@ def _rows(value: Any, file: str, options: ReadOptions) -> list[Any]:
         return _keyed_rows(value)
     inner = [item for item in items if isinstance(item, dict)]
     return _rows(inner[0], file, options) if len(inner) == 1 else []
+
+
+def _from_arrays(source: Source, rows: list[list[Any]], options: ReadOptions, summary: ReadSummary) -> list[Record]:
+    """Read arrays of values as the rows of a table, which may have a title and a header."""
+    rows = [row for row in rows if any(cell not in (None, "") for cell in row)]
+    head = [(number, ["" if cell is None else str(cell) for cell in row]) for number, row in enumerate(rows[:HEAD], 1)]
+    if not (head := [(number, cells) for number, cells in head if "".join(cells).strip()]):
+        return []
+    layout = find_layout(source.name, head, options, source.peers)
+    for number, _ in layout.titles:
+        summary.skip(source.name, f"array {number} stands above the table")
+    return _named(layout.names, rows[len(layout.titles) + bool(layout.header) :], source.name)
+
+
+def _named(names: list[str], rows: list[list[Any]], file: str) -> list[Record]:
+    for number, row in enumerate(rows, 1):
+        if row and len(row) != len(names):
+            raise InputError(f"{file}, record {number}: {UnevenRowError(number, len(row), len(names))}. Mend it.")
+    return [dict(zip(names, row, strict=False)) for row in rows]
 
 
 def _keyed_rows(value: dict[str, Record]) -> list[Record]:
@@ -89,8 +112,6 @@ def _all(items: Any, kind: type) -> bool:
 def _record(row: Any, file: str, number: int) -> Record:
     if isinstance(row, dict):
         return row
-    if isinstance(row, list):
-        return {f"column{place}": cell for place, cell in enumerate(row, 1)}
     if isinstance(row, str):
         return {"text": row}
     raise InputError(f'{file}, record {number}: each must be a text or an object, such as {{"text": "…"}}.')

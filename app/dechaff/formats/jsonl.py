@@ -3,10 +3,12 @@
 import json
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import Any
 
 import orjson
 
 from dechaff.errors import InputError
+from dechaff.formats import limits
 from dechaff.formats.columns import Record, named, spread, text_named
 from dechaff.formats.decoding import TextFile, storable, whole_number
 from dechaff.formats.document import Document
@@ -55,36 +57,57 @@ def parse_lines(file: str, lines: Iterable[tuple[int, str]], summary: ReadSummar
         except orjson.JSONDecodeError:
             if not line.strip():
                 continue
-            record = storable(_parse_leniently(file, number, line), summary)
+            record = _parse_leniently(file, number, line, summary)
         else:
             if "\\u0000" in line or (
-                type(record) is dict and not _MAY_ROUND.isdisjoint(map(type, record.values())) and _rounded(record)
+                type(record) is dict and not _MAY_ROUND.isdisjoint(map(type, record.values())) and _is_odd(record)
             ):
-                record = storable(_parse_leniently(file, number, line), summary)
+                record = _parse_leniently(file, number, line, summary)
         if type(record) is not dict:
             raise InputError(f'{file}, line {number}: each line must be one object, such as {{"text": "…"}}.')
         if record:
             yield number, record
 
 
-def _rounded(record: Record) -> bool:
-    """orjson turns a whole number past 64 bits, such as a long id, into a float."""
+def _is_odd(record: Record) -> bool:
+    """orjson turns a whole number past 64 bits, such as a long id, into a float, and reads deeper than it writes."""
     values = list(record.values())
+    nested = 0
     for value in values:  # It grows as it is read.
         if type(value) is float:
             if abs(value) >= 2**63:
                 return True
         elif type(value) in _MAY_ROUND:
             values += value.values() if type(value) is dict else value
-    return False
+            nested += 1
+    return nested >= limits.ELEMENT_DEPTH and nests_too_deeply(record)
 
 
-def _parse_leniently(file: str, number: int, line: str) -> object:
+def nests_too_deeply(value: object) -> bool:
+    level: list[Any] = [value]
+    for _ in range(limits.ELEMENT_DEPTH + 1):
+        if not (level := [each for each in level if isinstance(each, dict | list)]):
+            return False
+        level = [item for each in level for item in (each.values() if isinstance(each, dict) else each)]
+    return True
+
+
+def too_deep(place: str) -> InputError:
+    return limits.LimitError(f"{place}: lists and objects may nest {limits.ELEMENT_DEPTH} deep. Mend or delete it.")
+
+
+def _parse_leniently(file: str, number: int, line: str, summary: ReadSummary) -> Any:
     """Read what orjson will not but programs write: NaN, half a surrogate pair, the mark left by joining files."""
     try:
-        return json.loads(line.lstrip("\ufeff"), strict=False, parse_int=whole_number, parse_constant=lambda _: None)
-    except (ValueError, RecursionError):
+        value = json.loads(line.lstrip("\ufeff"), strict=False, parse_int=whole_number, parse_constant=lambda _: None)
+    except RecursionError:
+        raise too_deep(f"{file}, line {number}") from None
+    except ValueError:
         problem = "this is not one whole JSON object"
+    else:
+        if nests_too_deeply(value):
+            raise too_deep(f"{file}, line {number}")
+        return storable(value, summary)
     if line.strip() in ("[", "{") or line.startswith("[{"):
         problem = "this starts a JSON value of many lines, where each line must be one object"
     elif line.rstrip().endswith("},"):

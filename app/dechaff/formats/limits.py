@@ -17,8 +17,11 @@ MEMORY_PER_DOCUMENT = 400
 """An import's peak memory in bytes. Both err on the low side, so that what would fit is not refused."""
 JSON_BYTES = 2**30
 SHEET_CELLS = 100_000_000
+FREE_SHEET_CELLS = 5_000_000
+"""Past this, a sheet may span only `SHEET_RATIO` times its filled cells: an empty one takes memory too."""
+SHEET_RATIO = 20
 ELEMENT_DEPTH = 200
-"""Of XML and SGML. Web pages have their own, in `dechaff.text.html`."""
+"""Of XML, SGML and JSON. Web pages have their own, in `dechaff.text.html`."""
 
 
 class LimitError(InputError):
@@ -35,6 +38,15 @@ def too_long(name: str) -> LimitError:
 def check_depth(name: str, depth: int) -> None:
     if depth > FOLDER_DEPTH:
         raise LimitError(f"{name[:200]}: folders may nest {FOLDER_DEPTH} deep. Import one further in.")
+
+
+def check_span(name: str, rows: int, columns: int, filled: int) -> None:
+    """A sheet is held in memory as the whole rectangle round its cells."""
+    if rows * columns > (most := min(SHEET_CELLS, max(FREE_SHEET_CELLS, SHEET_RATIO * filled))):
+        raise LimitError(
+            f"{name}: a sheet with {filled:,} filled cells may span {most:,}, and this one reaches row {rows:,} and "
+            f"column {columns:,}. Delete the stray cells, or save it as CSV."
+        )
 
 
 def check_tokens(count: int) -> None:

@@ -1,16 +1,20 @@
 """Mail, as one message or a mailbox. A document is the headers, a blank line and the decoded body."""
 
+import binascii
 import codecs
 import re
 from collections.abc import Iterator
+from copy import copy
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
 from email.parser import BytesParser
+from functools import lru_cache
+from itertools import chain, pairwise
 from typing import Any
 
 from dechaff.errors import InputError
-from dechaff.formats.decoding import encoding_of, note_encoding, storable
+from dechaff.formats.decoding import codec_named, decode_anyway, encoding_of, note_encoding, storable
 from dechaff.formats.document import Document
 from dechaff.formats.files import page_text
 from dechaff.formats.kinds import MAILBOX_LINE
@@ -21,15 +25,22 @@ from dechaff.progress import Progress
 
 _ESCAPED_FROM = re.compile(rb">+From ")
 _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bBqQ]\?[^?]*\?=)*")
-_MEANT = {"ascii": None, "iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
-"""What mail programs mean by a charset's name. They all default to ASCII, so that says nothing."""
+_SENDER_LINE = re.compile(rb"From (?:\S*\s*$|\S+@|.*\d:\d\d)")
+_HEADER = re.compile(rb"[A-Za-z][\w-]*:|>From ")
+_BASE64 = re.compile(rb"(?:^[A-Za-z0-9+/][A-Za-z0-9+/=]*+[ \t\r]*+(?:\n|\Z)|(?<=\n)==?\s*+\Z)++", re.MULTILINE)
+_SUPERSETS = {
+    **{"ascii": None, "utf-8": None, "iso8859-1": "cp1252", "iso8859-9": "cp1254", "tis-620": "cp874"},
+    **{"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "shift_jis": "cp932", "euc_kr": "cp949"},
+}
+"""What mail programs mean by a charset's name. They write ASCII or UTF-8 by default, so those say nothing."""
 
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
     noted: set[str] = set()
     if source.suffix == ".eml":
         data = source.path.read_bytes().removeprefix(codecs.BOM_UTF8)
-        yield Document(source.name, _Mail(source.name, options, summary, noted).text(data), source.label)
+        text = _Mail(source.name, options, summary, noted).text(data)
+        yield Document(source.name, text, source.label, id_is_path=True)
     else:
         number = 0
         for number, data in enumerate(_messages(source, progress), 1):
@@ -46,10 +57,8 @@ def _messages(source: Source, progress: Progress) -> Iterator[bytes]:
     """Split a mailbox. The standard library splits at any line that starts with "From ", even in a sentence."""
     lines: list[bytes] | None = None
     with source.path.open("rb") as file:
-        for line in file:
-            if lines is None:
-                line = line.removeprefix(codecs.BOM_UTF8)
-            if line.startswith(b"From ") and MAILBOX_LINE.match(line):
+        for line, following in pairwise(chain([file.readline().removeprefix(codecs.BOM_UTF8)], file, [b""])):
+            if line.startswith(b"From ") and (lines is None or _starts_message(line, following)):
                 if lines:
                     yield _joined(lines)
                     progress(file.tell() / source.size, f"Reading {source.name}")
@@ -62,6 +71,11 @@ def _messages(source: Source, progress: Progress) -> Iterator[bytes]:
                 )
     if lines:
         yield _joined(lines)
+
+
+def _starts_message(line: bytes, following: bytes) -> bool:
+    """Programs write the date in many ways, or leave it out. The header below such a line tells it from a sentence."""
+    return bool(MAILBOX_LINE.match(line) or (_SENDER_LINE.match(line) and _HEADER.match(following)))
 
 
 def _joined(lines: list[bytes]) -> bytes:
@@ -106,35 +120,51 @@ class _Mail:
         if part.is_multipart():
             inner: Any = part.get_payload()
             if kind == "multipart/alternative":
-                plain = [each for each in inner if each.get_content_type() == "text/plain" and _has_text(each)]
+                plain = [each for each in inner if each.get_content_type() == "text/plain" and _payload(each).strip()]
                 inner = plain[:1] or inner[-1:]
             for each in inner:
                 yield from [self._message(each, gap)] if kind.startswith("message/") else self._bodies(each, gap)
         elif part.get_content_disposition() == "attachment" or not kind.startswith(("text/", "multipart/")):
-            self._summary.skip(f"an attachment of {self._name}", "attachments are not part of a message's text")
+            self._summary.tally("Attachments, which are left out of a message's text", self._name)
         else:
-            payload: Any = part.get_payload(decode=True)
-            text = self._decode(payload or b"", part.get_content_charset())
+            text = self._decode(_payload(part), part.get_content_charset(), markup=kind == "text/html")
             yield page_text(text, self._name, self._options) if kind == "text/html" else text
 
-    def _decode(self, data: bytes, charset: str | None) -> str:
-        encoding = encoding_of(data, self._options.encoding or _codec(charset))
-        text = data.decode(encoding, "replace")
-        self._summary.undecodable += text.count("\ufffd")
+    def _decode(self, data: bytes, charset: str | None, *, markup: bool = False) -> str:
+        encoding = encoding_of(data, self._options.encoding or _codec(charset), markup=markup)
+        text = decode_anyway(data, encoding, self._summary, self._name)
         if encoding not in self._noted and not text.isascii():
             self._noted.add(encoding)
             note_encoding(self._summary, encoding, text)
         return text
 
 
-def _has_text(part: Message) -> bool:
-    payload: Any = part.get_payload(decode=True)
-    return bool(payload and payload.strip())
+def _payload(part: Message) -> bytes:
+    """Undo the transfer encoding. The standard library knows only its bare name, and stops at base64's padding."""
+    stated = re.search(r"base64|quoted-printable", str(part.get("Content-Transfer-Encoding", "")).lower())
+    if stated:
+        part = copy(part)
+        del part["Content-Transfer-Encoding"]
+    data: Any = part.get_payload(decode=True) or b""
+    if stated and stated[0] == "base64":
+        return _BASE64.sub(_from_base64, data.strip())
+    return binascii.a2b_qp(data) if stated else data
 
 
+def _from_base64(lines: re.Match[bytes]) -> bytes:
+    """Decode a run of lines. Further down, a lone word belongs to a footer that a mailing list added as plain text."""
+    letters = b"".join(lines[0].split())
+    if lines.start() and len(letters) < 40 and not letters.endswith(b"="):
+        return lines[0]
+    # A last letter that stands alone was cut off, and holds no whole byte.
+    return b"".join(binascii.a2b_base64(run[: len(run) - (len(run) % 4 == 1)] + b"==") for run in letters.split(b"="))
+
+
+@lru_cache(maxsize=256)
 def _codec(charset: str | None) -> str | None:
+    """Return None for a charset that says nothing. Mail adds marks to the names that Python knows."""
     try:
-        name = encoding_of(b"", charset or "ascii")
+        name = codec_named(re.sub(r"^x-|-[ie]$", "", (charset or "ascii").lower()).replace("windows-874", "cp874"))
     except InputError:
         return None
-    return _MEANT.get(name, name)
+    return _SUPERSETS.get(name, name)

@@ -38,20 +38,29 @@ def _stated() -> float | None:
     raise InputError(f"{VARIABLE} must be a number of gigabytes, such as 16.")
 
 
+def _swap() -> int:
+    try:
+        return int(psutil.swap_memory().total)
+    except (OSError, RuntimeError):  # Windows, where its performance counters are turned off.
+        return 0
+
+
 class Gauge:
     """Adds up what the documents of one corpus need."""
 
     def __init__(self) -> None:
         self._stated = _stated()
-        self._machine = self._stated or psutil.virtual_memory().total + psutil.swap_memory().total
+        self._machine = self._stated or psutil.virtual_memory().total + _swap()
         self._stored = 0.0
 
     @cached_property
     def _room(self) -> float:
         if self._stated or not find_spec("distributed"):
             return self._machine
-        from distributed.system import memory_limit  # It knows a container's limit, which psutil does not.
-
+        try:
+            from distributed.system import memory_limit  # It knows a container's limit, which psutil does not.
+        except Exception:  # A Dask whose parts do not fit each other can raise anything.
+            return self._machine
         return limit if (limit := memory_limit()) < psutil.virtual_memory().total else self._machine
 
     def hold(self, text: str) -> None:

@@ -8,8 +8,10 @@ from pathlib import Path
 from dechaff.errors import InputError
 from dechaff.files import digest_of
 from dechaff.formats import limits
+from dechaff.formats.columns import ROLES
 from dechaff.formats.document import Document
-from dechaff.formats.kinds import MAILBOX, Kind, kind_of
+from dechaff.formats.kinds import DELIMITED, FILE, LINES, MAILBOX, PARQUET, WHOLE_FILE, WORKBOOK, Kind, kind_of
+from dechaff.formats.layout import split_sides
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.peers import NoTextError, Peers
 from dechaff.formats.sources import Source, find_sources
@@ -33,7 +35,8 @@ def read_documents(
     deletes what was unpacked.
     """
     with ExitStack() as cleanup:
-        sources = find_sources(paths, summary, cleanup, progress)
+        sources = find_sources(paths, summary, cleanup, progress, options=options)
+        _check_options_apply(sources, options, summary)
         total = sum(source.size for source in sources) or 1
         done, reached = 0, 0.0
 
@@ -53,6 +56,29 @@ def read_documents(
             done += source.size
             yield from read_source(source, options, summary, known, own_progress)
     progress(1, "Files read")
+
+
+def _check_options_apply(sources: list[Source], options: ReadOptions, summary: ReadSummary) -> None:
+    """Refuse an option that no file can use: whoever gave it expects other documents than would come."""
+
+    def none_is(wanted: Callable[[Kind], bool]) -> bool:
+        return bool(sources) and not any(kind and wanted(kind) for _, kind in _kinds(sources, options))
+
+    delimited = (FILE,) if (options.delimiter or "").lower() == WHOLE_FILE else (DELIMITED, LINES)
+    if options.delimiter and none_is(lambda kind: kind in delimited):
+        raise InputError(
+            "--delimiter is for plain text and delimited tables, and fits none of these files. Leave it out."
+        )
+    roles = [role for role in ROLES if getattr(options, f"{role}_column")]
+    if roles and none_is(lambda kind: kind.many_records and kind != MAILBOX):
+        raise InputError(
+            f"--{roles[0]}-column is for tables, and none of these files is read as one. "
+            "Leave it out, or say with --delimiter what separates the columns of a text file."
+        )
+    if options.encoding and none_is(lambda kind: kind not in (WORKBOOK, PARQUET)):
+        summary.tally(
+            "Files that state their own encoding, so that --encoding was not used", sources[0].name, len(sources)
+        )
 
 
 def survey(files: Iterable[tuple[Source, Kind | None]], show: Callable[[Source, Kind], None]) -> None:
@@ -84,7 +110,12 @@ def read_source(
         kind = kind_of(source, options)
         if kind is None:
             summary.skip(source.name, f"dechaff does not read this kind of {source.suffix} file")
+        elif source.name in (lists := source.neighbours.label_lists) and options.delimiter != WHOLE_FILE:
+            if lists[source.name] is None:
+                summary.skip(source.name, "it is a list of labels, and no text file beside it has as many lines")
         elif _is_new(source, kind, summary, known):
+            if kind.many_records and source.name in source.neighbours.plain:
+                source.fold = source.fold or split_sides(source.neighbours.plain).get(source.name)
             yield from placed(kind.read(source, options, summary, progress), source, options, summary)
     except NoTextError as error:
         summary.skip(source.name, str(error))

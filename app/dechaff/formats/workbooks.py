@@ -1,15 +1,14 @@
 """Excel and OpenDocument workbooks. Each sheet is a table, and each cell the text that a CSV of it would hold."""
 
 import datetime
-import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, PasswordError, SheetVisibleEnum
 
 from dechaff.errors import InputError
-from dechaff.formats import limits
 from dechaff.formats.columns import Record, named, spread, text_named
 from dechaff.formats.decoding import storable
 from dechaff.formats.document import Document
@@ -17,11 +16,10 @@ from dechaff.formats.grid import HEAD, Layout, Row, find_layout
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.peers import NoTextError
 from dechaff.formats.records import cells_to_documents
+from dechaff.formats.sheets import Formulas, scan
 from dechaff.formats.sources import Source
 from dechaff.formats.summary import ReadSummary
 from dechaff.progress import Progress
-
-_DIMENSION = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
 
 
 @dataclass(slots=True)
@@ -88,20 +86,18 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
 def _grids(source: Source, summary: ReadSummary) -> dict[str, list[Row]]:
     grids = {}
     try:
-        _check_size(source)
+        formulas = scan(source.path, source.name)
         with source.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             for about in book.sheets_metadata:
                 if about.visible != SheetVisibleEnum.Visible:
                     summary.skip(f"{source.name}/{about.name}", "this sheet is hidden")
                     continue
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-                texts = ([_text(cell, summary) for cell in row] for row in sheet.to_python())
-                numbered = enumerate(texts, sheet.start[0] + 1 if sheet.start else 1)
-                if rows := [(line, cells) for line, cells in numbered if any(map(str.strip, cells))]:
+                if rows := list(_rows(sheet, formulas.get(about.name, {}), f"{source.name}/{about.name}", summary)):
                     grids[about.name] = rows
     except PasswordError:
         raise InputError(f"{source.name} needs a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, SyntaxError):
         raise InputError(
             f"{source.name} cannot be read as a workbook: it is damaged, or not what its name says. "
             "Open it in a spreadsheet and save it as .xlsx or .csv."
@@ -109,32 +105,31 @@ def _grids(source: Source, summary: ReadSummary) -> dict[str, list[Row]]:
     return grids
 
 
-def _check_size(source: Source) -> None:
-    """A workbook is an archive, and a sheet is held in memory as the whole rectangle round its cells."""
-    if not zipfile.is_zipfile(source.path):
-        return
-    with zipfile.ZipFile(source.path) as archive:
-        budget = limits.Budget()
-        budget.start_archive(source.size)
-        budget.check_room(source.name, sum(entry.file_size for entry in archive.infolist()))
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                with archive.open(name) as sheet:
-                    found = _DIMENSION.search(sheet.read(4096))
-                if found and _column_number(found[1]) * int(found[2]) > limits.SHEET_CELLS:
-                    raise limits.LimitError(
-                        f"{source.name}: a sheet may span {limits.SHEET_CELLS:,} cells, and one reaches "
-                        f"{(found[1] + found[2]).decode()}. Delete the stray cells, or save it as CSV."
-                    )
+def _rows(sheet: CalamineSheet, formulas: Formulas, name: str, summary: ReadSummary) -> Iterator[Row]:
+    left = sheet.start[1] if sheet.start else 0
+    line = 0
+    try:
+        for line, row in enumerate(sheet.iter_rows(preserve_errors=True) if sheet.start else (), 1):
+            if row.count("") == len(row) and line not in formulas:
+                continue
+            cells = [cell if type(cell) is str else _text(cell, name, line, summary) for cell in row]
+            for column, formula in formulas.get(line, {}).items():
+                if 0 <= column - left < len(cells):
+                    cells[column - left] = formula
+                summary.tally("Formulas with no result, kept as they were typed", f"{name}, row {line}")
+            if (joined := "".join(cells)).strip():
+                yield line, storable(cells, summary) if "\0" in joined else cells
+    except OverflowError:
+        raise InputError(
+            f"{name}, row {line + 1}: a number is too large for the date or time format of its cell. "
+            "Give the cell the format General."
+        ) from None
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _text(cell: object, summary: ReadSummary) -> str:
-    if type(cell) is str:
-        return storable(cell, summary) if "\0" in cell else cell
+def _text(cell: object, sheet: str, line: int, summary: ReadSummary) -> str:
+    if isinstance(cell, CellError):
+        summary.tally("Cells that show an error such as #N/A", f"{sheet}, row {line}")
+        return cell.value
     if isinstance(cell, bool):
         return str(cell).lower()
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e21:
