@@ -3,8 +3,9 @@
 import { make } from "./elements.js";
 
 const $ = (id) => document.getElementById(id);
-const ROLES = ["text", "label", "id", "fold"];
-const OPTIONS = [...ROLES.map((role) => `${role}_column`), "encoding", "delimiter"];
+const ROLES = ["text", "label", "id", "fold", "verdict"];
+const LISTS = [...ROLES.map((role) => `${role}_column`), "label_separator", "label_level", "encoding", "delimiter"];
+const OPTIONS = [...LISTS, "no_label"];
 
 /** The reader's messages name a cure as the command's option. Name the page's list instead. */
 export function inPageWords(message) {
@@ -16,28 +17,46 @@ export function inPageWords(message) {
 
 /** The first entry of every list is "automatic", which is sent as null; "" means no such column. */
 export function readingChoices() {
-  return Object.fromEntries(OPTIONS.map((id) => [id, $(id).selectedIndex > 0 ? $(id).value : null]));
+  const lists = Object.fromEntries(LISTS.map((id) => [id, $(id).selectedIndex > 0 ? $(id).value : null]));
+  return { ...lists, no_label: $("no_label").value.split(",").map((value) => value.trim()).filter(Boolean) };
 }
 
 export function clearPreview({ choices }) {
-  for (const id of ["preview", "rows", "roles", "problem"]) $(id).hidden = true;
+  for (const id of ["preview", "rows", "roles", "label-reading", "problem"]) $(id).hidden = true;
   $("notes").replaceChildren();
-  if (choices) for (const id of OPTIONS) $(id).selectedIndex = 0;
+  if (!choices) return;
+  for (const id of LISTS) $(id).selectedIndex = 0;
+  $("no_label").value = "";
 }
 
-function listColumns({ columns, roles, undecided }) {
+function listColumns({ columns, candidates, roles, undecided }) {
   const asked = readingChoices();
   for (const role of ROLES) {
     const [list, chosen] = [$(`${role}_column`), asked[`${role}_column`]];
     // A refusal names no columns, and the lists are needed to undo its cause.
     if (!columns.length) continue;
     const automatic = chosen === null && !undecided ? `Automatic: ${roles[role] ?? "none"}` : "Automatic";
-    const names = [...new Set(chosen ? [...columns, chosen] : columns)];
+    const names = [...new Set([...columns, ...(role === "label" ? candidates : []), ...(chosen ? [chosen] : [])])];
     const options = [...names.map((name) => new Option(name, name)), ...(role === "text" ? [] : [new Option("None", "")])];
     list.replaceChildren(new Option(undecided && role === "text" ? "Choose…" : automatic), ...options);
     list.selectedIndex = options.findIndex((option) => option.value === chosen) + 1;
   }
   $("roles").hidden = !columns.length && ROLES.every((role) => asked[`${role}_column`] === null);
+}
+
+/** Show the fields that say what labels mean: those that apply to these files, and any that is set. */
+function listLabelReading({ columns, roles, levels, level, refusal }) {
+  const asked = readingChoices();
+  if (levels.length) {
+    const names = levels.map((some, at) => `${at + 1}: ${some.join(", ")}`);
+    const automatic = asked.label_level === null ? `Automatic: ${names[level - 1] ?? "the innermost"}` : "Automatic";
+    $("label_level").replaceChildren(new Option(automatic), ...names.map((name, at) => new Option(name, at + 1)));
+    $("label_level").selectedIndex = Number(asked.label_level);
+  }
+  const inColumn = Boolean(roles.label || (refusal && columns.length));
+  const applies = { label_separator: inColumn, verdict_column: inColumn, label_level: levels.length > 1, no_label: inColumn || levels.length > 0 };
+  for (const [id, shown] of Object.entries(applies)) $(id).closest(".field").hidden = !shown && !asked[id]?.length;
+  $("label-reading").hidden = !$("label-reading").querySelector(".field:not([hidden])");
 }
 
 function showRows({ headings, rows, undecided }) {
@@ -56,6 +75,7 @@ function showRows({ headings, rows, undecided }) {
 
 export function showPreview(preview) {
   listColumns(preview);
+  listLabelReading(preview);
   showRows(preview);
   const detected = $("encoding").selectedIndex === 0 && preview.encodings.join(", ");
   $("encoding").options[0].text = detected ? `Automatic: ${detected}` : "Automatic";

@@ -139,6 +139,13 @@ for (const id of ["preview", "corpus", "tokenizer"]) {
     preview();
   });
 }
+// Enter in a field of the preview means "show me", not "import".
+$("no_label").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  refuse("");
+  preview();
+});
 addEventListener("pagehide", () => upload.discard());
 form.addEventListener("submit", async (event) => {
   event.preventDefault();

@@ -113,3 +113,35 @@ def test_cancelling_or_leaving_keeps_nothing_and_the_files_can_then_be_added(sig
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_text("1 document added")).to_be_visible(timeout=60_000)
     assert status(instance, "c").open_items == 1
+
+
+def test_questions_about_labels_are_answered_in_the_preview(sign_in, instance):
+    page = sign_in()
+    page.goto("/import")
+    kinds = ("billing", "login", "billing#login", "NA")
+    choose(page, "t.csv", "text,label\n" + "".join(f"Ticket {n} is open,{kinds[n % 4]}\n" for n in range(12)))
+    expect(page.get_by_role("alert")).to_contain_text("Set “Label separator” to “#”", timeout=60_000)
+    expect(page.get_by_role("cell", name="billing#login")).to_be_visible()
+    page.get_by_label("Label separator").select_option("#")
+    expect(page.locator("#notes")).to_contain_text("add it to “Means no label”")
+    page.get_by_label("Means no label").fill("NA")
+    page.keyboard.press("Enter")
+    expect(page.locator("#notes")).to_contain_text("Found 2 labels: “billing” 6, “login” 6; 3 documents with none.")
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("12 documents added")).to_be_visible(timeout=60_000)
+    assert status(instance, "t").labels == {"billing": 6, "login": 6}
+
+
+def test_the_preview_chooses_the_level_of_folders(sign_in, instance, tmp_path):
+    for path in ("pos/2020", "pos/2021", "neg/2020"):
+        (tmp_path / "films" / path).mkdir(parents=True)
+        (tmp_path / "films" / path / "1.txt").write_text(f"A film of {path}")
+    page = sign_in()
+    page.goto("/import")
+    page.get_by_label("Choose a folder").set_input_files(tmp_path / "films")
+    expect(page.get_by_label("Label folders")).to_contain_text("Automatic: 1: neg, pos", timeout=60_000)
+    page.get_by_label("Label folders").select_option("2")
+    expect(page.locator("#notes")).to_contain_text("“2020” 2, “2021” 1")
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("3 documents added")).to_be_visible(timeout=60_000)
+    assert status(instance, "films").labels == {"2020": 2, "2021": 1}

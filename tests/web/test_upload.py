@@ -80,7 +80,7 @@ def test_the_preview_follows_the_choices(admin, urls):
     rows = "".join(f"{n};café number {n} is open;{'ab'[n % 2]}\n" for n in range(50))
     send(admin, urls, "t.csv", content=f"My export\nid;body;kind\n{rows}".encode())
     shown = admin.post(urls["preview"]).json
-    assert shown["roles"] == {"text": "body", "label": "kind", "id": "id", "fold": None}
+    assert shown["roles"] == {"text": "body", "label": "kind", "id": "id", "fold": None, "verdict": None}
     assert (len(shown["rows"]), shown["rows"][0]) == (5, ["0", "café number 0 is open", "a"])
     assert shown["encodings"] == ["utf-8"] and "café" in shown["notes"][0] and "My export" in shown["notes"][1]
     shown = admin.post(urls["preview"], json={"id_column": "", "label_column": "", "encoding": "cp1252"}).json

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
 from dechaff.errors import InputError
+from dechaff.formats import labels, nested
 from dechaff.formats.options import Choices, ReadOptions
 from dechaff.formats.summary import Table
 
@@ -17,6 +18,8 @@ ROLES = ("text", "label", "id", "fold")
 SAMPLE = 2000
 LONGEST_LABEL = 60
 MOST_LABELS = 200
+_STATES = 50
+"""Short values that recur are states, not texts, unless there are more than this."""
 LABEL_WORDS = frozenset(
     {"label", "labels", "sentiment", "class", "category", "categories", "target", "polarity", "topic", "intent"}
     | {"emotion", "genre", "stance", "verdict"}
@@ -26,6 +29,19 @@ TEXT_WORDS = frozenset(
     | {"document", "abstract", "headline", "utterance", "response"}
 )
 """With LABEL_WORDS, the words in which a column's name plainly says what it holds."""
+_HOLDS_LABELS = LABEL_WORDS | {"cats", "choices", "classes", "topics", "intents", "emotions", "genres", "tags"}
+"""Names that say label for an object, or for a value inside one."""
+_ABOUT_THE_ROW = frozenset({"lang", "locale", "source", "status", "annotator", "user", "version", "year"})
+"""Names of columns that are seldom the label of a table that has many."""
+_VERDICTS = frozenset({"accept", "accepted", "approved", "reject", "rejected", "ignore", "ignored"})
+_FLAG = re.compile(r"(?:is|has|was)(?:[_ ]|[A-Z])")
+_CUT_SHORT = re.compile(r"(.{20,}?)\s*(?:…|\.\.\.)(?: \S+)?", re.DOTALL)
+_NOT_WORDS = re.compile(
+    r"[!-~]*(?:[\d@_/]|\w\.\w)[!-~]*|\b(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"(?:[a-z]{0,3}day|uary|ruary|ch|il|e|y|ust|t?ember|ober)?\b|\b(?:[ap]m|utc|gmt|[a-z]{1,2}[sd]t|at)\b(?![a-z])",
+    re.IGNORECASE,
+)
+"""The parts of ids, addresses and dates."""
 _SPLIT = frozenset({"train", "test"})
 _SIDES = _SPLIT | {"training", "testing", "dev", "development", "val", "valid", "validation", "eval", "holdout"}
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[^\W_]+")
@@ -33,12 +49,13 @@ _NO_NAME = frozenset({"no", "a", "an", "my", "this", "good", "great", "bad", "ni
 
 
 class TextColumnError(InputError):
-    """No column is evidently the text. `columns` are those to choose from."""
+    """No column is evidently the text. `columns` are those to choose from, and `sample` shows what they hold."""
 
-    def __init__(self, file: str, problem: str, columns: list[str]) -> None:
+    def __init__(self, file: str, problem: str, sample: Sequence[Record]) -> None:
         super().__init__(f"{file}: {problem}")
         self.file = file
-        self.columns = columns
+        self.columns = column_names(sample)
+        self.sample = sample
 
 
 def spread(items: Iterable[T]) -> list[T]:
@@ -59,6 +76,24 @@ def named(wanted: str, names: Iterable[str]) -> str | None:
     """Return the column called `wanted`: exactly if there is one, else in any letter case and spacing."""
     alike = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
     return wanted if wanted in alike else next(iter(alike), None)
+
+
+def find_column(wanted: str, names: Collection[str]) -> str | None:
+    """Do as `named`. Names joined by commas are one column, an object of those columns."""
+    if name := named(wanted, names):
+        return name
+    parts = [named(part, names) or "" for part in wanted.split(",")]
+    return ",".join(parts) if all(parts) else None
+
+
+def lift(record: Record, name: str) -> None:
+    """Move the value at a path, or those of several columns, into a column of that name."""
+    if name in record:
+        return
+    if "," in name:
+        record[name] = {part: record.pop(part, None) for part in name.split(",")}
+    elif nested.is_path(name, record):
+        record[name] = nested.take(record, name)
 
 
 def text_named(options: ReadOptions, names: Collection[str]) -> str | None:
@@ -112,7 +147,7 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
         if asked[role] is None and isinstance(column := earlier.get(f"{role}_column"), str):
             if not column:
                 asked[role] = ""
-            elif (name := named(column, names)) and name not in chosen.values():
+            elif (name := find_column(column, names)) and name not in chosen.values():
                 chosen[role] = name
     declined = [role for role in ROLES[1:] if asked[role] == ""]
     if "text" not in chosen and (
@@ -122,29 +157,132 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
     for role in ROLES[1:]:
         if role not in (*chosen, *declined) and (name := named(role, names)) and name not in chosen.values():
             chosen[role] = name
-    free = {
-        name: [record[name] for record in sample if record.get(name) not in (None, "", [])]
-        for name in names
-        if name not in chosen.values()
-    }
+    taken = {part for name in chosen.values() for part in ([name] if name in names else name.split(","))}
+    free = {name: _values(sample, name) for name in names if name not in taken}
     sides = {name: found for name, values in free.items() if (found := _sides(values))}
-    splits = [name for name, found in sides.items() if found == _SPLIT]
+    splits = [name for name, found in sides.items() if found == _SPLIT and not nested.is_path(name, names)]
     if len(splits) == 1 and "fold" not in declined:
         chosen.setdefault("fold", splits[0])
     free = {name: values for name, values in free.items() if name not in sides}
     said = [name for name, values in free.items() if name_ends_in(name, LABEL_WORDS) and _may_be_labels(values)]
     others = {name: values for name, values in free.items() if name not in said}
-    text = chosen["text"] if "text" in chosen else _evident_text(file, others, names)
+    text = chosen["text"] if "text" in chosen else _evident_text(file, others, sample)
     table = Table(file, text, chosen.get("label"), chosen.get("id"), chosen.get("fold"), [], names, declined)
     if table.label is None and "label" not in declined:
-        fitting = [name for name, values in free.items() if name != text and (name in said or fits_as_label(values))]
+        free.pop(text, None)
+        evident, possible = _label_columns(free, said, names, options)
         # What an earlier table had as an ordinary column does not become the label because this one lacks another.
-        passed_over = [name for name in fitting if name not in said and named(name, earlier.get("columns", []))]
-        if len(fitting) == 1 and not passed_over:
-            table.label = fitting[0]
+        if evident and (evident in said or not find_column(evident, earlier.get("columns", []))):
+            table.label = evident
         else:
-            table.label_candidates = fitting
+            table.label_candidates = possible
     return table
+
+
+def choose_reading(table: Table, sample: Sequence[Record], options: ReadOptions) -> None:
+    """Settle how the values in a table's chosen columns are read. Raises InputError where the user has to say."""
+    earlier = recall(options, table.columns)
+    if not options.text_column and (whole := _whole_text(sample, table.text)):
+        table.whole_text = whole
+        table.notes.append(f"“{table.text}” is cut short in some rows, so the text is “{whole}” where a row has that.")
+    if options.raw_labels:
+        return
+    values = _values(sample, table.label) if table.label else []
+    separator = options.label_separator or earlier.get("label_separator")
+    with labels.about(table.file, table.label):
+        table.scheme = labels.find_scheme(values, separator, options.no_label or earlier.get("no_label", []))
+    if table.label:
+        _choose_verdict(table, sample, options.verdict_column, earlier.get("verdict_column"))
+
+
+def _choose_verdict(table: Table, sample: Sequence[Record], asked: str | None, earlier: str | None) -> None:
+    """An `answer` of accept or reject is about the row's label. A column of another name may be about anything."""
+    if asked:
+        table.verdict = _asked_for(table.file, "verdict", asked, table.columns)
+        if table.verdict in (table.text, table.label, table.id):
+            raise InputError(f"{table.file}: one column was chosen for two roles. Give each role a column of its own.")
+    elif "" in (asked, earlier):
+        table.declined = [*table.declined, "verdict"]
+    else:
+        others = [name for name in table.columns if name != table.label and not nested.is_path(name, table.columns)]
+        found = [name for name in others if _are_verdicts(_values(sample, name))]
+        table.verdict = named(earlier, others) if earlier else named("answer", found)
+        if found and not table.verdict:
+            table.notes.append(
+                f"“{found[0]}” accepts and rejects rows. If that is about their labels, choose it as --verdict-column."
+            )
+
+
+def _are_verdicts(values: list[Any]) -> bool:
+    return bool(values) and all(isinstance(value, str) and value.strip().casefold() in _VERDICTS for value in values)
+
+
+def _values(sample: Sequence[Record], name: str) -> list[Any]:
+    """Return a column's values, less the empty ones."""
+    if "," in name and not any(name in record for record in sample):
+        return [{part: record.get(part) for part in name.split(",")} for record in sample]
+    return [record[name] for record in sample if record.get(name) not in (None, "", [], {})]
+
+
+def _label_columns(
+    free: dict[str, list[Any]], said: list[str], names: list[str], options: ReadOptions
+) -> tuple[str | None, list[str]]:
+    """Return the column that is evidently the label, if one is, and all that may be."""
+    outer = {name: values for name, values in free.items() if not nested.is_path(name, names)}
+    fitting = [name for name, values in outer.items() if name in said or fits_as_label(values)]
+    if options.raw_labels:
+        return fitting[0] if len(fitting) == 1 else None, fitting
+    fitting = [name for name in fitting if name in said or labels.make_sense(free[name])]
+    if len(fitting) > 1:
+        fitting = [name for name in fitting if name.casefold() != "answer" or not _are_verdicts(free[name])]
+    # A column for each class. Flags beside other columns are as likely to be facts about the row.
+    ticks = [name for name, values in outer.items() if values and "," not in name and labels.are_bits(values)]
+    if len(set(ticks) & set(fitting)) > 1 and not said:
+        only = len(ticks) > 2 and set(ticks) >= set(fitting) and len(outer) <= len(ticks) + 1
+        flags = any(_FLAG.match(name) or bool in map(type, outer[name]) for name in ticks)
+        return ",".join(ticks) if only and not flags else None, [",".join(ticks), *fitting]
+    objects = [name for name, values in free.items() if _are_indicator_objects(values)]
+    inner = objects + [
+        name
+        for name, values in free.items()
+        if name not in outer and name.rpartition(".")[0] not in objects
+        if (name in said or fits_as_label(values)) and labels.make_sense(values)
+    ]
+    # Several values at one path may be several people's opinions.
+    plain = [name for name in inner if name_ends_in(name.rpartition(".")[2], _HOLDS_LABELS)]
+    sure = [name for name in plain if list not in map(type, free[name])]
+    aside = len(outer) > 3 and any(name.casefold() in _ABOUT_THE_ROW for name in fitting)
+    if len(fitting) == 1 and (fitting[0] in said or not (plain or aside)):
+        return fitting[0], fitting
+    if len(plain) == len(sure) == 1 and set(said).isdisjoint(fitting):
+        return sure[0], sure
+    return None, list(dict.fromkeys(plain + fitting + inner))
+
+
+def _are_indicator_objects(values: list[Any]) -> bool:
+    objects = map(labels.unpacked, values)
+    return bool(values) and all(isinstance(each, dict) and labels.are_bits(each.values()) for each in objects)
+
+
+def _whole_text(sample: Sequence[Record], text: str) -> str | None:
+    """Return the column that goes on where the text breaks off with an ellipsis, in most rows that have both."""
+    cut = [
+        (record, found[1], value)
+        for record in sample
+        if type(value := record.get(text)) is str and len(value) < 1000 and ("…" in value or "..." in value)
+        if (found := _CUT_SHORT.fullmatch(value))
+    ]
+    whole = Counter(
+        name
+        for record, start, value in cut
+        for name, other in record.items()
+        if type(other) is str and other.startswith(start) and len(other) > len(start) + 3 and value not in other
+    )
+    for name, count in whole.most_common(1):
+        pairs = [(str(record.get(text)), record[name]) for record in sample if record.get(name)]
+        if 2 * count >= len(cut) and all(str(other).startswith(value[:10]) for value, other in pairs):
+            return name
+    return None
 
 
 def _asked(options: ReadOptions) -> dict[str, str | None]:
@@ -152,7 +290,7 @@ def _asked(options: ReadOptions) -> dict[str, str | None]:
 
 
 def _asked_for(file: str, role: str, wanted: str, names: list[str]) -> str:
-    if (name := named(wanted, names)) is None:
+    if (name := (find_column if role == "label" else named)(wanted, names)) is None:
         raise InputError(f"{file} has no column “{wanted}”. For --{role}-column, choose one of {quoted_names(names)}.")
     return name
 
@@ -164,23 +302,53 @@ def _text_by_name(sample: Sequence[Record], names: list[str], options: ReadOptio
     return named("text", names) if values and not any(any(map(str.isalpha, value)) for value in values) else name
 
 
-def _evident_text(file: str, columns: dict[str, list[Any]], names: list[str]) -> str:
-    """Return the column with clearly the most words."""
-    weights = Counter({name: _words(values) for name, values in columns.items()})
-    ranked = [(name, weight) for name, weight in weights.most_common(2) if weight]
-    if not ranked or _is_tags(columns[ranked[0][0]]):
+def _evident_text(file: str, columns: dict[str, list[Any]], sample: Sequence[Record]) -> str:
+    """Return the column of prose with clearly the most words. One that is called so comes before what is nested."""
+    names = column_names(sample)
+    prose = {name: values for name, values in columns.items() if _is_prose(name, values)}
+    outer = [name for name in prose if not nested.is_path(name, names)]
+    if any(name_ends_in(name, TEXT_WORDS) for name in outer):
+        prose = {name: prose[name] for name in outer}
+    ranked = Counter({name: _words(values) for name, values in prose.items()}).most_common(2)
+    if not ranked or not (name_ends_in(ranked[0][0], TEXT_WORDS) or _are_sentences(prose[ranked[0][0]])):
+        lists = {name: _words(_flat(values)) for name, values in columns.items() if list in map(type, values)}
+        if lists and lists[most := max(lists, key=lists.__getitem__)] > 3 * (ranked[0][1] if ranked else 0):
+            problem = f"most of the words are in the lists under “{most}”, and a text must be one value. Join each list"
+            raise TextColumnError(file, f"{problem}, or choose another column with --text-column.", sample)
+    if not ranked:
         raise TextColumnError(
-            file, f"no column holds text. With --text-column, choose one of {quoted_names(names)}.", names
+            file, f"no column holds text. With --text-column, choose one of {quoted_names(names)}.", sample
         )
     if len(ranked) == 2 and ranked[0][1] < 1.5 * ranked[1][1]:
         raise TextColumnError(
-            file, f"the text could be “{ranked[0][0]}” or “{ranked[1][0]}”. Choose one with --text-column.", names
+            file, f"the text could be “{ranked[0][0]}” or “{ranked[1][0]}”. Choose one with --text-column.", sample
         )
     return ranked[0][0]
 
 
-def _is_tags(values: list[Any]) -> bool:
-    return fits_as_label(values) and all(str(value).isascii() and len(str(value).split()) == 1 for value in values)
+def _is_prose(name: str, values: list[Any]) -> bool:
+    """Tell whether values are varied and made of words: not a few states, and not ids, addresses or dates."""
+    texts = [value for value in values if isinstance(value, str)]
+    if not texts or any(isinstance(value, dict | list) for value in values):
+        return False
+    distinct = list(dict.fromkeys(texts))
+    some = distinct[:: len(distinct) // 50 + 1]
+    worded = sum(len(text) > 300 or any(map(str.isalpha, _NOT_WORDS.sub("", text))) for text in some)
+    if 4 * worded <= len(some):
+        return False
+    if name_ends_in(name, TEXT_WORDS) and len(distinct) > 1 and _words(some) > len(some):
+        return True
+    few = len(texts) > 3 and len(distinct) <= min(len(texts) / 3, _STATES)
+    tags = fits_as_label(texts) and _words(some) <= len(some)
+    return not tags and not (few and (len(distinct) == 1 or not _are_sentences(some)))
+
+
+def _are_sentences(values: list[Any]) -> bool:
+    return _words(values) > 4 * len(set(map(str, values)))
+
+
+def _flat(values: list[Any]) -> list[Any]:
+    return [item for value in values for item in (value if isinstance(value, list) else [value])]
 
 
 def _words(values: list[Any]) -> float:
@@ -205,7 +373,9 @@ def _may_be_labels(values: list[Any]) -> bool:
 
 def _short_items(values: list[Any]) -> list[str]:
     """Return the values, out of their lists and case-folded, or nothing if one is too long for a label."""
-    flat = [item for value in values for item in (value if isinstance(value, list) else [value])]
+    if any(type(value) is str and len(value) > LONGEST_LABEL and value[0] != "[" for value in values):
+        return []
+    flat = _flat([labels.unpacked(value) if type(value) is str and value[:1] == "[" else value for value in values])
     if any(isinstance(item, dict | list) or len(str(item)) > LONGEST_LABEL for item in flat):
         return []
     return [str(item).strip().casefold() for item in flat]

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from dechaff.counting import counted
 from dechaff.errors import InputError
 from dechaff.formats.columns import Record, fits_as_label, quoted_names, role_names
-from dechaff.formats.headers import are_numbers, filled, is_header, lacks_corner
+from dechaff.formats.headers import are_numbers, count_subheaders, filled, is_header, lacks_corner
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.peers import Peers
 
@@ -38,13 +38,14 @@ class Layout:
     """The cells in a usual row. Any beyond `names` are empty."""
     spare: list[str]
     """Columns that a delimiter at the line's end may have made. Their empty cells are left out."""
+    subheaders: Sequence[Row] = ()
 
     def body(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Yield the rows of the table proper, from all of the file's. Raises UnevenRowError."""
         columns = len(self.names)
         # Files that were joined repeat their header, perhaps after a byte order mark.
         headers = [self.header, ["\ufeff" + self.header[0], *self.header[1:]]] if self.header and columns > 1 else []
-        for row in islice(rows, len(self.titles) + bool(self.header), None):
+        for row in islice(rows, len(self.titles) + bool(self.header) + len(self.subheaders), None):
             line, cells = row
             if len(cells) != columns and (len(cells) != self.width or "".join(cells[columns:]).strip()):
                 raise UnevenRowError(line, len(cells), columns)
@@ -72,7 +73,7 @@ def find_layout(file: str, head: Sequence[Row], options: ReadOptions, peers: Pee
     elif start is None:
         start = _first_full(rows, width)
         below = [cells for cells in rows[start + 1 :] if cells != rows[start]]
-        verdict = is_header(rows[start], below)
+        verdict = is_header(rows[start], below[count_subheaders(rows[start], below) :])
         if not verdict and not peers.has_header(rows[start]):
             if verdict is None and not options.text_column:
                 raise InputError(
@@ -84,7 +85,9 @@ def find_layout(file: str, head: Sequence[Row], options: ReadOptions, peers: Pee
     names = _names(header)
     spare = [name for name, cell in zip(names, header, strict=True) if not cell.strip()]
     named = max(i for i, cell in enumerate(header, 1) if cell.strip())
-    return Layout(head[:start], header, names, max(_usual(map(len, rows[start + 1 :])), named), spare)
+    below = rows[start + 1 :]
+    subheaders = head[start + 1 : start + 1 + count_subheaders(header, below)]
+    return Layout(head[:start], header, names, max(_usual(map(len, below)), named), spare, subheaders)
 
 
 def _headless_layout(head: Sequence[Row], width: int) -> Layout:

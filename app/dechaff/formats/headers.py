@@ -1,14 +1,16 @@
-"""Whether a first row that names no role is a header, or the first document."""
+"""Whether a first row that names no role is a header, or the first document, and how many rows a header has."""
 
 import re
 
 from dechaff.formats.columns import LABEL_WORDS, TEXT_WORDS, fits_as_label, name_ends_in
+from dechaff.formats.labels import MISSING
+from dechaff.formats.layout import VERDICTS
 
 NUMBER = re.compile(r"\s*[-+]?\d[\d.,:/ -]*")
 _FULL_STOPS = (".", "!", "。", "！")
 _NAME_WORDS = TEXT_WORDS | LABEL_WORDS
-_VERDICTS = frozenset({"good", "bad", "positive", "negative", "neutral", "mixed", "pos", "neg", "other", "unknown"})
 _ANSWERS = frozenset({"yes", "no", "y", "n", "true", "false"})
+_SUBHEADERS = 3
 _Column = tuple[str, list[str]]
 """A cell of the first row, and the filled cells under it."""
 
@@ -44,6 +46,48 @@ def is_header(cells: list[str], below: list[list[str]]) -> bool | None:
     )
 
 
+def count_subheaders(header: list[str], below: list[list[str]]) -> int:
+    """Count the rows under a header that are more of it: questions, units or types, as survey tools write them.
+
+    Such a row repeats the columns' names, or fits none of the columns that hold only numbers or a few known values.
+    """
+    for count, cells in enumerate(below[:_SUBHEADERS]):
+        if not _echoes(header, cells) and not _fits_nowhere(cells, below[_SUBHEADERS:]):
+            return count
+    return _SUBHEADERS if len(below) > _SUBHEADERS else 0
+
+
+def _echoes(header: list[str], cells: list[str]) -> bool:
+    pairs = [(_letters(name), _letters(cell)) for name, cell in zip(header, cells, strict=False) if len(name) > 1]
+    same = sum(len(name) > 1 and name in cell and len(cell) < len(name) + 12 for name, cell in pairs)
+    return same >= 2 and 2 * same > len(header) and cells != header
+
+
+def _letters(cell: str) -> str:
+    return "".join(filter(str.isalnum, cell[:100].casefold()))
+
+
+def _fits_nowhere(cells: list[str], data: list[list[str]]) -> bool:
+    if len(data) < 5:
+        return False
+    words = blanks = classes = 0
+    for i, cell in enumerate(cell.strip() for cell in cells):
+        values = [value for row in data if i < len(row) and (value := row[i].strip())]
+        if are_numbers(values):
+            if NUMBER.fullmatch(cell) or cell.casefold() in MISSING:
+                return False
+            words += bool(cell)
+        elif len(set(values)) <= len(values) / 4 and not any(len(value) > 60 for value in values):
+            if cell in values or cell.casefold() in MISSING:
+                return False
+            classes += bool(cell)
+        else:
+            continue
+        blanks += not cell and len(values) == len(data)
+    # A rare class, or a cell left empty, is not sign enough.
+    return words >= 2 or (words > 0 and classes > 0) or (classes > 0 and blanks > 2)
+
+
 def lacks_corner(cells: list[str], below: list[list[str]]) -> bool:
     """Tell whether a header has no cell over a first column of row numbers, as R's `write.table` leaves it."""
     return (
@@ -67,7 +111,7 @@ def _reads_as_data(columns: list[_Column]) -> bool:
     if any(len(cell.split()) > 4 and not cell.endswith(("?", ":", ")")) for cell, _ in columns):
         return True
     return any(
-        cell.casefold() in _VERDICTS and fits_as_label(values) and values[0].casefold() not in _ANSWERS
+        cell.casefold() in VERDICTS and fits_as_label(values) and values[0].casefold() not in _ANSWERS
         for cell, values in columns
     )
 

@@ -12,6 +12,18 @@ from dechaff.formats.tree import Folder, Node
 PAGE_SUFFIXES = frozenset({".html", ".htm", ".xhtml", ".shtml"})
 NOTE_NAMES = frozenset({"readme", "read_me", "read me", "license", "licence", "copying", "changelog", "citation"})
 _SIDE = re.compile(r"(?<![a-z])(train|test|dev|val|valid|validation)(?:ing)?(?:set|data)?(?![a-z])")
+VERDICTS = frozenset({"good", "bad", "positive", "negative", "neutral", "mixed", "pos", "neg", "other", "unknown"})
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t?ember|t|ober)?"
+_SERIAL = re.compile(
+    rf"(?:year=|date=)?(?:\d\d?[-_. ]){{0,2}}(?:{_MONTH}[-_ ]?)?(?:19|20)\d\d(?:[-_. ]?[qw]?\d\d?){{0,2}}|{_MONTH}"
+    r"|(?:part|batch|fold|shard|chunk|set|round|page|day|week|month|q)[-_= ]?\d+",
+    re.IGNORECASE,
+)
+"""A folder's name that is a date or a running number."""
+_CLASS_LIST_WORDS = frozenset({"class", "classes", "label", "labels", "categories", "intents", "topics", "mapping"})
+_PLAIN_LISTS = ("", ".txt", ".names")
+_TEXT_COLUMN = re.compile(r"\b(?:text|sentence|tweet|comment|review)\b", re.IGNORECASE)
+_JSON_KEY = re.compile(r'"\w+"\s*:')
 _WORD = re.compile(rb"[A-Za-z]{4,}")
 
 
@@ -40,6 +52,54 @@ def split_sides(names: Iterable[str]) -> dict[str, str | None]:
         if {"train", "test"} <= set(sides.values())
         for name, side in sides.items()
     }
+
+
+def is_test_part(path: str) -> bool:
+    """Tell whether a table's name says that it is all of a test set, and not one class of it."""
+    stem = path.rpartition("/")[2].lower()
+    return "test" in _SIDE.findall(stem) and VERDICTS.isdisjoint(re.findall("[a-z]+", stem))
+
+
+def is_class_list(name: str, file: File) -> bool:
+    """Tell whether a file beside the data only lists its classes: a few words a line, and none twice."""
+    named = not _CLASS_LIST_WORDS.isdisjoint(re.findall("[a-z]+", name.lower()))
+    if file.size > 1 << 16 or not (named or suffix_of(name) in _PLAIN_LISTS):
+        return False
+    with suppress(OSError):
+        content = Path(file.path).read_text("utf-8", "replace")
+        if _TEXT_COLUMN.search(content.partition("\n")[0]):
+            return False
+        content = _JSON_KEY.sub("", content)
+        parts = re.split(r'[\r\n\t,;"]' if named else r"[\r\n]", content)
+        names = [part.strip() for part in parts if any(map(str.isalpha, part))]
+        short = all(len(each.split()) <= (6 if named else 3) and len(each) <= 60 for each in names)
+        return short and len(set(names)) == len(names) and (named or (len(names) > 1 and "\t" not in content))
+    return False
+
+
+def class_level(levels: list[list[str]], known: set[str], asked_before: int | None) -> int | None:
+    """Return the level of folders that evidently names the classes, from 1, or None for each file's own folder.
+
+    `levels` has the names on each level, the outermost first. `known` are folders that were labels before.
+    """
+    familiar = [level for level, names in enumerate(levels, 1) if not known.isdisjoint(names)]
+    if level := familiar[-1] if familiar else asked_before:
+        return level if level < len(levels) else None
+    varied = {level: names for level, names in enumerate(levels, 1) if len(names) > 1}
+    judged = [level for level, names in varied.items() if VERDICTS.issuperset(map(str.lower, names))]
+    ordered = [level for level, names in enumerate(levels, 1) if all(map(_SERIAL.fullmatch, names))]
+    # What lies in a year is a month, even if it is called `03`.
+    while ordered and (after := ordered[-1] + 1) <= len(levels) and all(map(str.isdecimal, levels[after - 1])):
+        ordered.append(after)
+    named = [level for level in varied if level not in ordered]
+    level = (
+        judged[-1]
+        if judged and len(levels) in varied
+        else named[-1]
+        if named and len(levels) in ordered
+        else len(levels)
+    )
+    return None if level == len(levels) else level
 
 
 def shared_inner_folder(folders: Iterable[Folder]) -> str | None:

@@ -26,6 +26,8 @@ class Choices(TypedDict, total=False):
     label_separator: str
     no_label: list[str]
     label_level: int
+    folder_labels: list[str]
+    """Some of the folders that were labels."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,8 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.sample is not None and self.sample < 1:
             raise InputError("A sample needs at least 1 document.")
+        if self.label_level is not None and self.label_level < 1:
+            raise InputError("The outermost folders are level 1, so --label-level cannot be less.")
 
     def for_tokenizer(self, name: str | None) -> "ReadOptions":
         return replace(self, simple_html=name == "thesis")

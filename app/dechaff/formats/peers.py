@@ -12,11 +12,14 @@ from dechaff.formats.columns import (
     SAMPLE,
     Record,
     choose_columns,
+    choose_reading,
     column_names,
+    find_column,
     name_ends_in,
     named,
     text_named,
 )
+from dechaff.formats.nested import with_paths
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.summary import Table
 
@@ -50,6 +53,9 @@ class Peers:
         return _folded(cells) in self._headers
 
     def add_sample(self, file: str, sample: Sequence[Record], options: ReadOptions) -> None:
+        self._add(file, with_paths(sample), options)
+
+    def _add(self, file: str, sample: Sequence[Record], options: ReadOptions) -> None:
         names = column_names(sample)
         key = frozenset(_folded(names))
         if (file, key) in self._seen:
@@ -62,16 +68,22 @@ class Peers:
 
     def choose(self, file: str, sample: Sequence[Record], options: ReadOptions) -> Table:
         """Do as `choose_columns`, from the rows of every table with these columns. Raises NoTextError."""
+        sample = with_paths(sample)
+        table = self._choose(file, sample, options)
+        choose_reading(table, sample, options)
+        return table
+
+    def _choose(self, file: str, sample: Sequence[Record], options: ReadOptions) -> Table:
         names = column_names(sample)
         if self._surveying:
-            self.add_sample(file, sample, options)
+            self._add(file, sample, options)
             return choose_columns(file, sample, options)
         if text_named(options, names) and named(options.label_column or "label", names):
             return choose_columns(file, sample, options)
         self._look_round()
         if not self._pools:
             return choose_columns(file, sample, options)
-        self.add_sample(file, sample, options)
+        self._add(file, sample, options)
         key = frozenset(_folded(names))
         if self._with_text and key not in self._with_text and self._labelled(key, options) is None:
             raise NoTextError("it has no column of text, as the tables beside it have")
@@ -84,8 +96,10 @@ class Peers:
                 own = choose_columns(file, sample, options)
                 if own.label or own.text != shared.text:
                     return own
-        text, label, id_, fold = (name and named(name, names) for name in (getattr(shared, role) for role in ROLES))
-        candidates = [named(name, names) or name for name in shared.label_candidates]
+        text, label, id_, fold = (
+            name and find_column(name, names) for name in (getattr(shared, role) for role in ROLES)
+        )
+        candidates = [find_column(name, names) or name for name in shared.label_candidates]
         return replace(
             shared,
             file=file,
@@ -95,6 +109,7 @@ class Peers:
             fold=fold,
             label_candidates=candidates,
             columns=names,
+            notes=[],
         )
 
     def _look_round(self) -> None:

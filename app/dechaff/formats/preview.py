@@ -1,23 +1,29 @@
 """The first documents of an import and the choices behind them, from the reader that would do the import."""
 
 import time
-from collections.abc import Container, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import orjson
 
+from dechaff.counting import counted
 from dechaff.errors import InputError
-from dechaff.formats.columns import ROLES, TextColumnError, quoted_names
+from dechaff.formats.columns import ROLES, TextColumnError
 from dechaff.formats.document import Document, label_names
+from dechaff.formats.labels import LabelError, doubts, label_counts_sentence
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
-from dechaff.formats.summary import ReadSummary
+from dechaff.formats.summary import SHOWN, ReadSummary
 
 ROWS = 5
+COUNTED = 1000
+"""The documents whose labels are counted, if they are read within `_COUNTING_SECONDS`."""
+_COUNTING_SECONDS = 1.0
 SECONDS = 15.0
 _OTHER_COLUMNS = 30
 _CELL_CHARACTERS = 300
@@ -36,7 +42,12 @@ class Preview:
     rows: list[list[str]] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
     """The first table's, if there is one."""
+    candidates: list[str] = field(default_factory=list)
+    """What may be its label, which can be several columns at once."""
     roles: dict[str, str | None] = field(default_factory=dict)
+    levels: list[list[str]] = field(default_factory=list)
+    """The first names on each level of folders that may be the labels."""
+    level: int | None = None
     encodings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     refusal: str | None = None
@@ -49,6 +60,29 @@ class _OutOfTimeError(Exception):
     pass
 
 
+class _Labels:
+    """The labels of the first documents."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self._documents = self._unlabelled = 0
+        self._are_all = False
+
+    def count(self, documents: Iterable[Document]) -> None:
+        deadline = time.monotonic() + _COUNTING_SECONDS
+        for document in documents:
+            self.counts.update(names := set(label_names(document.label)))
+            self._documents += 1
+            self._unlabelled += not names
+            if self._documents == COUNTED or time.monotonic() > deadline:
+                return
+        self._are_all = True
+
+    def sentences(self) -> list[str]:
+        scope = "" if self._are_all else f" These are of the first {counted(self._documents, 'document')}."
+        return [label_counts_sentence(self.counts, self._unlabelled) + scope] if self.counts else []
+
+
 def preview(paths: Sequence[Path], options: ReadOptions, known: Container[str] = ()) -> Preview:
     deadline = time.monotonic() + SECONDS
 
@@ -56,34 +90,41 @@ def preview(paths: Sequence[Path], options: ReadOptions, known: Container[str] =
         if time.monotonic() > deadline:
             raise _OutOfTimeError
 
-    def first(options: ReadOptions, summary: ReadSummary) -> list[Document]:
+    def first(options: ReadOptions, summary: ReadSummary, labels: _Labels | None = None) -> list[Document]:
         with closing(read_documents(paths, options, summary, known=known, progress=watch)) as stream:
-            return list(islice(stream, ROWS))
+            documents = list(islice(stream, ROWS))
+            if labels:
+                with suppress(_OutOfTimeError):
+                    labels.count(chain(documents, stream))
+            return documents
 
-    shown, summary = Preview(), ReadSummary()
+    shown, summary, labels = Preview(), ReadSummary(), _Labels()
     try:
-        _show(shown, first(options, summary), summary)
+        _show(shown, first(options, summary, labels), summary)
+        shown.notes += labels.sentences()
     except _OutOfTimeError:
         shown.notes.append("These files take too long to preview. They can be imported all the same.")
     except TextColumnError as error:
-        # The choice is easier with the rows in sight, and any column will do as the text to get them.
-        plain = replace(options, text_column=error.columns[0], label_column="", id_column="", fold_column="")
-        with suppress(InputError, _OutOfTimeError):
-            records = [{error.columns[0]: d.text, **d.columns} for d in first(plain, ReadSummary())]
-            shown.headings = [Heading(None, name) for name in error.columns[:_OTHER_COLUMNS]]
-            shown.rows = [[_cell(record.get(h.column or "")) for h in shown.headings] for record in records]
+        shown.headings = [Heading(None, name) for name in error.columns[:_OTHER_COLUMNS]]
+        shown.rows = [[_cell(row.get(h.column or "")) for h in shown.headings] for row in error.sample[:ROWS]]
         shown.columns, shown.undecided, shown.refusal = list(error.columns), True, str(error)
     except InputError as error:
+        # A question about the labels is answered with them in sight, as they are written.
+        for plain in (options, replace(options, label_column="")) if isinstance(error, LabelError) else ():
+            with suppress(InputError, _OutOfTimeError):
+                _show(shown, first(replace(plain, raw_labels=True), written := ReadSummary()), written)
+                break
         shown.refusal = str(error)
     shown.encodings = list(summary.encodings)
-    shown.notes += _notes(summary)
+    shown.levels, shown.level = summary.folders.levels, summary.folders.level
+    shown.notes += _notes(summary, labels)
     return shown
 
 
 def _show(shown: Preview, documents: list[Document], summary: ReadSummary) -> None:
     if summary.tables:
-        shown.columns = summary.tables[0].columns
-        shown.roles = {role: getattr(summary.tables[0], role) for role in ROLES}
+        shown.columns, shown.candidates = summary.tables[0].columns, summary.tables[0].label_candidates
+        shown.roles = {role: getattr(summary.tables[0], role) for role in (*ROLES, "verdict")}
     if not documents:
         shown.refusal = "No new documents were found."
         return
@@ -106,12 +147,9 @@ def _cell(value: Any) -> str:
     return text if len(text) <= _CELL_CHARACTERS else f"{text[:_CELL_CHARACTERS]}…"
 
 
-def _notes(summary: ReadSummary) -> list[str]:
+def _notes(summary: ReadSummary, labels: _Labels) -> list[str]:
     """Return what is already sure. Counts of rows and files are not: most are still unread."""
     samples = [f"As {name}, the text reads “{each.sample}”." for name, each in summary.encodings.items() if each.sample]
-    doubts = [
-        f"The label could be {quoted_names(table.label_candidates)}, so none was taken. Choose one with --label-column."
-        for table in summary.tables[:1]
-        if table.label_candidates
-    ]
-    return samples + doubts + replace(summary, tables=[], encodings={}, replaced_characters=0).lines()
+    remarks = [remark for table in summary.tables[:SHOWN] for remark in table.remarks()] + doubts(labels.counts, 0)
+    rest = replace(summary, tables=[], encodings={}, replaced_characters=0).lines()
+    return list(dict.fromkeys(samples + remarks + rest))

@@ -1,43 +1,65 @@
 """Records to documents, once their columns are chosen. The same for every format that has records."""
 
-import ast
-import json
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
+from dechaff.counting import counted
 from dechaff.errors import InputError
-from dechaff.formats.columns import ROLES, Record, named, quoted_names
-from dechaff.formats.decoding import NOT_TEXT, whole_number
+from dechaff.formats import labels
+from dechaff.formats.columns import ROLES, Record, lift, named, quoted_names
 from dechaff.formats.document import Document, Label
 from dechaff.formats.grid import Layout, Row
+from dechaff.formats.layout import is_test_part
 from dechaff.formats.summary import ReadSummary, Table
+
+_UNREAD: Any = object()
 
 
 def to_documents(table: Table, records: Iterable[tuple[int, Record]], summary: ReadSummary) -> Iterator[Document]:
-    """Yield a document for each (line, record), and list `table` in the summary. The records are used up.
-
-    This loop runs for every row of every import, so the usual row calls no function of ours but `Document`.
-    """
+    """Yield a document for each (line, record), and list `table` in the summary. The records are used up."""
     summary.tables.append(table)
-    unexpected = _other_spellings(table)
+    reader = labels.LabelReader(table.scheme, table.class_names.get(table.label or "", ()), table.notes)
+    documents = _documents(table, _lifted(table, records), reader, summary)
+    if table.scheme is None:
+        yield from documents
+        return
+    if table.verdict:
+        documents = _accepted(table, table.verdict, documents)
+    if table.fold:
+        documents = _with_labelled_test_side(table, documents)
+    elif is_test_part(table.file):
+        documents = _without_placeholder(table, documents)
+    yield from documents
+    # What a sample could not show: a rare value, or labels that make sense only beside another table's.
+    found = dict.fromkeys(str(label) for label in reader.known.values() if isinstance(label, str | int))
+    if not found.keys() <= summary.labels.keys() and not table.scheme.separator:
+        summary.labels |= found
+        with labels.about(table.file, table.label):
+            labels.check_not_joined(summary.labels)
+    if len(reader.names) > 1 or not is_test_part(table.file):
+        table.notes += labels.doubts(reader.names, table.rows)
+
+
+def _documents(
+    table: Table, records: Iterable[tuple[int, Record]], reader: labels.LabelReader, summary: ReadSummary
+) -> Iterator[Document]:
+    """This loop runs for every row of every import, so the usual row calls no function of ours but `Document`."""
+    unexpected, known = _other_spellings(table), reader.known
     for row, (line, record) in enumerate(records, 1):
         if table.text not in record or not unexpected.isdisjoint(record):
             _respell(table, line, record)
             unexpected = _other_spellings(table)
         text = record.pop(table.text)
-        label = None if table.label is None else record.pop(table.label, None)
-        if type(label) is str:
-            label = label.strip() or None
-        elif label is not None and type(label) is not int:
-            label = _as_label(label, table, line)
+        value = None if table.label is None else record.pop(table.label, None)
+        label = known.get(value, _UNREAD) if type(value) is str or type(value) is int else _UNREAD
+        if label is _UNREAD:
+            label = None if value is None else _label(reader, value, table, line)
         given = "" if table.id is None else record.pop(table.id, "")
         if type(given) is not str:
             given = _as_text(given, table, line, table.id)
         if type(text) is not str or not text:
             text = _as_text(text, table, line, table.text)
-            if not text and not given and label is None and (table.label or table.id):
+            if not text and not given and value in (None, "") and (table.label or table.id):
                 summary.skip(table.file, "the row has no text, label or id", line)  # Totals, units and the like.
                 continue
             table.empty_texts += not text
@@ -50,28 +72,84 @@ def to_documents(table: Table, records: Iterable[tuple[int, Record]], summary: R
 
 
 def cells_to_documents(table: Table, layout: Layout, rows: Iterable[Row], summary: ReadSummary) -> Iterator[Document]:
-    """Do as `to_documents` for the rows of a delimited file or a sheet, where a list of labels is written as text."""
-    for line, cells in layout.titles:
-        title = " ".join(" ".join(cells).split())
-        summary.skip(table.file, f"“{title[:60]}” stands above the table", line)
+    """Do as `to_documents` for the rows of a delimited file or a sheet."""
+    for rows_above, reason in ((layout.titles, "stands above the table"), (layout.subheaders, "is more of the header")):
+        for line, cells in rows_above:
+            summary.skip(table.file, f"“{' '.join(' '.join(cells).split())[:60]}” {reason}", line)
     table.header = layout.header is not None
-    for document in to_documents(table, layout.records(layout.body(rows)), summary):
-        label = document.label
-        if type(label) is str and label[0] == "[" and (items := _written_list(label)) is not None:
-            document.label = _as_label(list(items), table, 0)
+    return to_documents(table, layout.records(layout.body(rows)), summary)
+
+
+def _lifted(table: Table, records: Iterable[tuple[int, Record]]) -> Iterable[tuple[int, Record]]:
+    """Give the roles that lie at a path, or in several columns, a column of that name."""
+    names = [name for role in ROLES if (name := getattr(table, role)) and ("." in name or "," in name)]
+    if not names and not table.whole_text:
+        return records
+
+    def lifted(line: int, record: Record) -> tuple[int, Record]:
+        for name in names:
+            lift(record, name)
+        if table.whole_text:
+            lift(record, table.whole_text)
+            if whole := record.pop(table.whole_text, None):
+                record[table.text] = whole
+        return line, record
+
+    return (lifted(line, record) for line, record in records)
+
+
+def _label(reader: labels.LabelReader, value: Any, table: Table, line: int) -> Label:
+    try:
+        return reader.read(value)
+    except InputError:
+        with labels.about(f"{table.file}, {table.unit} {line}", table.label):
+            raise
+
+
+def _accepted(table: Table, verdict: str, documents: Iterable[Document]) -> Iterator[Document]:
+    """Take the label off each row whose verdict is not a yes."""
+    refused = 0
+    for document in documents:
+        if document.label is not None and not labels.says_yes(document.columns.get(verdict)):
+            document.label, refused = None, refused + 1
+        yield document
+    table.notes.append(f"The label is left off {counted(refused, 'row')} where “{verdict}” does not accept it.")
+
+
+def _without_placeholder(table: Table, documents: Iterator[Document]) -> Iterator[Document]:
+    """Take the label off a test part that has only `-1` or the like. Its rows wait until one shows another."""
+    held: list[Document] = []
+    placeholder: Label = None
+    for document in documents:
+        held.append(document)
+        placeholder = document.label if placeholder is None else placeholder
+        if document.label != placeholder or not labels.is_placeholder(placeholder):
+            yield from held
+            yield from documents
+            return
+    if held:
+        table.notes.append(f"Every label of this test part is “{placeholder}”, so it has none.")
+    for document in held:
+        document.label = None
         yield document
 
 
-@lru_cache(maxsize=4096)
-def _written_list(cell: str) -> tuple[Any, ...] | None:
-    """Read a list as JSON writes it, or as pandas does."""
-    for parse in (json.loads, ast.literal_eval):
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            items = parse(cell)
-            if isinstance(items, list) and all(isinstance(item, str | int | float) for item in items):
-                items = [whole_number(str(item)) if type(item) is int else item for item in items]
-                return tuple(items) if NOT_TEXT.search("".join(map(str, items))) is None else None
-    return None
+def _with_labelled_test_side(table: Table, documents: Iterator[Document]) -> Iterator[Document]:
+    """Refuse a test side that has only `-1` or the like."""
+    placeholder: Label = None
+    for document in documents:
+        label, fold = document.label, document.fold
+        yield document
+        if label is not None and fold and fold.lower() == "test":
+            if placeholder not in (None, label) or not labels.is_placeholder(label):
+                yield from documents
+                return
+            placeholder = label
+    if placeholder is not None:
+        raise labels.LabelError(
+            f"{table.file}: every test row has the label “{placeholder}”. If that means no label, add it to "
+            "--no-label. If it is a class, these rows are no test set: choose no --fold-column."
+        )
 
 
 def _other_spellings(table: Table) -> set[str]:
@@ -106,16 +184,3 @@ def _as_text(value: Any, table: Table, line: int, column: str | None) -> str:
             "Mend it, or choose another column."
         )
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def _as_label(value: Any, table: Table, line: int) -> Label:
-    items = value if isinstance(value, list) else [value]
-    if any(isinstance(item, dict | list) for item in items):
-        raise InputError(
-            f"{table.file}, {table.unit} {line}: “{table.label}” is not a label or a list of labels. "
-            "Choose another column with --label-column."
-        )
-    if not isinstance(value, list):
-        return value
-    stripped = (item.strip() if isinstance(item, str) else item for item in items)
-    return [item for item in stripped if item not in (None, "")]

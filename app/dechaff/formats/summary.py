@@ -16,6 +16,20 @@ _TEXT_FROM = re.compile(r" rows?; text from “(.*?)”(?:[,;] |\.$)", re.DOTALL
 
 
 @dataclass(slots=True)
+class LabelScheme:
+    """How the values of one column become labels."""
+
+    separator: str | None = None
+    no_label: list[str] = field(default_factory=list)
+    indicators: bool = False
+    """A list has a 0 or 1 for each class. Only a list of two needs this said: `[0, 1]` may be two classes' numbers."""
+    single: bool = False
+    """No row's indicators have more than one 1."""
+    decimals: bool = False
+    """The values are codes such as `250.0` and `250.01`, so that `1.0` is not `1`."""
+
+
+@dataclass(slots=True)
 class Table:
     """A file of many records, and the column that each role went to."""
 
@@ -25,13 +39,21 @@ class Table:
     id: str | None = None
     fold: str | None = None
     label_candidates: list[str] = field(default_factory=list)
-    """Columns that fit as the label equally well, so that none was taken."""
+    """Columns that may be the label, where none was taken."""
     columns: list[str] = field(default_factory=list)
-    """Every column's name, in the file's order."""
+    """Every column's name, in the file's order, and the paths inside them."""
     declined: list[str] = field(default_factory=list)
     """Roles that the user wants no column for."""
     class_names: dict[str, list[str]] = field(default_factory=dict)
     """For each column of class numbers that the file itself gives names for, those names."""
+    whole_text: str | None = None
+    """The column that has the whole text in the rows where `text` is cut short."""
+    verdict: str | None = None
+    """The column that says whether a row's label was accepted."""
+    scheme: LabelScheme | None = None
+    """None where labels are only passed through."""
+    notes: list[str] = field(default_factory=list)
+    """What was read otherwise than it is written, and what is in doubt."""
     unit: str = "line"
     """What a place in the file is called."""
     header: bool = True
@@ -46,16 +68,27 @@ class Table:
             choices["id_column"] = self.id or ""
         if self.fold or "fold" in self.declined:
             choices["fold_column"] = self.fold or ""
+        if self.verdict or "verdict" in self.declined:
+            choices["verdict_column"] = self.verdict or ""
+        if self.scheme and self.scheme.separator:
+            choices["label_separator"] = self.scheme.separator
+        if self.scheme and self.scheme.no_label:
+            choices["no_label"] = self.scheme.no_label
         return choices
+
+    def remarks(self) -> list[str]:
+        """Return the notes, after any question about the label's column."""
+        names = " or ".join(f"“{name}”" for name in self.label_candidates[:SHOWN])
+        return [f"The label could be {names}. None was taken: choose one with --label-column."] * bool(
+            names
+        ) + self.notes
 
     def sentences(self) -> Iterator[str]:
         roles = {"text": self.text, "label": self.label, "id": self.id, "fold": self.fold}
         chosen = ", ".join(f"{role} from “{column}”" for role, column in roles.items() if column is not None)
         header = "" if self.header else " and no header"
         yield f"{self.file}: {counted(self.rows, 'row')}{header}; {chosen}{'; no label' * (self.label is None)}."
-        if self.label_candidates:
-            names = " or ".join(f"“{name}”" for name in self.label_candidates[:SHOWN])
-            yield f"{self.file}: the label could be {names}, so none was taken. Choose one with --label-column."
+        yield from (f"{self.file}: {remark[0].lower()}{remark[1:]}" for remark in self.remarks())
         if self.empty_texts:
             yield f"{self.file}: {counted(self.empty_texts, 'row')} with no text, kept as empty."
 
@@ -70,6 +103,18 @@ class Encoding:
     files: int = 0
     sample: str = ""
     """Some non-ASCII text as it was decoded, in which a wrong guess shows."""
+
+
+@dataclass(slots=True)
+class Folders:
+    """The folders round the files, as far as they may be classes."""
+
+    levels: list[list[str]] = field(default_factory=list)
+    """The first names on each level, the outermost level first."""
+    level: int | None = None
+    """The level that gave the labels, from 1. None where that is each file's own folder, at whatever depth."""
+    choices: Choices = field(default_factory=Choices)
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +136,9 @@ class ReadSummary:
     """Characters in mail that are not in the charset which it states, and became U+FFFD."""
     digests: dict[str, str] = field(default_factory=dict)
     """SHA-256 to file name, for each file of many records that was read."""
+    labels: dict[str, None] = field(default_factory=dict)
+    """The names of the labels that the tables so far have had, one to a cell."""
+    folders: Folders = field(default_factory=Folders)
     tallies: dict[str, tuple[int, str]] = field(default_factory=dict)
     """For each thing that is too frequent for a sentence each: how many there were, and where the first is."""
 
@@ -105,8 +153,8 @@ class ReadSummary:
 
     def choices(self) -> list[Choices]:
         """Return what a later import takes as `ReadOptions.remembered`. Columns without names are not remembered."""
-        chosen = (table.choices() for table in self.tables if table.header)
-        return list({repr(each): each for each in chosen}.values())
+        chosen = [*(table.choices() for table in self.tables if table.header), self.folders.choices]
+        return list({repr(each): each for each in chosen if each}.values())
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -116,6 +164,8 @@ class ReadSummary:
         lines = [sentence for table in self.tables[:SHOWN] for sentence in table.sentences()]
         if rest := self.tables[SHOWN:]:
             lines.append(f"{counted(len(rest), 'more table')} held {counted(sum(t.rows for t in rest), 'row')}.")
+            lines += list(dict.fromkeys(remark for table in rest for remark in table.remarks()))[:SHOWN]
+        lines += self.folders.notes
         for name, encoding in self.encodings.items():
             sample = f", for example “{encoding.sample}”" if encoding.sample else ""
             lines.append(f"Read {counted(encoding.files, 'file')} as {name}{sample}.")

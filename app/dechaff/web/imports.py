@@ -17,7 +17,8 @@ from dechaff.web.protection import MAX_BODY
 
 bp = Blueprint("imports", __name__, url_prefix="/import")
 
-_OPTIONS = ("text_column", "label_column", "id_column", "fold_column", "encoding", "delimiter")
+_OPTIONAL_COLUMNS = ("label_column", "id_column", "fold_column", "verdict_column")
+_OPTIONS = ("text_column", *_OPTIONAL_COLUMNS, "label_separator", "encoding", "delimiter")
 
 
 @bp.get("")
@@ -39,9 +40,10 @@ def _choices() -> tuple[str, corpora.Settings, ReadOptions]:
     settings = corpora.Settings(fields.text("tokenizer"), fields.number("min_length"), fields.number("min_count"))
     options: dict[str, Any] = {name: fields.text(name) for name in _OPTIONS}
     options |= {"sample": fields.number("sample"), "seed": fields.number("seed", 0)}
+    options |= {"label_level": fields.number("label_level"), "no_label": fields.texts("no_label") or []}
     # For these, an empty field is a choice: no such column.
     sent = request.get_json(force=True, silent=True) or {}
-    options |= {name: "" for name in ("label_column", "id_column", "fold_column") if sent.get(name) == ""}
+    options |= {name: "" for name in _OPTIONAL_COLUMNS if sent.get(name) == ""}
     return (fields.text("corpus") or "").strip(), settings, ReadOptions(**options)
 
 
