@@ -116,7 +116,7 @@ async function importChosen() {
   // A job would be refused in the same words, and the files would have to be sent again.
   if (!$("problem").hidden && !outdated && !previewing) return $("problem").focus();
   if (!(await uploaded())) return;
-  const started = await upload.start(choices());
+  const started = await upload.start({ ...choices(), new: !$("is-new").hidden });
   showProgress($("job"), 0, "");
   $("job").hidden = false;
   const cancel = $("job").querySelector("button");

@@ -3,6 +3,7 @@ import time
 from playwright.sync_api import expect
 
 from dechaff.services.corpora import list_corpora
+from dechaff.services.importing import import_files
 from dechaff.services.indexing import build_lock
 from dechaff.services.status import status
 from helpers import cleaned
@@ -145,3 +146,18 @@ def test_the_preview_chooses_the_level_of_folders(sign_in, instance, tmp_path):
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_text("3 documents added")).to_be_visible(timeout=60_000)
     assert status(instance, "films").labels == {"2020": 2, "2021": 1}
+
+
+def test_a_name_taken_meanwhile_is_refused_and_the_upload_stays(sign_in, instance, tmp_path):
+    page = sign_in()
+    page.goto("/import")
+    choose(page, "t.csv", "text\nThe first one\nThe second one\n")
+    expect(page.get_by_role("cell", name="The first one")).to_be_visible(timeout=60_000)
+    (tmp_path / "other.txt").write_text("A colleague's document")
+    import_files(instance, "t", [tmp_path / "other.txt"])
+    page.get_by_role("button", name="Import").click()
+    expect(page.locator("#refusal")).to_be_visible()
+    page.get_by_label("Corpus name").fill("mine")
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("2 documents added")).to_be_visible(timeout=60_000)
+    assert status(instance, "t").documents == 1

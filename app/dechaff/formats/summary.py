@@ -1,7 +1,6 @@
 """What reading found and chose, for the user to check."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -12,7 +11,6 @@ KEPT = 1000
 """Skips kept by name; the rest are counted."""
 SHOWN = 10
 """Sentences of one kind in `lines`."""
-_TEXT_FROM = re.compile(r" rows?; text from “(.*?)”(?:[,;] |\.$)", re.DOTALL)
 
 
 @dataclass(slots=True)
@@ -91,11 +89,6 @@ class Table:
         yield from (f"{self.file}: {remark[0].lower()}{remark[1:]}" for remark in self.remarks())
         if self.empty_texts:
             yield f"{self.file}: {counted(self.empty_texts, 'row')} with no text, kept as empty."
-
-
-def text_columns_in(lines: Iterable[str]) -> list[str]:
-    """Read back from stored `Table.sentences` which columns held text, in the tables that had a header."""
-    return list(dict.fromkeys(found[1] for line in lines if (found := _TEXT_FROM.search(line))))
 
 
 @dataclass(slots=True)

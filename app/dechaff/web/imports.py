@@ -87,7 +87,8 @@ def preview(upload: str) -> ResponseReturnValue:
 @bp.post("/uploads/<upload>/start")
 @admin_only
 def start(upload: str) -> ResponseReturnValue:
-    job = uploads.start_import(current_instance(), upload, *_choices(), current_user().id)
+    new = values.body().flag("new")
+    job = uploads.start_import(current_instance(), upload, *_choices(), current_user().id, new=new)
     return {"job": url_for("api.job", job_id=job.id), "page": url_for(".progress", job_id=job.id)}, 202
 
 
