@@ -84,12 +84,12 @@ export class Picker {
     event.stopPropagation();
   }
 
-  /** The labels that hold what was typed, the closest first, and then the typed name itself if it is new. */
+  /** The typed name, which Enter gives, and then the labels that hold it, the closest first. */
   #matching(typed) {
     const wanted = folded(typed);
     const distance = (name) => (folded(name) === wanted ? 0 : folded(name).startsWith(wanted) ? 1 : 2);
     const found = this.#names.filter((name) => folded(name).includes(wanted)).sort((a, b) => distance(a) - distance(b));
-    return [...found.slice(0, MOST_MATCHES), ...(found.length && !distance(found[0]) ? [] : [typed])];
+    return [...(found.length && !distance(found[0]) ? [] : [typed]), ...found.slice(0, MOST_MATCHES)];
   }
 
   #draw(pointed = 0) {

@@ -41,7 +41,7 @@ def test_a_corpus_with_no_labels_is_labelled_by_keyboard(instance, make_corpus, 
     second = shown(page)
     page.keyboard.press("/")
     page.keyboard.type("war")
-    press(page, "ArrowDown", "Enter")
+    press(page, "Enter")
     assert given(instance) == {first: ["warm <i>"], second: ["war"]}
 
     # The second press comes the moment the next document does.
@@ -92,3 +92,15 @@ def test_digits_give_their_own_label_and_given_labels_count_on_the_overview(inst
     page.goto("/corpora/c")
     expect(page.locator(".shares li")).to_have_text(["12", "01"])
     expect(page.get_by_role("button", name="Retrain")).to_be_visible()
+
+
+def test_enter_gives_the_name_that_was_typed_and_an_arrow_chooses_a_longer_one(instance, make_corpus, sign_in):
+    make_corpus(TEXTS, ["not spam", None, None, None, None])
+    page = sign_in()
+    page.goto("/corpora/c/label")
+    for typed, keys, label in [("spam", [], "spam"), ("not", ["ArrowDown"], "not spam"), ("SPAM", [], "spam")]:
+        ready(page)
+        document = shown(page)
+        page.keyboard.type(f"/{typed}")
+        press(page, *keys, "Enter")
+        assert given(instance)[document] == [label]

@@ -1,10 +1,12 @@
 from dechaff.services import accounts
 from dechaff.services.asking import labelling, next_document
 from dechaff.services.instance import Instance
-from dechaff.services.label_keys import KEYS, deal_keys
+from dechaff.services.label_counts import label_counts
+from dechaff.services.label_keys import KEYS, deal_keys, keyed_labels
 from dechaff.services.labelling import give_label
 from dechaff.services.policies import set_policy
 from dechaff.services.undoing import undo
+from dechaff.services.view import viewing
 
 TEXTS = ["red apple", "green pear", "blue plum", "black grape"]
 
@@ -40,3 +42,11 @@ def test_counts_do_not_give_away_a_first_answer(instance, make_corpus):
     )
     give_label(instance, "c", "d2", ["a"], asked="random", user_id=bob)
     assert labelling(instance, "c", bob).labels == {"a": 2, "b": 1}
+
+
+def test_a_class_that_was_corrected_away_is_not_offered_and_moves_no_key(instance, make_corpus):
+    make_corpus(["one", "two", "three"], ["news", "sport", "misspelt"])
+    give_label(instance, "c", "d2", ["sport"], asked="free")
+    assert label_counts(instance, "c") == {"news": 1, "sport": 2}
+    with viewing(instance, "c") as (view, _):
+        assert keyed_labels(view) == [("news", "2"), ("sport", "3")]

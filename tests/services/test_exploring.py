@@ -4,9 +4,10 @@ import pytest
 
 from dechaff.errors import ConflictError, InputError, NotFoundError
 from dechaff.learn import mapping
-from dechaff.services import deciding, exploring, spaces
+from dechaff.services import accounts, deciding, exploring, spaces
 from dechaff.services.labelling import give_label
 from dechaff.services.managing import delete_corpus
+from dechaff.services.policies import set_policy
 
 SUBJECTS = ["goal match striker keeper league pitch referee corner", "bank shares profit market trader bond yield loan"]
 FOOTER = "subscribe today dear reader"
@@ -86,3 +87,14 @@ def test_too_little_text_is_refused(instance, make_corpus, texts):
     make_corpus(texts)
     with pytest.raises(InputError, match="three documents"):
         spaces.build(instance, "c")
+
+
+def test_the_map_has_the_current_labels_but_gives_no_first_opinion_away(instance, corpus):
+    ada, bob = (accounts.add_user(instance, name, False).id for name in ("ada", "bob"))
+    set_policy(instance, corpus, double_share=1)
+    for label in ("sprot", "sport"):
+        give_label(instance, corpus, "d0", [label], asked="free")
+    give_label(instance, corpus, "d1", ["money"], asked="random", user_id=ada)
+    assert exploring.get_map(instance, corpus, ada).labels[:3] == ["sport", "money", ""]
+    assert exploring.get_map(instance, corpus, bob).coloured == ["sport"]
+    assert exploring.near_document(instance, corpus, "d0", bob).document.labels == ["sport"]

@@ -11,6 +11,7 @@ from dechaff.services.instance import Instance
 from dechaff.services.shapes import Cut, DocumentRow, DocumentView, Piece
 from dechaff.services.view import View, viewing
 from dechaff.store import documents, doubles
+from dechaff.store.index import Labels
 from dechaff.text.cutting import cut
 
 PART_TOKENS = 10_000
@@ -35,19 +36,28 @@ def list_documents(
         check_choice("filter", only or "all", filters)
         matching = np.flatnonzero(filters[only or "all"])
         rows = documents.fetch(db, view.corpus.id, matching[offset : offset + limit].tolist(), "name", "text")
-        labels = _labels(view, db, rows, viewer)
+        labels = labels_of(view, db, rows, viewer)
         return len(matching), [
             DocumentRow(row.name, labels[at][0], row.text[:_OPENING], int(sizes[at]), int(lost[at]), not remains[at])
             for at, row in sorted(rows.items())
         ]
 
 
-def _labels(
+def labels_seen(view: View, db: Connection, viewer: int | None) -> Labels:
+    """Return the current labels, less the first opinions that the viewer may yet be asked to second."""
+    return view.given.over(view.labels, _hidden(view, db, viewer))
+
+
+def _hidden(view: View, db: Connection, viewer: int | None) -> set[int]:
+    return doubles.withheld_from(db, view.corpus.id, viewer) if viewer is not None and view.given.current else set()
+
+
+def labels_of(
     view: View, db: Connection, positions: Iterable[int], viewer: int | None
 ) -> dict[int, tuple[list[str], int | None]]:
     """Return each document's labels and the decision that gave them, unless the viewer may yet be asked for theirs."""
     given = {at: view.given.current.get(at) for at in positions}
-    hidden = doubles.withheld_from(db, view.corpus.id, viewer) if viewer is not None and any(given.values()) else ()
+    hidden = _hidden(view, db, viewer)
     return {
         at: (one.labels, one.decision) if one and one.decision not in hidden else (view.labels.of(at), None)
         for at, one in given.items()
@@ -89,7 +99,7 @@ def get_document(
 
         awaiting = doubles.awaiting_on(db, view.corpus.id, item)
         hidden = awaiting.id if awaiting else None
-        labels, labelled_by = _labels(view, db, [at], viewer)[at]
+        labels, labelled_by = labels_of(view, db, [at], viewer)[at]
         with view.lifted(hidden):
             noise = {n: spans for n, spans in _noise_in(view, at).items() if n != hidden}
             spares = ((n, active.spares) for n, active in view.active.items() if active.spares)

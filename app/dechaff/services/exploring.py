@@ -8,7 +8,7 @@ import numpy as np
 from dechaff.errors import ConflictError, InputError
 from dechaff.learn.concepts import ConceptSpace, Dipped, Topic, Weighted, dip, strongest, topics
 from dechaff.services import corpora, spaces
-from dechaff.services.documents import position_of
+from dechaff.services.documents import labels_seen, position_of
 from dechaff.services.instance import Instance
 from dechaff.services.view import View, viewing
 from dechaff.store import decisions, documents
@@ -80,36 +80,36 @@ def overview(instance: Instance, corpus: str) -> Overview | None:
     return Overview(len(space.documents), stored.remaining, len(space.words), len(space.shares), since, listed)
 
 
-def get_map(instance: Instance, corpus: str) -> Map:
+def get_map(instance: Instance, corpus: str, viewer: int | None = None) -> Map:
     space = _space(instance, corpus)
-    with viewing(instance, corpus) as (view, _):
-        remains = view.coverage.remains[space.documents]
+    with viewing(instance, corpus) as (view, db):
+        remains, current = view.coverage.remains[space.documents], labels_seen(view, db, viewer)
     positions = space.documents[remains].tolist()
     with instance.db.read() as db:
         rows = documents.fetch(db, view.corpus.id, positions, "name")
-    labels = [", ".join(view.labels.of(at)) for at in positions]
+    labels = [", ".join(current.of(at)) for at in positions]
     commonest = [label for label, _ in Counter(filter(None, labels)).most_common(COLOURS)]
     return Map([rows[at].name for at in positions], labels, _rounded(space.points[remains]), sorted(commonest))
 
 
-def near_document(instance: Instance, corpus: str, document_id: str) -> Found:
+def near_document(instance: Instance, corpus: str, document_id: str, viewer: int | None = None) -> Found:
     """Fold in a document as it is now cleaned, whether or not it is in the sample."""
     space = _space(instance, corpus)
     with viewing(instance, corpus) as (view, db):
         at = position_of(view, db, document_id)
         tokens = view.text.tokens[_kept(view, at)]
-    return _near_tokens(instance, corpus, space, [view.text.words[token] for token in tokens.tolist()], at)
+    return _near_tokens(instance, corpus, space, [view.text.words[token] for token in tokens.tolist()], at, viewer)
 
 
-def near_text(instance: Instance, corpus: str, text: str) -> Found:
+def near_text(instance: Instance, corpus: str, text: str, viewer: int | None = None) -> Found:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The text is too long. Paste up to {MAX_CHARACTERS:,} characters.")
     space = _space(instance, corpus)
     tokens = words_of(text, corpora.get_corpus(instance, corpus).tokenizer)
-    return _near_tokens(instance, corpus, space, tokens, None)
+    return _near_tokens(instance, corpus, space, tokens, None, viewer)
 
 
-def near_word(instance: Instance, corpus: str, word: str) -> Found:
+def near_word(instance: Instance, corpus: str, word: str, viewer: int | None = None) -> Found:
     """A word that the tokeniser splits, as it does Chinese, is folded in as a text."""
     space = _space(instance, corpus)
     columns, _ = space.counts([word])
@@ -117,9 +117,9 @@ def near_word(instance: Instance, corpus: str, word: str) -> Found:
         tokens = words_of(word[:200], corpora.get_corpus(instance, corpus).tokenizer)
         columns, _ = space.counts(tokens)
         if len(columns) != 1:
-            return _near_tokens(instance, corpus, space, tokens, None)
+            return _near_tokens(instance, corpus, space, tokens, None, viewer)
     # Its direction, not its place: one word less the mean document would lie nearest to the emptiest documents.
-    neighbours, _ = _neighbours(instance, corpus, space, space.components[:, columns[0]], None)
+    neighbours, _ = _neighbours(instance, corpus, space, space.components[:, columns[0]], None, viewer)
     return Found(neighbours, space.near_words(int(columns[0]), 20))
 
 
@@ -129,10 +129,12 @@ def _space(instance: Instance, corpus: str) -> ConceptSpace:
     return stored.space
 
 
-def _near_tokens(instance: Instance, corpus: str, space: ConceptSpace, tokens: list[str], own: int | None) -> Found:
+def _near_tokens(
+    instance: Instance, corpus: str, space: ConceptSpace, tokens: list[str], own: int | None, viewer: int | None
+) -> Found:
     columns, counts = space.counts(tokens)
     point = space.fold_in(columns, counts)
-    neighbours, document = _neighbours(instance, corpus, space, point, own)
+    neighbours, document = _neighbours(instance, corpus, space, point, own, viewer)
     if not len(columns):
         return Found([], [], document=document)
     return Found(
@@ -146,7 +148,7 @@ def _near_tokens(instance: Instance, corpus: str, space: ConceptSpace, tokens: l
 
 
 def _neighbours(
-    instance: Instance, corpus: str, space: ConceptSpace, point: Floats, own: int | None
+    instance: Instance, corpus: str, space: ConceptSpace, point: Floats, own: int | None, viewer: int | None
 ) -> tuple[list[tuple[Shown, float]], Shown | None]:
     """Return the remaining documents nearest to a point, and the one whose point it is."""
     with viewing(instance, corpus) as (view, _):
@@ -155,8 +157,9 @@ def _neighbours(
     positions = [at for at, _ in nearest] + ([] if own is None else [own])
     with viewing(instance, corpus) as (view, db):
         rows = documents.fetch(db, view.corpus.id, positions, "name", "text")
+        labels = labels_seen(view, db, viewer)
         shown = {
-            at: Shown(row.name, view.labels.of(at), _opening(view, at, row.text), not view.coverage.remains[at])
+            at: Shown(row.name, labels.of(at), _opening(view, at, row.text), not view.coverage.remains[at])
             for at, row in rows.items()
         }
     return [(shown[at], cosine) for at, cosine in nearest], None if own is None else shown[own]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from dechaff.services.labelling import known_labels
+from dechaff.services.labelling import imported_labels, known_labels
 from dechaff.services.view import View
 from dechaff.text.standard import fold
 
@@ -30,13 +30,11 @@ def deal_keys(names: Iterable[str]) -> dict[str, str]:
 
 
 def keyed_labels(view: View) -> Keyed:
-    """A label whose every use is undone is not offered, but its key is kept for it."""
-    known = known_labels(view)
-    imported = [name for name in known if name in view.label_counts]
-    keys = deal_keys(map(fold, [*imported, *view.given.ever_used()]))
+    """A label that no document has any more is not offered, but its key is kept for it."""
+    keys = deal_keys(map(fold, [*imported_labels(view), *view.given.ever_used()]))
 
     def place(label: tuple[str, str | None]) -> int:
         name, key = label
         return -1 if name == "0" else len(KEYS) if key is None else KEYS.index(key)
 
-    return sorted(((name, keys.get(fold(name))) for name in known), key=place)
+    return sorted(((name, keys.get(fold(name))) for name in known_labels(view)), key=place)

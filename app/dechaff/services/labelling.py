@@ -5,11 +5,13 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 from sqlalchemy import Connection
 
 from dechaff.errors import ConflictError, InputError, check_choice
 from dechaff.services.deciding import record
-from dechaff.services.documents import position_of
+from dechaff.services.documents import labels_of, position_of
+from dechaff.services.given import SUSPECT
 from dechaff.services.instance import Instance
 from dechaff.services.policies import policy_of
 from dechaff.services.shapes import ASKED, Receipt
@@ -40,10 +42,14 @@ def give_label(
     labels: Sequence[str],
     *,
     asked: str,
+    was: Sequence[str] | None = None,
     user_id: int | None = None,
     key: str | None = None,
 ) -> Receipt:
-    """Give the document with this id these labels in place of those it has. None at all means "cannot tell"."""
+    """Give the document with this id these labels in place of those it has. None at all means "cannot tell".
+
+    `was` are the labels that the person saw on it. If it has others by now, the answer is refused.
+    """
     check_choice("way of asking", asked, ASKED)
 
     def make(view: View, db: Connection) -> list[New]:
@@ -52,7 +58,8 @@ def give_label(
         leases.release_document(db, view.corpus.id, user_id, at)
         first = doubles.awaiting_label(db, view.corpus.id, at)
         second = first.first if first and user_id not in (None, first.user_id) else None
-        if second is None and _settled(view, at, asked, user_id):
+        outdated = was is not None and set(was) != set(labels_of(view, db, [at], user_id)[at][0])
+        if outdated or (second is None and _settled(view, at, asked, user_id)):
             raise ConflictError(f"{document} has been labelled meanwhile.")
         # Multiplying by the golden ratio spreads the documents that two people label evenly through the corpus.
         chosen = asked != "free" and policy_of(db, view.corpus.id).doubles((at + 1) * _GOLDEN % (1 << 64) >> 11)
@@ -65,17 +72,24 @@ def give_label(
 
 def _settled(view: View, at: int, asked: str, user_id: int | None) -> bool:
     """Tell whether the question that was asked has had its answer."""
-    if asked == "suspect":
-        given = view.given.current.get(at)
-        return given is not None and given.asked == asked and given.user_id != user_id
+    if asked == SUSPECT and (given := view.given.current.get(at)):
+        return given.user_id != user_id and given.is_review(view.labels.of(at))
     return asked != "free" and bool(view.given.answered[at])
 
 
+def imported_labels(view: View) -> list[str]:
+    """Return them the commonest first, if they are many."""
+    counts = view.label_counts
+    return sorted(counts, key=lambda name: -counts[name]) if len(counts) > _FEW else list(counts)
+
+
 def known_labels(view: View) -> list[str]:
-    """Return the imported labels, the commonest first if they are many, then those that only people have given."""
-    imported = view.label_counts
-    names = sorted(imported, key=lambda name: -imported[name]) if len(imported) > _FEW else list(imported)
-    return names + [name for name in view.given.ever_used() if view.given.counts[name] and name not in imported]
+    """Return the labels that some document has now: the imported ones, then those that only people have given."""
+    counts = view.given.counts.copy()
+    counts.update(view.label_counts)
+    # A label that vanished would give a first opinion away.
+    counts.subtract(view.labels.count(np.flatnonzero(view.given.holds & ~view.given.doubled)))
+    return [name for name in dict.fromkeys([*imported_labels(view), *view.given.ever_used()]) if counts[name]]
 
 
 def allows_several(view: View) -> bool:
@@ -89,7 +103,7 @@ def _spelt(view: View, labels: Sequence[str]) -> list[str]:
         raise InputError("The labels must be a list of names.")
     if len(labels) > MOST_LABELS:
         raise InputError(f"A document can have up to {MOST_LABELS:,} labels.")
-    spellings, names = {fold(name): name for name in known_labels(view)}, set()
+    spellings, names = {fold(name): name for name in [*view.label_counts, *known_labels(view)]}, set()
     for name in labels:
         if fold(name) not in spellings:
             name = " ".join(name.split())

@@ -19,7 +19,7 @@ def find(instance: Instance, corpus: str, limit: int | None = None, progress: Pr
     """Return the documents that nobody has reviewed, the likeliest wrong label first."""
     progress(0, "Reading the corpus")
     snapshot = take_snapshot(instance, corpus)
-    reviewed = {at for at, given in snapshot.given.items() if suspects.is_review(given, snapshot.labels.of(at))}
+    reviewed = {at for at, given in snapshot.given.items() if given.is_review(snapshot.labels.of(at))}
     ranked = find_suspects(dataset_of(snapshot), sorted(reviewed), stage(progress, 0.05, 0.95))
     # Those reviewed are kept too, since a review may be undone.
     first = list(islice(ranked, None if limit is None else max(limit, KEPT) + len(reviewed)))

@@ -1,33 +1,32 @@
 """The review of suspected labels. No request here waits for a model: `suspecting` fits, and is slow to import."""
 
+import time
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Connection
 
 from dechaff.files import read_checked, write_checked
 from dechaff.progress import Progress
-from dechaff.services import corpora, derived, jobs
+from dechaff.services import derived, jobs
 from dechaff.services.corpora import Corpus
 from dechaff.services.documents import cleaned_document
-from dechaff.services.given import Given
+from dechaff.services.given import SUSPECT
 from dechaff.services.history import last_answer
 from dechaff.services.instance import Instance
 from dechaff.services.label_keys import Keyed, keyed_labels
-from dechaff.services.labelling import lease_among
+from dechaff.services.labelling import known_labels, lease_among
 from dechaff.services.shapes import Decision
 from dechaff.services.view import View, viewing
 from dechaff.store import doubles, leases
 from dechaff.store.decisions import count_switched_since
 from dechaff.text.marking import Marks, find_words
 
-SUSPECT = "suspect"
-"""How a document was asked whose label the model doubted."""
-
 JOB = "suspects"
 _FILE = "suspects"
 SHOWN_CHARACTERS = 50_000
+_SECONDS_BETWEEN_FITS = 60
 
 
 @dataclass(frozen=True)
@@ -60,6 +59,8 @@ class Standing:
     """The latest."""
     doubted: int = 0
     """How many were found, those since settled included."""
+    outdated: bool = False
+    """Whether a label has changed since, outside this review."""
 
 
 @dataclass(frozen=True)
@@ -82,13 +83,25 @@ class Turn:
     labels: Keyed
 
 
-def is_review(given: Given, imported: list[str]) -> bool:
-    """Tell whether a person gave these labels as their verdict on others."""
-    return given.asked == SUSPECT or bool(imported)
-
-
 def start(instance: Instance, corpus: str, user_id: int | None) -> jobs.Job:
-    return jobs.enqueue(instance, JOB, corpora.get_corpus(instance, corpus).name, {}, user_id)
+    with viewing(instance, corpus) as (view, _):
+        arguments = _arguments(view)
+    return jobs.enqueue(instance, JOB, view.corpus.name, arguments, user_id)
+
+
+def _arguments(view: View) -> dict[str, Any]:
+    """A job notes which labels it was started for, so that one that failed is tried again when they change."""
+    return {"generation": view.corpus.generation, "labels": view.given.revised}
+
+
+def _is_due(view: View, now: Standing) -> bool:
+    if now.suspects is not None and not now.outdated:
+        return False
+    if (job := now.job) is None:
+        return True
+    if job.state in jobs.UNFINISHED or (job.state != "done" and job.arguments == _arguments(view)):
+        return False
+    return not now.suspects or time.time() > job.created_at + _SECONDS_BETWEEN_FITS
 
 
 def run(instance: Instance, job: jobs.Job, progress: Progress) -> dict[str, Any]:
@@ -114,7 +127,7 @@ def next_suspect(
 ) -> Turn:
     """Lease `prefer`, else the suspect that this person holds, else the first that is free and not `skipped`.
 
-    If none have been found yet the worker is set to it, unless it has just failed to.
+    The worker is set to find them if that has not been done, or tried, with the labels as they are.
     """
     job = jobs.latest_job(instance, JOB, corpus)
     with viewing(instance, corpus, write=True, durable=False) as (view, db):
@@ -124,9 +137,9 @@ def next_suspect(
         order = sorted(offered, key=lambda at: (offered[at].id != prefer, at != held))
         lease = lease_among(view, db, user_id, order)
         text = "" if lease.position is None else cleaned_document(view, db, lease.position)[1].strip()
-        labels, tokenizer = keyed_labels(view), view.corpus.tokenizer
-    if now.suspects is None and (job is None or job.state == "done"):
-        now = Standing(None, now.reviewed, 0, start(instance, corpus, user_id))
+        labels, tokenizer, due = keyed_labels(view), view.corpus.tokenizer, _is_due(view, now)
+    if due:
+        now = replace(now, job=start(instance, corpus, user_id))
     if lease.position is None:
         return Turn(None, lease.retry_after, now, labels)
     suspect, shown = offered[lease.position], text[:SHOWN_CHARACTERS]
@@ -151,10 +164,13 @@ def _standing(instance: Instance, view: View, db: Connection, job: jobs.Job | No
         at, imported = one.position, view.labels.of(one.position)
         if at not in given:
             return imported == one.labels and not view.given.answered[at]
-        return (
-            given[at].labels == one.labels and not is_review(given[at], imported) and given[at].decision not in hidden
-        )
+        return given[at].labels == one.labels and not given[at].is_review(imported) and given[at].decision not in hidden
 
-    listed = (Listed(**one) for one in stored)
-    suspects = [one for one in listed if view.coverage.remains[one.position] and is_open(one)]
-    return Standing(suspects, reviewed, count_switched_since(db, view.corpus.id, revision), job, len(stored))
+    listed, known = (Listed(**one) for one in stored), set(known_labels(view))
+    suspects = [
+        one
+        for one in listed
+        if view.coverage.remains[one.position] and is_open(one) and known.issuperset(one.suggested)
+    ]
+    since = count_switched_since(db, view.corpus.id, revision)
+    return Standing(suspects, reviewed, since, job, len(stored), view.given.revised > revision)

@@ -35,23 +35,25 @@ def job(corpus: str) -> dict[str, Any]:
 
 @bp.get("/points")
 def points(corpus: str) -> dict[str, Any]:
-    return vars(exploring.get_map(current_instance(), corpus))
+    return vars(exploring.get_map(current_instance(), corpus, current_user().id))
 
 
 @bp.get("/document")
 def document(corpus: str) -> dict[str, Any]:
-    return _panel(corpus, exploring.near_document(current_instance(), corpus, request.args.get("id", "")))
+    asked = request.args.get("id", "")
+    return _panel(corpus, exploring.near_document(current_instance(), corpus, asked, current_user().id))
 
 
 @bp.get("/word")
 def word(corpus: str) -> dict[str, Any]:
     asked = request.args.get("word", "")
-    return _panel(corpus, exploring.near_word(current_instance(), corpus, asked), asked)
+    return _panel(corpus, exploring.near_word(current_instance(), corpus, asked, current_user().id), asked)
 
 
 @bp.post("/text")
 def text(corpus: str) -> dict[str, Any]:
-    return _panel(corpus, exploring.near_text(current_instance(), corpus, values.body().text("text") or ""))
+    asked = values.body().text("text") or ""
+    return _panel(corpus, exploring.near_text(current_instance(), corpus, asked, current_user().id))
 
 
 def _panel(corpus: str, found: exploring.Found, asked: str | None = None) -> dict[str, Any]:

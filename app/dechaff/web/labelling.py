@@ -63,6 +63,13 @@ def give(corpus: str) -> ResponseReturnValue:
         raise InputError("Send the id of a 'document' and the list of its 'labels'.")
     asked, user_id = body.text("asked") or "free", current_user().id
     receipt = labelling.give_label(
-        current_instance(), corpus, document, labels, asked=asked, user_id=user_id, key=body.text("key")
+        current_instance(),
+        corpus,
+        document,
+        labels,
+        asked=asked,
+        was=body.texts("was"),
+        user_id=user_id,
+        key=body.text("key"),
     )
     return {"id": receipt.id}, 201 if receipt.created else 200

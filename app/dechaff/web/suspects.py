@@ -4,7 +4,7 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from dechaff.services import jobs, policies, suspects
-from dechaff.services.suspects import SUSPECT
+from dechaff.services.given import SUSPECT
 from dechaff.web import values
 from dechaff.web.access import current_instance, current_user
 from dechaff.web.waiting import latest_progress, nothing_now, progress_of
@@ -32,7 +32,7 @@ def stage(corpus: str) -> ResponseReturnValue:
     last = suspects.last_review(current_instance(), corpus, current_user().id)
     return {
         "html": render_template("suspects/stage.html", corpus=corpus, last=last, running=running, **vars(turn)),
-        "question": suspect and {"document": suspect.id, "asked": SUSPECT},
+        "question": suspect and {"document": suspect.id, "asked": SUSPECT, "was": suspect.labels},
         "suspect": suspect,
         "labels": turn.labels,
         "multi": bool(suspect and suspect.multi),
