@@ -6,9 +6,11 @@ import pytest
 
 from dechaff.learn.catalog import MODELS
 from dechaff.services import models, runs, suspecting, suspects
+from dechaff.services.comparing_runs import compare_runs
 from dechaff.services.deciding import decide
 from dechaff.services.labelling import give_label
 from dechaff.services.managing import rename_corpus
+from dechaff.services.reverting import preview_revert, revert_import
 from dechaff.services.studying import study
 from dechaff.services.training import train
 from training_data import random_texts
@@ -125,3 +127,14 @@ def test_long_work_finishes_though_its_corpus_is_renamed(instance, make_corpus, 
         assert len(made) == 20 and suspects.standing(instance, names[-1]).suspects == []
     else:
         assert made.finding in runs.render(made, "json").decode() and len(names) > 1
+
+
+def test_runs_are_compared_on_the_same_documents_after_an_import_is_taken_back(instance, make_corpus):
+    make_corpus(*plain(cat=3, dog=3))
+    make_corpus(*plain(ant=10, bee=10), first=6)
+    before = train(instance, "c")
+    revert_import(instance, "c", 1, preview_revert(instance, "c", 1).losses.token)
+    for stale in (runs.list_runs(instance, "c")[0], models.get_model(instance, "c")):
+        assert (stale.documents_since, stale.documents_removed_since) == (0, 6)
+    compared = compare_runs(instance, "c", before.id, train(instance, "c").id)
+    assert (compared["documents"], compared["not_shared"]) == (20, [6, 0])

@@ -44,6 +44,8 @@ def _introduce(about: dict[str, Any], kept: "Kept | None" = None) -> None:
     if kept and (kept.decisions_since or kept.documents_since):
         since = f"{counted(kept.decisions_since, 'decision')} and {counted(kept.documents_since, 'document')}"
         tell(f"It has not seen the last {since}. Retrain to take them in.")
+    if kept and kept.documents_removed_since:
+        tell(f"Taken back since it was trained: {counted(kept.documents_removed_since, 'document')}.")
 
 
 def _names_a_file(name: str) -> bool:

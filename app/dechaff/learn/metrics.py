@@ -77,9 +77,10 @@ def _shares(answers: Answers) -> dict[str, tuple[Floats, Floats]]:
     for name, (part, whole) in ratios.items():
         sizes = one @ whole
         weights = (sizes > 0) / sizes.clip(1)
-        # A class that came up with nothing in this denominator scores 0, on the documents that it came up in.
-        zeros = (sizes == 0) / (one @ named).clip(1)
-        shares[f"macro_{name}"] = part @ weights, whole @ weights + named @ zeros
+        # A class that came up with nothing in this denominator scores 0, on no better evidence than one document.
+        empty = named[:, sizes == 0].tocsc()
+        zeros = np.bincount(empty.indices[empty.indptr[:-1][empty.getnnz(axis=0) > 0]], minlength=len(one))
+        shares[f"macro_{name}"] = part @ weights, whole @ weights + zeros
     return shares | {"pair_error": ((named - 2 * hits) @ alike, one * len(alike))}
 
 

@@ -1,5 +1,6 @@
 """Two runs of a corpus side by side, with tests of whether they differ."""
 
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import select
@@ -8,8 +9,11 @@ from dechaff.counting import counted
 from dechaff.errors import InputError, check_choice
 from dechaff.learn.catalog import CONDITIONS, METRICS
 from dechaff.learn.figures import FIGURES
+from dechaff.services import corpora
 from dechaff.services.instance import Instance
+from dechaff.services.labels import name_key
 from dechaff.services.runs import Run, get_run
+from dechaff.store.reverts import lifetime_numbers
 from dechaff.store.tables import runs
 
 __all__ = ["CONDITIONS", "FIGURES", "compare_runs"]
@@ -25,7 +29,13 @@ def compare_runs(
     pair = [get_run(instance, corpus, run_id) for run_id in (first, second)]
     if first == second:
         raise InputError(f"Choose two different runs: both are run {first}.")
-    sides = [predictions.unpack(_packed(instance, run), condition, run.report["labels"]) for run in pair]
+    sides = []
+    for run in pair:
+        # Between the runs, an import may have respelt a label, or been taken back.
+        side = predictions.unpack(_packed(instance, run), condition, list(map(name_key, run.report["labels"])))
+        with instance.db.read() as db:
+            numbers = lifetime_numbers(db, corpora.find(db, corpus).id, run.id, side.documents)
+        sides.append(replace(side, documents=numbers))
     comparison = {
         "runs": [_describe(run) for run in pair],
         "condition": condition,
@@ -77,6 +87,8 @@ def _notes(comparison: dict[str, Any], pair: list[Run]) -> list[str]:
             notes.append(
                 f"The cleaning of run {run.id} was guided by the labels, so its figures are not held-out ones."
             )
-    if pair[0].documents_since != pair[1].documents_since:
-        notes.append("Documents were imported between the two runs, so they did not train on the same text.")
+    if len({(run.documents_since, run.documents_removed_since) for run in pair}) > 1:
+        notes.append(
+            "Documents were imported or taken back between the two runs, so they did not train on the same text."
+        )
     return notes

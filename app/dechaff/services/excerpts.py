@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 from dechaff.arrays import run_starts
 from dechaff.services.shapes import Excerpt, Piece
 from dechaff.services.view import View
-from dechaff.store import documents
+from dechaff.store import documents, doubles
 from dechaff.text.tokenized import Ints
 
 _SURROUNDING_TOKENS = 30
@@ -18,10 +18,19 @@ def excerpts(view: View, db: Connection, starts: Ints, stops: Ints) -> list[Exce
     positions = view.documents_at(starts).tolist()
     rows = documents.fetch(db, view.corpus.id, positions, "name", "text")
     spans = zip(positions, starts.tolist(), stops.tolist(), strict=True)
-    return [_excerpt(view, at, rows[at].name, rows[at].text, start, stop) for at, start, stop in spans]
+    return [
+        _excerpt(view, at, rows[at].name, _labels(view, db, at), rows[at].text, start, stop)
+        for at, start, stop in spans
+    ]
 
 
-def _excerpt(view: View, document: int, name: str, text: str, start: int, stop: int) -> Excerpt:
+def _labels(view: View, db: Connection, document: int) -> list[str]:
+    """Return the current ones, unless whoever reads them may yet be asked for the second opinion."""
+    awaiting = view.given.doubled[document] and doubles.awaiting_label(db, view.corpus.id, document)
+    return (view.labels if awaiting else view.given.over(view.labels)).of(document)
+
+
+def _excerpt(view: View, document: int, name: str, labels: list[str], text: str, start: int, stop: int) -> Excerpt:
     opening, closing = view.text.bounds[document : document + 2].tolist()
     first, last = max(opening, start - _SURROUNDING_TOKENS), min(closing, stop + _SURROUNDING_TOKENS)
     starts, ends = view.text.starts, view.text.ends
@@ -41,4 +50,4 @@ def _excerpt(view: View, document: int, name: str, text: str, start: int, stop: 
     else:
         gap = Piece("", omitted=stop - start - 2 * _END_TOKENS)
         passage = [*pieces(start, start + _END_TOKENS), gap, *pieces(stop - _END_TOKENS, stop)]
-    return Excerpt(name, view.labels.of(document), before, passage, after, first == opening, last == closing)
+    return Excerpt(name, labels, before, passage, after, first == opening, last == closing)

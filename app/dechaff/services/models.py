@@ -8,8 +8,8 @@ from sqlalchemy import select
 from dechaff.errors import ConflictError, NotFoundError
 from dechaff.services import corpora
 from dechaff.services.instance import Instance
+from dechaff.services.runs import changes_since
 from dechaff.store import models
-from dechaff.store.decisions import count_switched_since
 from dechaff.store.tables import runs
 
 
@@ -21,17 +21,17 @@ class Kept:
     bytes: int
     decisions_since: int
     documents_since: int
+    documents_removed_since: int
 
 
 def list_models(instance: Instance, corpus: str) -> list[Kept]:
     """Return them newest first."""
-    kept = []
+    kept, c = [], runs.c
     with instance.db.read() as db:
         found = corpora.find(db, corpus)
         for row in models.listed(db, found.id):
-            revision, size = db.execute(select(runs.c.revision, runs.c.size).where(runs.c.id == row.run_id)).one()
-            since = count_switched_since(db, found.id, revision), found.size - size
-            kept.append(Kept(row.run_id, row.created_at, row.about, row.bytes, *since))
+            run = db.execute(select(c.id, c.corpus_id, c.revision, c.size).where(c.id == row.run_id)).one()
+            kept.append(Kept(row.run_id, row.created_at, row.about, row.bytes, **changes_since(db, run)))
     return kept
 
 

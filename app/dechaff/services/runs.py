@@ -19,7 +19,7 @@ from dechaff.services.corpora import Corpus
 from dechaff.services.instance import Instance
 from dechaff.services.rules import redact_report
 from dechaff.services.shapes import COMMAND_LINE
-from dechaff.store import models, tables
+from dechaff.store import models, reverts, tables
 from dechaff.store.database import is_id
 from dechaff.store.decisions import count_switched_since
 from dechaff.store.tables import runs, users
@@ -50,6 +50,8 @@ class Stored:
     """How many have been made or undone since."""
     documents_since: int
     """How many have been imported since."""
+    documents_removed_since: int
+    """How many of those that it saw are gone, because their import was taken back."""
 
 
 @dataclass(frozen=True)
@@ -128,14 +130,14 @@ def listed(
     c, known = runs.c, _listed.setdefault(instance, {})
     with instance.db.read() as db:
         corpus = corpora.find(db, name)
-        query = select(c.id, c.revision, c.size).where(c.corpus_id == corpus.id, among)
+        query = select(c.id, c.corpus_id, c.revision, c.size).where(c.corpus_id == corpus.id, among)
         rows = db.execute(query.order_by(c.id.desc()).limit(limit)).all()
-        since = {revision: count_switched_since(db, corpus.id, revision) for revision in {row.revision for row in rows}}
+        since = {row.id: changes_since(db, row) for row in rows}
     for row in rows:
         if row.id not in known:
             run = get(instance, name, row.id)
             known[row.id] = replace(run, report={key: run.report[key] for key in _HEADLINES if key in run.report})
-    return [replace(known[r.id], decisions_since=since[r.revision], documents_since=corpus.size - r.size) for r in rows]
+    return [replace(known[row.id], **since[row.id]) for row in rows]
 
 
 def get_run(instance: Instance, corpus: str, run_id: int) -> Run:
@@ -157,14 +159,20 @@ def load_one(instance: Instance, name: str, run_id: int, among: ColumnElement[bo
         return _stored(db, corpus, row)
 
 
+def changes_since(db: Connection, run: Row[Any]) -> dict[str, int]:
+    """Count what a run has not seen. `run` has the `id`, `corpus_id`, `revision` and `size` of its table."""
+    size = db.execute(select(tables.corpora.c.size).filter_by(id=run.corpus_id)).scalar_one()
+    added, removed = reverts.documents_since(db, run.corpus_id, run.id, run.size, size)
+    decided = count_switched_since(db, run.corpus_id, run.revision)
+    return {"decisions_since": decided, "documents_since": added, "documents_removed_since": removed}
+
+
 def _stored(db: Connection, corpus: Corpus, row: Row[Any]) -> Stored:
-    decisions_since = count_switched_since(db, row.corpus_id, row.revision)
-    documents_since = db.execute(select(tables.corpora.c.size).filter_by(id=row.corpus_id)).scalar_one() - row.size
     user = row.name or COMMAND_LINE
     time = datetime.fromtimestamp(row.created_at, UTC).strftime("%Y-%m-%d %H:%M UTC")
     report = row.report | {"run": {"id": row.id, "user": user, "time": time} | row.report["run"]}
     redact_report(db, corpus, report)
-    return Stored(row.id, row.model, user, row.created_at, report["finding"], report, decisions_since, documents_since)
+    return Stored(row.id, row.model, user, row.created_at, report["finding"], report, **changes_since(db, row))
 
 
 def as_run(stored: Stored) -> Run:
