@@ -1,7 +1,6 @@
 // Decisions on a page that reloads to show them. The `outcome` macro then says what was done, and offers to undo it.
 
-import { newKey, sendDecision } from "./confirming.js";
-import { request } from "./http.js";
+import { newKey, sendDecision, undoDecision } from "./confirming.js";
 import { bindKeys } from "./keys.js";
 import { recall } from "./preferences.js";
 
@@ -35,18 +34,17 @@ export async function change(step) {
   busy = false;
 }
 
-/** A step for `change`: send a decision, which `text` describes. */
+/** A step for `change`: send a decision. Without a `text` for it, the server says what it did. */
 export async function decide(text, body, url = outcome.dataset.decisions) {
   const name = JSON.stringify([url, body]);
   if (!keys.has(name)) keys.set(name, `${visit}-${keys.size}`);
   const receipt = await sendDecision(url, { ...body, key: keys.get(name) });
-  return receipt && { text, id: receipt.id };
+  return receipt && { text: text ?? receipt.message ?? "Saved.", id: receipt.id };
 }
 
 export function undo(id) {
   change(async () => {
-    await request(`${outcome.dataset.decisions}/${id}`, { method: "DELETE" });
-    return { text: "Undone." };
+    return { text: await undoDecision(outcome.dataset.decisions, id) };
   });
 }
 

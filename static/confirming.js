@@ -18,12 +18,26 @@ export async function sendDecision(url, body) {
     return await request(url, { method: "POST", body });
   } catch (error) {
     if (!error.body.confirm || body.confirm) throw error;
-    const advice = "If they only share a footer or a template, Noise cuts that and keeps the rest.";
-    if (!(await confirmed("Drop documents that differ?", `${error.message} ${advice}`, "Keep one anyway"))) return null;
+    if (!(await confirmed("Drop documents that differ?", error.message, "Keep one anyway"))) return null;
     body.confirm = true;
     return sendDecision(url, body);
   }
 }
+
+/** Undo a decision with its batch, and return the server's account of that. */
+export async function undoDecision(decisionsUrl, id) {
+  const answer = await request(`${decisionsUrl}/${id}?explain=true`, { method: "DELETE" });
+  return answer.message;
+}
+
+/** Ask what a batch would take, and show that. After a yes, return `body` bound to take no more; after a no, null. */
+export async function previewed(tollUrl, body, title, yes) {
+  const toll = await request(tollUrl, { method: "POST", body });
+  return (await confirmed(title, toll.text, yes)) ? { ...body, at_most: toll.documents } : null;
+}
+
+export const previewedExact = (button, body) =>
+  previewed(button.dataset.toll, { ...body, exact: true }, `${button.textContent}?`, "Keep one of each");
 
 /** Name one showing of something, so that a decision on it that is sent again counts once. */
 export function newKey() {

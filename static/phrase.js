@@ -8,15 +8,17 @@ export function bindPhrase(panel, reach) {
   panel.addEventListener("click", (event) => {
     const button = event.target.closest("button");
     if (!button || panel.ariaBusy === "true") return;
-    const { action, extent } = button.dataset;
+    const { action, extent, documents, ask } = button.dataset;
     if (extent) return reach(extent);
     const phrase = panel.querySelector(".actions").dataset;
     const [name, effect] = ["strong", "small"].map((tag) => button.querySelector(tag).textContent);
-    const body = { action, start: phrase.start, stop: phrase.stop, extent: ["noise", "relevant"].includes(action) ? phrase.reach : null };
+    const where = phrase.text ? { text: phrase.text } : { start: phrase.start, stop: phrase.stop };
+    const body = { action, ...where, at_most: documents, extent: ["noise", "relevant"].includes(action) ? phrase.reach : null };
     change(async () => {
       // A short phrase can stand in most of the corpus.
-      if (button.querySelector(".heavy") && !(await confirmed("Drop this many documents?", `${name} ${effect}.`, name))) return null;
-      return decide(`Saved: ${name} ${effect}.`, body);
+      const question = ask ? ["Leave no text?", ask] : ["Drop this many documents?", `${name} ${effect}.`];
+      if (button.querySelector(".heavy") && !(await confirmed(...question, name))) return null;
+      return decide(null, body);
     });
   });
 }

@@ -1,8 +1,7 @@
 // The list of open items: ticking them, and deciding on several at once.
 
 import { change, decide } from "./changing.js";
-import { confirmed } from "./confirming.js";
-import { request } from "./http.js";
+import { previewed, previewedExact } from "./confirming.js";
 
 const list = document.getElementById("queue");
 const all = document.getElementById("all");
@@ -29,11 +28,9 @@ function decideTicked(button) {
   const name = button.textContent;
   const what = body.items.length === 1 ? "1 item" : `${body.items.length} items`;
   change(async () => {
-    if (!["relevant", "ignore"].includes(body.action)) {
-      const toll = await request(list.dataset.toll, { method: "POST", body });
-      if (!(await confirmed(`${name} for ${what}?`, toll.text, name))) return null;
-    }
-    return decide(`Saved: ${name} for ${what}.`, body);
+    if (["relevant", "ignore"].includes(body.action)) return decide(null, body);
+    const agreed = await previewed(list.dataset.toll, body, `${name} for ${what}?`, name);
+    return agreed && decide(null, agreed);
   });
 }
 
@@ -44,7 +41,7 @@ list?.addEventListener("click", (event) => {
 
 document.getElementById("keep-one-of-each")?.addEventListener("click", ({ target }) => {
   change(async () => {
-    const yes = await confirmed(`${target.textContent}?`, target.dataset.toll, "Keep one of each");
-    return yes && decide("Kept one of every exact group.", {}, target.dataset.url);
+    const agreed = await previewedExact(target);
+    return agreed && decide(null, agreed, target.dataset.url);
   });
 });

@@ -1,6 +1,6 @@
 // The review loop: show an item, save a decision, show the next. One request is under way at a time.
 
-import { confirmed, newKey, sendDecision } from "./confirming.js";
+import { confirmed, newKey, previewedExact, sendDecision, undoDecision } from "./confirming.js";
 import { Desk } from "./desk.js";
 import { request } from "./http.js";
 import { recall, remember } from "./preferences.js";
@@ -70,24 +70,37 @@ function trim() {
   if (!desk.busy && stage?.trimmed) adjust(() => ([span.start, span.stop] = stage.trimmed));
 }
 
-function save(url, body, saved, ask) {
-  const send = async () => (!ask || (await confirmed("Empty every copy?", ask, "Empty them"))) && sendDecision(url, body);
-  desk.save(send, load, saved);
+/** `agree` asks what must be asked, and returns the body to send or null. The outcome is spoken, or `shown` too. */
+function save(url, agree, shown = false) {
+  let receipt;
+  const send = async () => {
+    const body = await agree();
+    return (receipt = body && (await sendDecision(url, body)));
+  };
+  const saved = () => ({ [shown ? "note" : "outcome"]: receipt.message ?? "Saved." });
+  desk.save(send, (refusal) => load(refusal ?? saved()));
 }
 
-function decide({ action, ask }) {
+const tickedKeeper = () => root.querySelector("input[name=keeper]:checked")?.value;
+
+function decide({ action, ask, documents }) {
   if (stage?.item == null || !desk.seen || spanShown !== spanWanted()) return;
-  const body = { item: stage.item, action, key: `${showing}-${action}`, ...span?.fieldsFor(action) };
-  if (action === "keep-one") body.keeper = root.querySelector("input[name=keeper]:checked")?.value;
-  save(urls.decisions, body, { outcome: `Saved: ${action}.` }, ask);
+  const body = { item: stage.item, action, key: `${showing}-${action}`, at_most: documents, ...span?.fieldsFor(action) };
+  if (action === "keep-one") body.keeper = tickedKeeper();
+  save(urls.decisions, async () => (!ask || (await confirmed("Leave no text?", ask, "Empty them"))) && body);
+}
+
+function keepOneOfEach() {
+  const body = { key: `${showing}-each`, keeper: tickedKeeper() };
+  save(urls.keepOneOfEach, () => previewedExact(element("keep-one-of-each"), body), true);
 }
 
 function undo() {
   const last = stage?.last;
   if (!last) return;
   desk.attempt("Not undone.", async () => {
-    await request(`${urls.decisions}/${last.id}`, { method: "DELETE" });
-    return () => load({ query: { prefer: last.item }, note: `Undone: ${last.action.replace("-", " ")}.` });
+    const note = await undoDecision(urls.decisions, last.id);
+    return () => load({ query: { prefer: last.item }, note });
   });
 }
 
@@ -136,7 +149,7 @@ const commands = {
   stay: () => setOrder(order),
   "take-gain": () => setOrder("gain"),
   "all-kinds": () => setKind(0),
-  "keep-one-of-each": () => save(urls.keepOneOfEach, { key: `${showing}-each` }, { note: "Kept one of every exact group." }),
+  "keep-one-of-each": keepOneOfEach,
 };
 const desk = new Desk(root, commands, { o: nextOrder, f: () => setKind(kinds.selectedIndex + 1), e: () => adjust(() => span.reachFurther()) });
 root.addEventListener("click", (event) => {

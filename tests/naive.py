@@ -1,6 +1,7 @@
 """The rules of the queue, written the slow and obvious way, for texts of single letters and spaces."""
 
 from collections import defaultdict
+from functools import cached_property
 from itertools import pairwise
 
 
@@ -46,18 +47,52 @@ def maximal_repeats(documents, min_length, min_count):
     return {passage: where for passage, where in found.items() if is_item(len(passage), where)}
 
 
-class Model:
-    """Decisions are dicts of action and passage, and for keep-one also members and keeper."""
+def elect(keep_ones, removed, tested=(), labelled=()):
+    """Replay the decisions, given oldest first. Map each dropped document to the keeper that it was dropped for."""
+    fixed = [d for d in keep_ones if d["mode"] == "fixed"]
+    kept, dropped = {d["keeper"] for d in fixed}, {}
+    for decision in fixed + [d for d in keep_ones if d["mode"] != "fixed"]:
+        left, keeper = decision["members"] - set(dropped), decision["keeper"]
+        if decision["mode"] != "fixed" and left:
+            keeper = min(
+                left, key=lambda d: (d in removed, d != keeper, d not in tested, d not in kept, d not in labelled, d)
+            )
+        dropped |= {d: keeper for d in left - {keeper} if decision["mode"] == "chosen" or d not in kept}
+        kept.add(keeper)
+    return dropped
 
-    def __init__(self, documents, decisions, min_length, min_count):
+
+def effect(before, after):
+    """Compare two `Model`s, in the fields of an `Effect`."""
+    had, has = before.left(), after.left()
+    return {
+        "tokens": len(had - has),
+        "documents": len(after.removed - before.removed),
+        "emptied": len({d for d, _ in had} - {d for d, _ in has} - after.removed),
+        "tokens_restored": len(has - had),
+        "documents_restored": len(before.removed - after.removed),
+    }
+
+
+class Model:
+    """Decisions are dicts, oldest first, of action and passage. On copies the passage is None, and there are members.
+
+    A keep-one has members, keeper and mode. An adjusted passage may name the item that it `settles`.
+    """
+
+    def __init__(self, documents, decisions, min_length, min_count, tested=(), labelled=()):
         self.documents, self.decisions, self.min_count = documents, decisions, min_count
-        self.items = maximal_repeats(documents, min_length, min_count)
-        keep_ones = self.of("keep-one")
-        self.keepers = {d["keeper"] for d in keep_ones}
-        self.removed = {member for d in keep_ones for member in d["members"]} - self.keepers
-        self.removed |= {d for decision in self.of("remove") for d in self.holders(decision["passage"])}
+        self.sizes = min_length, min_count
+        self.struck = {d for decision in self.of("remove") for d, _ in self.tokens([decision])}
+        self.dropped = elect(self.of("keep-one"), self.struck, tested, labelled)
+        self.removed = self.struck | set(self.dropped)
         self.noise = self.tokens(self.of("noise"))
-        self.covered = self.noise | self.tokens(self.of("relevant"))
+        ignored_copies = [decision for decision in self.of("ignore") if decision["passage"] is None]
+        self.covered = self.noise | self.tokens(self.of("relevant") + ignored_copies)
+
+    @cached_property
+    def items(self):
+        return maximal_repeats(self.documents, *self.sizes)
 
     def of(self, action):
         return [decision for decision in self.decisions if decision["action"] == action]
@@ -66,8 +101,14 @@ class Model:
         return {d for d, _ in places(self.documents, passage)}
 
     def tokens(self, decisions):
-        passages = [decision["passage"] for decision in decisions]
-        return {(d, at + k) for p in passages for d, at in places(self.documents, p) for k in range(len(p))}
+        passages = [decision["passage"] for decision in decisions if decision["passage"]]
+        whole = {d for decision in decisions if not decision["passage"] for d in decision["members"]}
+        inside = {(d, at + k) for p in passages for d, at in places(self.documents, p) for k in range(len(p))}
+        return inside | {(d, at) for d in whole for at in range(len(self.documents[d]))}
+
+    def left(self):
+        remaining = ((d, words) for d, words in enumerate(self.documents) if d not in self.removed)
+        return {(d, at) for d, words in remaining for at in range(len(words))} - self.noise
 
     def live(self, passage):
         return [(d, at) for d, at in self.items[passage] if d not in self.removed]
@@ -77,6 +118,7 @@ class Model:
 
     def is_open(self, passage):
         ignored = any(d["passage"] == passage for d in self.of("ignore"))
+        ignored |= any(d.get("settles") == passage for d in self.decisions)
         kept = any(d["passage"] == passage and self.holders(passage) <= d["members"] for d in self.of("keep-one"))
         return len(self.live(passage)) >= self.min_count and self.gain(passage) > 0 and not ignored and not kept
 
@@ -90,8 +132,7 @@ class Model:
             }
             return *priority[order], self.items[passage][0]
 
-        skipped = {len(decision["passage"]) for decision in self.of("skip")}
-        return sorted((p for p in self.items if self.is_open(p) and len(p) not in skipped), key=key)
+        return sorted(filter(self.is_open, self.items), key=key)
 
     def cleaned(self):
         kept = ((d, words) for d, words in enumerate(self.documents) if d not in self.removed)

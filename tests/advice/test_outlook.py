@@ -3,8 +3,9 @@ import random
 import numpy as np
 import pytest
 
-from dechaff.advice.curve import removed_by_each
+from dechaff.advice.curve import effects_in_turn
 from dechaff.repeats.coverage import Coverage, Ruling
+from dechaff.repeats.effect import Effect
 from dechaff.services.context import occurrences
 from dechaff.services.deciding import decide
 from dechaff.services.outlook import outlook
@@ -18,16 +19,18 @@ def test_every_point_of_the_curve_is_what_the_rulings_so_far_remove(seed):
     rng = random.Random(seed)
     for _ in range(30):
         bounds = np.cumsum([0, *(rng.randrange(6) for _ in range(7)), 3])
-        coverage, rulings, expected = Coverage(bounds), [], []
-        for _ in range(rng.randrange(12)):
+        coverage, rulings, expected, last_keepers = Coverage(bounds), [], {}, rng.random() < 0.5
+        for number in range(1, rng.randrange(13)):
             documents = np.array(sorted(rng.sample(range(8), rng.randint(1, 3))))
             spans = [sorted(rng.sample(range(a, b + 1), 2)) for a, b in bounds[documents[:, None] + [0, 1]] if a < b]
             starts, stops = np.array(spans, np.int32).reshape(-1, 2).T
-            action = rng.choice(["noise", "noise", "relevant", "remove", "keep-one", "keep-one"])
-            rulings.append(Ruling(action, starts, stops, documents, rng.choice(documents.tolist())))
-            coverage.change(rulings[-1:], 1)
-            expected.append(coverage.tokens_removed)
-        assert removed_by_each(bounds, rulings).cumsum().tolist() == expected
+            # A later remove would change who is kept, and so what an earlier keep-one counts for.
+            action = rng.choice(["noise", "relevant", "keep-one" if last_keepers and number > 3 else "remove"])
+            keeper, mode = rng.choice(documents.tolist()), rng.choice(["suggested", "chosen"])
+            rulings.append(Ruling(action, starts, stops, documents, keeper, id=number, keeper_mode=mode))
+            effect = coverage.apply(rulings[-1:]).effect
+            expected[number] = Effect(effect.tokens, effect.documents)
+        assert effects_in_turn(bounds, rulings, coverage.keepers.dropped_by) == expected
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -51,7 +51,7 @@ def test_the_view_is_a_function_of_the_documents_and_the_active_decisions(instan
         except ConflictError:
             assert model.holders(passage) <= model.removed
             return
-        made[number] = {"action": action, "passage": passage, "members": model.holders(passage)}
+        made[number] = {"action": action, "passage": passage, "members": model.holders(passage), "mode": "suggested"}
         active.add(number)
         if action == "keep-one":
             made[number]["keeper"] = int(get_decision(instance, "c", number).keeper[1:])
@@ -59,7 +59,7 @@ def test_the_view_is_a_function_of_the_documents_and_the_active_decisions(instan
 
     add(len(waiting) // 2 + 1)
     for _ in range(25):
-        model = naive.Model(documents, [made[number] for number in active], **settings)
+        model = naive.Model(documents, [made[number] for number in sorted(active)], **settings)
         check(instance, model)
         step = rng.random()
         if step < 0.5 or not made:

@@ -1,4 +1,4 @@
-"""How many tokens each of a series of rulings removes, after those before it."""
+"""Shares what a set of rulings removes among them: each token and document counts for the first that takes it."""
 
 from collections.abc import Sequence
 
@@ -6,52 +6,40 @@ import numpy as np
 
 from dechaff.arrays import distinct, join, locate, ranges
 from dechaff.repeats.coverage import Ruling, documents_of
+from dechaff.repeats.effect import Effect
 from dechaff.text.tokenized import Ints
 
-
-def _earliest(size: int, places: Ints, steps: Ints, never: int) -> Ints:
-    earliest = np.full(size, never, np.int64)
-    np.minimum.at(earliest, places, steps)
-    return earliest
+_NEVER = np.iinfo(np.int64).max
 
 
-def _laid_out(parts: dict[int, Ints]) -> tuple[Ints, Ints]:
-    """Return the values of all parts, and the key of each value's part."""
-    return join(list(parts.values())), np.repeat(np.array(list(parts), np.int64), [len(p) for p in parts.values()])
+def _ids(rulings: Sequence[Ruling], counts: Sequence[int]) -> Ints:
+    return np.repeat(np.array([ruling.id for ruling in rulings], np.int64), counts)
 
 
-def removed_by_each(bounds: Ints, rulings: Sequence[Ruling]) -> Ints:
-    """Return shape (len(rulings),). Any first `k` values add up to what `Coverage` removes under those `k` rulings.
+def first_takers(rulings: Sequence[Ruling], dropped_by: Ints) -> Ints:
+    """By document: the id of the first ruling that takes it out, else more than any id. See `Keepers.dropped_by`."""
+    takers = np.where(dropped_by > 0, dropped_by.astype(np.int64), _NEVER)
+    removes = [ruling for ruling in rulings if ruling.action == "remove"]
+    np.minimum.at(takers, join([r.documents for r in removes]), _ids(removes, [len(r.documents) for r in removes]))
+    return takers
 
-    A value is negative where a `keep-one` brings its keeper back.
-    """
-    never, sizes = len(rulings), np.diff(bounds)
 
-    def of(action: str) -> dict[int, Ruling]:
-        return {step: ruling for step, ruling in enumerate(rulings) if ruling.action == action}
-
-    def first_to_hold(some: dict[int, Ruling]) -> Ints:
-        return _earliest(len(sizes), *_laid_out({step: r.documents for step, r in some.items()}), never)
-
+def effects_in_turn(bounds: Ints, rulings: Sequence[Ruling], dropped_by: Ints) -> dict[int, Effect]:
+    """Return, in the order of their ids, what each ruling removes after the earlier ones."""
     # The edges of all cuts split the text into pieces, each of which is cut whole, by the first ruling over it.
-    noise, keep_ones = of("noise"), of("keep-one")
-    starts, steps = _laid_out({step: ruling.starts for step, ruling in noise.items()})
-    stops = join([ruling.stops for ruling in noise.values()])
+    noise = [ruling for ruling in rulings if ruling.action == "noise"]
+    starts, stops = join([ruling.starts for ruling in noise]), join([ruling.stops for ruling in noise])
     edges = distinct(join([starts, stops]))
-    firsts = locate(edges, starts)
-    spanned = locate(edges, stops) - firsts
-    cut_at = _earliest(max(len(edges) - 1, 0), ranges(firsts, spanned), np.repeat(steps, spanned), never)
-    widths, homes = np.diff(edges), documents_of(bounds, edges[:-1])
+    firsts, widths = locate(edges, starts), np.diff(edges)
+    spanned, cutters = locate(edges, stops) - firsts, np.full(len(widths), _NEVER)
+    np.minimum.at(cutters, ranges(firsts, spanned), np.repeat(_ids(noise, [len(r.starts) for r in noise]), spanned))
 
-    def tally(when: Ints, tokens: Ints) -> Ints:
-        return np.bincount(when, tokens, never + 1).astype(np.int64)
+    ids, takers = np.array(sorted(ruling.id for ruling in rulings), np.int64), first_takers(rulings, dropped_by)
 
-    # A document is away from joining a keep-one until it is a keeper, and for good once it is removed.
-    removed = first_to_hold(of("remove"))
-    left = np.minimum(first_to_hold(keep_ones), removed)
-    keepers = np.array([ruling.keeper for ruling in keep_ones.values()], np.int64)
-    back = _earliest(len(sizes), keepers, np.array(list(keep_ones), np.int64), never).clip(left, removed)
-    changes = tally(cut_at, widths)
-    for when, sign in ((left, 1), (back, -1), (removed, 1)):
-        changes += sign * (tally(when, sizes) - tally(np.maximum(when[homes], cut_at), widths))
-    return changes[:never]
+    def tally(by: Ints, amounts: Ints | None = None) -> Ints:
+        return np.bincount(ids.searchsorted(by), amounts, len(ids) + 1)[:-1].astype(np.int64)
+
+    # A piece that is cut in a document that is taken out would count twice.
+    later = np.maximum(takers[documents_of(bounds, edges[:-1])], cutters)
+    tokens = tally(cutters, widths) + tally(takers, np.diff(bounds)) - tally(later, widths)
+    return dict(zip(ids.tolist(), map(Effect, tokens.tolist(), tally(takers).tolist()), strict=True))

@@ -1,8 +1,5 @@
 """Commands that work the queue."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
-
 import click
 
 from dechaff.cli.common import answer, command, open_instance, opening
@@ -10,9 +7,6 @@ from dechaff.counting import counted
 from dechaff.errors import InputError
 from dechaff.rules.rule import EXTENTS
 from dechaff.services.shapes import ACTIONS, KINDS, ORDERS, Choice, Decision, Filter, Piece, Receipt, in_words
-
-if TYPE_CHECKING:
-    from dechaff.services.instance import Instance
 
 
 @command("queue")
@@ -29,16 +23,9 @@ def queue(corpus: str, order: str, kind: str | None, limit: int) -> None:
     answer(items, f"{'item':>16} kind    tokens  times    gain  text" if items else "No item is open.", *rows)
 
 
-def _answer_with_effect(corpus: str, decide: Callable[["Instance"], Receipt]) -> None:
-    """Make a decision, and say what it removed."""
-    from dechaff.services.status import status
-
-    instance = open_instance()
-    before, made, after = status(instance, corpus), decide(instance), status(instance, corpus)
-    documents = counted(after.documents_removed - before.documents_removed, "document")
-    tokens = counted(after.tokens_removed - before.tokens_removed, "token")
-    batch = f", with {counted(made.count - 1, 'other')} in its batch," if made.count > 1 else ""
-    answer({"id": made.id}, f"Decision {made.id}{batch} removes {documents} and {tokens}.")
+def _answer_with_effect(made: Receipt) -> None:
+    said = made.message.replace("Saved:", f"Decision {made.id}:", 1)
+    answer({"id": made.id, "count": made.count, "effect": made.effect}, said)
 
 
 @command("decide")
@@ -48,7 +35,7 @@ def _answer_with_effect(corpus: str, decide: Callable[["Instance"], Receipt]) ->
 @click.option("--text", help="Any passage that occurs in the corpus.")
 @click.option("--to-end-of", type=click.Choice(EXTENTS[1:]), help="Reach on from the passage, wherever it stands.")
 @click.option("--keeper", help="The id of the document that keep-one keeps.")
-@click.option("--yes", is_flag=True, help="Keep one even though the documents are not all copies.")
+@click.option("--yes", is_flag=True, help="Keep one even though the documents differ, or their labels do.")
 def decide(
     corpus: str,
     action: str,
@@ -63,23 +50,23 @@ def decide(
 
     if len(items) > 1 and (text or to_end_of or keeper):
         raise InputError("--text, --to-end-of and --keeper cannot go with several items.")
-
-    def make(instance: "Instance") -> Receipt:
-        if len(items) > 1:
-            return decide_many(instance, corpus, action, items, confirm=yes)
+    instance = open_instance()
+    if len(items) > 1:
+        made = decide_many(instance, corpus, action, items, confirm=yes)
+    else:
         item, extent = next(iter(items), None), to_end_of or "passage"
-        return decide(instance, corpus, action, item=item, text=text, extent=extent, keeper=keeper, confirm=yes)
-
-    _answer_with_effect(corpus, make)
+        made = decide(instance, corpus, action, item=item, text=text, extent=extent, keeper=keeper, confirm=yes)
+    _answer_with_effect(made)
 
 
 @command("keep-one-of-each")
 @click.argument("corpus")
-def keep_one_of_each(corpus: str) -> None:
+@click.option("--yes", is_flag=True, help="Go on even though the labels of some copies conflict.")
+def keep_one_of_each(corpus: str, yes: bool) -> None:
     """Keep one of every set of exact copies."""
     from dechaff.services.deciding import keep_one_of_exact_copies
 
-    _answer_with_effect(corpus, lambda instance: keep_one_of_exact_copies(instance, corpus))
+    _answer_with_effect(keep_one_of_exact_copies(open_instance(), corpus, confirm=yes))
 
 
 @command("spare")
@@ -90,8 +77,7 @@ def spare(corpus: str, decision: int, document: str) -> None:
     """Leave one document out of a decision."""
     from dechaff.services.deciding import spare
 
-    made = spare(open_instance(), corpus, decision, document)
-    answer({"id": made.id}, f"Decision {made.id} spares {document} from decision {decision}.")
+    _answer_with_effect(spare(open_instance(), corpus, decision, document))
 
 
 @command("search")
@@ -117,8 +103,7 @@ def undo(corpus: str, decision: int) -> None:
     """Undo a decision."""
     from dechaff.services.undoing import undo
 
-    undo(open_instance(), corpus, decision)
-    answer({"id": decision, "active": False}, f"Decision {decision} is undone.")
+    answer({"id": decision, "active": False}, undo(open_instance(), corpus, decision).message)
 
 
 def _about(decision: Decision) -> str:

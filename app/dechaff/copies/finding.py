@@ -60,10 +60,6 @@ class Copies:
         bounds = np.append(np.flatnonzero(run_starts(parts[order])), len(order))
         return Copies(self.members[order], bounds, _first_alike(self.same, keys), self.links)
 
-    def exact(self, remains: Bools) -> Ints:
-        """By document: how many remaining documents have the text that it is the first to have."""
-        return np.bincount(self.same[remains], minlength=len(self.same))
-
 
 def _first_alike(some: Ints, others: Ints) -> Ints:
     """For each place, return the first that has the same values in both arrays."""

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from dechaff.arrays import distinct, join, locate, merge_spans, ranges
+from dechaff.arrays import distinct, join, locate, merge_spans, offsets, ranges
+from dechaff.repeats.effect import Effect
+from dechaff.repeats.keepers import FIXED, Election, Keepers
 from dechaff.repeats.stretches import Stretches
 from dechaff.text.tokenized import Bools, Ints
 
@@ -26,7 +28,10 @@ class Ruling:
     """Those that hold the item; for a `keep-one`, those that held it then."""
     keeper: int | None = None
     spared: "Ruling | None" = None
-    """What it leaves alone in the documents spared from it, as `relevant`."""
+    """What it counts as seen and leaves alone, as `relevant`."""
+    id: int = 0
+    """The decision's. It orders the `keep-one` rulings, so each of those needs its own, from 1."""
+    keeper_mode: str = FIXED
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,32 @@ class Change:
     documents: Ints
     frees: bool
     """Whether any token or document came back."""
+    effect: Effect
+
+
+@dataclass(frozen=True)
+class _Recount:
+    """What a change does to a count of rulings by token."""
+
+    positions: Ints
+    after: Ints
+    """The tokens that it touches, and their new counts."""
+    flips: Bools
+    """Which of those gain their first ruling or lose their last."""
+    starts: Ints
+    covered: Ints
+    """Where each piece of the touched text starts, and how many more of its tokens are then under a ruling."""
+
+
+@dataclass(frozen=True)
+class _Plan:
+    noise: _Recount
+    removals: Ints
+    """By document: how many more `remove` rulings hold it."""
+    election: Election | None
+    moved: Ints
+    """In order, the documents that leave or come back."""
+    effect: Effect
 
 
 def documents_of(bounds: Ints, positions: Ints) -> Ints:
@@ -45,9 +76,10 @@ def documents_of(bounds: Ints, positions: Ints) -> Ints:
 
 
 class Coverage:
-    """Everything here is a count of rulings, so the order in which they come and go cannot matter."""
+    """It is a function of the set of rulings, so the order in which they come and go cannot matter."""
 
-    def __init__(self, bounds: Ints) -> None:
+    def __init__(self, bounds: Ints, tested: Bools | None = None, labelled: Bools | None = None) -> None:
+        """`tested` and `labelled` are by document, and help to choose a keeper's replacement."""
         self.bounds, self.sizes = bounds, np.diff(bounds)
         self.noise: Ints = np.zeros(bounds[-1], np.int8)
         """By token: the `noise` rulings over it."""
@@ -56,57 +88,105 @@ class Coverage:
         """The tokens under a `noise` or `relevant` ruling."""
         self.cut = np.zeros(len(self.sizes), np.int64)
         """By document: its tokens that are noise."""
-        self._removals, self._memberships, self.keeps = np.zeros((3, len(self.sizes)), np.int64)
+        self._removals = np.zeros(len(self.sizes), np.int32)
         self.remains: Bools = np.ones(len(self.sizes), bool)
         """Replaced whole when it changes, and only then."""
+        self.keepers = Keepers(*(~self.remains if marks is None else marks for marks in (tested, labelled)))
         self.tokens_removed = 0
 
+    def effect(self, adding: Sequence[Ruling], lifting: Sequence[Ruling] = ()) -> Effect:
+        """Return what `apply` would do. Every preview comes from here, and so shares its reckoning."""
+        return self._plan(adding, lifting).effect
+
+    def replacements(self, adding: Sequence[Ruling]) -> tuple[Ints, Ints]:
+        """Return the documents that these `keep-one` rulings would drop, and the keeper that would stand for each."""
+        plan = self._plan(adding, ())
+        going = plan.moved[self.remains[plan.moved]]
+        return going, plan.election.stand_ins(going) if plan.election else going
+
     def change(self, rulings: Sequence[Ruling], sign: int) -> Change:
-        """Add rulings (`sign` is 1) or take back ones added before (-1). Costs in proportion to what they touch."""
-        rulings = [*rulings, *(r.spared for r in rulings if r.spared)]
-        self.noise, noise = _tally(self.noise, [r for r in rulings if r.action == "noise"], sign)
-        homes = documents_of(self.bounds, noise)
-        np.add.at(self.cut, homes, sign)
-        self.tokens_removed += sign * int(np.count_nonzero(self.remains[homes]))
-        flipped = noise[self._relevant[noise] == 0]
-        self._relevant, relevant = _tally(self._relevant, [r for r in rulings if r.action == "relevant"], sign)
-        flipped = np.sort(join([flipped, relevant[self.noise[relevant] == 0]]), kind="stable")
+        return self.apply(rulings) if sign > 0 else self.apply((), rulings)
+
+    def apply(self, adding: Sequence[Ruling], lifting: Sequence[Ruling] = ()) -> Change:
+        """Add rulings, and take back ones added before. Costs in proportion to what they touch."""
+        plan = self._plan(adding, lifting)
+        noise, relevant = plan.noise, _recount(self._relevant, "relevant", adding, lifting)
+        flipped = distinct(join([noise.positions[noise.flips], relevant.positions[relevant.flips]]))
+        was_free = self._free(flipped)
+        self.noise, self._relevant = _recounted(self.noise, noise), _recounted(self._relevant, relevant)
+        flipped = flipped[was_free != self._free(flipped)]
         starts, stops = merge_spans(flipped, flipped + 1, reach=1)
         self.covered = self.covered.flipped(starts, stops)
-        documents = self._move_documents(rulings, sign)
-        return Change(starts, stops, documents, sign < 0 or bool(self.remains[documents].any()))
-
-    def _move_documents(self, rulings: Sequence[Ruling], sign: int) -> Ints:
-        """Return, in order, the documents that leave or come back."""
-        keep_ones = [r for r in rulings if r.action == "keep-one"]
-        removed = join([r.documents for r in rulings if r.action == "remove"])
-        members, keepers = join([r.documents for r in keep_ones]), np.array([r.keeper for r in keep_ones], np.int64)
-        for counter, some in ((self._removals, removed), (self._memberships, members), (self.keeps, keepers)):
-            np.add.at(counter, some, sign)
-        named = distinct(join([removed, members, keepers]))
-        remain = (self._removals[named] == 0) & ((self._memberships[named] == 0) | (self.keeps[named] > 0))
-        moved = named[remain != self.remains[named]]
-        if len(moved):
+        np.add.at(self.cut, documents_of(self.bounds, noise.starts), noise.covered)
+        if _of("remove", [*adding, *lifting]):
+            self._removals += plan.removals
+        if plan.election:
+            self.keepers = self.keepers.after(plan.election, _of("keep-one", lifting))
+        if len(plan.moved):
             self.remains = self.remains.copy()
-            self.remains[moved] ^= True
-            self.tokens_removed += int((self.sizes[moved] - self.cut[moved]) @ np.where(self.remains[moved], -1, 1))
-        return moved
+            self.remains[plan.moved] ^= True
+        self.tokens_removed += plan.effect.tokens - plan.effect.tokens_restored
+        return Change(starts, stops, plan.moved, bool(lifting or plan.effect.documents_restored), plan.effect)
+
+    def _free(self, positions: Ints) -> Bools:
+        return (self.noise.take(positions) == 0) & (self._relevant.take(positions) == 0)
+
+    def _plan(self, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Plan:
+        noise, removals = _recount(self.noise, "noise", adding, lifting), np.zeros(len(self.sizes), np.int32)
+        for rulings, sign in ((adding, 1), (lifting, -1)):
+            np.add.at(removals, join([r.documents for r in _of("remove", rulings)]), np.int32(sign))
+
+        def removed(documents: Ints) -> Bools:
+            return self._removals.take(documents) + removals.take(documents) > 0
+
+        named = join([r.documents for r in (*adding, *lifting) if r.action in ("remove", "keep-one")])
+        election = self.keepers.elect(_of("keep-one", adding), _of("keep-one", lifting), named, removed)
+        named = distinct(join([named, election.entries[1]]) if election else named)
+        remain = ~removed(named) & (election.dropped_by[named] == 0 if election else True)
+        moved = named[remain != self.remains[named]]
+        return _Plan(noise, removals, election, moved, self._effect(noise, moved))
+
+    def _effect(self, noise: _Recount, moved: Ints) -> Effect:
+        homes = documents_of(self.bounds, noise.starts)
+        touched = distinct(join([homes, moved]))
+        was, sizes = self.remains[touched], self.sizes[touched]
+        stays = was.copy()
+        stays[locate(touched, moved)] ^= True
+        cut = np.bincount(locate(touched, homes), noise.covered, len(touched)).astype(np.int64)
+        before, after = (sizes - self.cut[touched]) * was, (sizes - self.cut[touched] - cut) * stays
+        return Effect(
+            tokens=int(np.maximum(before - after, 0).sum()),
+            documents=int(np.count_nonzero(was & ~stays)),
+            emptied=int(np.count_nonzero(stays & (before > 0) & (after == 0))),
+            tokens_restored=int(np.maximum(after - before, 0).sum()),
+            documents_restored=int(np.count_nonzero(stays & ~was)),
+        )
 
 
-def _tally(counter: Ints, rulings: Sequence[Ruling], sign: int) -> tuple[Ints, Ints]:
-    """Count the rulings' tokens in or out.
+def _of(action: str, rulings: Sequence[Ruling]) -> list[Ruling]:
+    return [r for ruling in rulings for r in (ruling, ruling.spared) if r and r.action == action]
 
-    Return the counter, which is widened only when it must be, and the tokens that gain their first or lose their last.
-    """
-    starts, stops = np.sort(join([r.starts for r in rulings])), np.sort(join([r.stops for r in rulings]))
+
+def _recount(counter: Ints, action: str, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Recount:
+    adding, lifting = _of(action, adding), _of(action, lifting)
+    if not adding and not lifting:
+        return _Recount(_none(), _none(), np.zeros(0, bool), _none(), _none())
+    rises = np.sort(join([r.starts for r in adding] + [r.stops for r in lifting]))
+    falls = np.sort(join([r.stops for r in adding] + [r.starts for r in lifting]))
     # Their edges split the text into pieces, so a token is touched once however many rulings lie over it.
-    edges = distinct(join([starts, stops]))
-    depths = locate(starts, edges[:-1], "right") - locate(stops, edges[:-1], "right")
-    widths = np.diff(edges) * (depths > 0)
-    positions = ranges(edges[:-1], widths)
+    edges = distinct(join([rises, falls]))
+    depths = (locate(rises, edges[:-1], "right") - locate(falls, edges[:-1], "right")).astype(np.int32)
+    starts, widths, depths = edges[:-1][depths != 0], np.diff(edges)[depths != 0], depths[depths != 0]
+    positions = ranges(starts, widths)
     before = counter.take(positions)
-    after = before + np.repeat((sign * depths).astype(np.int32), widths)
-    if (most := int(after.max(initial=0))) > np.iinfo(counter.dtype).max:
+    after = before + np.repeat(depths, widths)
+    flips = (before == 0) | (after == 0)
+    return _Recount(positions, after, flips, starts, np.diff(offsets(flips)[offsets(widths)]) * np.sign(depths))
+
+
+def _recounted(counter: Ints, recount: _Recount) -> Ints:
+    """Change the counter in place, unless it must be widened."""
+    if (most := int(recount.after.max(initial=0))) > np.iinfo(counter.dtype).max:
         counter = counter.astype(np.min_scalar_type(-most - 1))
-    counter[positions] = after
-    return counter, positions[(before if sign > 0 else after) == 0]
+    counter[recount.positions] = recount.after
+    return counter

@@ -10,7 +10,7 @@ from dechaff.services import keeping
 from dechaff.services.context import looking_at
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import Choice
-from dechaff.services.view import View
+from dechaff.services.view import View, viewing
 from dechaff.store import documents
 from dechaff.text.tokenized import Ints
 
@@ -23,6 +23,7 @@ _MOST_TOKENS = 200_000
 class Member:
     id: str
     labels: list[str]
+    fold: str | None
     exact: bool
     """Whether it has the keeper's text, spacing aside."""
     differences: list[tuple[Side, Side]]
@@ -52,26 +53,30 @@ def compare(instance: Instance, corpus: str, item_id: int) -> Group:
         holders = view.holders(whole.remaining(view).starts)
         keeper = keeping.choose_keeper(view, db, whole) if view.coverage.remains[holders].any() else int(holders[0])
         shown = _varied(view, holders, keeper).tolist()
-        rows = documents.fetch(db, view.corpus.id, shown, "name", "text")
+        rows = documents.fetch(db, view.corpus.id, shown, "name", "fold", "text")
         same, labels = view.items.copies.same, view.labels
-        exact = view.items.copies.exact(view.coverage.remains)
+        exact, exact_groups = keeping.exact_copies(view, db)
 
     kept, members = Spelling(rows[keeper].text), []
     for at in shown:
         twin = bool(same[at] == same[keeper])
         found = [] if twin else list(islice(differences(kept, Spelling(rows[at].text)), MOST_DIFFERENCES + 1))
-        members.append(
-            Member(rows[at].name, labels.of(at), twin, found[:MOST_DIFFERENCES], bool(found[MOST_DIFFERENCES:]))
-        )
+        shortened = found[:MOST_DIFFERENCES], bool(found[MOST_DIFFERENCES:])
+        members.append(Member(rows[at].name, labels.of(at), rows[at].fold, twin, *shortened))
     codes, counts = np.unique(labels.codes[holders], return_counts=True)
     return Group(
         members=members,
         size=len(holders),
         exact=bool((same[holders] == same[keeper]).all()),
         labels=[(labels.sets[codes[at]], int(counts[at])) for at in np.argsort(-counts, kind="stable")],
-        exact_groups=int((exact > 1).sum()),
-        exact_documents=int(exact[exact > 1].sum()),
+        exact_groups=exact_groups,
+        exact_documents=int(exact.sum()),
     )
+
+
+def count_exact_groups(instance: Instance, corpus: str) -> int:
+    with viewing(instance, corpus) as (view, db):
+        return keeping.exact_copies(view, db)[1]
 
 
 def _varied(view: View, holders: Ints, keeper: int) -> Ints:

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 from sqlalchemy import Connection
 
-from dechaff.arrays import merge_spans, ranges
 from dechaff.regions.selectors import describe_selector
-from dechaff.services import keeping
+from dechaff.repeats.effect import Effect
+from dechaff.services import effects, keeping
 from dechaff.services.excerpts import excerpts
 from dechaff.services.instance import Instance
 from dechaff.services.items import describe, spell
-from dechaff.services.shapes import Choice, Context, Effect, Excerpt, Occurrence, Share
+from dechaff.services.shapes import Choice, Context, Excerpt, Occurrence, Share
 from dechaff.services.targets import Target, resolve
 from dechaff.services.view import View, viewing
 from dechaff.store import doubles
@@ -57,22 +57,23 @@ def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
     with looking_at(instance, corpus, choice) as (view, db, whole):
         target = whole.remaining(view)
         reaching = replace(target, stops=view.text.reach(target.stops, target.extent))
-        item, holders = describe(view, db, target), target.holders
+        item = describe(view, db, target)
         # The occurrence that was chosen, or else the first, leads.
         lead = int(target.starts.searchsorted(choice.tokens[0])) % len(target.starts) if choice.tokens else 0
         chosen = _varied(view, reaching, lead)
         shown = excerpts(view, db, reaching.starts[chosen], reaching.stops[chosen])
-        document = int(target.documents[lead])
+        document, looked_up = int(target.documents[lead]), choice.item is None
         return Context(
             item=item,
             passage=shown[0].passage,
             excerpts=shown,
             spread=_spread(view, item.labels),
-            effects=_effects(view, db, reaching, holders[view.coverage.remains[holders]]),
+            effects=_effects(view, db, whole),
             tokens=(int(target.starts[lead]), int(target.stops[lead])),
             within=(int(view.text.bounds[document]), int(view.text.bounds[document + 1])),
             extent=target.extent,
             description=describe_selector(target.words(view)) if target.kind == "region" else None,
+            applying=effects.still_applying(view, effects.ruling_on(view, whole, "relevant")) if looked_up else {},
         )
 
 
@@ -81,18 +82,10 @@ def _spread(view: View, holding: dict[str, int]) -> list[Share]:
     return sorted(shares, key=lambda share: -share.documents)
 
 
-def effect_of_removing(view: View, documents: Ints) -> Effect:
-    return Effect(int((view.coverage.sizes[documents] - view.coverage.cut[documents]).sum()), len(documents))
-
-
-def _effects(view: View, db: Connection, target: Target, holders: Ints) -> dict[str, Effect]:
-    if not len(holders):
-        return dict.fromkeys(("noise", "remove", "keep-one"), Effect(0, 0))
-    coverage = view.coverage
-    starts, stops = merge_spans(target.starts, target.stops)
-    going = keeping.leaving(view, holders, keeping.choose_keeper(view, db, target))
-    noise = Effect(int(np.count_nonzero(coverage.noise[ranges(starts, stops - starts)] == 0)), 0)
-    return {"noise": noise, "remove": effect_of_removing(view, holders), "keep-one": effect_of_removing(view, going)}
+def _effects(view: View, db: Connection, target: Target) -> dict[str, Effect]:
+    rulings = {action: [effects.ruling_on(view, target, action)] for action in ("noise", "remove")}
+    rulings["keep-one"] = [keeping.keep_one(view, db, target)] if view.coverage.remains[target.holders].any() else []
+    return {action: effects.preview(view, batch) for action, batch in rulings.items()}
 
 
 def _varied(view: View, target: Target, lead: int) -> Ints:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from weakref import WeakKeyDictionary
 
-from dechaff.advice.curve import removed_by_each
+from dechaff.advice.curve import effects_in_turn
 from dechaff.advice.forecast import Forecast
 from dechaff.services.instance import Instance
 from dechaff.services.placing import Placed
@@ -38,8 +38,8 @@ _latest: WeakKeyDictionary[View, tuple[int, Outlook]] = WeakKeyDictionary()
 
 def removed_by(view: View, active: dict[int, Placed]) -> dict[int, int]:
     """Return what each decision removed after the earlier ones. With a copy of `view.active`, this needs no lock."""
-    ids = sorted(active)
-    return dict(zip(ids, removed_by_each(view.text.bounds, [active[n].ruling for n in ids]).tolist(), strict=True))
+    rulings, dropped_by = [placed.ruling for placed in active.values()], view.coverage.keepers.dropped_by
+    return {n: effect.tokens for n, effect in effects_in_turn(view.text.bounds, rulings, dropped_by).items()}
 
 
 def outlook(instance: Instance, corpus: str) -> Outlook:

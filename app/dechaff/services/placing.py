@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 class Placed:
     user_id: int | None
     length: int
-    closes: int | None
-    """The rank of the item that it closes by name, whatever it covers."""
+    closes: list[int]
+    """The ranks of the items that it closes by name, whatever it covers."""
     ruling: Ruling
     kind: str = "passage"
     disputed: bool = False
@@ -54,7 +54,7 @@ def place(view: "View", rows: Sequence[AnyRow]) -> dict[int, Placed]:
     held = owners | view.documents_at(starts)
     spans = merge_spans(owners | starts, owners | stops)
     parts = (_split(keys, len(decided)) for keys in (*spans, held[run_starts(held)]))
-    placed = {row.id: _place(row, rank, *own) for (row, rank), *own in zip(decided, *parts, strict=True)}
+    placed = {row.id: _place(view, row, rank, *own) for (row, rank), *own in zip(decided, *parts, strict=True)}
     return dict(sorted(placed.items()))
 
 
@@ -76,19 +76,23 @@ def _search(view: "View", rows: Sequence[AnyRow]) -> list[tuple[AnyRow, Ints, In
     return found
 
 
-def _place(row: AnyRow, rank: int | None, starts: Ints, stops: Ints, holders: Ints) -> Placed:
+def _place(view: "View", row: AnyRow, rank: int | None, starts: Ints, stops: Ints, holders: Ints) -> Placed:
     action, disputed = row.action, row.state == DISPUTED
     if action == "spare":
-        return Placed(row.user_id, 0, None, Ruling("spare"), row.kind, spares=(row.about, row.members[0]))
+        return Placed(row.user_id, 0, [], Ruling("spare", id=row.id), row.kind, spares=(row.about, row.members[0]))
     if disputed:
         # The text stays, and neither it nor its parts are served, until the conflict is settled.
-        ruling = Ruling("relevant", starts, stops, holders)
+        ruling = Ruling("relevant", starts, stops, holders, id=row.id)
     elif action == "keep-one":
-        ruling = Ruling(action, documents=np.array(row.members, np.int64), keeper=row.keeper)
+        members = np.array(row.members, np.int64)
+        ruling = Ruling(action, documents=members, keeper=row.keeper, id=row.id, keeper_mode=row.keeper_mode)
         rank = rank if set(row.members).issuperset(holders.tolist()) else None
     else:
-        ruling = Ruling(action, starts, stops, holders)
-    return Placed(row.user_id, row.length, None if action == "skip" else rank, ruling, row.kind, disputed)
+        # Or the text of ignored copies would be served again, as a passage.
+        seen = Ruling("relevant", starts, stops) if (action, row.kind) == ("ignore", "copies") else None
+        ruling = Ruling(action, starts, stops, holders, spared=seen, id=row.id)
+    named = () if action == "skip" else (rank, None if row.settles is None else view.items.find(row.settles))
+    return Placed(row.user_id, row.length, [n for n in named if n is not None], ruling, row.kind, disputed)
 
 
 def sparing(view: "View", placed: Placed, documents: Sequence[int]) -> Placed:

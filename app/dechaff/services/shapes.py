@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from dechaff.repeats.effect import Effect
+
 ACTIONS = ("noise", "relevant", "remove", "keep-one", "ignore", "skip")
 ORDERS = ("longest", "frequent", "gain", "leak")
 KINDS = ("passage", "copies", "region")
@@ -11,6 +13,10 @@ ASKED = ("random", "chosen", "suspect", "free")
 TOKENIZERS = ("standard", "thesis")
 COMMAND_LINE = "command line"
 """Stands for the user where a command made a decision or a run."""
+
+
+def action_name(action: str) -> str:
+    return action.replace("-", " ").capitalize()
 
 
 def in_words(action: str, labels: Sequence[str] | None) -> str:
@@ -121,14 +127,6 @@ class Share:
 
 
 @dataclass(frozen=True)
-class Effect:
-    """What an action would take out of the cleaned corpus."""
-
-    tokens: int
-    documents: int
-
-
-@dataclass(frozen=True)
 class Context:
     """All that the review page shows of an item."""
 
@@ -146,6 +144,8 @@ class Context:
     extent: str
     description: str | None
     """For a region: where in the page it is."""
+    applying: dict[int, str]
+    """For a passage that was looked up: the active decisions that already cut it or remove all its documents."""
 
 
 @dataclass(frozen=True)
@@ -155,6 +155,18 @@ class Receipt:
     """False if this key had been sent before."""
     count: int = 1
     """How many decisions were made; `id` is the first."""
+    effect: Effect | None = None
+    """What they did to the cleaned corpus, if they were made just now."""
+    message: str = "This was saved before."
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What a batch would do, were it decided now."""
+
+    count: int
+    effect: Effect
+    message: str
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,19 @@
 """One consistent picture of a corpus, for work that takes long while people go on deciding."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from sqlalchemy import Connection
 
+from dechaff.advice.curve import effects_in_turn
 from dechaff.arrays import batches
 from dechaff.copies.finding import Copies
 from dechaff.repeats.coverage import Ruling
-from dechaff.services import corpora
+from dechaff.repeats.effect import Effect
+from dechaff.repeats.keepers import FIXED
+from dechaff.services import corpora, effects
 from dechaff.services.corpora import Corpus
 from dechaff.services.given import Given
 from dechaff.services.history import active_decisions
@@ -22,7 +26,7 @@ from dechaff.store import documents
 from dechaff.store.database import AnyRow
 from dechaff.store.index import Labels
 from dechaff.text.cutting import Cuts
-from dechaff.text.tokenized import Bools
+from dechaff.text.tokenized import Bools, Ints
 from dechaff.text.tokens import Located
 
 _BATCH_TOKENS = 1 << 17
@@ -49,10 +53,12 @@ class Snapshot:
     cuts: Cuts
     """`cuts.apply(position, text)` is a document's cleaned text."""
     decisions: list[tuple[Decision, Ruling]]
-    """The active ones that clean, oldest first, each with its spans of tokens and its documents."""
+    """The active ones that clean, oldest first, each with its spans of tokens, its documents and its present keeper."""
     copies: Copies
     """Among the documents as imported."""
     leak_used: bool
+    dropped_by: Ints
+    """By document: the `keep-one` that drops it, or 0."""
 
     def current_labels(self) -> list[Sequence[str]]:
         """Return each document's labels: those given, else those imported."""
@@ -66,14 +72,15 @@ class Snapshot:
         """Whether the corpus is multi-label, as imported or by the labels given."""
         return self.labels.multi or any(len(given.labels) > 1 for given in self.given.values())
 
+    @cached_property
+    def _effects(self) -> dict[int, Effect]:
+        return effects_in_turn(
+            self.text.bounds, [ruling for _, ruling in self.decisions], self.dropped_by * ~self.remains
+        )
+
     def tokens_taken(self, ruling: Ruling) -> int:
-        """Count the tokens that one ruling takes out, whatever others take too."""
-        if ruling.action == "noise":
-            return int((ruling.stops - ruling.starts).sum())
-        if ruling.action in ("remove", "keep-one"):
-            gone = ruling.documents[~self.remains[ruling.documents] & (ruling.documents != ruling.keeper)]
-            return int((self.text.bounds[gone + 1] - self.text.bounds[gone]).sum())
-        return 0
+        """Count the tokens that a decision takes out, after the earlier ones."""
+        return self._effects[ruling.id].tokens
 
     def rows(self, *columns: str) -> Iterator[AnyRow]:
         """Stream columns of the `documents` table for every document, removed or not, in order.
@@ -100,6 +107,12 @@ def take_snapshot(instance: Instance, corpus: str) -> Snapshot:
 
 
 def snapshot_of(instance: Instance, view: View, db: Connection) -> Snapshot:
+    def ruling_of(decision: Decision) -> Ruling:
+        ruling = view.active[decision.id].ruling
+        if ruling.action != "keep-one":
+            return ruling
+        return replace(ruling, keeper=view.coverage.keepers.of(ruling.id), keeper_mode=FIXED)
+
     return Snapshot(
         instance=instance,
         corpus=view.corpus,
@@ -112,7 +125,8 @@ def snapshot_of(instance: Instance, view: View, db: Connection) -> Snapshot:
         remains=view.coverage.remains.copy(),
         documents_cut=int((view.coverage.cut[view.coverage.remains] > 0).sum()),
         cuts=view.cuts(),
-        decisions=[(d, view.active[d.id].ruling) for d in active_decisions(db, view.corpus.id)],
-        copies=view.items.copies,
+        decisions=[(d, ruling_of(d)) for d in effects.as_they_stand(view, db, active_decisions(db, view.corpus.id))],
+        copies=view.text_copies,
+        dropped_by=view.coverage.keepers.dropped_by,
         leak_used=policy_of(db, view.corpus.id).leak_used,
     )

@@ -15,6 +15,7 @@ from sqlalchemy import Connection
 from dechaff.arrays import join, run_starts
 from dechaff.errors import NotFoundError
 from dechaff.repeats.coverage import Coverage, documents_of
+from dechaff.repeats.effect import Effect
 from dechaff.repeats.items import Items
 from dechaff.repeats.leaks import Leaks, find_leaks
 from dechaff.repeats.matching import Searcher
@@ -36,10 +37,16 @@ from dechaff.text.tokenized import Bools, Ints
 class View:
     def __init__(self, corpus: Corpus, index: Index, read: TextReader) -> None:
         self.corpus, self.text, self.labels, self.layout = corpus, index.text, index.labels, index.layout
-        self.coverage = Coverage(index.text.bounds)
-        self.items = Items(index.copies, index.regions, index.repeats, self.coverage, corpus.min_count)
+        self.rows = index.rows
+        self.coverage = Coverage(index.text.bounds, index.rows.tested, self.labelled)
+        copies = index.copies.divided(index.rows.other_text)
+        self.items = Items(copies, index.regions, index.repeats, self.coverage, corpus.min_count)
+        self.text_copies = index.copies
+        """By the text alone, which is all that a model sees. Those among the items have the same other text too."""
         self.searcher = Searcher(index.text, read)
         self.revision = 0
+        self.last_id = 0
+        """No decision that cleans has a higher id."""
         self.changes = 0
         """How often the coverage has changed. Giving a label raises only the revision."""
         self.active: dict[int, Placed] = {}
@@ -106,9 +113,9 @@ class View:
         """Return the decisions that take a document out of the cleaned corpus."""
         if self.coverage.remains[document]:
             return []
-        actions = ("remove",) if self.coverage.keeps[document] else ("remove", "keep-one")
-        rulings = ((decision_id, active.ruling) for decision_id, active in self.active.items())
-        return [decision_id for decision_id, r in rulings if r.action in actions and document in r.documents]
+        actions = ("remove", "keep-one") if self.coverage.keepers.dropped_by[document] else ("remove",)
+        rulings = (active.ruling for active in self.active.values())
+        return [r.id for r in rulings if r.action in actions and document != r.keeper and document in r.documents]
 
     def cuts(self) -> Cuts:
         noise = [active.ruling for active in self.active.values() if active.ruling.action == "noise"]
@@ -118,22 +125,24 @@ class View:
     def lifted(self, decision_id: int | None) -> Iterator[None]:
         """Be for a moment as if an active decision had not been made."""
         lifted = [] if decision_id is None else [self.active[decision_id]]
-        self._change(lifted, -1)
+        self._change((), lifted)
         try:
             yield
         finally:
-            self._change(lifted, 1)
+            self._change(lifted, ())
 
-    def catch_up(self, db: Connection) -> None:
+    def catch_up(self, db: Connection) -> Effect:
+        """Take in what was switched since the last time, in this very transaction too, and return what that did."""
         switches = decisions.switched_since(db, self.corpus.id, self.revision)
         if not switches:
-            return
-        self.given.follow(row for row in switches if row.action == LABEL)
-        if latest := {row.id: row for row in switches if row.action != LABEL}:
-            self._follow(latest)
+            return Effect()
         self.revision = switches[-1].revision
+        self.given.follow(row for row in switches if row.action == LABEL)
+        latest = {row.id: row for row in switches if row.action != LABEL}
+        return self._follow(latest) if latest else Effect()
 
-    def _follow(self, latest: dict[int, AnyRow]) -> None:
+    def _follow(self, latest: dict[int, AnyRow]) -> Effect:
+        self.last_id = max(self.last_id, *latest)
         arriving = place(self, [row for row in latest.values() if row.state in (ACTIVE, DISPUTED)])
         leaving = [self._whole.pop(decision_id) for decision_id in latest if decision_id in self._whole]
         self._whole |= arriving
@@ -143,24 +152,28 @@ class View:
                 note(self._spared[decision_id], document)
                 changed[decision_id] = None
 
-        self._change([held.pop(n) for held in (self.active, self.disputed) for n in changed if n in held], -1)
+        outdated = [held.pop(n) for held in (self.active, self.disputed) for n in changed if n in held]
         current = {n: sparing(self, self._whole[n], self._spared.get(n, ())) for n in changed if n in self._whole}
-        self._change(list(current.values()), 1)
         for n in changed:
             self.skips.pop(n, None)
         for n, placed in current.items():
             (self.disputed if placed.disputed else self.active)[n] = placed
             if placed.ruling.action == "skip":
                 self.skips[n] = placed
+        return self._change(list(current.values()), outdated)
 
-    def _change(self, changed: Sequence[Placed], sign: int) -> None:
-        if changed:
-            self.changes += 1
-            touched = self.items.follow(self.coverage.change([placed.ruling for placed in changed], sign))
-            closes = np.array([placed.closes for placed in changed if placed.closes is not None], np.int64)
+    def _change(self, adding: Sequence[Placed], lifting: Sequence[Placed]) -> Effect:
+        if not adding and not lifting:
+            return Effect()
+        self.changes += 1
+        change = self.coverage.apply([placed.ruling for placed in adding], [placed.ruling for placed in lifting])
+        ranks = self.items.follow(change)
+        for some, sign in ((adding, 1), (lifting, -1)):
+            closes = np.array([rank for placed in some for rank in placed.closes], np.int64)
             np.add.at(self._closed, closes, sign)
-            ranks = join([touched, closes])
-            self._open[ranks] = self.items.unsettled(ranks) & (self._closed[ranks] == 0)
+            ranks = join([ranks, closes])
+        self._open[ranks] = self.items.unsettled(ranks) & (self._closed[ranks] == 0)
+        return change.effect
 
 
 @contextmanager
@@ -170,14 +183,21 @@ def viewing(
     """Hold a corpus's view, current as of a transaction, with that transaction. Other threads wait: be brief."""
     with instance.views.hold(name):
         while True:
-            with instance.db.write(durable=durable) if write else instance.db.read() as db:
-                view = instance.views.pop(name, None)
-                if view is not None and view.corpus == corpora.find(db, name):
-                    # It is put back only if catching up succeeds, so that a half-changed view is never used.
-                    view.catch_up(db)
-                    instance.views[name] = view
-                    yield view, db
-                    return
+            view, stored = None, None
+            try:
+                with instance.db.write(durable=durable) if write else instance.db.read() as db:
+                    view = instance.views.pop(name, None)
+                    if view is not None and view.corpus == corpora.find(db, name):
+                        # It is put back only if catching up succeeds, so that a half-changed view is never used.
+                        view.catch_up(db)
+                        instance.views[name], stored = view, view.revision
+                        yield view, db
+                        return
+            except BaseException:
+                if view is not None and view.revision != stored:
+                    # It has taken in switches that are now rolled back.
+                    instance.views.pop(name, None)
+                raise
             _load(instance, name)
 
 

@@ -84,10 +84,8 @@ def occurrences(corpus: str, item_id: int) -> ResponseReturnValue:
 @bp.get("/api/corpora/<corpus>/items")
 def items(corpus: str) -> ResponseReturnValue:
     query, (limit, offset) = values.query(), _page()
-    order, user_id = query.text("order") or "longest", current_user().id
-    total, found = queue.list_items(
-        current_instance(), corpus, order, query.item_filter(), limit=limit, offset=offset, user_id=user_id
-    )
+    order = query.text("order") or "longest"
+    total, found = queue.list_items(current_instance(), corpus, order, query.item_filter(), limit=limit, offset=offset)
     return {"total": total, "items": found}
 
 
@@ -103,25 +101,33 @@ def search(corpus: str) -> ResponseReturnValue:
 
 
 def _made(receipt: Receipt) -> ResponseReturnValue:
-    return {"id": receipt.id}, 201 if receipt.created else 200
+    if not receipt.created:
+        return {"id": receipt.id}, 200
+    return {"id": receipt.id, "count": receipt.count, "effect": receipt.effect, "message": receipt.message}, 201
+
+
+def _terms() -> dict[str, Any]:
+    """Return who decides, and what they have agreed to."""
+    body = values.body()
+    agreed = {"confirm": body.flag("confirm"), "at_most": body.number("at_most")}
+    return {"user_id": current_user().id, "key": body.text("key"), **agreed}
 
 
 @bp.post("/api/corpora/<corpus>/decisions")
 def decide(corpus: str) -> ResponseReturnValue:
-    instance, body, user_id = current_instance(), values.body(), current_user().id
-    action, key, confirm = body.text("action"), body.text("key"), body.flag("confirm")
-    if action is None:
+    instance, body = current_instance(), values.body()
+    if (action := body.text("action")) is None:
         raise InputError("A decision needs an 'action'.")
     if several := body.numbers("items"):
-        return _made(deciding.decide_many(instance, corpus, action, several, user_id=user_id, key=key, confirm=confirm))
+        return _made(deciding.decide_many(instance, corpus, action, several, **_terms()))
     chosen: dict[str, Any] = vars(body.choice()) | {"keeper": body.text("keeper")}
-    return _made(deciding.decide(instance, corpus, action, **chosen, user_id=user_id, key=key, confirm=confirm))
+    return _made(deciding.decide(instance, corpus, action, **chosen, **_terms()))
 
 
 @bp.post("/api/corpora/<corpus>/keep-one-of-each")
 def keep_one_of_each(corpus: str) -> ResponseReturnValue:
-    key = values.body().text("key")
-    return _made(deciding.keep_one_of_exact_copies(current_instance(), corpus, user_id=current_user().id, key=key))
+    keeper = values.body().text("keeper")
+    return _made(deciding.keep_one_of_exact_copies(current_instance(), corpus, keeper=keeper, **_terms()))
 
 
 @bp.post("/api/corpora/<corpus>/decisions/<int:decision_id>/spare")
@@ -140,8 +146,9 @@ def decisions(corpus: str) -> ResponseReturnValue:
 
 @bp.delete("/api/corpora/<corpus>/decisions/<int:decision_id>")
 def undo(corpus: str, decision_id: int) -> ResponseReturnValue:
-    undoing.undo(current_instance(), corpus, decision_id, current_user().id)
-    return "", 204
+    explain = values.query().text("explain") == "true"
+    outcome = undoing.undo(current_instance(), corpus, decision_id, current_user().id)
+    return {"message": outcome.message} if explain else ("", 204)
 
 
 @bp.post("/api/corpora/<corpus>/decisions/<int:decision_id>/redo")

@@ -5,12 +5,12 @@ from dataclasses import replace
 from flask import Blueprint, render_template
 
 from dechaff.errors import InputError
-from dechaff.services import bulk, queue
+from dechaff.services import comparing, deciding, queue
 from dechaff.services.context import concordance, context
 from dechaff.services.shapes import KINDS, ORDERS
 from dechaff.services.status import status
 from dechaff.web import values
-from dechaff.web.access import current_instance, current_user
+from dechaff.web.access import current_instance
 from dechaff.web.paging import current_page
 
 bp = Blueprint("browsing", __name__, url_prefix="/corpora/<corpus>")
@@ -20,9 +20,7 @@ bp = Blueprint("browsing", __name__, url_prefix="/corpora/<corpus>")
 def index(corpus: str) -> str:
     instance, query, page = current_instance(), values.query(), current_page()
     order, only = query.text("order") or "gain", query.item_filter()
-    total, items = queue.list_items(
-        instance, corpus, order, only, limit=page.size, offset=page.offset, user_id=current_user().id
-    )
+    total, items = queue.list_items(instance, corpus, order, only, limit=page.size, offset=page.offset)
     return render_template(
         "browsing/queue.html",
         corpus=corpus,
@@ -34,17 +32,19 @@ def index(corpus: str) -> str:
         orders=ORDERS,
         kinds=KINDS,
         labels=status(instance, corpus).labels,
-        exact=bulk.toll_of_exact_copies(instance, corpus),
+        exact_groups=comparing.count_exact_groups(instance, corpus),
     )
 
 
 @bp.post("/queue/toll")
-def toll(corpus: str) -> dict[str, str]:
-    """Say what a bulk decision would take."""
-    body = values.body()
-    action = body.text("action") or ""
-    found = bulk.toll_of_many(current_instance(), corpus, action, body.numbers("items"))
-    return {"text": " ".join(render_template("browsing/toll.txt", action=action, toll=found).split())}
+def toll(corpus: str) -> dict[str, object]:
+    """Say what a bulk decision would take: on these items, or with `exact` on every set of exact copies."""
+    instance, body = current_instance(), values.body()
+    if body.flag("exact"):
+        found = deciding.preview_exact_copies(instance, corpus, body.text("keeper"))
+    else:
+        found = deciding.preview_many(instance, corpus, body.text("action") or "", body.numbers("items"))
+    return {"text": found.message, "documents": found.effect.documents}
 
 
 @bp.get("/search")

@@ -10,8 +10,10 @@ from dechaff.learn.catalog import TRAINABLE
 from dechaff.learn.recipe import OPTIONS
 from dechaff.model.prediction import Prediction
 from dechaff.model.shares import Share as LabelShare
+from dechaff.repeats.effect import Effect
 from dechaff.services import shapes
 from dechaff.services.asking import Labelling, Question
+from dechaff.services.deciding import LONGEST_KEY
 from dechaff.services.jobs import Job
 from dechaff.services.models import Kept
 from dechaff.services.runs import Run
@@ -55,16 +57,19 @@ def _page(name: str, of: Any) -> Any:
 
 _Count = Annotated[int, Meta(ge=0)]
 _Order, _Kind = _one_of(*shapes.ORDERS), _one_of(*shapes.KINDS)
-_Key = Annotated[str, Meta(description="Unique among your decisions. With it, a call is safe to send again.")]
+_Key = Annotated[
+    str, Meta(max_length=LONGEST_KEY, description="Unique among your decisions. With it, a call is safe to send again.")
+]
 _Labels = str | list[str]
 
 _PAGING = {"limit": _Count, "offset": _Count}
 _PASSAGE = {"text": str, "start": _Count, "stop": _Count, "extent": _one_of("passage", "line", "document")}
 _FILTER = {"kind": _Kind, "contains": str, "label": str, "min_length": _Count, "min_count": _Count}
+_TERMS = {"keeper": str, "key": _Key, "confirm": bool, "at_most": _Count}
 _SUSPECT: dict[str, Any] = {"id": str, "label": _Labels, "suggested": _Labels, "score": float, "words": list[str]}
 
 Error = _object("Error", {"confirm": bool}, error=str)
-_Made = _object("Made", id=int)
+_Made = _object("Made", {"count": int, "effect": Effect, "message": str}, id=int)
 _MADE = {201: _Made, 200: _Made}
 _Started = _object("Started", job=int)
 _Progress = _object("JobProgress", state=str, share=float, message=str)
@@ -123,14 +128,18 @@ CALLS = {
         _MADE,
         body=_object(
             "NewDecision",
-            {"item": int | str, "items": list[int | str], **_PASSAGE, "keeper": str, "key": _Key, "confirm": bool},
+            {"item": int | str, "items": list[int | str], **_PASSAGE, **_TERMS},
             action=_one_of(*shapes.ACTIONS),
         ),
     ),
-    "api.keep_one_of_each": Call("Keep one of every set of exact copies", _MADE, body=_object("Keyed", {"key": _Key})),
+    "api.keep_one_of_each": Call("Keep one of every set of exact copies", _MADE, body=_object("Terms", _TERMS)),
     "api.spare": Call("Leave a document out of a decision", _MADE, body=_object("Spared", document=str)),
     "api.decisions": Call("List everyone's decisions, oldest first", {200: _page("decisions", Decision)}, _PAGING),
-    "api.undo": Call("Undo a decision, with the rest of its batch", {204: None}),
+    "api.undo": Call(
+        "Undo a decision, with the rest of its batch",
+        {204: None, 200: _object("Undone", message=str)},
+        {"explain": bool},
+    ),
     "api.redo": Call("Make a decision apply again", {204: None}),
     "api.job": Call("Follow a job", {200: _object("Job", **_fields(Job, "arguments"))}),
     "api.cancel_job": Call("Cancel a job, unless it has ended", {204: None}),

@@ -49,8 +49,6 @@ def _stage(corpus: str, choice: Choice | None, offer: Offer | None = None, **sho
     turn = turns.turn(instance, corpus, choice) if choice else None
     context = turn.context if turn else None
     last = history.last_decision(instance, corpus, current_user().id)
-    # A decision on an adjusted passage is followed, in one batch, by an `ignore` that settles the item itself.
-    lead = history.get_decision(instance, corpus, last.batch) if last and last.batch else last
     html = render_template(
         "review/stage.html",
         corpus=corpus,
@@ -59,8 +57,7 @@ def _stage(corpus: str, choice: Choice | None, offer: Offer | None = None, **sho
         context=context,
         adjusted=bool(choice and context and (context.item.id != choice.item or context.extent != "passage")),
         status=status(instance, corpus),
-        last=lead,
-        several=last and lead and last.id != lead.id and last.action == lead.action,
+        last=last,
         **shown,
     )
     return {
@@ -69,7 +66,7 @@ def _stage(corpus: str, choice: Choice | None, offer: Offer | None = None, **sho
         "span": {"tokens": context.tokens, "within": context.within} if context and turn and turn.adjustable else None,
         "trimmed": turn.trimmed if turn else None,
         "retry_after": offer.retry_after if offer else None,
-        "last": {"id": last.id, "item": last.item, "action": lead.action} if last and lead else None,
+        "last": {"id": last.id, "item": last.item, "action": last.action} if last else None,
     }
 
 
