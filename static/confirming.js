@@ -15,7 +15,7 @@ export function confirmed(title, text, yes) {
 /** Send a decision, with a second yes if the server wants one. Return its receipt, or null after a no. */
 export async function sendDecision(url, body) {
   try {
-    return await request(url, { method: "POST", body });
+    return await request(url, { method: "POST", body: { ...body, explain: true } });
   } catch (error) {
     if (!error.body.confirm || body.confirm) throw error;
     if (!(await confirmed("Drop documents that differ?", error.message, "Keep one anyway"))) return null;

@@ -25,7 +25,7 @@ def queue(corpus: str, order: str, kind: str | None, limit: int) -> None:
 
 def _answer_with_effect(made: Receipt) -> None:
     said = made.message.replace("Saved:", f"Decision {made.id}:", 1)
-    answer({"id": made.id, "count": made.count, "effect": made.effect}, said)
+    answer({"id": made.id}, said)
 
 
 @command("decide")

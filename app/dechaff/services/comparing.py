@@ -54,7 +54,7 @@ def compare(instance: Instance, corpus: str, item_id: int) -> Group:
         keeper = keeping.choose_keeper(view, db, whole) if view.coverage.remains[holders].any() else int(holders[0])
         shown = _varied(view, holders, keeper).tolist()
         rows = documents.fetch(db, view.corpus.id, shown, "name", "fold", "text")
-        same, labels = view.items.copies.same, view.labels
+        same, labels = view.items.copies.same, view.current_labels
         exact, exact_groups = keeping.exact_copies(view, db)
 
     kept, members = Spelling(rows[keeper].text), []
@@ -83,7 +83,7 @@ def _varied(view: View, holders: Ints, keeper: int) -> Ints:
     """Choose the keeper, then one member for each other set of labels, then one for each other text, then any."""
     holders = np.append(keeper, holders[holders != keeper])
     novelty = np.zeros(len(holders), np.int64)
-    novelty[np.unique(view.labels.codes[holders], return_index=True)[1]] += 2
+    novelty[np.unique(view.current_labels.codes[holders], return_index=True)[1]] += 2
     novelty[np.unique(view.items.copies.same[holders], return_index=True)[1]] += 1
     most = np.clip(_MOST_TOKENS // view.coverage.sizes[keeper], 2, MOST_MEMBERS)
     return holders[np.argsort(-novelty, kind="stable")[:most]]

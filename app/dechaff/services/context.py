@@ -94,7 +94,7 @@ def _varied(view: View, target: Target, lead: int) -> Ints:
     candidates = np.append(lead, others[others != lead])
     at = target.documents[candidates]
     widths = view.text.ends[target.stops[candidates] - 1] - view.text.starts[target.starts[candidates]]
-    traits = np.stack([at, widths, view.labels.codes[at]])
+    traits = np.stack([at, widths, view.current_labels.codes[at]])
     unseen = np.ones(traits.shape, bool)
     chosen = [0]
     while len(chosen) < min(EXCERPTS, len(candidates)):

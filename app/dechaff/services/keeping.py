@@ -140,11 +140,12 @@ def _lost_columns(view: View, db: Connection, going: Ints, keepers: Ints) -> str
 
 
 def _lost_labels(view: View, db: Connection, going: Ints, keepers: Ints) -> str | None:
-    def labels(at: int) -> set[str]:
-        return set(given.labels if (given := view.given.current.get(at)) else view.labels.of(at))
+    current = view.current_labels
 
-    codes, given = view.labels.codes, view.given.holds
-    unlike = (codes[going] != codes[keepers]) | given[going] | given[keepers]
+    def labels(at: int) -> set[str]:
+        return set(current.of(at))
+
+    unlike = current.codes[going] != current.codes[keepers]
     first_labelled: dict[int, int] = {}
     for at, keeper in zip(going[unlike].tolist(), keepers[unlike].tolist(), strict=True):
         if not labels(at):

@@ -28,7 +28,7 @@ from dechaff.services.placing import Placed, place, sparing
 from dechaff.store import decisions, documents
 from dechaff.store.database import AnyRow, Database
 from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL
-from dechaff.store.index import DamagedIndexError, Index
+from dechaff.store.index import DamagedIndexError, Index, Labels
 from dechaff.text.cutting import Cuts
 from dechaff.text.placeholders import TextReader
 from dechaff.text.tokenized import Bools, Ints
@@ -58,6 +58,7 @@ class View:
         self._spared: dict[int, list[int]] = defaultdict(list)
         self._closed = np.zeros(len(self.items), np.int32)
         self._open = self.items.unsettled(slice(None))
+        self._leaks: tuple[Labels, Leaks] | None = None
         self._counted: tuple[Bools, dict[str, int]] | None = None
 
     def rank(self, item_id: int) -> int:
@@ -94,9 +95,17 @@ class View:
         self.items.work_out_gains(np.array([rank]))
         return int(self.items.tallies.gains[rank])
 
-    @cached_property
+    @property
+    def current_labels(self) -> Labels:
+        """Those that people gave, and else those imported."""
+        return self.given.over(self.labels)
+
+    @property
     def leaks(self) -> Leaks:
-        return find_leaks(self.items, self.labels.sets, self.labels.codes)
+        labels = self.current_labels
+        if self._leaks is None or self._leaks[0] is not labels:
+            self._leaks = labels, find_leaks(self.items, labels.sets, labels.codes)
+        return self._leaks[1]
 
     def documents_at(self, starts: Ints) -> Ints:
         return documents_of(self.text.bounds, starts)

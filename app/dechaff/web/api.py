@@ -100,10 +100,10 @@ def search(corpus: str) -> ResponseReturnValue:
     return {"total": total, "excerpts": found}
 
 
-def _made(receipt: Receipt) -> ResponseReturnValue:
-    if not receipt.created:
-        return {"id": receipt.id}, 200
-    return {"id": receipt.id, "count": receipt.count, "effect": receipt.effect, "message": receipt.message}, 201
+def _made(receipt: Receipt, explain: bool = False) -> ResponseReturnValue:
+    explained = {"count": receipt.count, "effect": receipt.effect, "message": receipt.message}
+    shown = explained if receipt.created and explain else {}
+    return {"id": receipt.id, **shown}, 201 if receipt.created else 200
 
 
 def _terms() -> dict[str, Any]:
@@ -118,16 +118,17 @@ def decide(corpus: str) -> ResponseReturnValue:
     instance, body = current_instance(), values.body()
     if (action := body.text("action")) is None:
         raise InputError("A decision needs an 'action'.")
+    explain = body.flag("explain")
     if several := body.numbers("items"):
-        return _made(deciding.decide_many(instance, corpus, action, several, **_terms()))
+        return _made(deciding.decide_many(instance, corpus, action, several, **_terms()), explain)
     chosen: dict[str, Any] = vars(body.choice()) | {"keeper": body.text("keeper")}
-    return _made(deciding.decide(instance, corpus, action, **chosen, **_terms()))
+    return _made(deciding.decide(instance, corpus, action, **chosen, **_terms()), explain)
 
 
 @bp.post("/api/corpora/<corpus>/keep-one-of-each")
 def keep_one_of_each(corpus: str) -> ResponseReturnValue:
-    keeper = values.body().text("keeper")
-    return _made(deciding.keep_one_of_exact_copies(current_instance(), corpus, keeper=keeper, **_terms()))
+    keeper, explain = values.body().text("keeper"), values.body().flag("explain")
+    return _made(deciding.keep_one_of_exact_copies(current_instance(), corpus, keeper=keeper, **_terms()), explain)
 
 
 @bp.post("/api/corpora/<corpus>/decisions/<int:decision_id>/spare")

@@ -65,7 +65,7 @@ _Labels = str | list[str]
 _PAGING = {"limit": _Count, "offset": _Count}
 _PASSAGE = {"text": str, "start": _Count, "stop": _Count, "extent": _one_of("passage", "line", "document")}
 _FILTER = {"kind": _Kind, "contains": str, "label": str, "min_length": _Count, "min_count": _Count}
-_TERMS = {"keeper": str, "key": _Key, "confirm": bool, "at_most": _Count}
+_TERMS = {"keeper": str, "key": _Key, "confirm": bool, "at_most": _Count, "explain": bool}
 _SUSPECT: dict[str, Any] = {"id": str, "label": _Labels, "suggested": _Labels, "score": float, "words": list[str]}
 
 Error = _object("Error", {"confirm": bool}, error=str)
@@ -153,7 +153,12 @@ CALLS = {
     "labelling.give": Call(
         "Give a document its labels",
         _MADE,
-        body=_object("NewLabels", {"asked": _one_of(*shapes.ASKED), "key": _Key}, document=str, labels=list[str]),
+        body=_object(
+            "NewLabels",
+            {"asked": _one_of(*shapes.ASKED), "key": _Key, "was": list[str]},
+            document=str,
+            labels=list[str],
+        ),
     ),
     "suspects.listed": Call("List the likely wrong labels", {200: _Suspects}, _PAGING),
     "suspects.refresh": Call("Find the likely wrong labels again", {202: _object("Refreshing", job=_Progress)}),
