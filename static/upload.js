@@ -130,7 +130,11 @@ async function importChosen() {
 selection.takeFrom($("files"));
 selection.takeFrom($("folder"));
 selection.takeDrops($("drop"));
-$("corpus").addEventListener("input", showWhetherKnown);
+$("corpus").addEventListener("input", () => {
+  // Cleared on leaving the field, the message would move the Import button from under the pointer.
+  refuse("");
+  showWhetherKnown();
+});
 showWhetherKnown();
 // The corpus matters to the preview too: it may have the file already, or read pages its own way.
 for (const id of ["preview", "corpus", "tokenizer"]) {

@@ -118,6 +118,8 @@ def test_a_label_is_found_in_an_object_or_in_a_column_for_each_class(tmp_path, l
     [
         (lambda n: {"is_reply": n % 2, "has_link": n % 3 % 2, "seen": n % 5 % 2}, "is_reply,has_link,seen"),
         (lambda n: {"annotations": [{"label": "ab"[n % 2]}, {"label": "c"}]}, "annotations.label"),
+        (lambda n: {"prediction": {"label": "ab"[n % 2]}}, "prediction.label"),
+        (lambda n: {"billing": "x" * (n % 2), "login": "x" * (n % 3 % 2)}, "billing,login"),
         (lambda n: {"lang": "ab"[n % 2], "likes": n, "shares": n, "at": n}, "lang"),
     ],
 )
@@ -161,6 +163,12 @@ def test_further_rows_of_a_header_are_not_documents(tmp_path, header):
 def test_an_unusual_first_row_is_a_document(tmp_path, first):
     documents, _ = read_file(tmp_path, "t.csv", table(f"when,done,topic,comment\n{first}", SURVEY))
     assert [d.text for d in documents] == ["An odd one", *TEXTS]
+
+
+def test_a_row_of_settings_ends_the_header(tmp_path):
+    header = 'Q1\tQ2\nWhat about?\tTell us more\n{"ImportId":"QID1"}\t{"ImportId":"QID2"}\n'
+    content = header + "".join(f"{kind}\t{text}\n" for text, kind in zip(TEXTS, KINDS, strict=True))
+    assert pairs(read_file(tmp_path, "t.tsv", content)[0]) == list(zip(TEXTS, KINDS, strict=True))
 
 
 DATA = table("text,label", zip(TEXTS, KINDS, strict=True))

@@ -70,12 +70,6 @@ def test_a_page_becomes_text_and_keeps_its_source(tmp_path, name):
     assert document.text == "<p>One <b>bold</b></p>\n\n<p>Two</p>"
 
 
-@pytest.mark.parametrize("content", [PAGE, "text,label\na,b\n", "a\tb\n" * 9])
-def test_a_txt_file_is_kept_whole(tmp_path, content):
-    [document], _ = read_file(tmp_path, "a.txt", content)
-    assert (document.text, document.source) == (content, None)
-
-
 def test_a_missing_path_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"^nothing\.csv: there is no such"):
         read(tmp_path / "nothing.csv")

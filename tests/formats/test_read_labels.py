@@ -4,10 +4,11 @@ import csv
 import io
 import json
 
+import duckdb
 import pytest
 
 from dechaff.errors import InputError
-from dechaff.formats.labels import LABEL_CHARACTERS, LabelReader, LabelScheme, label_counts_sentence
+from dechaff.formats.labels import LABEL_CHARACTERS, label_counts_sentence
 from formats.importing import read, read_file, write
 
 
@@ -25,7 +26,7 @@ def labels_of(folder, name, content, **options):
     return [document.label for document in read_file(folder, name, content, **options)[0]]
 
 
-@pytest.mark.parametrize("tick", [int, float, bool])
+@pytest.mark.parametrize("tick", [int, float, bool, str])
 def test_a_one_hot_list_gives_the_position_of_its_one(tmp_path, tick):
     rows = [[tick(bit) for bit in row] for row in ([0, 0, 1], [1, 0, 0], [0, 0, 0])]
     assert labels_of(tmp_path, "t.jsonl", jsonl(rows)) == [2, 0, None]
@@ -64,6 +65,7 @@ def test_a_label_that_only_looks_like_more_stays_as_typed(tmp_path, cell):
     [
         ([[0.2, 0.8], [0.6, 0.4]], "holds scores"),
         ([{"a": 0.2, "b": 0.8}], "holds “0.2” where a class needs 0 or 1"),
+        ([{"id": 0, "score": 1}], "not a label"),
         ([["a", "a", "b"], ["b", "b", "b"]], "repeat a value"),
         ([[0, 0, 3, 4], [0, 1, 0]], "repeat a value"),
         ([[0, 0, 1, 1], [0, 1, 0]], "line 2: “label” has 3 values here"),
@@ -80,14 +82,25 @@ def test_a_whole_number_is_one_label_with_or_without_its_point(tmp_path):
     assert [str(document.label) for document in read(tmp_path)[0]] == ["1", "2.5", "-1", "1", "1"]
 
 
+def test_tables_that_share_no_label_are_pointed_out(tmp_path):
+    _, summary = read(write(tmp_path, {"a.jsonl": jsonl([True, False]), "b.csv": cells("01"), "c.csv": cells("10")}))
+    assert [line[:24] for line in summary.lines() if "none of" in line] == ["b.csv: none of its label"]
+
+
+def test_multi_hot_digits_may_be_text(tmp_path):
+    assert labels_of(tmp_path, "t.jsonl", jsonl([list("110"), list("010")])) == [[0, 1], [1]]
+
+
 def test_codes_with_decimals_stay_as_typed(tmp_path):
     codes = ["250", "250.0", "250.01"]
     assert labels_of(tmp_path, "t.csv", cells(codes)) == codes
 
 
-def test_class_numbers_take_their_names_and_minus_one_is_none():
-    reader = LabelReader(LabelScheme(), ["ham", "spam"], [])
-    assert [reader.read(value) for value in (1, -1, [0, 1], 7)] == ["spam", None, ["ham", "spam"], 7]
+def test_class_numbers_take_the_names_in_a_parquet_file_and_minus_one_is_none(tmp_path):
+    metadata = json.dumps({"info": {"features": {"label": {"names": ["ham", "spam"], "_type": "ClassLabel"}}}})
+    rows = "SELECT 'Some text' AS text, unnest([1, -1, 0]) AS label"
+    duckdb.sql(f"COPY ({rows}) TO '{tmp_path / 't.parquet'}' (KV_METADATA {{huggingface: '{metadata}'}})")
+    assert [document.label for document in read(tmp_path)[0]] == ["spam", None, "ham"]
 
 
 @pytest.mark.parametrize("mark", [-1, "-1.0", "?", "NA"])
@@ -143,6 +156,7 @@ def test_labels_joined_in_a_cell_are_asked_about_and_both_answers_work(tmp_path,
         {"test.csv": cells(["a|b"]), "train.csv": cells(["a", "b"])},
         {"t.csv": cells(["a|b", "a|c", "b|c"])},
         {"t.csv": cells(["[a, b]", "[b]", "[a]"])},
+        {"t.csv": cells(["<a><b>", "<b>"])},
         {"t.csv": cells(["8,20", "8", "20"])},
     ],
 )

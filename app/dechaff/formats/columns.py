@@ -34,8 +34,8 @@ _HOLDS_LABELS = LABEL_WORDS | {"cats", "choices", "classes", "topics", "intents"
 _ABOUT_THE_ROW = frozenset({"lang", "locale", "source", "status", "annotator", "user", "version", "year"})
 """Names of columns that are seldom the label of a table that has many."""
 _VERDICTS = frozenset({"accept", "accepted", "approved", "reject", "rejected", "ignore", "ignored"})
+_PREDICTED = re.compile(r"pred|suggest|model", re.IGNORECASE)
 _FLAG = re.compile(r"(?:is|has|was)(?:[_ ]|[A-Z])")
-_CUT_SHORT = re.compile(r"(.{20,}?)\s*(?:…|\.\.\.)(?: \S+)?", re.DOTALL)
 _NOT_WORDS = re.compile(
     r"[!-~]*(?:[\d@_/]|\w\.\w)[!-~]*|\b(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
     r"(?:[a-z]{0,3}day|uary|ruary|ch|il|e|y|ust|t?ember|ober)?\b|\b(?:[ap]m|utc|gmt|[a-z]{1,2}[sd]t|at)\b(?![a-z])",
@@ -139,7 +139,7 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
     """Give each role its column: the one asked for, else the one so named, else the evident one."""
     names = column_names(sample)
     asked = _asked(options)
-    chosen = {role: _asked_for(file, role, wanted, names) for role, wanted in asked.items() if wanted}
+    chosen = {role: asked_for(file, role, wanted, names) for role, wanted in asked.items() if wanted}
     if len(set(chosen.values())) < len(chosen):
         raise InputError(f"{file}: one column was chosen for two roles. Give each role a column of its own.")
     earlier = recall(options, names)
@@ -158,7 +158,7 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
         if role not in (*chosen, *declined) and (name := named(role, names)) and name not in chosen.values():
             chosen[role] = name
     taken = {part for name in chosen.values() for part in ([name] if name in names else name.split(","))}
-    free = {name: _values(sample, name) for name in names if name not in taken}
+    free = {name: column_values(sample, name) for name in names if name not in taken}
     sides = {name: found for name, values in free.items() if (found := _sides(values))}
     splits = [name for name, found in sides.items() if found == _SPLIT and not nested.is_path(name, names)]
     if len(splits) == 1 and "fold" not in declined:
@@ -179,45 +179,11 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
     return table
 
 
-def choose_reading(table: Table, sample: Sequence[Record], options: ReadOptions) -> None:
-    """Settle how the values in a table's chosen columns are read. Raises InputError where the user has to say."""
-    earlier = recall(options, table.columns)
-    if not options.text_column and (whole := _whole_text(sample, table.text)):
-        table.whole_text = whole
-        table.notes.append(f"“{table.text}” is cut short in some rows, so the text is “{whole}” where a row has that.")
-    if options.raw_labels:
-        return
-    values = _values(sample, table.label) if table.label else []
-    separator = options.label_separator or earlier.get("label_separator")
-    with labels.about(table.file, table.label):
-        table.scheme = labels.find_scheme(values, separator, options.no_label or earlier.get("no_label", []))
-    if table.label:
-        _choose_verdict(table, sample, options.verdict_column, earlier.get("verdict_column"))
-
-
-def _choose_verdict(table: Table, sample: Sequence[Record], asked: str | None, earlier: str | None) -> None:
-    """An `answer` of accept or reject is about the row's label. A column of another name may be about anything."""
-    if asked:
-        table.verdict = _asked_for(table.file, "verdict", asked, table.columns)
-        if table.verdict in (table.text, table.label, table.id):
-            raise InputError(f"{table.file}: one column was chosen for two roles. Give each role a column of its own.")
-    elif "" in (asked, earlier):
-        table.declined = [*table.declined, "verdict"]
-    else:
-        others = [name for name in table.columns if name != table.label and not nested.is_path(name, table.columns)]
-        found = [name for name in others if _are_verdicts(_values(sample, name))]
-        table.verdict = named(earlier, others) if earlier else named("answer", found)
-        if found and not table.verdict:
-            table.notes.append(
-                f"“{found[0]}” accepts and rejects rows. If that is about their labels, choose it as --verdict-column."
-            )
-
-
-def _are_verdicts(values: list[Any]) -> bool:
+def are_verdicts(values: list[Any]) -> bool:
     return bool(values) and all(isinstance(value, str) and value.strip().casefold() in _VERDICTS for value in values)
 
 
-def _values(sample: Sequence[Record], name: str) -> list[Any]:
+def column_values(sample: Sequence[Record], name: str) -> list[Any]:
     """Return a column's values, less the empty ones."""
     if "," in name and not any(name in record for record in sample):
         return [{part: record.get(part) for part in name.split(",")} for record in sample]
@@ -232,15 +198,16 @@ def _label_columns(
     fitting = [name for name, values in outer.items() if name in said or fits_as_label(values)]
     if options.raw_labels:
         return fitting[0] if len(fitting) == 1 else None, fitting
-    fitting = [name for name in fitting if name in said or labels.make_sense(free[name])]
+    fitting = [name for name in fitting if labels.make_sense(free[name])] or [n for n in fitting if n in said]
     if len(fitting) > 1:
-        fitting = [name for name in fitting if name.casefold() != "answer" or not _are_verdicts(free[name])]
+        fitting = [name for name in fitting if name.casefold() != "answer" or not are_verdicts(free[name])]
     # A column for each class. Flags beside other columns are as likely to be facts about the row.
-    ticks = [name for name, values in outer.items() if values and "," not in name and labels.are_bits(values)]
-    if len(set(ticks) & set(fitting)) > 1 and not said:
+    ticks = [name for name, values in outer.items() if values and "," not in name and all(map(labels.is_tick, values))]
+    if sum(name in fitting or outer[name][0] in ("x", "X") for name in ticks) > 1 and not said:
         only = len(ticks) > 2 and set(ticks) >= set(fitting) and len(outer) <= len(ticks) + 1
         flags = any(_FLAG.match(name) or bool in map(type, outer[name]) for name in ticks)
-        return ",".join(ticks) if only and not flags else None, [",".join(ticks), *fitting]
+        evident = only and not flags and all(labels.are_bits(outer[name]) for name in ticks)
+        return ",".join(ticks) if evident else None, [",".join(ticks), *fitting]
     objects = [name for name, values in free.items() if _are_indicator_objects(values)]
     inner = objects + [
         name
@@ -250,7 +217,7 @@ def _label_columns(
     ]
     # Several values at one path may be several people's opinions.
     plain = [name for name in inner if name_ends_in(name.rpartition(".")[2], _HOLDS_LABELS)]
-    sure = [name for name in plain if list not in map(type, free[name])]
+    sure = [name for name in plain if list not in map(type, free[name]) and not _PREDICTED.search(name)]
     aside = len(outer) > 3 and any(name.casefold() in _ABOUT_THE_ROW for name in fitting)
     if len(fitting) == 1 and (fitting[0] in said or not (plain or aside)):
         return fitting[0], fitting
@@ -260,36 +227,17 @@ def _label_columns(
 
 
 def _are_indicator_objects(values: list[Any]) -> bool:
-    objects = map(labels.unpacked, values)
-    return bool(values) and all(isinstance(each, dict) and labels.are_bits(each.values()) for each in objects)
-
-
-def _whole_text(sample: Sequence[Record], text: str) -> str | None:
-    """Return the column that goes on where the text breaks off with an ellipsis, in most rows that have both."""
-    cut = [
-        (record, found[1], value)
-        for record in sample
-        if type(value := record.get(text)) is str and len(value) < 1000 and ("…" in value or "..." in value)
-        if (found := _CUT_SHORT.fullmatch(value))
-    ]
-    whole = Counter(
-        name
-        for record, start, value in cut
-        for name, other in record.items()
-        if type(other) is str and other.startswith(start) and len(other) > len(start) + 3 and value not in other
+    return bool(values) and all(
+        isinstance(each, dict) and labels.names_classes(each) and labels.are_bits(each.values())
+        for each in map(labels.unpacked, values)
     )
-    for name, count in whole.most_common(1):
-        pairs = [(str(record.get(text)), record[name]) for record in sample if record.get(name)]
-        if 2 * count >= len(cut) and all(str(other).startswith(value[:10]) for value, other in pairs):
-            return name
-    return None
 
 
 def _asked(options: ReadOptions) -> dict[str, str | None]:
     return {role: getattr(options, f"{role}_column") for role in ROLES}
 
 
-def _asked_for(file: str, role: str, wanted: str, names: list[str]) -> str:
+def asked_for(file: str, role: str, wanted: str, names: list[str]) -> str:
     if (name := (find_column if role == "label" else named)(wanted, names)) is None:
         raise InputError(f"{file} has no column “{wanted}”. For --{role}-column, choose one of {quoted_names(names)}.")
     return name
@@ -298,6 +246,8 @@ def _asked_for(file: str, role: str, wanted: str, names: list[str]) -> str:
 def _text_by_name(sample: Sequence[Record], names: list[str], options: ReadOptions) -> str | None:
     """A `review` that held text in other tables may hold stars in this one."""
     name = text_named(options, names)
+    if name and all(isinstance(record.get(name), dict) for record in sample):
+        return None
     values = [str(value) for record in sample if name and (value := record.get(name))]
     return named("text", names) if values and not any(any(map(str.isalpha, value)) for value in values) else name
 

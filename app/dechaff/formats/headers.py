@@ -50,11 +50,19 @@ def count_subheaders(header: list[str], below: list[list[str]]) -> int:
     """Count the rows under a header that are more of it: questions, units or types, as survey tools write them.
 
     Such a row repeats the columns' names, or fits none of the columns that hold only numbers or a few known values.
+    A row of settings, a JSON object in each cell, ends them.
     """
+    for count, cells in enumerate(below[:_SUBHEADERS], 1):
+        if _are_objects(cells) and below[count:] and not _are_objects(below[count]) and len(cells) > 1:
+            return count
     for count, cells in enumerate(below[:_SUBHEADERS]):
         if not _echoes(header, cells) and not _fits_nowhere(cells, below[_SUBHEADERS:]):
             return count
     return _SUBHEADERS if len(below) > _SUBHEADERS else 0
+
+
+def _are_objects(cells: list[str]) -> bool:
+    return all(cell.startswith('{"') and cell.endswith("}") for cell in cells)
 
 
 def _echoes(header: list[str], cells: list[str]) -> bool:

@@ -28,9 +28,10 @@ YES = frozenset({"1", "1.0", "true", "yes", "y", "x", "accept", "accepted", "app
 NO = frozenset({"0", "0.0", "false", "no", "n", "", "reject", "rejected", "ignore", "ignored", "incorrect"})
 
 _LISTED = 20
-_SEPARATORS = ("#", "|", ";", ",", "\n")
+_SEPARATORS = ("#", "|", ";", ",", "><", "\n")
 _IN_NAMES = ("/", "+", "&", " ")
 """Separators that are as often part of one name."""
+_FIELDS = frozenset({"id", "name", "value", "score", "label", "confidence"})
 _NAMED = {"space": " ", "line": "\n"}
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d{0,14}))\.0+")
 _FRACTION = re.compile(r"-?\d+\.(?![05]0*$)\d+")
@@ -96,17 +97,23 @@ class LabelReader:
 
     def _read(self, value: Any) -> Label:
         scheme = self._scheme
-        if type(value) is list and all(type(item) is str and item in self.names for item in value):
+        if type(value) is list and all(
+            type(item) is str and item[:1].isalpha() and item in self.names for item in value
+        ):
             return value
         value = unpacked(value, scheme.separator if scheme else None)
         if not isinstance(value, list | dict):
             return self._one(value)
         items = list(value.values()) if isinstance(value, dict) else value
-        if any(isinstance(item, dict | list) for item in items) or (
-            type(value) is dict and (not scheme or len(value) == 1)
-        ):
-            raise InputError(f"is not a label or a list of labels. {_OTHER_COLUMN}")
-        if scheme and items:
+        is_record = isinstance(value, dict) and value and not (scheme and names_classes(value))
+        if is_record or any(isinstance(item, dict | list) for item in items):
+            raise InputError(
+                "is not a label or a list of labels. With --label-column, choose another column, none, or a path "
+                "into this one."
+            )
+        if not items:
+            return [] if value == [] else None
+        if scheme:
             if isinstance(value, dict):
                 return self._ticked(list(value), items, scheme)
             if scheme.indicators or (len(items) > 2 and are_bits(items)):
@@ -121,10 +128,10 @@ class LabelReader:
             if len(items) > 1 and any(type(item) is float and 0 < item < 1 for item in items):
                 raise InputError(f"holds scores, not labels. {_OTHER_COLUMN}")
         labels = [label for item in items if (label := self._one(item)) is not None]
-        return labels if labels or value == [] or not scheme else None
+        return labels if labels or not scheme else None
 
     def _ticked(self, classes: Iterable[Scalar], ticks: list[Any], scheme: LabelScheme) -> Label:
-        if odd := [tick for tick in ticks if _word(tick) not in YES and _word(tick) not in NO]:
+        if odd := [tick for tick in ticks if not is_tick(tick)]:
             raise InputError(f"holds “{str(odd[0])[:40]}” where a class needs 0 or 1. {_OTHER_COLUMN}")
         if not any(map(_word, ticks)):
             return None
@@ -220,7 +227,7 @@ def _written(text: str) -> list[Any] | dict[str, Any] | None:
 
 
 def _parts(text: str, separator: str) -> list[str]:
-    if text[:1] + text[-1:] in ("[]", "{}"):
+    if text[:1] + text[-1:] in ("[]", "{}", "<>"):
         text = text[1:-1]
     return [part.strip() for part in text.split(separator) if part.strip()]
 
@@ -231,6 +238,15 @@ def _word(value: Any) -> str:
 
 def says_yes(value: Any) -> bool:
     return _word(value) in YES
+
+
+def names_classes(value: dict[str, Any]) -> bool:
+    """Tell whether an object's keys may be classes, and not the fields of one label."""
+    return len(value) > 1 and _FIELDS.isdisjoint(value)
+
+
+def is_tick(value: Any) -> bool:
+    return not isinstance(value, dict | list) and (_word(value) in YES or _word(value) in NO)
 
 
 def are_bits(values: Iterable[Any]) -> bool:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dechaff.errors import InputError
+from dechaff.formats import labels
 from dechaff.formats.archives import File
 from dechaff.formats.columns import Record
 from dechaff.formats.decoding import TextFile, storable
-from dechaff.formats.document import Document
+from dechaff.formats.document import Document, label_names
 from dechaff.formats.jsonl import parse_lines
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.records import to_documents
@@ -29,7 +30,10 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
             else:
                 yield number, record | {"text": storable(_text(file, name), summary)}
 
-    return to_documents(table, records(), summary)
+    for document in to_documents(table, records(), summary):
+        with labels.about(source.name, "label"):
+            labels.check_length(max(label_names(document.label), key=len, default=""))
+        yield document
 
 
 def _text(file: File, name: str) -> str:

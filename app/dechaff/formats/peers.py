@@ -12,7 +12,6 @@ from dechaff.formats.columns import (
     SAMPLE,
     Record,
     choose_columns,
-    choose_reading,
     column_names,
     find_column,
     name_ends_in,
@@ -21,6 +20,7 @@ from dechaff.formats.columns import (
 )
 from dechaff.formats.nested import with_paths
 from dechaff.formats.options import ReadOptions
+from dechaff.formats.scheme import choose_scheme
 from dechaff.formats.summary import Table
 
 _POOL = 10 * SAMPLE
@@ -70,7 +70,7 @@ class Peers:
         """Do as `choose_columns`, from the rows of every table with these columns. Raises NoTextError."""
         sample = with_paths(sample)
         table = self._choose(file, sample, options)
-        choose_reading(table, sample, options)
+        choose_scheme(table, sample, options)
         return table
 
     def _choose(self, file: str, sample: Sequence[Record], options: ReadOptions) -> Table:

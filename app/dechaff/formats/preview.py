@@ -151,4 +151,4 @@ def _notes(summary: ReadSummary, labels: _Labels) -> list[str]:
     samples = [f"As {name}, the text reads “{each.sample}”." for name, each in summary.encodings.items() if each.sample]
     remarks = [remark for table in summary.tables[:SHOWN] for remark in table.remarks()] + doubts(labels.counts, 0)
     rest = replace(summary, tables=[], encodings={}, replaced_characters=0).lines()
-    return list(dict.fromkeys(samples + labels.sentences() + remarks + rest))
+    return list(dict.fromkeys(samples + remarks + rest + labels.sentences()))

@@ -31,11 +31,15 @@ def to_documents(table: Table, records: Iterable[tuple[int, Record]], summary: R
         documents = _without_placeholder(table, documents)
     yield from documents
     # What a sample could not show: a rare value, or labels that make sense only beside another table's.
-    found = dict.fromkeys(str(label) for label in reader.known.values() if isinstance(label, str | int))
-    if not found.keys() <= summary.labels.keys() and not table.scheme.separator:
-        summary.labels |= found
-        with labels.about(table.file, table.label):
-            labels.check_not_joined(summary.labels)
+    if min(len(reader.names), len(summary.labels)) > 1 and summary.labels.keys().isdisjoint(reader.names):
+        table.notes.append(
+            "None of its labels is among those of the tables before it. Check that they are spelt alike."
+        )
+    if not reader.names.keys() <= summary.labels.keys():
+        summary.labels |= reader.names
+        if not table.scheme.separator and any(type(label) is str for label in reader.known.values()):
+            with labels.about(table.file, table.label):
+                labels.check_not_joined(summary.labels)
     if len(reader.names) > 1 or not is_test_part(table.file):
         table.notes += labels.doubts(reader.names, table.rows)
 

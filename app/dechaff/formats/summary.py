@@ -125,12 +125,10 @@ class ReadSummary:
     skipped_count: int = 0
     replaced_characters: int = 0
     """NULs and lone surrogates, which are not text and became U+FFFD."""
-    undecodable: int = 0
-    """Characters in mail that are not in the charset which it states, and became U+FFFD."""
     digests: dict[str, str] = field(default_factory=dict)
     """SHA-256 to file name, for each file of many records that was read."""
     labels: dict[str, None] = field(default_factory=dict)
-    """The names of the labels that the tables so far have had, one to a cell."""
+    """The names of the labels that the tables so far have had."""
     folders: Folders = field(default_factory=Folders)
     tallies: dict[str, tuple[int, str]] = field(default_factory=dict)
     """For each thing that is too frequent for a sentence each: how many there were, and where the first is."""
@@ -170,7 +168,5 @@ class ReadSummary:
         if self.replaced_characters:
             characters = counted(self.replaced_characters, "character")
             lines.append(f"Replaced {characters} that cannot be stored (NUL or a lone surrogate) with U+FFFD.")
-        if self.undecodable:
-            lines.append(f"Mail holds {counted(self.undecodable, 'character')} not in its stated charset, now U+FFFD.")
         lines += [f"{what}: {count:,}, the first in {place}." for what, (count, place) in self.tallies.items()]
         return lines
