@@ -2,9 +2,11 @@ import bz2
 import gzip
 import io
 import lzma
+import struct
 import tarfile
 import tempfile
 import zipfile
+import zlib
 from collections import Counter
 from pathlib import Path
 
@@ -202,3 +204,67 @@ def test_a_published_archive_gives_its_published_count(name, count, labels, fold
     assert len({d.id for d in documents}) == len(documents) == count
     assert len({each for d in documents for each in (d.label if isinstance(d.label, list) else [d.label])}) == labels
     assert Counter(d.fold for d in documents if d.fold) == folds
+
+
+THREE = {f"a/{number}.txt": b"words" for number in range(3)}
+
+
+@pytest.mark.parametrize("compression", ["", "gz", "xz"])
+def test_tars_that_were_joined_are_read_whole(tmp_path, compression):
+    content = tarred(THREE, compression) + tarred({"b/9.txt": b"more"}, compression)
+    assert [d.id for d in read_file(tmp_path, "all.tar", content)[0]] == [*THREE, "b/9.txt"]
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        lambda data: data[:1024] + b"x" * 512 + data[1536:],
+        lambda data: data[:1024] + bytes(512) + data[1536:],
+        lambda data: data[:1024],
+        lambda data: data + data[:700],
+    ],
+    ids=["damaged header", "blank header", "cut between files", "second one cut"],
+)
+def test_a_tar_that_would_give_only_some_files_is_refused(tmp_path, harm):
+    with pytest.raises(InputError, match="damaged"):
+        read_file(tmp_path, "all.tar", harm(tarred(THREE)))
+
+
+def test_zips_that_were_joined_are_refused(tmp_path):
+    with pytest.raises(InputError, match="damaged"):
+        read_file(tmp_path, "all.zip", zipped(THREE) + zipped({"b/9.txt": b"more"}))
+
+
+def zipped_on_windows(names, code_page, *, unicode_path=False):
+    """Python writes only ASCII names unmarked, so each is a placeholder of its length at first."""
+    out, raw = io.BytesIO(), [name.encode(code_page, "replace") for name in names]
+    with zipfile.ZipFile(out, "w") as archive:
+        for number, name in enumerate(names):
+            entry = zipfile.ZipInfo("QZJ"[number] * len(raw[number]))
+            if unicode_path:
+                entry.extra = struct.pack("<HHBI", 0x7075, len(name.encode()) + 5, 1, zlib.crc32(raw[number]))
+                entry.extra += name.encode()
+            archive.writestr(entry, "words")
+    content = out.getvalue()
+    for number, name in enumerate(raw):
+        content = content.replace("QZJ"[number].encode() * len(name), name)
+    return content
+
+
+@pytest.mark.parametrize(
+    ("code_page", "labels", "unicode_path"),
+    [
+        ("cp850", ["Educação", "Política", "Saúde"], False),
+        ("cp437", ["Größe", "Qualität"], False),
+        ("cp866", ["плохие", "хорошие"], False),
+        ("cp852", ["złe książki", "świetne powieści"], False),
+        ("gbk", ["体育新闻", "财经报道"], False),
+        ("cp932", ["スポーツ", "経済ニュース"], False),
+        ("utf-8", ["złe", "świetne"], False),
+        ("cp852", ["złe", "świetne"], True),
+        ("ascii", ["плохие", "хорошие"], True),
+    ],
+)
+def test_names_in_a_zip_are_read_as_they_were_typed(tmp_path, code_page, labels, unicode_path):
+    content = zipped_on_windows([f"{label}/1.txt" for label in labels], code_page, unicode_path=unicode_path)
+    assert [document.label for document in read_file(tmp_path, "all.zip", content)[0]] == labels

@@ -152,3 +152,11 @@ def test_a_published_table_with_no_header_extension_or_quoting(prepared):
     path = next(prepared("sms-spam").rglob("SMSSpamCollection"))
     lines = path.read_bytes().decode().replace("\r\n", "\n").rstrip("\n").split("\n")
     assert [f"{d.label}\t{d.text}" for d in read(path)[0]] == lines
+
+
+@pytest.mark.parametrize("doubled", [False, True])
+def test_backslashes_stay_where_they_also_escape_quotes(tmp_path, doubled):
+    texts = [*(f'He said "great", number {n}' for n in range(5)), r"C:\temp\new, \\server", r"¯\_(ツ)_/¯"]
+    cells = [(text.replace("\\", "\\\\") if doubled else text).replace('"', '\\"') for text in texts]
+    documents, _ = read_file(tmp_path, "t.csv", "text,label\n" + "".join(f'"{cell}",a\n' for cell in cells))
+    assert [document.text for document in documents] == texts

@@ -50,3 +50,42 @@ def test_mail_takes_its_folder_as_label_and_is_plain_without_an_extension(tmp_pa
 def test_a_nul_is_replaced_also_in_a_message_without_headers(tmp_path):
     [document], summary = read_file(tmp_path, "m.eml", "No headers\0 at all.", encoding="utf-8")
     assert (document.text, summary.replaced_characters) == ("No headers\ufffd at all.", 1)
+
+
+@pytest.mark.parametrize(
+    ("charset", "transfer", "body", "text"),
+    [
+        ("iso-8859-8-i", "8bit", "שלום".encode("iso8859-8"), "שלום"),
+        ("big5", "8bit", "這裏 €5".encode("cp950"), "這裏 €5"),
+        ("x-sjis", "8bit", "①番".encode("cp932"), "①番"),
+        ("windows-874", "8bit", "ดี".encode("cp874"), "ดี"),
+        ("ks_c_5601-1987", "8bit", "똠방".encode("cp949"), "똠방"),
+        ("utf-8", "8bit", "très bon".encode("cp1252"), "très bon"),
+        ("idna", "8bit", b"hello", "hello"),
+        ("utf-8", "BASE64 ", b"aGVsbG8=\n", "hello"),
+        ("utf-8", "base64", b"b25l\r\nIHR3bw==\r\nIGVuZA==\r\n", "one two end"),
+        ("utf-8", "base64", b"b25l\nIHR3bw=\n=\n", "one two"),
+        ("utf-8", "base64", b"aGVsbG8K\n-- \nThanks\nThe list: help\n", "hello\n-- \nThanks\nThe list: help"),
+        ("utf-8", "base64", b"aGVsbG8gd", "hello "),
+        ("utf-8", "\n quoted-printable (a comment)", b"caf=C3=A9_=\nnoir", "café_noir"),
+    ],
+)
+def test_a_body_reads_as_a_mail_program_shows_it(tmp_path, charset, transfer, body, text):
+    head = f"Content-Type: text/plain; charset={charset}\nContent-Transfer-Encoding: {transfer}\n\n"
+    [document], _ = read_file(tmp_path, "m.eml", head.encode() + body)
+    assert document.text.partition("\n\n")[2] == text
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["From MAILER-DAEMON", "From a@b.c 2020-01-01 00:00:00", "From a at b.c  Thu Jan  1 00:00:00 +0000 2020", "From "],
+)
+def test_a_mailbox_splits_however_its_dates_are_written(tmp_path, line):
+    message = "To: a\n\nFrom Monday at 10:30 until 2020 we met.\nFrom here on\nNote: one\n"
+    documents, _ = read_file(tmp_path, "m.mbox", f"{line}\n{message}\n" * 3)
+    assert [document.text for document in documents] == [message] * 3
+
+
+def test_attachments_take_one_line_of_the_summary(tmp_path):
+    _, summary = read_file(tmp_path, "m.mbox", f"{FROM}Content-Type: image/png\n\nxx\n\n" * 30)
+    assert summary.lines()[1:] == ["Attachments, which are left out of a message's text: 30, the first in m.mbox:1."]

@@ -40,11 +40,11 @@ class NotTextError(InputError):
 
 
 def codec_named(name: str) -> str:
-    try:
-        b"text".decode(name, "replace")  # Some of Python's codecs, such as idna and hex, are not for files.
-    except (LookupError, ValueError):
-        raise InputError(f"There is no text encoding called “{name}”. Try utf-8, utf-16 or cp1252.") from None
-    return codecs.lookup(name).name
+    with suppress(LookupError, ValueError):
+        # Some of Python's codecs, such as idna, hex and unicode_escape, are not for files.
+        if b"\xff".decode(name, "replace") and not re.search("escape|punycode", found := codecs.lookup(name).name):
+            return found
+    raise InputError(f"There is no text encoding called “{name}”. Try utf-8, utf-16 or cp1252.")
 
 
 def encoding_of(

@@ -127,7 +127,8 @@ def _kind_of_plain_text(source: Source, options: ReadOptions) -> Kind:
 def _is_table(lines: list[str], options: ReadOptions) -> bool:
     """Tell whether the first line names the text column, or all have equally many tabs that are no indentation."""
     names = [cell.strip('" ').casefold() for cell in re.split(r"[,;|\t]", lines[0][:1000])]
-    if len(lines) > 1 and len(names) > 1 and (options.text_column or "text").casefold() in names:
+    is_sentence = lines[0].rstrip().endswith((".", "!", "?"))
+    if len(lines) > 1 and len(names) > 1 and not is_sentence and (options.text_column or "text").casefold() in names:
         return True
     tabs = {line.count("\t") for line in lines}
     return len(lines) >= 3 and len(tabs) == 1 and 2 * sum("\t" in line.strip() for line in lines) > len(lines)

@@ -52,7 +52,9 @@ class Neighbours:
     def label_lists(self) -> dict[str, str | None]:
         """Map each file with a label on each line to the one with as many lines, and of several the likest name."""
         lists = [name for name, file in self.plain.items() if len(self.plain) > 1 and _lists_labels(file)]
-        lengths = {name: _count_lines(file) for name, file in self.plain.items()} if lists else {}
+        if 3 * len(lists) < len(self.plain):
+            return {}  # Among documents, one of short lines that recur is a document too.
+        lengths = {name: _count_lines(file) for name, file in self.plain.items()}
         texts = [name for name in lengths if name not in lists and _has_words(self.plain[name])]
         return {
             name: max(

@@ -15,6 +15,7 @@ Formulas = dict[int, dict[int, str]]
 
 _BLOCK = 1 << 22
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c (?:[^<>]*? )??r="([A-Z]{1,3})(\d{1,9})"[^<>]*+(?<!/)><(?!/)')
+_OPEN_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(?![\w-])([^<>]*+)")
 _FORMULA = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>]*+><f[^<>]*+>([^<]++)</f>(?:<v>([^<]*+)</v>|<v ?/>)?</c>')
 
 
@@ -27,6 +28,9 @@ def scan(path: Path, name: str) -> dict[str, Formulas]:
         budget.start_archive(path.stat().st_size)
         budget.check_room(name, sum(entry.file_size for entry in archive.infolist()))
         parts = set(archive.namelist())
+        if "content.xml" in parts:
+            with archive.open("content.xml") as file:
+                _check_open_document(file, name)
         if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= parts:
             return {}
         book = fromstring(archive.read("xl/workbook.xml"))
@@ -60,6 +64,28 @@ def _scan_sheet(file: IO[bytes], name: str, no_results: tuple[bytes, ...]) -> Fo
                 formulas.setdefault(int(row), {})[_column_number(letters) - 1] = typed
     limits.check_span(name, rows, columns, filled)
     return formulas
+
+
+def _check_open_document(file: IO[bytes], name: str) -> None:
+    """Its cells have no addresses. Like rows and like cells are stored once, with their number."""
+    row = column = filled = rows = columns = 0
+    for block in _whole_rows(file):
+        if b"-repeated=" not in block:
+            row, filled = row + block.count(b"</table:table-row>"), filled + block.count(b"office:value-type")
+            continue
+        for tag, attributes in _OPEN_TAG.findall(block):
+            found = b"-repeated=" in attributes and re.search(rb'-repeated="(\d{1,9})"', attributes)
+            count = int(found[1]) if found else 1
+            if not tag:
+                limits.check_span(name, rows, columns, filled)
+                row = filled = rows = columns = 0
+            elif tag == b"-row":
+                row, column = row + count, 0
+            else:
+                column += count
+                if b"value-type" in attributes:
+                    filled, rows, columns = filled + 1, row, max(columns, column)
+    limits.check_span(name, rows, columns, filled)
 
 
 def _whole_rows(file: IO[bytes]) -> Iterator[bytes]:
