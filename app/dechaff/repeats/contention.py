@@ -1,6 +1,12 @@
-"""Which items can be with different people at once: those that no decision on the others would settle."""
+"""Which items can be with different people at once: those that no decision on the others would settle.
 
+An item *clashes* with others if the usual decisions on them would settle it: they cover their text, and where that is
+half of its documents or more, those may go as well. It is *at risk* if `remove` on all of them would settle it.
+"""
+
+from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,72 +15,110 @@ from dechaff.repeats.coverage import Coverage, documents_of
 from dechaff.repeats.items import Items
 from dechaff.text.tokenized import Bools, Ints
 
-CLASHING, RISKY, SAFE = range(3)
-"""An item clashes if the usual decisions on the others would settle it. It is at risk if only `remove` would.
 
-The usual decision covers an item's text. Where that is half of its documents or more, they may go as well.
-"""
+class _Occurrences(NamedTuple):
+    """Those of several items in remaining documents, item by item. An owner is a place in the list of those items."""
+
+    owners: Ints
+    starts: Ints
+    stops: Ints
+    documents: Ints
+
+    def where(self, kept: Bools) -> "_Occurrences":
+        return _Occurrences(*(values[kept] for values in self))
+
+    def firsts(self) -> Bools:
+        """Mark each item's first in each document."""
+        return run_starts(self.owners) | run_starts(self.documents)
 
 
 class Contention:
     """What the items that other people hold leave for one more person."""
 
-    def __init__(self, items: Items, coverage: Coverage, held: Ints, is_open: Bools, min_count: int) -> None:
-        self._items, self._coverage, self._held, self._is_open = items, coverage, held, is_open
-        self._min_count = min_count
-        self._documents = np.zeros(len(coverage.sizes), bool)
-        self._documents[self._occurrences(held)[3]] = True
+    def __init__(self, items: Items, coverage: Coverage, held: Sequence[int], is_open: Bools, min_count: int) -> None:
+        self._items, self._coverage, self._is_open, self._min_count = items, coverage, is_open, min_count
+        self._ranks = np.array(held)
+        self._held = self._occurrences(self._ranks)
+        self._holders = np.bincount(self._held.documents[self._held.firsts()], minlength=len(coverage.sizes))
+        self._safe: dict[int | None, Bools] = {}
 
-    def may_be_safe(self, ranks: Ints) -> Bools:
-        """Screen many items at once, far more cheaply than by `grade`."""
-        owners, _, _, documents = self._occurrences(ranks)
-        return np.bincount(owners[~self._documents[documents]], minlength=len(ranks)) >= self._least(ranks)
+    def out_of_risk(self, ranks: Ints) -> Bools:
+        """Mark the items that the held ones do not put at risk."""
+        found = self._occurrences(ranks)
+        apart = found.where(self._holders[found.documents] == 0)
+        return self._stay_open(ranks, apart.owners, self._uncovered(apart.starts, apart.stops))
 
-    def grade(self, rank: int) -> int:
-        """Return the worst that leasing this item too would mean for it, or for one that is held."""
-        if not self._documents[self._occurrences(np.array([rank]))[3]].any():
-            return SAFE
-        *held, own = self._grades(np.append(self._held, rank)).tolist()
-        return min([own, *(now for now, before in zip(held, self._before, strict=True) if now < before)])
+    def is_apart(self, rank: int) -> bool:
+        """Tell whether an item shares no document with a held one. Most do not, and this is the quickest check."""
+        return not self._holders[documents_of(self._coverage.bounds, self._items.spans(rank)[0])].any()
 
-    @cached_property
-    def _before(self) -> Ints:
-        return self._grades(self._held)
+    def puts_at_risk(self, rank: int) -> bool:
+        """Tell whether a held item would be at risk that is not yet."""
+        return bool((self._safe_beside(None) & ~self._safe_beside(rank)).any())
 
-    def _least(self, ranks: Ints) -> Ints:
-        return np.where(ranks < self._items.first_region, 2, self._min_count)
+    def clashes(self, rank: int) -> bool:
+        """Tell whether this item would clash with the held ones, or make one clash that does not yet."""
+        if self.is_apart(rank):
+            return False
+        own, ranks = self._occurrences(np.array([rank])), np.append(self._ranks, rank)
+        everyone = _Occurrences(*map(np.append, self._held, own._replace(owners=own.owners + len(self._ranks))))
+        # Only an item at risk can clash, and only in its own documents.
+        touched = np.bincount(self._held.owners, self._marked(own.documents)[self._held.documents], len(self._ranks))
+        doubtful = np.append((touched > 0) & ~self._safe_beside(rank), ~self.out_of_risk(ranks[-1:]))
+        if not doubtful.any():
+            return False
+        firsts = everyone.where(everyone.firsts())
+        sizes = np.bincount(firsts.owners, self._coverage.sizes[firsts.documents], len(ranks))
+        large = 2 * np.bincount(everyone.owners, everyone.stops - everyone.starts, len(ranks)) >= sizes
+        near = everyone.where(self._marked(everyone.documents[doubtful[everyone.owners]])[everyone.documents])
+        lost = doubtful & ~self._survive(ranks, near, large)
+        if lost[-1] or not lost.any():
+            return bool(lost[-1])
+        return bool((lost & self._survive(ranks, near.where(near.owners < len(self._ranks)), large)).any())
 
-    def _occurrences(self, ranks: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-        """Return, of those in remaining documents: the place in `ranks`, the start, the stop and the document."""
+    def _occurrences(self, ranks: Ints) -> _Occurrences:
         starts, stops = self._items.spans_of_all(ranks)
         owners = np.repeat(np.arange(len(ranks)), self._items.totals[ranks])
         documents = documents_of(self._coverage.bounds, starts)
-        live = self._coverage.remains[documents]
-        return owners[live], starts[live], stops[live], documents[live]
+        return _Occurrences(owners, starts, stops, documents).where(self._coverage.remains[documents])
 
-    def _grades(self, ranks: Ints) -> Ints:
-        """Grade each item as if all the others were decided first. One that awaits a second opinion cannot be lost."""
-        owners, starts, stops, documents = self._occurrences(ranks)
-        count, fresh = len(ranks), run_starts(owners) | run_starts(documents)
-        exposed, least = self._has_own_token(starts, stops), self._least(ranks)
+    def _marked(self, documents: Ints) -> Bools:
+        marked = np.zeros(len(self._holders), bool)
+        marked[documents] = True
+        return marked
 
-        def survives(removing: Bools) -> Bools:
-            removals = np.bincount(documents[fresh & removing[owners]], minlength=documents.max(initial=0) + 1)
-            left = removals[documents] == removing[owners]
-            enough = np.bincount(owners[left], minlength=count) >= least
-            return enough & (np.bincount(owners[left & exposed], minlength=count) > 0)
+    def _uncovered(self, starts: Ints, stops: Ints) -> Bools:
+        return self._coverage.covered.run_from(starts) < stops - starts
 
-        sizes = np.bincount(owners[fresh], self._coverage.sizes[documents[fresh]], count)
-        large = 2 * np.bincount(owners, stops - starts, count) >= sizes
-        return np.where(self._is_open[ranks], survives(large).astype(np.int64) + survives(np.ones(count, bool)), SAFE)
+    def _stay_open(self, ranks: Ints, owners: Ints, uncovered: Bools) -> Bools:
+        """Mark the items that just these occurrences would keep open. One that awaits a second opinion needs none."""
+        least = np.where(ranks < self._items.first_region, 2, self._min_count)
+        enough = np.bincount(owners, minlength=len(ranks)) >= least
+        return enough & (np.bincount(owners, uncovered, len(ranks)) > 0) | ~self._is_open[ranks]
 
-    def _has_own_token(self, starts: Ints, stops: Ints) -> Bools:
-        """Mark the spans with a token that is in no other span, and that no decision covers."""
-        opening, closing = np.sort(starts), np.sort(stops)
-        # With both in order, just one span is open from the nth opening to the nth closing, less its neighbours.
-        firsts, lasts = opening.copy(), closing.copy()
-        firsts[1:], lasts[:-1] = np.maximum(opening[1:], closing[:-1]), np.minimum(closing[:-1], opening[1:])
-        alone = firsts < lasts
-        firsts, lasts = firsts[alone], lasts[alone]
-        free = firsts[self._coverage.covered.count(firsts, lasts) < lasts - firsts]
-        return locate(free, stops) > locate(free, starts)
+    @cached_property
+    def _unshared(self) -> tuple[_Occurrences, Bools]:
+        """The held items' occurrences in documents that no other held item is in, and which are uncovered."""
+        unshared = self._held.where(self._holders[self._held.documents] == 1)
+        return unshared, self._uncovered(unshared.starts, unshared.stops)
+
+    def _safe_beside(self, rank: int | None) -> Bools:
+        """Mark the held items that would not be at risk, with this one leased too."""
+        if rank not in self._safe:
+            unshared, uncovered = self._unshared
+            starts = unshared.starts[:0] if rank is None else self._items.spans(rank)[0]
+            left = ~self._marked(documents_of(self._coverage.bounds, starts))[unshared.documents]
+            self._safe[rank] = self._stay_open(self._ranks, unshared.owners[left], uncovered[left])
+        return self._safe[rank]
+
+    def _survive(self, ranks: Ints, found: _Occurrences, large: Bools) -> Bools:
+        """Mark the items that the usual decisions on all the others would leave open."""
+        removed = found.documents[found.firsts() & large[found.owners]]
+        left = np.bincount(removed, minlength=len(self._holders))[found.documents] == large[found.owners]
+        # With starts and stops each in order, the nth of both bound a stretch of one span, less its neighbours' reach.
+        opening, closing = np.sort(found.starts), np.sort(found.stops)
+        starts, stops = opening.copy(), closing.copy()
+        starts[1:], stops[:-1] = np.maximum(opening[1:], closing[:-1]), np.minimum(closing[:-1], opening[1:])
+        free = starts[self._uncovered(starts, stops)]
+        has_free = locate(free, found.stops) > locate(free, found.starts)
+        return self._stay_open(ranks, found.owners[left], has_free[left])

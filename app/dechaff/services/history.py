@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import Connection, Select, bindparam, func, select
 
 from dechaff.errors import ForbiddenError, NotFoundError, check_choice
 from dechaff.services import corpora
@@ -28,8 +28,8 @@ def _of_corpus(corpus_id: int) -> Select[Any]:
     return _ALL.where(decisions.c.corpus_id == corpus_id)
 
 
-def _read(db: Connection, corpus_id: int, query: Select[Any]) -> list[Decision]:
-    rows = named(db.execute(query))
+def _read(db: Connection, corpus_id: int, query: Select[Any], **values: object) -> list[Decision]:
+    rows = named(db.execute(query, values))
     others = [[member for member in row.members if member != row.keeper] for row in rows]
     shown = [at for some in others for at in some[:_OTHERS_NAMED]]
     shown += [at for row in rows for at in (row.keeper, row.document) if at is not None]
@@ -101,26 +101,33 @@ def list_decisions(
         return total, _read(db, corpus_id, query.limit(limit).offset(offset))
 
 
-def _latest(instance: Instance, corpus: str, user_id: int, *conditions: ColumnElement[bool]) -> Decision | None:
-    """Pages offer to undo it, so one that an admin has upheld is passed over."""
-    c = decisions.c
+# Pages offer to undo it, so one in a conflict that an admin has settled is passed over.
+_LATEST = (
+    _ALL.where(decisions.c.corpus_id == bindparam("corpus"), decisions.c.user_id == bindparam("user"))
+    .where(STATE.in_([ACTIVE, DISPUTED]), ~doubles.SETTLED)
+    .order_by(decisions.c.id.desc())
+    .limit(1)
+)
+_LATEST_CLEANING = _LATEST.where(_CLEANS)
+_LATEST_ANSWER = _LATEST.where(decisions.c.asked.in_(bindparam("asked", expanding=True)))
+
+
+def _latest(instance: Instance, corpus: str, query: Select[Any], **values: object) -> Decision | None:
     with instance.db.read() as db:
         corpus_id = corpora.find(db, corpus).id
-        query = _of_corpus(corpus_id).where(c.user_id == user_id, *conditions, STATE.in_([ACTIVE, DISPUTED]))
-        query = query.where(~doubles.SETTLED)
-        return next(iter(_read(db, corpus_id, query.order_by(c.id.desc()).limit(1))), None)
+        return next(iter(_read(db, corpus_id, query, corpus=corpus_id, **values)), None)
 
 
 def last_decision(instance: Instance, corpus: str, user_id: int) -> Decision | None:
     """Return a person's latest standing decision that is not a label."""
-    return _latest(instance, corpus, user_id, decisions.c.action != LABEL)
+    return _latest(instance, corpus, _LATEST_CLEANING, user=user_id)
 
 
 def last_answer(
     instance: Instance, corpus: str, user_id: int, asked: Sequence[str] = ("random", "chosen")
 ) -> Decision | None:
     """Return a person's latest standing label on a document that they were asked about in one of these ways."""
-    return _latest(instance, corpus, user_id, decisions.c.asked.in_(asked))
+    return _latest(instance, corpus, _LATEST_ANSWER, user=user_id, asked=list(asked))
 
 
 def get_decision(instance: Instance, corpus: str, decision_id: int, viewer: int | None = None) -> Decision:

@@ -3,8 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
-from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import TypeVar
 
 import numpy as np
@@ -12,7 +11,7 @@ from sqlalchemy import Connection
 
 from dechaff.arrays import in_order, locate
 from dechaff.errors import check_choice
-from dechaff.repeats.contention import RISKY, SAFE, Contention
+from dechaff.repeats.contention import Contention
 from dechaff.services import ordering
 from dechaff.services.instance import Instance
 from dechaff.services.items import describe
@@ -26,8 +25,8 @@ from dechaff.text.tokens import words_of
 
 Value = TypeVar("Value")
 
-_LOOK_AHEAD = 32
-"""How many items may be passed over for one that is safer to lease."""
+_LOOK_AHEAD = 16
+"""How many items may be passed over for one that no `remove` would settle."""
 
 
 def _matching(view: View, only: Filter) -> Bools:
@@ -130,21 +129,19 @@ def next_item(
 
 
 def _choose(view: View, order: str, free: Bools, wanted: list[int], held: list[int]) -> int | None:
-    """Return the first of `wanted` that does not clash with the held items; else a safe item, or a risky one."""
+    """Return an item that does not clash with the held ones: one of `wanted`, else the next that risks nothing."""
     free[held] = False
     wanted = [rank for rank in wanted if free[rank]]
     if not held:
         return next(iter(wanted or ordering.best(view, order, free, 1)), None)
-    contention = Contention(view.items, view.coverage, np.array(held), view.open(), view.corpus.min_count)
-    grade = cache(contention.grade)
-    if (rank := next((rank for rank in wanted if grade(rank) >= RISKY), None)) is not None:
+    others = Contention(view.items, view.coverage, held, view.open(), view.corpus.min_count)
+    if (rank := next(filterfalse(others.clashes, wanted), None)) is not None:
         return rank
-    if (first := ordering.best(view, order, free, 1)) and grade(first[0]) == SAFE:
+    if (first := ordering.best(view, order, free, 1)) and others.is_apart(first[0]):
         return first[0]
     for ranks in _in_batches(view, order, free):
-        safe = (rank for rank in ranks[contention.may_be_safe(ranks)].tolist() if grade(rank) == SAFE)
-        risky = (rank for rank in ranks.tolist() if grade(rank) >= RISKY)
-        if (rank := next(chain(safe, risky), None)) is not None:
+        riskless = filterfalse(others.puts_at_risk, ranks[others.out_of_risk(ranks)].tolist())
+        if (rank := next(filterfalse(others.clashes, chain(riskless, ranks.tolist())), None)) is not None:
             return rank
     return None
 
