@@ -90,7 +90,7 @@ def agreement(instance: Instance, corpus: str, limit: int = 20, offset: int = 0)
 def _beside(db: Connection, corpus_id: int, decision_id: int) -> list[Opinion]:
     query = select(decisions.c.id).filter_by(id=decision_id, corpus_id=corpus_id)
     found = db.scalars(query).all() if is_id(decision_id) else []
-    return next(iter(doubles.opinions_beside(db, corpus_id, found)), [])
+    return next(iter(doubles.opinions_beside(db, found)), [])
 
 
 def settle(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None) -> Opinion:
@@ -137,7 +137,7 @@ def _refuse_overturning(view: View, db: Connection, action: str, target: Target)
     contested = doubles.contested(db, view.corpus.id)
     taking = [row for row in contested if row.action in _TAKING and action in _TAKING]
     touched = _mostly_taken(view, action, target, [row.item_id for row in taking]) | {target.id}
-    for unit in doubles.opinions_beside(db, view.corpus.id, [row.id for row in contested if row.item_id in touched]):
+    for unit in doubles.opinions_beside(db, [row.id for row in contested if row.item_id in touched]):
         upheld = min(unit, key=lambda opinion: opinion.state == OVERRULED)
         if upheld.state == DISPUTED:
             raise ConflictError(f"Decision {upheld.id}, on this text, is in a conflict. An admin must settle it first.")

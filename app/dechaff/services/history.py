@@ -11,8 +11,8 @@ from dechaff.services.instance import Instance
 from dechaff.services.shapes import ACTIONS, COMMAND_LINE, Decision
 from dechaff.store import documents, doubles
 from dechaff.store.database import listed, named
-from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL, STATE
-from dechaff.store.tables import decisions, users
+from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL, STATE, Event, events_of
+from dechaff.store.tables import decisions, switches, users
 
 _OTHERS_NAMED = 20
 _CLEANS = decisions.c.document.is_(None)
@@ -21,6 +21,8 @@ _ALL = select(
     *(column for column in decisions.c if column.name != "words"),
     users.c.name.label("user"),
     STATE.label("state"),
+    doubles.SETTLED.label("settled"),
+    select(func.count()).where(switches.c.decision_id == decisions.c.id).scalar_subquery().label("switches"),
 ).outerjoin_from(decisions, users)
 
 
@@ -34,6 +36,9 @@ def _read(db: Connection, corpus_id: int, query: Select[Any], **values: object) 
     shown = [at for some in others for at in some[:_OTHERS_NAMED]]
     shown += [at for row in rows for at in (row.keeper, row.document) if at is not None]
     names = {at: row.name for at, row in documents.fetch(db, corpus_id, shown, "name").items()} if shown else {}
+    switched = [row.id for row in rows if row.switches > 1]
+    events = events_of(db, switched) if switched else {}
+    changes = {n: some[-1] for n, some in events.items() if some[1:]}
     return [
         Decision(
             id=row.id,
@@ -56,6 +61,9 @@ def _read(db: Connection, corpus_id: int, query: Select[Any], **values: object) 
             document=names.get(row.document),
             labels=row.labels,
             asked=row.asked,
+            changed_by=changes[row.id].user if row.id in changes else None,
+            changed_at=changes[row.id].created_at if row.id in changes else None,
+            settled=row.settled,
         )
         for row, rest in zip(rows, others, strict=True)
     ]
@@ -139,3 +147,15 @@ def get_decision(instance: Instance, corpus: str, decision_id: int, viewer: int 
     if not found:
         raise NotFoundError(f"{corpus} has no decision {decision_id}.")
     return found[0]
+
+
+def changes_to(instance: Instance, decision: Decision) -> list[Event]:
+    """Return who undid, redid or overruled a decision, oldest first."""
+    with instance.db.read() as db:
+        return events_of(db, [decision.id]).get(decision.id, [])[1:]
+
+
+def count_withheld(instance: Instance, corpus: str, viewer: int) -> int:
+    """Count the decisions that `list_decisions` keeps from this person."""
+    with instance.db.read() as db:
+        return len(doubles.withheld_from(db, corpora.find(db, corpus).id, viewer))

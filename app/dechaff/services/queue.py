@@ -9,7 +9,6 @@ from typing import TypeVar
 import numpy as np
 from sqlalchemy import Connection
 
-from dechaff.arrays import in_order, locate
 from dechaff.errors import check_choice
 from dechaff.repeats.contention import Contention
 from dechaff.services import ordering
@@ -17,11 +16,10 @@ from dechaff.services.instance import Instance
 from dechaff.services.items import describe
 from dechaff.services.policies import note_order, policy_of
 from dechaff.services.shapes import KINDS, ORDERS, Filter, Item, Offer
-from dechaff.services.targets import of_rank
+from dechaff.services.targets import items_containing, of_rank
 from dechaff.services.view import View, viewing
 from dechaff.store import decisions, doubles, leases
 from dechaff.text.tokenized import Bools, Ints
-from dechaff.text.tokens import words_of
 
 Value = TypeVar("Value")
 
@@ -42,11 +40,8 @@ def _matching(view: View, only: Filter) -> Bools:
     if only.label is not None:
         check_choice("label", only.label, view.leaks.names)
         matching &= view.leaks.labels == view.leaks.names.index(only.label)
-    if only.contains and (words := words_of(only.contains, view.corpus.tokenizer)):
-        found, (starts, stops) = view.searcher.find_one(words), items.samples()
-        order, starts = in_order(starts)
-        following = np.append(found, len(view.text.tokens))[locate(found, starts)]
-        matching[order] &= following + len(words) <= stops[order]
+    if only.contains:
+        matching &= items_containing(view, only.contains)
     return matching
 
 

@@ -141,5 +141,5 @@ def take_back(instance: Instance, corpus: str, sweep_id: int, user_id: int | Non
         if not (wanted := _states_before(db, sweep_id)):
             raise ConflictError("That undo has already been taken back.")
         undoing.set_states(db, corpus_id, user_id, wanted)
-        notes = undoing.conflict_notes(db, corpus_id, list(wanted))
+        notes = undoing.conflict_notes(db, list(wanted))
     return Outcome(len(wanted), " ".join([f"Put back {counted(len(wanted), 'decision')}.", *notes]))

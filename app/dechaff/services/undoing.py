@@ -49,7 +49,7 @@ def redo(
         if states[decision_id] == OVERRULED:
             wanted[decision_id] = ACTIVE
         set_states(db, found.id, user_id, wanted)
-        notes = conflict_notes(db, found.id, list(wanted))
+        notes = conflict_notes(db, list(wanted))
     return Outcome(len(wanted), " ".join([_done("Redone", len(wanted)), *notes]))
 
 
@@ -77,7 +77,7 @@ def _meet_rivals(db: Connection, corpus_id: int, user_id: int | None, returning:
 
     People may change their own minds, though. And if its undoing only ended a settlement, that holds again.
     """
-    shared = [question for question in doubles.decisions_beside(db, corpus_id, returning) if len(question) > 1]
+    shared = [question for question in doubles.decisions_beside(db, returning) if len(question) > 1]
     events = events_of(db, (one.id for question in shared for one in question))
     for question in shared:
         for back in (one for one in question if one.id in returning):
@@ -118,9 +118,9 @@ def _done(verb: str, count: int) -> str:
     return f"{verb}." if count == 1 else f"{verb}: {count:,} decisions."
 
 
-def conflict_notes(db: Connection, corpus_id: int, decision_ids: list[int]) -> list[str]:
+def conflict_notes(db: Connection, decision_ids: list[int]) -> list[str]:
     """Say which of the decisions that were just put back do not apply."""
-    mine, questions = set(decision_ids), doubles.opinions_beside(db, corpus_id, decision_ids)
+    mine, questions = set(decision_ids), doubles.opinions_beside(db, decision_ids)
     states = [(one.id, one.state) for question in questions for one in question if one.id in mine]
     notes = []
     if disputed := [n for n, state in states if state == DISPUTED]:
@@ -142,7 +142,7 @@ def _named(ids: list[int], singular: str, plural: str) -> str:
 def _left_after_undo(view: View, db: Connection, undone: list[int], viewer: int | None) -> list[str]:
     """Say what still applies. An opinion that awaits a second is not named: the second may be the viewer's."""
     corpus_id = view.corpus.id
-    beside = [one for question in doubles.decisions_beside(db, corpus_id, undone) for one in question]
+    beside = [one for question in doubles.decisions_beside(db, undone) for one in question]
     applying = {one.id for one in beside if one.state == ACTIVE}
     awaiting = {row.id for row in doubles.awaiting(db, corpus_id)} if any(one.double for one in beside) else set()
     notes = ["The other opinion applies alone, and awaits a second again."] if applying & awaiting else []

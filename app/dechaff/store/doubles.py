@@ -6,10 +6,25 @@ start, and are marked `double`. Any other decision becomes one if it is ever dis
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, FromClause, and_, bindparam, case, exists, func, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    FromClause,
+    Integer,
+    Select,
+    and_,
+    bindparam,
+    case,
+    exists,
+    func,
+    or_,
+    select,
+    true,
+)
 
-from dechaff.store.database import AnyRow, listed
+from dechaff.store.database import AnyRow, listed, to_json, values_in
 from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, STATE, UNDONE, USER_NAME, state_of, switch
 from dechaff.store.tables import decisions, policies, switches, users
 
@@ -20,43 +35,53 @@ def _first(table: FromClause) -> ColumnElement[int]:
     return func.coalesce(table.c.about, table.c.id)
 
 
-def _on_item(table: FromClause) -> ColumnElement[bool]:
-    return and_(table.c.item_id >= 0, table.c.action != "skip")
+def _item(table: FromClause) -> ColumnElement[int]:
+    """The item that was decided on, even if its passage was shortened or extended first."""
+    return func.coalesce(table.c.settles, table.c.item_id)
 
 
-# `double` is named so that the index serves.
-_SAME_ITEM = and_(
-    _other.c.corpus_id == _c.corpus_id, _other.c.double.in_([False, True]), _other.c.item_id == _c.item_id
-)
+def _is_on(table: FromClause, corpus_id: ColumnElement[int], item_id: ColumnElement[int]) -> ColumnElement[bool]:
+    """Compare `_item`, in terms that the indexes serve."""
+    c = table.c
+    itself = and_(c.corpus_id == corpus_id, c.double.in_([False, True]), c.item_id == item_id, _item(table) == item_id)
+    return and_(item_id >= 0, c.action != "skip", or_(itself, and_(c.corpus_id == corpus_id, c.settles == item_id)))
+
+
+_SAME_ITEM = and_(_c.action != "skip", _is_on(_other, _c.corpus_id, _item(decisions)))
 _SAME_DOCUMENT = and_(_other.c.corpus_id == _c.corpus_id, _other.c.document == _c.document)
 _SAME_ASKING = and_(_SAME_DOCUMENT, _first(_other) == _first(decisions))
+_QUESTION = _item(decisions), case((_c.document.is_not(None), _first(decisions)))
 
-SETTLED = or_(
-    and_(_on_item(decisions), exists().where(_SAME_ITEM, state_of(_other) == OVERRULED)),
-    and_(_c.document.is_not(None), exists().where(_SAME_ASKING, state_of(_other) == OVERRULED)),
-)
+SETTLED = or_(*(exists().where(same, state_of(_other) == OVERRULED) for same in (_SAME_ITEM, _SAME_ASKING)))
 """For a query of `decisions`: whether an admin has settled a conflict over this decision's question."""
 
-_LIVE = (
-    select(_c.id, _c.item_id, _c.document, _c.user_id, _first(decisions).label("first"))
-    .where(_c.corpus_id == bindparam("corpus"), _c.double)
-    .order_by(_c.id)
-)
-_ANOTHER = and_(_other.c.double, or_(_other.c.user_id != _c.user_id, _other.c.id > _c.id), state_of(_other) != UNDONE)
-_RELABELLED = exists().where(_SAME_DOCUMENT, _other.c.id > _c.id, state_of(_other).in_([ACTIVE, DISPUTED]))
-_AWAITING_ITEMS = _LIVE.where(_c.item_id >= 0, ~exists().where(_SAME_ITEM, _ANOTHER), STATE == ACTIVE)
-_AWAITING_LABELS = _LIVE.where(_c.item_id < 0, ~exists().where(_SAME_ASKING, _ANOTHER), STATE == ACTIVE, ~_RELABELLED)
-_AWAITING_ITEM = _AWAITING_ITEMS.where(_c.item_id == bindparam("item"))
-_AWAITING_LABEL = _AWAITING_LABELS.where(_c.document == bindparam("document"))
+
+def _awaiting(among: ColumnElement[bool]) -> Select[Any]:
+    given = select(func.max(_c.id)).where(among, _c.double, STATE != UNDONE).group_by(*_QUESTION)
+    alone = given.having(func.min(_c.user_id) == func.max(_c.user_id)).correlate(None)
+    relabelled = exists().where(_SAME_DOCUMENT, _other.c.id > _c.id, state_of(_other).in_([ACTIVE, DISPUTED]))
+    query = select(_c.id, _item(decisions).label("item_id"), _c.document, _c.user_id, _first(decisions).label("first"))
+    return query.where(_c.id.in_(alone), STATE == ACTIVE, ~relabelled).order_by(_c.id)
+
+
+_CORPUS = bindparam("corpus", type_=Integer)
+_AWAITING_OF = {
+    labels: _awaiting(and_(_c.corpus_id == _CORPUS, among))
+    for labels, among in ((None, true()), (False, _c.item_id >= 0), (True, _c.item_id < 0))
+}
+_AWAITING_ITEM = _awaiting(_is_on(decisions, _CORPUS, bindparam("item", type_=Integer)))
+_AWAITING_LABEL = _awaiting(and_(_c.corpus_id == _CORPUS, _c.document == bindparam("document")))
 
 _IS_OPINION = or_(_c.double, exists().where(switches.c.decision_id == _c.id, switches.c.state == DISPUTED))
-_QUESTION = _c.item_id, case((_c.document.is_not(None), _first(decisions)))
 _NOT_UNDONE = (
     select(*_QUESTION, _c.id, _c.user_id, USER_NAME, _c.action, STATE, _c.labels, _c.double)
     .outerjoin_from(decisions, users)
-    .where(_c.corpus_id == bindparam("corpus"), STATE != UNDONE)
+    .where(STATE != UNDONE)
     .order_by(_c.id)
 )
+_NAMED = select(_other.c.id).where(_c.id.in_(values_in(bindparam("ids")))).correlate(None)
+_BESIDE = _NOT_UNDONE.where(_c.id.in_(_NAMED.where(_SAME_ITEM).union_all(_NAMED.where(_SAME_ASKING))))
+_OPINIONS_BESIDE = _BESIDE.where(_IS_OPINION)
 
 
 @dataclass(frozen=True)
@@ -82,8 +107,7 @@ def awaiting(db: Connection, corpus_id: int, *, labels: bool | None = None) -> l
 
     One is alone until the second is given, and again if either is undone. The next is to be `about` its `first`.
     """
-    queries = {False: [_AWAITING_ITEMS], True: [_AWAITING_LABELS], None: [_AWAITING_ITEMS, _AWAITING_LABELS]}[labels]
-    return [row for query in queries for row in db.execute(query, {"corpus": corpus_id})]
+    return list(db.execute(_AWAITING_OF[labels], {"corpus": corpus_id}))
 
 
 def awaiting_on(db: Connection, corpus_id: int, item_id: int | None) -> AnyRow | None:
@@ -107,33 +131,26 @@ def withheld_from(db: Connection, corpus_id: int, user_id: int) -> set[int]:
     return {first.id for first in firsts}.union(db.scalars(earlier.where(_c.user_id != user_id)))
 
 
-def _by_question(db: Connection, corpus_id: int, *conditions: ColumnElement[bool]) -> list[list[Opinion]]:
+def _by_question(rows: Iterable[AnyRow]) -> list[list[Opinion]]:
     questions: dict[tuple[int, int | None], list[Opinion]] = {}
-    for item_id, first, *fields in db.execute(_NOT_UNDONE.where(*conditions), {"corpus": corpus_id}):
+    for item_id, first, *fields in rows:
         questions.setdefault((item_id, first), []).append(Opinion(*fields))
     return list(questions.values())
 
 
 def opinions(db: Connection, corpus_id: int) -> list[list[Opinion]]:
     """Return, for each question, the opinions that are not undone, oldest first."""
-    return _by_question(db, corpus_id, _IS_OPINION)
+    return _by_question(db.execute(_NOT_UNDONE.where(_c.corpus_id == corpus_id, _IS_OPINION)))
 
 
-def _beside(decision_ids: Iterable[int]) -> ColumnElement[bool]:
-    mine = _c.id.in_(listed(decision_ids))
-    on_items = select(_other.c.id).where(mine, _on_item(decisions), _SAME_ITEM, _on_item(_other))
-    on_documents = select(_other.c.id).where(mine, _SAME_ASKING)
-    return _c.id.in_(on_items.correlate(None).union_all(on_documents.correlate(None)))
-
-
-def opinions_beside(db: Connection, corpus_id: int, decision_ids: Iterable[int]) -> list[list[Opinion]]:
+def opinions_beside(db: Connection, decision_ids: Iterable[int]) -> list[list[Opinion]]:
     """Like `opinions`, for just the questions of these decisions."""
-    return _by_question(db, corpus_id, _beside(decision_ids), _IS_OPINION)
+    return _by_question(db.execute(_OPINIONS_BESIDE, {"ids": to_json(list(decision_ids))}))
 
 
-def decisions_beside(db: Connection, corpus_id: int, decision_ids: Iterable[int]) -> list[list[Opinion]]:
+def decisions_beside(db: Connection, decision_ids: Iterable[int]) -> list[list[Opinion]]:
     """Like `opinions_beside`, with the decisions that are no opinions too."""
-    return _by_question(db, corpus_id, _beside(decision_ids))
+    return _by_question(db.execute(_BESIDE, {"ids": to_json(list(decision_ids))}))
 
 
 def reconcile(db: Connection, corpus_id: int, user_id: int | None, changed: Iterable[int]) -> None:
@@ -142,7 +159,7 @@ def reconcile(db: Connection, corpus_id: int, user_id: int | None, changed: Iter
     One stays overruled only while an opinion that differs from it is left.
     """
     due: dict[str, list[int]] = {ACTIVE: [], DISPUTED: []}
-    for question in opinions_beside(db, corpus_id, changed):
+    for question in opinions_beside(db, changed):
         upheld = {opinion.verdict for opinion in question if opinion.state in due}
         live = [opinion for opinion in question if opinion.state in due or upheld <= {opinion.verdict}]
         state = DISPUTED if len({opinion.verdict for opinion in live}) > 1 else ACTIVE

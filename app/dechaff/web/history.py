@@ -31,6 +31,7 @@ def index(corpus: str) -> str:
         corpus=corpus,
         decisions=decisions,
         total=total,
+        withheld=0 if mine else history.count_withheld(current_instance(), corpus, current_user().id),
         page=page,
         actions=(*ACTIONS, "spare", "label"),
         action=action,
@@ -41,7 +42,8 @@ def index(corpus: str) -> str:
 @bp.get("/<int:decision_id>")
 def show(corpus: str, decision_id: int) -> str:
     decision = history.get_decision(current_instance(), corpus, decision_id, current_user().id)
-    return render_template("history/show.html", corpus=corpus, decision=decision)
+    changes = history.changes_to(current_instance(), decision)
+    return render_template("history/show.html", corpus=corpus, decision=decision, changes=changes)
 
 
 @bp.post("/<int:decision_id>/<any(undo, redo):change>")
