@@ -53,9 +53,9 @@ def test_refusals_come_back_from_workers(machines, tmp_path, monkeypatch):
             with pytest.raises(ClusterError, match="storage that they all share"):
                 cluster.current().run_all(Ledger(tmp_path, "another machine's").check_shared, [sizes], print)
     monkeypatch.setattr("dechaff.cluster.connection.own_version", lambda: "99")
-    with pytest.raises(ClusterError, match=r"worker .* is dechaff 99"), cluster.on_cluster(machines[0]):
+    with pytest.raises(ClusterError, match=r"worker .* has dechaff 99"), cluster.on_cluster(machines[0]):
         pass
-    with pytest.raises(ClusterError, match="is dechaff 99"):
+    with pytest.raises(ClusterError, match="has dechaff 99"):
         run(len, list, "99")
 
 
@@ -66,6 +66,36 @@ def test_training_gives_the_same_report(machines, instance, make_corpus):
         loaded = cluster.current().on_each_worker(lambda: "dechaff.learn.validation" in sys.modules)
     assert any(loaded.values())
     assert spread["conditions"] == train(instance, "c", model="thesis").report["conditions"]
+
+
+@pytest.mark.parametrize(("package", "theirs"), [("distributed", "2025.1.0"), ("python", "3.9.1.final.0")])
+def test_a_scheduler_of_another_release_is_named(machines, monkeypatch, package, theirs):
+    reports = distributed.Client.get_versions
+
+    def other(client):
+        found = reports(client)
+        found["scheduler"]["packages"][package] = theirs
+        return found
+
+    monkeypatch.setattr(distributed.Client, "get_versions", other)
+    named = r"The scheduler has (Dask 2025\.1\.0|Python 3\.9), and"
+    with pytest.raises(ClusterError, match=named), cluster.on_cluster(machines[0]):
+        pass
+
+
+def test_a_scheduler_that_speaks_otherwise_is_told_plainly(machines, monkeypatch):
+    monkeypatch.setattr(distributed.Client, "wait_for_workers", lambda client: None)
+    with pytest.raises(ClusterError, match=r"not understood .* Install Dask"), cluster.on_cluster(machines[0]):
+        pass
+
+
+def test_an_old_or_broken_dask_here_is_told_plainly(machines, monkeypatch):
+    monkeypatch.setattr("dechaff.cluster.connection.version", lambda _: "2.30.1")
+    with pytest.raises(InputError, match=r"needs Dask 2025\.1 or later"), cluster.on_cluster(machines[0]):
+        pass
+    monkeypatch.setitem(sys.modules, "dechaff.cluster.connection", None)
+    with pytest.raises(InputError, match="cannot be used"), cluster.on_cluster(machines[0]):
+        pass
 
 
 def test_a_worker_killed_in_mid_run_changes_nothing(machines, tmp_path, monkeypatch):

@@ -1,9 +1,11 @@
 """The real loading code, with a small real model."""
 
+import os
 import shutil
 import stat
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -172,6 +174,37 @@ def test_an_unknown_id_and_no_network_are_told_apart(source, hub):
     with pytest.raises(InputError, match="cannot be reached"):
         find("nobody/nothing")
     assert find(SMALL) == find(SMALL, source.revision) == source
+
+
+@pytest.mark.parametrize(
+    "missing",
+    [["config.json"], ["tokenizer.json", "vocab.txt"], ["1_Pooling"], ["README.md", "modules.json", "1_Pooling"]],
+)
+def test_a_model_half_in_the_cache_is_completed(source, hub, tmp_path, monkeypatch, missing):
+    import huggingface_hub
+
+    def link(files):
+        shutil.copytree(source.folder, snapshot, copy_function=os.symlink, ignore=lambda *_: files)
+
+    snapshot = tmp_path / f"models--{SMALL.replace('/', '--')}" / "snapshots" / source.revision
+    link(missing)
+    fetch = partial(huggingface_hub.snapshot_download, cache_dir=tmp_path)
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", fetch)
+    hub(None)
+    if "README.md" not in missing:
+        with pytest.raises(InputError, match="missing on this machine"):
+            find(SMALL, source.revision)
+
+    def completing(name, **options):
+        if not options["local_files_only"]:
+            shutil.rmtree(snapshot)
+            link([])
+        return fetch(name, **options | {"local_files_only": True})
+
+    monkeypatch.setattr(huggingface_hub, "model_info", lambda *_, **__: None)
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", completing)
+    found = find(SMALL, source.revision)
+    assert found.folder == snapshot and all((snapshot / name).exists() for name in missing)
 
 
 def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):

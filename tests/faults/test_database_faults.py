@@ -74,3 +74,10 @@ def test_the_log_that_a_killed_newer_version_left_stays_too(instance, tmp_path_f
         Instance(left)
     assert {name: (left / name).read_bytes() for name in before} == before
     assert query(left, "SELECT * FROM alembic_version") == [("9999",)]
+
+
+def test_an_old_sqlite_is_refused_before_a_database_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(DechaffError, match=r"needs SQLite 3\.35"):
+        Instance(tmp_path)
+    assert not (tmp_path / "dechaff.db").exists()

@@ -28,7 +28,10 @@ def on_cluster(address: str | None) -> Iterator[None]:
         return
     if not find_spec("distributed"):
         raise InputError(f"--scheduler needs Dask, which is an optional extra. {how_to_install('cluster')}")
-    from dechaff.cluster.connection import connect
+    try:
+        from dechaff.cluster.connection import connect
+    except Exception as error:  # Dask raises whatever its parts do when their versions do not fit each other.
+        raise InputError(f"The Dask installed here cannot be used ({error}). {how_to_install('cluster')}") from error
 
     with connect(address) as cluster:
         token = _current.set(cluster)

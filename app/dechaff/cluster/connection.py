@@ -15,13 +15,15 @@ from distributed import Client, KilledWorker, as_completed
 from distributed.comm import CommClosedError
 
 from dechaff.cluster.tasks import ClusterError, other_version, own_version, run
-from dechaff.errors import InputError
+from dechaff.errors import DechaffError, InputError
+from dechaff.extras import how_to_install
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10.0
 WORKER_SECONDS = 60.0
+MIN_DASK_YEAR = 2025
 
 
 class Cluster:
@@ -72,32 +74,67 @@ class Cluster:
 def connect(address: str) -> Iterator[Cluster]:
     if not address.strip():
         raise InputError("--scheduler needs an address, such as tcp://10.0.0.1:8786.")
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
-        raise ClusterError(
-            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give the address "
-            "that it prints, such as tcp://10.0.0.1:8786."
-        ) from None
+    if int((own := version("distributed")).partition(".")[0]) < MIN_DASK_YEAR:
+        raise InputError(f"--scheduler needs Dask {MIN_DASK_YEAR}.1 or later, not {own}. {how_to_install('cluster')}")
+    with _greeting(address):
+        try:
+            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError):
+            raise ClusterError(
+                f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give the address "
+                "that it prints, such as tcp://10.0.0.1:8786."
+            ) from None
     # Dask logs tracebacks for a lost scheduler, which `run_all` tells in one sentence.
     log = logging.getLogger("distributed.client")
     level = log.level
     log.setLevel(logging.CRITICAL)
     try:
         with closing(client):
-            _check(client, address)
+            with _greeting(address):
+                _check(client, address)
             yield Cluster(client)
     finally:
         log.setLevel(level)
 
 
+@contextmanager
+def _greeting(address: str) -> Iterator[None]:
+    """Dask's protocol changes between releases, so another one can fail in any way before it has said which it is."""
+    try:
+        yield
+    except DechaffError:
+        raise
+    except Exception as error:
+        raise ClusterError(
+            f"The scheduler at {address} was not understood ({type(error).__name__}: {error}). "
+            f"Install Dask {version('distributed')}, which this command has, on every machine."
+        ) from error
+
+
+def _releases(report: dict[str, Any]) -> dict[str, str]:
+    """From Dask's report on one process, take what must agree for it to unpack another's messages."""
+    packages = report["packages"]
+    return {"Dask": packages["distributed"], "Python": ".".join(packages["python"].split(".")[:2])}
+
+
+def _check_releases(client: Client) -> None:
+    reports = client.get_versions()
+    others = {"The scheduler": reports["scheduler"]} | {f"The worker {at}": r for at, r in reports["workers"].items()}
+    for who, report in others.items():
+        for package, ours in _releases(reports["client"]).items():
+            if (theirs := _releases(report)[package]) != ours:
+                raise other_version(who, theirs, ours, package)
+
+
 def _check(client: Client, address: str) -> None:
+    _check_releases(client)  # Before waiting, since a worker of another release may never manage to join.
     try:
         client.wait_for_workers(1, timeout=WORKER_SECONDS)
     except TimeoutError:
         raise ClusterError(
             f"The scheduler at {address} has no workers. Start some with: dask worker {address} --nthreads 1"
         ) from None
+    _check_releases(client)
     found = {f"The worker {at}": has for at, has in client.run(version, "dechaff", on_error="return").items()}
     try:
         found["The scheduler"] = client.run_on_scheduler(version, "dechaff")  # It unpacks the tasks, too.

@@ -21,9 +21,11 @@ def own_version() -> str:
     return version("dechaff")
 
 
-def other_version(who: str, theirs: object, ours: str) -> ClusterError:
-    has = f"dechaff {theirs}" if isinstance(theirs, str) else "no dechaff"
-    return ClusterError(f"{who} has {has}, and this command is dechaff {ours}. Install the same one on every machine.")
+def other_version(who: str, theirs: object, ours: str, package: str = "dechaff") -> ClusterError:
+    has = f"{package} {theirs}" if isinstance(theirs, str) else f"no {package}"
+    return ClusterError(
+        f"{who} has {has}, and this command has {package} {ours}. Install the same one on every machine."
+    )
 
 
 def run(work: Callable[[Any], Any], task: Callable[[], Any], wanted: str) -> Any:

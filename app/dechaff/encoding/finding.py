@@ -12,9 +12,12 @@ from dechaff.progress import Progress, silent
 
 _POOLING = "1_Pooling/config.json"
 _SETTINGS = ("*.json", "*.txt", "*.model", _POOLING)
-_WEIGHTS = ("model.safetensors", "model-*.safetensors")
+_SHARDS = "model-*.safetensors"
+_WEIGHTS = ("model.safetensors", _SHARDS)
+_VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
 _CARD = "README.md"
 _MOST_DATASETS = 12
+_HUB_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -55,13 +58,36 @@ def find(name: str, revision: str | None = None, progress: Progress = silent) ->
         return Source(str(folder.resolve()), digest, folder)
     if not re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", name, re.ASCII):
         raise InputError(f"The encoder {name!r} is neither a folder nor a hub id, such as {next(iter(KNOWN))}.")
-    folder = _downloaded(name, revision) or _download(name, revision, progress)
+    cached = _cached(name, revision)
+    # Transformers fetches neither the card nor the pooling. What it or a broken download has left is completed.
+    if cached and ((_is_whole(cached) and (cached / _CARD).is_file()) or not _hub_has(name, cached.name)):
+        folder = cached
+    else:
+        folder = _download(name, cached.name if cached else revision, progress)
+    if cached and not _is_whole(folder):
+        raise InputError(
+            f"Files of {name} are missing on this machine, and the Hugging Face hub did not give them. Connect and "
+            "try again. A model needs config.json, a tokenizer, and its weights as model.safetensors."
+        )
     _check_files(name, folder)
     return Source(name, folder.name, folder)
 
 
 def _has_weights(folder: Path) -> bool:
     return any(any(folder.glob(pattern)) for pattern in _WEIGHTS)
+
+
+def _is_whole(folder: Path) -> bool:
+    """Whether a snapshot has a tokenizer, its weights, and each file that its own lists name."""
+    needed = {"config.json"}
+    for listing in folder.glob("model.safetensors.index.json"):
+        needed.update(re.findall(r"model-[\w-]+\.safetensors", listing.read_text("utf-8")))
+    if any(folder.glob(_SHARDS)):
+        needed.add("model.safetensors.index.json")
+    if any(b"1_Pooling" in listing.read_bytes() for listing in folder.glob("modules.json")):
+        needed.add(_POOLING)
+    has_tokenizer = any(any(folder.glob(pattern)) for pattern in _VOCABULARIES)
+    return has_tokenizer and _has_weights(folder) and all((folder / name).is_file() for name in needed)
 
 
 def _check_files(name: str, folder: Path) -> None:
@@ -82,12 +108,22 @@ def _snapshot(name: str, revision: str | None, *, local: bool) -> Path:
     )
 
 
-def _downloaded(name: str, revision: str | None) -> Path | None:
+def _cached(name: str, revision: str | None) -> Path | None:
     try:
-        folder = _snapshot(name, revision, local=True)
+        return _snapshot(name, revision, local=True)
     except (OSError, ValueError):
         return None
-    return folder if _has_weights(folder) else None
+
+
+def _hub_has(name: str, revision: str) -> bool:
+    """Ask once. With no network, a download would go on trying for most of a minute."""
+    from huggingface_hub import model_info
+
+    try:
+        model_info(name, revision=revision, timeout=_HUB_SECONDS)
+    except Exception:  # Whatever the hub's transport of the day raises.
+        return False
+    return True
 
 
 def _download(name: str, revision: str | None, progress: Progress) -> Path:
@@ -104,7 +140,7 @@ def _download(name: str, revision: str | None, progress: Progress) -> Path:
                 "Check the spelling. For a private or gated model, set HF_TOKEN."
             ) from error
         raise InputError(
-            f"The encoder {name} is not on this machine, and the Hugging Face hub cannot be reached. "
+            f"The encoder {name} is not whole on this machine, and the Hugging Face hub cannot be reached. "
             "Connect and try again, or copy the model here and name its folder."
         ) from error
     except Exception as error:  # A transfer that breaks off raises whatever the hub's transport of the day does.

@@ -32,6 +32,8 @@ from dechaff.paths import ROOT
 
 MIGRATIONS = ROOT / "migrations"
 PATIENCE_SECONDS = 120
+MIN_SQLITE = (3, 35)
+"""The first with `RETURNING`."""
 # One statement binds at most 32,766 values.
 ROWS_PER_INSERT = 500
 
@@ -90,10 +92,22 @@ def is_newer(path: Path) -> bool:
     return False
 
 
+def _check_sqlite() -> None:
+    with suppress(sqlite3.OperationalError), closing(sqlite3.connect(":memory:")) as db:
+        # Before 3.38 a build may lack the JSON functions.
+        if sqlite3.sqlite_version_info >= MIN_SQLITE and db.execute("SELECT json('1')").fetchone():
+            return
+    raise DechaffError(
+        f"dechaff needs SQLite {'.'.join(map(str, MIN_SQLITE))} or later, with its JSON functions, and this Python has "
+        f"SQLite {sqlite3.sqlite_version}. Install dechaff in a newer Python, such as one from uv or conda-forge."
+    )
+
+
 class Database:
     """Opens the file, creating it or bringing it up to date."""
 
     def __init__(self, path: Path) -> None:
+        _check_sqlite()
         self.path = path
         if not path.exists():
             path.touch(mode=0o600)  # SQLite gives its log the same permissions.
