@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from pathlib import Path
-from threading import RLock
 
 from filelock import BaseFileLock, FileLock
 
@@ -23,7 +22,6 @@ class Instance:
         with self.lock("database"):
             self.db = Database(self.folder / "dechaff.db")
         self.views = ViewCache()
-        self.view_locks: dict[str, RLock] = {}
 
     def subfolder(self, name: str) -> Path:
         """Return a folder of the instance that only its owner can read."""
