@@ -96,7 +96,7 @@ def test_a_lone_ordinary_document_is_kept_whole(tmp_path, content):
 
 
 def test_a_folder_of_documents_gives_one_for_each_file(tmp_path):
-    files = {"a/1.txt": TEXTS, "a/2.txt": "x\ty\n" * 4, "b/3.txt": TEXTS * 3, "b/4.txt": "la la\nla la la\n" * 15}
+    files = {"a/1.txt": TEXTS, "a/2.txt": "x\ty\n" * 40, "b/3.txt": TEXTS * 3, "b/4.txt": "la la\nla la la\n" * 15}
     assert {document.id: document.text for document in read(write(tmp_path, files))[0]} == files
 
 

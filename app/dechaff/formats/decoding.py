@@ -35,7 +35,7 @@ class NotTextError(InputError):
 
     def __init__(self, encoding: str) -> None:
         super().__init__(
-            f"it is not {encoding} text; mend it, or if the whole file is in another encoding, name that with --encoding"
+            f"it is not {encoding} text; mend it or, if the whole file is in another encoding, give --encoding"
         )
 
 

@@ -116,22 +116,23 @@ def _kind_of_plain_text(source: Source, options: ReadOptions) -> Kind:
         return DELIMITED
     if source.name in source.neighbours.label_lists.values():
         return LINES
-    if source.named or unknown or len(lines) >= MIN_RECORDS:
-        if _are_objects(lines):
-            return JSONL
-        if _is_table(lines, options):
-            return DELIMITED
+    if (kind := table_kind(lines, options.text_column)) and (
+        source.named or unknown or source.size > _LONG_BYTES or source.neighbours.mostly_tables
+    ):
+        return kind
     return LINES if _may_be_records(source, start) else FILE
 
 
-def _is_table(lines: list[str], options: ReadOptions) -> bool:
-    """Tell whether the first line names the text column, or all have equally many tabs that are no indentation."""
+def table_kind(lines: list[str], text_column: str | None = None) -> Kind | None:
+    """Go by JSON objects, a header that names the text column, or equally many tabs that are no indentation."""
+    if _are_objects(lines):
+        return JSONL
+    if len(lines) < 2:
+        return None
     names = [cell.strip('" ').casefold() for cell in re.split(r"[,;|\t]", lines[0][:1000])]
-    is_sentence = lines[0].rstrip().endswith((".", "!", "?"))
-    if len(lines) > 1 and len(names) > 1 and not is_sentence and (options.text_column or "text").casefold() in names:
-        return True
-    tabs = {line.count("\t") for line in lines}
-    return len(lines) >= 3 and len(tabs) == 1 and 2 * sum("\t" in line.strip() for line in lines) > len(lines)
+    headed = len(names) > 1 and (text_column or "text").casefold() in names and lines[0].rstrip()[-1] not in ".!?"
+    even = len(lines) > 2 and len({line.count("\t") for line in lines}) == 1
+    return DELIMITED if headed or (even and 2 * sum("\t" in line.strip() for line in lines) > len(lines)) else None
 
 
 def _may_be_records(source: Source, start: list[str]) -> bool:

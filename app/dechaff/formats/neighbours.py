@@ -10,7 +10,7 @@ from dechaff.errors import InputError
 from dechaff.formats.archives import File
 from dechaff.formats.columns import fits_as_label
 from dechaff.formats.decoding import WESTERN, TextFile, first_lines, legacy_evidence, shared_encoding
-from dechaff.formats.kinds import BY_SUFFIX, FEW_FILES, MIN_RECORDS
+from dechaff.formats.kinds import BY_SUFFIX, FEW_FILES, MIN_RECORDS, table_kind
 from dechaff.formats.layout import suffix_of
 from dechaff.formats.summary import ReadSummary
 
@@ -47,6 +47,12 @@ class Neighbours:
         """Those with no extension that says what they hold, if the import is small enough for them to be tables."""
         files = self.files.items() if self.total <= FEW_FILES else ()
         return {name: file for name, file in files if suffix_of(name) not in BY_SUFFIX}
+
+    @cached_property
+    def mostly_tables(self) -> bool:
+        """Whether most of the plain text looks like tables. Among documents, one that does is a document too."""
+        tables = sum(file.size for file in self.plain.values() if table_kind(_filled_lines(file)[:50]))
+        return 2 * tables > sum(file.size for file in self.plain.values())
 
     @cached_property
     def label_lists(self) -> dict[str, str | None]:

@@ -2,16 +2,15 @@
 
 import glob
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 import duckdb
-import orjson
 
 from dechaff.errors import InputError
 from dechaff.formats.columns import SAMPLE
 from dechaff.formats.document import Document
 from dechaff.formats.jsonl import parse_lines
+from dechaff.formats.labels import class_names
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.records import to_documents
 from dechaff.formats.sources import Source
@@ -39,7 +38,8 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
             con.execute(f"SELECT {row} FROM (FROM {_FILE} USING SAMPLE reservoir({SAMPLE} ROWS) REPEATABLE (0))", path)
             sample = [record for _, record in parse_lines(source.name, _lines(con, total, silent), ReadSummary())]
             table = source.peers.choose(source.name, sample, options)
-            table.unit, table.class_names = "row", _class_names(con, path)
+            metadata = con.execute("SELECT value FROM parquet_kv_metadata($path)", path).fetchall()
+            table.unit, table.class_names = "row", class_names(value for (value,) in metadata)
             if str(columns.get(table.text)) == "BLOB":
                 _check_utf8(con, path, list(columns).index(table.text) + 1, f"{source.name}: “{table.text}”")
             con.execute(f"SELECT {row} FROM {_FILE}", path)
@@ -86,20 +86,6 @@ def _check_utf8(con: duckdb.DuckDBPyConnection, path: dict[str, str], position: 
     bad = f"#{position} IS NOT NULL AND try(decode(#{position})) IS NULL"
     if con.execute(f"SELECT 1 FROM {_FILE} WHERE {bad} LIMIT 1", path).fetchall():
         raise InputError(f"{column} holds bytes that are not UTF-8. Save it as text, or choose another --text-column.")
-
-
-def _class_names(con: duckdb.DuckDBPyConnection, path: dict[str, str]) -> dict[str, list[str]]:
-    """Return the names of each column's numbered classes, as the `datasets` library stores them."""
-    found = {}
-    for (value,) in con.execute(
-        "SELECT value FROM parquet_kv_metadata($path) WHERE key = 'huggingface'", path
-    ).fetchall():
-        with suppress(ValueError, LookupError, TypeError, AttributeError):
-            for column, feature in orjson.loads(value)["info"]["features"].items():
-                inner = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
-                if isinstance(names := inner.get("names"), list) and all(isinstance(name, str) for name in names):
-                    found[column] = names
-    return found
 
 
 def _lines(con: duckdb.DuckDBPyConnection, total: int, progress: Progress) -> Iterator[tuple[int, str]]:

@@ -36,7 +36,7 @@ def read_documents(
     """
     with ExitStack() as cleanup:
         sources = find_sources(paths, summary, cleanup, progress, options=options)
-        _check_options_apply(sources, options, summary)
+        check_options_apply(sources, options, summary)
         total = sum(source.size for source in sources) or 1
         done, reached = 0, 0.0
 
@@ -58,7 +58,7 @@ def read_documents(
     progress(1, "Files read")
 
 
-def _check_options_apply(sources: list[Source], options: ReadOptions, summary: ReadSummary) -> None:
+def check_options_apply(sources: list[Source], options: ReadOptions, summary: ReadSummary) -> None:
     """Refuse an option that no file can use: whoever gave it expects other documents than would come."""
 
     def none_is(wanted: Callable[[Kind], bool]) -> bool:

@@ -3,9 +3,10 @@
 import datetime
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, repeat
+from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, PasswordError, SheetVisibleEnum
 
@@ -109,9 +110,10 @@ def _grids(source: Source, summary: ReadSummary) -> dict[str, list[Row]]:
 def _rows(sheet: CalamineSheet, formulas: Formulas, name: str, summary: ReadSummary) -> Iterator[Row]:
     left = sheet.start[1] if sheet.start else 0
     below = repeat([""] * sheet.width, max(formulas, default=0) - (sheet.end or (0, 0))[0] - 1)
+    rows: Iterable[list[Any]] = chain(sheet.iter_rows(preserve_errors=True), below) if sheet.start else ()
     line = 0
     try:
-        for line, row in enumerate(chain(sheet.iter_rows(preserve_errors=True), below) if sheet.start else (), 1):
+        for line, row in enumerate(rows, 1):
             if row.count("") == len(row) and line not in formulas:
                 continue
             cells = [cell if type(cell) is str else _text(cell, name, line, summary) for cell in row]
