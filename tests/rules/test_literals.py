@@ -16,8 +16,9 @@ from dechaff.services.applying import apply_rules
 from dechaff.services.context import context
 from dechaff.services.deciding import decide
 from dechaff.services.instance import Instance
+from dechaff.services.queue import list_items
 from dechaff.services.rules import load_rules, save_rules
-from dechaff.services.shapes import Choice
+from dechaff.services.shapes import Choice, Filter
 from dechaff.services.training import train
 from dechaff.services.undoing import undo
 from dechaff.store import decisions
@@ -102,6 +103,12 @@ def test_an_item_of_few_words_keeps_its_placeholders_but_typing_it_does_not(inst
     assert context(instance, "c", Choice(item.id, tokens=(1, 8))).item.id == item.id
     decide(instance, "c", "noise", item=item.id, tokens=(2, 8))
     assert list(cleaned(instance).values()) == ["Rain. ", "Sun. "]
+
+
+def test_the_queue_filtered_by_an_address_has_the_items_that_hold_it_anywhere(instance, make_corpus):
+    make_corpus([f"{words} http://{site}.example" for words, sites in [("a b", "xy"), ("c d", "zx")] for site in sites])
+    for text, count in [("http://x.example", 2), ("http://y.example", 1), ("d http://y.example", 0), ("<url>", 2)]:
+        assert list_items(instance, "c", "longest", Filter("passage", contains=text))[0] == count, text
 
 
 def test_a_placeholder_that_stands_in_the_corpus_as_text_matches_that_text(instance, make_corpus):

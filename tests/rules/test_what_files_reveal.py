@@ -9,7 +9,8 @@ from dechaff.errors import InputError
 from dechaff.model import file as model_file
 from dechaff.model.model import Model
 from dechaff.rules import file
-from dechaff.services import models
+from dechaff.services import models, runs
+from dechaff.services.appendix import appendix
 from dechaff.services.deciding import decide
 from dechaff.services.rules import load_rules, save_rules
 from dechaff.services.training import train
@@ -40,6 +41,16 @@ def decided(instance, make_corpus):
 def unpacked(data):
     with ZipFile(BytesIO(data)) as archive:
         return b"\n".join(map(archive.read, archive.namelist())).decode("latin-1").lower()
+
+
+def test_rules_appendix_and_report_show_placeholders_and_only_the_literals_decided_on(instance, decided):
+    run = train(instance, "c")
+    files = [save_rules(instance, "c"), appendix(instance, "c"), *(runs.render(run, format) for format in runs.FORMATS)]
+    for data in files:
+        text = data.decode().replace("&lt;", "<").replace("&gt;", ">")
+        assert "Kindly telephone <number> or message <email> whenever" in text
+        assert "http://a.example/decided" in text
+        assert [secret for secret in REAL if secret in text] == []
 
 
 @pytest.mark.parametrize(("model", "options"), [("default", {}), ("svm", {"min_df": 1, "transductive": True})])

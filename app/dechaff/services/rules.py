@@ -79,12 +79,9 @@ def _rule(row: Any, prints: dict[int, str]) -> Rule:
     return Rule(row.action, tuple(row.words.split("\n")), row.text, row.extent)
 
 
-def rule_set(db: Connection, corpus: corpora.Corpus) -> RuleSet:
-    return RuleSet(corpus.tokenizer, tuple(_active_rules(db, corpus).values()), tuple(text_columns(db, corpus.id)))
-
-
 def rules_of(view: View, db: Connection) -> RuleSet:
-    return rule_set(db, view.corpus)
+    rules = tuple(_active_rules(db, view.corpus).values())
+    return RuleSet(view.corpus.tokenizer, rules, tuple(text_columns(db, view.corpus.id)))
 
 
 def save_rules(instance: Instance, corpus: str) -> bytes:
