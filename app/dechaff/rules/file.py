@@ -52,7 +52,7 @@ def loads(data: bytes) -> RuleSet:
     except (ValueError, RecursionError) as error:
         raise InputError(f"The rules file is not valid JSON in UTF-8: {error}.") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT or not isinstance(content.get("rules"), list):
-        raise InputError("This is not a dechaff rules file. Use the one that a corpus's rules were saved to.")
+        raise InputError("This is not a dechaff rules file. Download one from a corpus's Export page.")
     if content.get("version") not in range(1, VERSION + 1):
         raise InputError(
             f"The rules file has version {content.get('version')!r}, and this dechaff reads up to {VERSION}. "
