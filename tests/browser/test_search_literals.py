@@ -15,8 +15,9 @@ def test_search_decides_on_just_the_occurrences_that_it_lists(instance, make_cor
     page = sign_in()
     page.goto("/corpora/c/search")
     page.get_by_role("searchbox").fill(typed)
-    page.keyboard.press("Enter")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
     expect(page.get_by_role("list", name="Occurrences").get_by_role("listitem")).to_have_count(found)
     page.get_by_role("button", name="Noise").click()
-    expect(page.get_by_text("Saved")).to_be_visible()
+    page.get_by_text("Saved").wait_for()
     assert list(cleaned(instance).values()) == left
