@@ -1,6 +1,7 @@
 import json
 import pickle
 import random
+from contextlib import suppress
 from hashlib import sha256
 
 import pytest
@@ -10,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 
 import dechaff
 import naive
-from dechaff.errors import InputError
+from dechaff.errors import ConflictError, InputError
 from dechaff.formats.document import Document
 from dechaff.rules import file
 from dechaff.rules.applying import Cleaning, CompiledRules
@@ -55,6 +56,30 @@ def test_applying_and_loading_rules_give_what_export_gives(instance, make_corpus
     load_rules(instance, "other", data)
     assert {d.id: d.text for d in applied} == cleaned(instance) == cleaned(instance, "other")
     assert passages(instance, "other") == passages(instance)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_rules_name_the_keepers_that_stand_after_removals_choices_and_spares(instance, make_corpus, seed):
+    rng, words = random.Random(seed), ["ant", "bee", "cat", "dog", "elk", "fox"]
+    texts = [f"{' '.join(rng.sample(words, 2))} only{'x' * n}" for n in range(14)]
+    make_corpus(texts), make_corpus(texts, name="other")
+    for _ in range(9):
+        document = rng.choice(list(cleaned(instance)))
+        *shared, own = texts[int(document[1:])].split()
+        with suppress(ConflictError):
+            if rng.random() < 0.25:
+                decide(instance, "c", "remove", text=own, confirm=True)
+            else:
+                keeper = rng.choice([document, None])
+                made = decide(instance, "c", "keep-one", text=rng.choice(shared), keeper=keeper, confirm=True)
+                spare(instance, "c", made.id, f"d{rng.randrange(len(texts))}")
+        if not cleaned(instance):
+            break
+    data = save_rules(instance, "c")
+    applied = Cleaning(CompiledRules(file.loads(data))).documents(Document(f"d{n}", t) for n, t in enumerate(texts))
+    load_rules(instance, "other", data)
+    assert {d.id: d.text for d in applied} == cleaned(instance) == cleaned(instance, "other")
+    assert load_rules(instance, "c", data).decision is None
 
 
 def test_apply_needs_no_instance_and_keep_one_touches_only_its_own_documents(saved, cli, tmp_path):

@@ -49,38 +49,41 @@ class Loaded:
         return "; ".join(parts) + "."
 
 
-def _active_rules(db: Connection, corpus: Corpus) -> dict[int, Rule]:
+def _active_rules(view: View, db: Connection) -> dict[int, Rule]:
     """Return the active decisions, oldest first and by id. A skip is one person's and a label cleans nothing."""
-    corpus_id = corpus.id
-    query = select(table).where(table.c.corpus_id == corpus_id, table.c.action.not_in(["skip", decisions.LABEL]))
+    corpus = view.corpus
+    query = select(table).where(table.c.corpus_id == corpus.id, table.c.action.not_in(["skip", decisions.LABEL]))
     rows = db.execute(query.where(decisions.STATE == decisions.ACTIVE).order_by(table.c.id)).all()
+    # The keeper is the present one: the first may have been removed, or have given way to another.
+    keepers = {row.id: view.coverage.keepers.of(row.id) for row in rows if row.action == "keep-one"}
     named = sorted({member for row in rows for member in row.members})
     prints: dict[int, str] = {}
     for start in range(0, len(named), _FETCH):
-        fetched = documents.fetch(db, corpus_id, named[start : start + _FETCH], "name", "text")
+        fetched = documents.fetch(db, corpus.id, named[start : start + _FETCH], "name", "text")
         prints |= {at: fingerprint(row.name, row.text) for at, row in fetched.items()}
     spared: dict[int, list[str]] = {}
     for row in rows:
         if row.action == "spare":
             spared.setdefault(row.about, []).append(prints[row.members[0]])
-    rules = {row.id: _rule(row, prints) for row in rows if row.action != "spare"}
+    rules = {row.id: _rule(row, keepers.get(row.id), prints) for row in rows if row.action != "spare"}
     passages = {number: rule for number, rule in rules.items() if rule.words}
     texts = redact([r.text for r in passages.values()], [r.words for r in passages.values()], corpus.tokenizer)
     rules |= {number: replace(rule, text=text) for (number, rule), text in zip(passages.items(), texts, strict=True)}
     return {number: replace(rule, spared=tuple(spared.get(number, ()))) for number, rule in rules.items()}
 
 
-def _rule(row: Any, prints: dict[int, str]) -> Rule:
+def _rule(row: Any, keeper: int | None, prints: dict[int, str]) -> Rule:
     if row.members:
-        others = tuple(prints[member] for member in row.members if member != row.keeper)
-        return Rule(row.action, item=row.item_id if row.words else None, keeper=prints.get(row.keeper), others=others)
+        others = tuple(prints[member] for member in row.members if member != keeper)
+        kept = None if keeper is None else prints[keeper]
+        return Rule(row.action, item=row.item_id if row.words else None, keeper=kept, others=others)
     if row.kind == "region":
         return Rule(row.action, text=row.text, region=row.words)
     return Rule(row.action, tuple(row.words.split("\n")), row.text, row.extent)
 
 
 def rules_of(view: View, db: Connection) -> RuleSet:
-    rules = tuple(_active_rules(db, view.corpus).values())
+    rules = tuple(_active_rules(view, db).values())
     return RuleSet(view.corpus.tokenizer, rules, tuple(text_columns(db, view.corpus.id)))
 
 
@@ -123,7 +126,7 @@ def load_rules(instance: Instance, corpus: str, data: bytes, user_id: int | None
     rules, elsewhere = _rules_here(incoming, positions)
     with viewing(instance, corpus, write=True) as (view, db):
         corpora.require(db, found)
-        active = _active_rules(db, view.corpus)
+        active = _active_rules(view, db)
         known = {_identity(rule) for rule in active.values()}
         new = [rule for key, rule in rules.items() if key not in known]
         ids = item_ids(hash_passages([rule.words for rule in new])).tolist()
