@@ -82,7 +82,7 @@ def test_a_sweep_undoes_what_was_counted_and_is_taken_back_to_the_same_states(in
     plan = sweeping.plan(instance, "c", "bob", EVER)
     team.says("bob", 2, "noise")
     before = team.states()
-    sweep = sweeping.undo_since(instance, "c", "bob", EVER, plan.through)
+    sweep, _ = sweeping.undo_since(instance, "c", "bob", EVER, plan.through)
     assert (plan.count, team.states()) == (2, ["active", "undone", "undone", "active", "active"])
     assert sweeping.list_sweeps(instance, "c") == [sweep]
     assert sweeping.take_back(instance, "c", sweep.id).count == 2

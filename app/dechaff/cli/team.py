@@ -61,12 +61,8 @@ def settle(corpus: str, decision: int, undo: bool) -> None:
     """Settle a conflict in favour of one of its decisions."""
     from dechaff.services import agreement
 
-    if undo:
-        agreement.reopen(open_instance(), corpus, decision)
-        answer({"id": decision, "settled": False}, "The conflict is open again.")
-    else:
-        chosen = agreement.settle(open_instance(), corpus, decision)
-        answer({"id": decision, "settled": True}, f"Settled as {in_words(*chosen.verdict)}, as {chosen.user} chose.")
+    change = agreement.reopen if undo else agreement.settle
+    answer({"id": decision, "settled": not undo}, change(open_instance(), corpus, decision))
 
 
 @command("undo-since")
@@ -89,8 +85,12 @@ def undo_since(corpus: str, person: str, time: str, yes: bool) -> None:
     elif not yes:
         raise NeedsConfirmationError(f"This undoes {described}.")
     else:
-        sweep = sweeping.undo_since(instance, corpus, person, plan.since, plan.through)
-        answer({"id": sweep.id, "count": sweep.count}, f"Undid {described}. For take-back, this is undo {sweep.id}.")
+        sweep, explanation = sweeping.undo_since(instance, corpus, person, plan.since, plan.through)
+        answer(
+            {"id": sweep.id, "count": sweep.count},
+            f"Undid {described}. {explanation}".strip(),
+            f"For take-back, this is undo {sweep.id}.",
+        )
 
 
 @command("take-back")

@@ -10,7 +10,7 @@ from dechaff.advice.alpha import nominal_alpha
 from dechaff.arrays import merge_spans
 from dechaff.errors import ConflictError
 from dechaff.repeats.stretches import Stretches
-from dechaff.services import corpora, undoing
+from dechaff.services import undoing
 from dechaff.services.instance import Instance
 from dechaff.services.placing import Placed
 from dechaff.services.shapes import in_words
@@ -18,13 +18,12 @@ from dechaff.services.targets import Target
 from dechaff.services.view import View, viewing
 from dechaff.store import doubles
 from dechaff.store.database import is_id
-from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, New
+from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, TAKING, New
 from dechaff.store.doubles import Opinion
 from dechaff.store.tables import decisions
 from dechaff.text.tokenized import Bools
 
 SETTLED_LISTED = 20
-_TAKING = ("noise", "remove", "keep-one")
 
 
 @dataclass(frozen=True)
@@ -93,28 +92,27 @@ def _beside(db: Connection, corpus_id: int, decision_id: int) -> list[Opinion]:
     return next(iter(doubles.opinions_beside(db, found)), [])
 
 
-def settle(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None) -> Opinion:
-    """End a conflict in favour of one of its decisions, and return that. Those that differ are overruled."""
-    with instance.db.write() as db:
-        corpus_id = corpora.find(db, corpus).id
-        disputed = [opinion for opinion in _beside(db, corpus_id, decision_id) if opinion.state == DISPUTED]
+def settle(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None) -> str:
+    """End a conflict in favour of one of its decisions, and say what that did. Those that differ are overruled."""
+    with viewing(instance, corpus, write=True) as (view, db):
+        disputed = [opinion for opinion in _beside(db, view.corpus.id, decision_id) if opinion.state == DISPUTED]
         chosen = next((opinion for opinion in disputed if opinion.id == decision_id), None)
         if chosen is None:
             raise ConflictError(f"Decision {decision_id} is in no open conflict. It may have been settled or undone.")
         losing = [opinion.id for opinion in disputed if opinion.verdict != chosen.verdict]
-        undoing.set_states(db, corpus_id, user_id, dict.fromkeys(losing, OVERRULED))
-        return chosen
+        explanation = undoing.switch_and_explain(view, db, user_id, dict.fromkeys(losing, OVERRULED))
+        return f"Settled as {in_words(*chosen.verdict)}, as {chosen.user} chose. {explanation}".strip()
 
 
-def reopen(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None) -> None:
-    """Undo the settling of the conflict that this decision was in."""
-    with instance.db.write() as db:
-        corpus_id = corpora.find(db, corpus).id
-        unit = _beside(db, corpus_id, decision_id)
+def reopen(instance: Instance, corpus: str, decision_id: int, user_id: int | None = None) -> str:
+    """Undo the settling of the conflict that this decision was in, and say what that did."""
+    with viewing(instance, corpus, write=True) as (view, db):
+        unit = _beside(db, view.corpus.id, decision_id)
         overruled = [opinion.id for opinion in unit if opinion.state == OVERRULED]
         if not overruled:
             raise ConflictError(f"Decision {decision_id} is in no settled conflict.")
-        undoing.set_states(db, corpus_id, user_id, dict.fromkeys(overruled, ACTIVE))
+        explanation = undoing.switch_and_explain(view, db, user_id, dict.fromkeys(overruled, ACTIVE))
+        return f"The conflict is open again. {explanation}".strip()
 
 
 def admit(view: View, db: Connection, new: New, target: Target, user_id: int | None) -> New:
@@ -135,7 +133,7 @@ def admit(view: View, db: Connection, new: New, target: Target, user_id: int | N
 
 def _refuse_overturning(view: View, db: Connection, action: str, target: Target) -> None:
     contested = doubles.contested(db, view.corpus.id)
-    taking = [row for row in contested if row.action in _TAKING and action in _TAKING]
+    taking = [row for row in contested if row.action in TAKING and action in TAKING]
     touched = _mostly_taken(view, action, target, [row.item_id for row in taking]) | {target.id}
     for unit in doubles.opinions_beside(db, [row.id for row in contested if row.item_id in touched]):
         upheld = min(unit, key=lambda opinion: opinion.state == OVERRULED)

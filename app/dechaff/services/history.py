@@ -6,12 +6,14 @@ from typing import Any
 from sqlalchemy import Connection, Select, bindparam, func, select
 
 from dechaff.errors import ForbiddenError, NotFoundError, check_choice
-from dechaff.services import corpora
+from dechaff.repeats.effect import Effect
+from dechaff.services import corpora, effects
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import ACTIONS, COMMAND_LINE, Decision
+from dechaff.services.view import viewing
 from dechaff.store import documents, doubles
 from dechaff.store.database import listed, named
-from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL, STATE, Event, events_of
+from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL, STATE, TAKING, Event, events_of
 from dechaff.store.tables import decisions, switches, users
 
 _OTHERS_NAMED = 20
@@ -106,7 +108,25 @@ def list_decisions(
             query = query.where(_CLEANS, STATE.in_([ACTIVE, DISPUTED]))
         total = db.execute(query.with_only_columns(func.count())).scalar_one()
         query = query.order_by(decisions.c.id.desc() if newest_first else decisions.c.id)
-        return total, _read(db, corpus_id, query.limit(limit).offset(offset))
+        found = _read(db, corpus_id, query.limit(limit).offset(offset))
+    return total, _with_present_keepers(instance, corpus, found)
+
+
+def _with_present_keepers(instance: Instance, corpus: str, found: list[Decision]) -> list[Decision]:
+    if not any(decision.active and decision.action == "keep-one" for decision in found):
+        return found
+    with viewing(instance, corpus) as (view, db):
+        return effects.as_they_stand(view, db, found)
+
+
+def effects_of(instance: Instance, corpus: str, found: Sequence[Decision]) -> dict[int, Effect]:
+    """Return what those of these decisions that take text away remove now, each after the earlier ones."""
+    taking = [decision.id for decision in found if decision.active and decision.action in TAKING]
+    if not taking:
+        return {}
+    with viewing(instance, corpus) as (view, _):
+        each = effects.of_each(view)
+    return {n: each[n] for n in taking if n in each}
 
 
 # Pages offer to undo it, so one in a conflict that an admin has settled is passed over.
@@ -146,7 +166,7 @@ def get_decision(instance: Instance, corpus: str, decision_id: int, viewer: int 
         found = _read(db, corpus_id, _of_corpus(corpus_id).where(decisions.c.id == decision_id))
     if not found:
         raise NotFoundError(f"{corpus} has no decision {decision_id}.")
-    return found[0]
+    return _with_present_keepers(instance, corpus, found)[0]
 
 
 def changes_to(instance: Instance, decision: Decision) -> list[Event]:

@@ -68,7 +68,6 @@ def list_items(
     *,
     limit: int = 20,
     offset: int = 0,
-    user_id: int | None = None,
 ) -> tuple[int, list[Item]]:
     """Return how many open items match, and one page of them, whoever holds them or has skipped them."""
     check_choice("order", order, ORDERS)

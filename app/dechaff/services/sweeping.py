@@ -12,6 +12,7 @@ from dechaff.services import accounts, corpora, undoing
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import COMMAND_LINE
 from dechaff.services.undoing import Outcome
+from dechaff.services.view import viewing
 from dechaff.store.database import AnyRow, is_id
 from dechaff.store.decisions import UNDONE, USER_NAME, Event, events_of
 from dechaff.store.tables import bulk_undos, switches, users
@@ -103,17 +104,17 @@ def plan(instance: Instance, corpus: str, person: str, since: datetime) -> Plan:
 
 def undo_since(
     instance: Instance, corpus: str, person: str, since: datetime, through: int, user_id: int | None = None
-) -> Sweep:
-    """Carry out a plan. What was made or switched after `through` was not in its count, and stays."""
-    with instance.db.write() as db:
-        corpus_id, (person_id, name) = corpora.find(db, corpus).id, _find_person(db, person)
+) -> tuple[Sweep, str]:
+    """Carry out a plan, and say what that did. What was switched after `through` was not counted, and stays."""
+    with viewing(instance, corpus, write=True) as (view, db):
+        corpus_id, (person_id, name) = view.corpus.id, _find_person(db, person)
         wanted = {n: state for n, state, _, last in _work(db, corpus_id, person_id, since) if last <= through}
         if not wanted:
             raise ConflictError(f"{name} has no decision to undo since then.")
         row = insert(bulk_undos).values(corpus_id=corpus_id, user_id=user_id, person_id=person_id)
         sweep_id, now = db.execute(row.returning(bulk_undos.c.id, bulk_undos.c.created_at)).one()
-        undoing.set_states(db, corpus_id, user_id, wanted, sweep_id)
-    return Sweep(sweep_id, name, len(wanted), now)
+        explanation = undoing.switch_and_explain(view, db, user_id, wanted, sweep_id)
+    return Sweep(sweep_id, name, len(wanted), now), explanation
 
 
 def _states_before(db: Connection, sweep_id: int) -> dict[int, str]:
@@ -134,12 +135,11 @@ def list_sweeps(instance: Instance, corpus: str) -> list[Sweep]:
 
 def take_back(instance: Instance, corpus: str, sweep_id: int, user_id: int | None = None) -> Outcome:
     """Put the decisions of a sweep back as they were, except any switched since."""
-    with instance.db.write() as db:
-        corpus_id = corpora.find(db, corpus).id
+    with viewing(instance, corpus, write=True) as (view, db):
+        corpus_id = view.corpus.id
         if not is_id(sweep_id) or not db.scalar(select(bulk_undos.c.id).filter_by(corpus_id=corpus_id, id=sweep_id)):
             raise NotFoundError(f"{corpus} has no undo {sweep_id}.")
         if not (wanted := _states_before(db, sweep_id)):
             raise ConflictError("That undo has already been taken back.")
-        undoing.set_states(db, corpus_id, user_id, wanted)
-        notes = undoing.conflict_notes(db, list(wanted))
-    return Outcome(len(wanted), " ".join([f"Put back {counted(len(wanted), 'decision')}.", *notes]))
+        explanation = undoing.switch_and_explain(view, db, user_id, wanted)
+    return Outcome(len(wanted), f"Put back {counted(len(wanted), 'decision')}. {explanation}".strip())

@@ -3,16 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
 from sqlalchemy import Connection, select
 
+from dechaff.arrays import distinct, join, merge_spans
 from dechaff.errors import ForbiddenError, NotFoundError
-from dechaff.services import corpora
+from dechaff.repeats.coverage import Ruling
+from dechaff.services import corpora, effects
 from dechaff.services.corpora import Corpus
 from dechaff.services.instance import Instance
 from dechaff.services.view import View, viewing
 from dechaff.store import doubles
 from dechaff.store.database import is_id
 from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, STATE, UNDONE, Event, events_of, switch
+from dechaff.store.doubles import Opinion
 from dechaff.store.tables import decisions, users
 
 
@@ -27,30 +31,29 @@ def undo(
     instance: Instance, corpus: str, decision_id: int, user_id: int | None = None, *, alone: bool = False
 ) -> Outcome:
     """Switch a decision off, with those made in one go with it unless `alone`. Undoing it twice is no error."""
-    with instance.db.write() as db:
-        found = corpora.find(db, corpus)
-        states = _switchable(db, found, decision_id, user_id, alone)
-        ids = [n for n, state in states.items() if state != UNDONE]
-        set_states(db, found.id, user_id, dict.fromkeys(ids, UNDONE))
-    with viewing(instance, corpus) as (view, db):
-        notes = _left_after_undo(view, db, ids or [decision_id], user_id)
-    return Outcome(len(ids), " ".join([_done("Undone", len(ids)), *notes]))
+    with viewing(instance, corpus, write=True) as (view, db):
+        states = _switchable(db, view.corpus, decision_id, user_id, alone)
+        wanted = {n: UNDONE for n, state in states.items() if state != UNDONE}
+        return _outcome("Undone", len(wanted), switch_and_explain(view, db, user_id, wanted))
 
 
 def redo(
     instance: Instance, corpus: str, decision_id: int, user_id: int | None = None, *, alone: bool = False
 ) -> Outcome:
     """Put decisions back as they were before they were undone. Redoing an overruled one opens its conflict again."""
-    with instance.db.write() as db:
-        found = corpora.find(db, corpus)
-        states = _switchable(db, found, decision_id, user_id, alone)
+    with viewing(instance, corpus, write=True) as (view, db):
+        states = _switchable(db, view.corpus, decision_id, user_id, alone)
         events = events_of(db, [n for n, state in states.items() if state == UNDONE])
         wanted = {n: some[-2].state for n, some in events.items()}
         if states[decision_id] == OVERRULED:
             wanted[decision_id] = ACTIVE
-        set_states(db, found.id, user_id, wanted)
-        notes = conflict_notes(db, list(wanted))
-    return Outcome(len(wanted), " ".join([_done("Redone", len(wanted)), *notes]))
+        return _outcome("Redone", len(wanted), switch_and_explain(view, db, user_id, wanted))
+
+
+def _outcome(verb: str, count: int, explanation: str) -> Outcome:
+    if not count:
+        return Outcome(0, f"It was already {verb.lower()}.")
+    return Outcome(count, f"{verb}{f': {count:,} decisions' if count > 1 else ''}. {explanation}".strip())
 
 
 def undo_skips(instance: Instance, corpus: str, user_id: int) -> None:
@@ -61,15 +64,46 @@ def undo_skips(instance: Instance, corpus: str, user_id: int) -> None:
         switch(db, corpus_id, user_id, db.scalars(skips.where(STATE == ACTIVE)).all(), UNDONE)
 
 
-def set_states(
-    db: Connection, corpus_id: int, user_id: int | None, wanted: Mapping[int, str], bulk_undo_id: int | None = None
-) -> None:
-    """Switch decisions, and with them any others on the same questions that thereby agree or disagree."""
+def switch_and_explain(
+    view: View, db: Connection, user_id: int | None, wanted: Mapping[int, str], bulk_undo_id: int | None = None
+) -> str:
+    """Switch decisions, and with them any others on the same questions that thereby agree or disagree.
+
+    Return sentences that say what this did to the text, and what stands in the way of its doing more.
+    """
+    corpus_id, changes = view.corpus.id, view.changes
+    lifted = [view.active[n].ruling for n, state in wanted.items() if state == UNDONE and n in view.active]
     undone = {n: some[-1] for n, some in events_of(db, wanted).items() if some[-1].state == UNDONE}
     for state in dict.fromkeys(wanted.values()):
         switch(db, corpus_id, user_id, [n for n in wanted if wanted[n] == state], state, bulk_undo_id)
     _meet_rivals(db, corpus_id, user_id, {n: undo for n, undo in undone.items() if wanted[n] == ACTIVE})
     doubles.reconcile(db, corpus_id, user_id, wanted)
+
+    effect = view.catch_up(db)
+    beside = [one for question in doubles.decisions_beside(db, wanted) for one in question]
+    sentences = [f"That {effect.in_words()}."] if view.changes != changes else []
+    if disputed := [one for one in beside if one.id in undone and one.state == DISPUTED]:
+        subject = f"Decision {disputed[0].id} is" if len(disputed) == 1 else f"{len(disputed):,} of them are"
+        sentences.append(f"{subject} in conflict with another, so neither applies until an admin settles that.")
+    if UNDONE in wanted.values():
+        sentences += _still_applying(view, db, lifted, [one for one in beside if one.id not in wanted])
+    return " ".join(sentences)
+
+
+def _still_applying(view: View, db: Connection, lifted: list[Ruling], beside: list[Opinion]) -> list[str]:
+    """An opinion that awaits a second is not named, since the second may be the reader's."""
+    applying = {one.id: one.action for one in beside if one.state == ACTIVE}
+    for actions in (("noise",), ("remove", "keep-one")):
+        if some := [ruling for ruling in lifted if ruling.action in actions]:
+            applying |= effects.still_applying(view, _united(some))
+    awaiting = applying.keys() & {row.id for row in doubles.awaiting(db, view.corpus.id)} if applying else set()
+    named = effects.naming({n: applying[n] for n in sorted(applying.keys() - awaiting)})
+    return list(filter(None, [named, "Another opinion applies alone, and awaits a second." if awaiting else ""]))
+
+
+def _united(rulings: list[Ruling]) -> Ruling:
+    starts, stops = np.sort(join([r.starts for r in rulings])), np.sort(join([r.stops for r in rulings]))
+    return Ruling(rulings[0].action, *merge_spans(starts, stops), distinct(join([r.documents for r in rulings])))
 
 
 def _meet_rivals(db: Connection, corpus_id: int, user_id: int | None, returning: Mapping[int, Event]) -> None:
@@ -110,42 +144,3 @@ def _switchable(db: Connection, corpus: Corpus, decision_id: int, user_id: int |
     if decision_id not in states:
         raise ForbiddenError("An admin has settled a disagreement over this, so only an admin can change it.")
     return states
-
-
-def _done(verb: str, count: int) -> str:
-    if not count:
-        return f"It was already {verb.lower()}."
-    return f"{verb}." if count == 1 else f"{verb}: {count:,} decisions."
-
-
-def conflict_notes(db: Connection, decision_ids: list[int]) -> list[str]:
-    """Say which of the decisions that were just put back do not apply."""
-    mine, questions = set(decision_ids), doubles.opinions_beside(db, decision_ids)
-    states = [(one.id, one.state) for question in questions for one in question if one.id in mine]
-    notes = []
-    if disputed := [n for n, state in states if state == DISPUTED]:
-        notes.append(
-            f"{_named(disputed, 'is', 'are')} in conflict with another, and will apply only if an admin says so."
-        )
-    if overruled := [n for n, state in states if state == OVERRULED]:
-        notes.append(f"{_named(overruled, 'is', 'are')} still overruled.")
-    return notes
-
-
-def _named(ids: list[int], singular: str, plural: str) -> str:
-    if len(ids) == 1:
-        return f"Decision {ids[0]} {singular}"
-    *first, last = [*map(str, ids[:3]), *([f"{len(ids) - 3:,} more"] if ids[3:] else [])]
-    return f"Decisions {', '.join(first)} and {last} {plural}"
-
-
-def _left_after_undo(view: View, db: Connection, undone: list[int], viewer: int | None) -> list[str]:
-    """Say what still applies. An opinion that awaits a second is not named: the second may be the viewer's."""
-    corpus_id = view.corpus.id
-    beside = [one for question in doubles.decisions_beside(db, undone) for one in question]
-    applying = {one.id for one in beside if one.state == ACTIVE}
-    awaiting = {row.id for row in doubles.awaiting(db, corpus_id)} if any(one.double for one in beside) else set()
-    notes = ["The other opinion applies alone, and awaits a second again."] if applying & awaiting else []
-    if named := sorted(applying - awaiting):
-        notes.append(f"{_named(named, 'still applies', 'still apply')}.")
-    return notes

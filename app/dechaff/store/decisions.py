@@ -14,6 +14,8 @@ DISPUTED, OVERRULED = "disputed", "overruled"
 """Of an item that two people decide: while they disagree, and after an admin has chosen otherwise."""
 LABEL = "label"
 """The action of a decision that gives a document its labels. It takes no part in cleaning."""
+TAKING = ("noise", "remove", "keep-one")
+"""The actions that take text out of the cleaned corpus."""
 NO_ITEM = -1
 """The `item_id` of a decision that is about one document: a label, or a spare."""
 USER_NAME = func.coalesce(users.c.name, "command line")

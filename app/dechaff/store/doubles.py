@@ -22,6 +22,7 @@ from sqlalchemy import (
     or_,
     select,
     true,
+    union_all,
 )
 
 from dechaff.store.database import AnyRow, listed, to_json, values_in
@@ -29,30 +30,33 @@ from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, STATE, UNDONE, 
 from dechaff.store.tables import decisions, policies, switches, users
 
 _c, _other = decisions.c, decisions.alias()
+_Number = ColumnElement[int]
 
 
-def _first(table: FromClause) -> ColumnElement[int]:
+def _first(table: FromClause) -> _Number:
     return func.coalesce(table.c.about, table.c.id)
 
 
-def _item(table: FromClause) -> ColumnElement[int]:
+def _item(table: FromClause) -> _Number:
     """The item that was decided on, even if its passage was shortened or extended first."""
     return func.coalesce(table.c.settles, table.c.item_id)
 
 
-def _is_on(table: FromClause, corpus_id: ColumnElement[int], item_id: ColumnElement[int]) -> ColumnElement[bool]:
-    """Compare `_item`, in terms that the indexes serve."""
+def _on_item(table: FromClause, corpus_id: _Number, item_id: _Number) -> list[ColumnElement[bool]]:
+    """Return the two ways in which `_item` can be this one, each in terms that an index serves."""
     c = table.c
-    itself = and_(c.corpus_id == corpus_id, c.double.in_([False, True]), c.item_id == item_id, _item(table) == item_id)
-    return and_(item_id >= 0, c.action != "skip", or_(itself, and_(c.corpus_id == corpus_id, c.settles == item_id)))
+    ways = and_(c.double.in_([False, True]), c.item_id == item_id, _item(table) == item_id), c.settles == item_id
+    return [and_(c.corpus_id == corpus_id, item_id >= 0, c.action != "skip", way) for way in ways]
 
 
-_SAME_ITEM = and_(_c.action != "skip", _is_on(_other, _c.corpus_id, _item(decisions)))
 _SAME_DOCUMENT = and_(_other.c.corpus_id == _c.corpus_id, _other.c.document == _c.document)
-_SAME_ASKING = and_(_SAME_DOCUMENT, _first(_other) == _first(decisions))
+_SAME_QUESTION = [
+    *(and_(_c.action != "skip", way) for way in _on_item(_other, _c.corpus_id, _item(decisions))),
+    and_(_SAME_DOCUMENT, _first(_other) == _first(decisions)),
+]
 _QUESTION = _item(decisions), case((_c.document.is_not(None), _first(decisions)))
 
-SETTLED = or_(*(exists().where(same, state_of(_other) == OVERRULED) for same in (_SAME_ITEM, _SAME_ASKING)))
+SETTLED = or_(*(exists().where(same, state_of(_other) == OVERRULED) for same in _SAME_QUESTION))
 """For a query of `decisions`: whether an admin has settled a conflict over this decision's question."""
 
 
@@ -69,7 +73,7 @@ _AWAITING_OF = {
     labels: _awaiting(and_(_c.corpus_id == _CORPUS, among))
     for labels, among in ((None, true()), (False, _c.item_id >= 0), (True, _c.item_id < 0))
 }
-_AWAITING_ITEM = _awaiting(_is_on(decisions, _CORPUS, bindparam("item", type_=Integer)))
+_AWAITING_ITEM = _awaiting(or_(*_on_item(decisions, _CORPUS, bindparam("item", type_=Integer))))
 _AWAITING_LABEL = _awaiting(and_(_c.corpus_id == _CORPUS, _c.document == bindparam("document")))
 
 _IS_OPINION = or_(_c.double, exists().where(switches.c.decision_id == _c.id, switches.c.state == DISPUTED))
@@ -80,7 +84,7 @@ _NOT_UNDONE = (
     .order_by(_c.id)
 )
 _NAMED = select(_other.c.id).where(_c.id.in_(values_in(bindparam("ids")))).correlate(None)
-_BESIDE = _NOT_UNDONE.where(_c.id.in_(_NAMED.where(_SAME_ITEM).union_all(_NAMED.where(_SAME_ASKING))))
+_BESIDE = _NOT_UNDONE.where(_c.id.in_(union_all(*map(_NAMED.where, _SAME_QUESTION))))
 _OPINIONS_BESIDE = _BESIDE.where(_IS_OPINION)
 
 

@@ -31,6 +31,7 @@ def index(corpus: str) -> str:
         corpus=corpus,
         decisions=decisions,
         total=total,
+        effects=history.effects_of(current_instance(), corpus, decisions),
         withheld=0 if mine else history.count_withheld(current_instance(), corpus, current_user().id),
         page=page,
         actions=(*ACTIONS, "spare", "label"),
@@ -43,15 +44,14 @@ def index(corpus: str) -> str:
 def show(corpus: str, decision_id: int) -> str:
     decision = history.get_decision(current_instance(), corpus, decision_id, current_user().id)
     changes = history.changes_to(current_instance(), decision)
-    return render_template("history/show.html", corpus=corpus, decision=decision, changes=changes)
+    effects = history.effects_of(current_instance(), corpus, [decision])
+    return render_template("history/show.html", corpus=corpus, decision=decision, changes=changes, effects=effects)
 
 
 @bp.post("/<int:decision_id>/<any(undo, redo):change>")
 def change(corpus: str, decision_id: int, change: str) -> ResponseReturnValue:
     apply = undoing.undo if change == "undo" else undoing.redo
     outcome = apply(current_instance(), corpus, decision_id, current_user().id, alone="alone" in request.form)
-    if request.accept_mimetypes.best == "application/json":
-        return {"message": outcome.message}
     flash(outcome.message)
     if "list" in request.form:
         # Back to the same row of the same list, whose filters the form sent along as its query.

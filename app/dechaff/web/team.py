@@ -6,7 +6,6 @@ from flask.typing import ResponseReturnValue
 from dechaff.counting import counted
 from dechaff.errors import ConflictError
 from dechaff.services import agreement, policies, sweeping, team
-from dechaff.services.shapes import in_words
 from dechaff.web.access import admin_only, current_instance, current_user
 from dechaff.web.paging import current_page
 from dechaff.web.values import Values, query
@@ -43,15 +42,13 @@ def _overtaken(error: ConflictError) -> ResponseReturnValue:
 @bp.post("/conflicts/<int:decision_id>/settle")
 @admin_only
 def settle(corpus: str, decision_id: int) -> ResponseReturnValue:
-    chosen = agreement.settle(current_instance(), corpus, decision_id, current_user().id)
-    return _back(corpus, f"Settled as {in_words(*chosen.verdict)}, as {chosen.user} chose.")
+    return _back(corpus, agreement.settle(current_instance(), corpus, decision_id, current_user().id))
 
 
 @bp.post("/conflicts/<int:decision_id>/reopen")
 @admin_only
 def reopen(corpus: str, decision_id: int) -> ResponseReturnValue:
-    agreement.reopen(current_instance(), corpus, decision_id, current_user().id)
-    return _back(corpus, "The conflict is open again.")
+    return _back(corpus, agreement.reopen(current_instance(), corpus, decision_id, current_user().id))
 
 
 @bp.get("/undo")
@@ -69,8 +66,9 @@ def plan_undo(corpus: str) -> str:
 def undo(corpus: str) -> ResponseReturnValue:
     form = Values(request.form)
     person, since = form.text("person") or "", sweeping.read_time(form.text("since") or "")
-    sweep = sweeping.undo_since(current_instance(), corpus, person, since, form.number("through", 0), current_user().id)
-    return _back(corpus, f"Undid {counted(sweep.count, 'decision')} by {sweep.person}.")
+    through = form.number("through", 0)
+    sweep, explanation = sweeping.undo_since(current_instance(), corpus, person, since, through, current_user().id)
+    return _back(corpus, f"Undid {counted(sweep.count, 'decision')} by {sweep.person}. {explanation}")
 
 
 @bp.post("/undo/<int:sweep_id>/take-back")
