@@ -87,6 +87,7 @@ class _Mail:
     def __init__(self, name: str, options: ReadOptions, summary: ReadSummary, noted: set[str]) -> None:
         self._name = name
         self._options = options
+        self._given = options.encoding and codec_named(options.encoding)
         self._summary = summary
         self._noted = noted
         """The encodings under which the summary already counts this file."""
@@ -131,7 +132,7 @@ class _Mail:
             yield page_text(text, self._name, self._options) if kind == "text/html" else text
 
     def _decode(self, data: bytes, charset: str | None, *, markup: bool = False) -> str:
-        encoding = encoding_of(data, self._options.encoding or _codec(charset), markup=markup)
+        encoding = self._given or _codec(charset) or encoding_of(data, markup=markup)
         text = decode_anyway(data, encoding, self._summary, self._name)
         if encoding not in self._noted and not text.isascii():
             self._noted.add(encoding)
@@ -141,14 +142,14 @@ class _Mail:
 
 def _payload(part: Message) -> bytes:
     """Undo the transfer encoding. The standard library knows only its bare name, and stops at base64's padding."""
-    stated = re.search(r"base64|quoted-printable", str(part.get("Content-Transfer-Encoding", "")).lower())
-    if stated:
+    stated = str(part.get("Content-Transfer-Encoding", "")).lower()
+    if is_base64 := "base64" in stated:
         part = copy(part)
         del part["Content-Transfer-Encoding"]
+    elif "quoted-printable" in stated and stated != "quoted-printable":
+        part.replace_header("Content-Transfer-Encoding", "quoted-printable")
     data: Any = part.get_payload(decode=True) or b""
-    if stated and stated[0] == "base64":
-        return _BASE64.sub(_from_base64, data.strip())
-    return binascii.a2b_qp(data) if stated else data
+    return _BASE64.sub(_from_base64, data.strip()) if is_base64 else data
 
 
 def _from_base64(lines: re.Match[bytes]) -> bytes:

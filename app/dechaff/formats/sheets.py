@@ -14,7 +14,7 @@ Formulas = dict[int, dict[int, str]]
 """Those with no result, by row number and then by column from 0."""
 
 _BLOCK = 1 << 22
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c (?:[^<>]*? )??r="([A-Z]{1,3})(\d{1,9})"[^<>]*+(?<!/)><(?!/)')
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3}+)(\d{1,9}+)"[^>]*+(?<!/)><(?!/)')
 _OPEN_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(?![\w-])([^<>]*+)")
 _FORMULA = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>]*+><f[^<>]*+>([^<]++)</f>(?:<v>([^<]*+)</v>|<v ?/>)?</c>')
 
@@ -56,7 +56,7 @@ def _scan_sheet(file: IO[bytes], name: str, no_results: tuple[bytes, ...]) -> Fo
     for block in _whole_rows(file):
         if cells := _FILLED_CELL.findall(block):
             filled, rows = filled + len(cells), max(rows, int(cells[-1][1]))
-            columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
+            columns = max(columns, *map(_column_number, dict(cells)))
         for found in _FORMULA.finditer(block) if b"</f>" in block else ():
             letters, row, formula, result = found.groups(b"")
             if result in no_results and (result or b't="str"' not in found[0]):
