@@ -165,6 +165,20 @@ def test_an_unusual_first_row_is_a_document(tmp_path, first):
     assert [d.text for d in documents] == ["An odd one", *TEXTS]
 
 
+def test_rows_of_units_and_of_totals_are_not_documents(tmp_path):
+    documents, summary = read_file(tmp_path, "t.csv", "text,label\n,-\nTotal,1\nSo it goes,2\nTotal,3\n")
+    assert pairs(documents) == [("Total", "1"), ("So it goes", "2")]
+    assert [skip.line for skip in summary.skipped] == [2, 5]
+
+
+def test_a_stray_value_in_a_column_for_one_class_is_refused_with_its_line(tmp_path):
+    rows = [(text, *(int(name == kind) for name in KINDS[:3])) for text, kind in zip(TEXTS, KINDS, strict=True)]
+    content = table("text,billing,delivery,login", [*rows, ("One more", 1, "n/a", 0)])
+    with pytest.raises(InputError, match=r"line 26: .* holds “n/a”"):
+        read_file(tmp_path, "t.csv", content)
+    assert [d.label for d in read_file(tmp_path, "t.csv", content, no_label=["n/a"])[0]] == [*KINDS, "billing"]
+
+
 def test_a_row_of_settings_ends_the_header(tmp_path):
     header = 'Q1\tQ2\nWhat about?\tTell us more\n{"ImportId":"QID1"}\t{"ImportId":"QID2"}\n'
     content = header + "".join(f"{kind}\t{text}\n" for text, kind in zip(TEXTS, KINDS, strict=True))

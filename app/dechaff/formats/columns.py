@@ -3,7 +3,7 @@
 import random
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
 from dechaff.errors import InputError
@@ -202,11 +202,11 @@ def _label_columns(
     if len(fitting) > 1:
         fitting = [name for name in fitting if name.casefold() != "answer" or not are_verdicts(free[name])]
     # A column for each class. Flags beside other columns are as likely to be facts about the row.
-    ticks = [name for name, values in outer.items() if values and "," not in name and all(map(labels.is_tick, values))]
+    ticks = [name for name, values in outer.items() if values and "," not in name and _mostly(labels.is_tick, values)]
     if sum(name in fitting or outer[name][0] in ("x", "X") for name in ticks) > 1 and not said:
         only = len(ticks) > 2 and set(ticks) >= set(fitting) and len(outer) <= len(ticks) + 1
         flags = any(_FLAG.match(name) or bool in map(type, outer[name]) for name in ticks)
-        evident = only and not flags and all(labels.are_bits(outer[name]) for name in ticks)
+        evident = only and not flags and all(_mostly(labels.is_bit, outer[name]) for name in ticks)
         return ",".join(ticks) if evident else None, [",".join(ticks), *fitting]
     objects = [name for name, values in free.items() if _are_indicator_objects(values)]
     inner = objects + [
@@ -224,6 +224,11 @@ def _label_columns(
     if len(plain) == len(sure) == 1 and set(said).isdisjoint(fitting):
         return sure[0], sure
     return None, list(dict.fromkeys(plain + fitting + inner))
+
+
+def _mostly(fits: Callable[[Any], bool], values: list[Any]) -> bool:
+    """A stray value does not change what a column is. Reading refuses it, with its line."""
+    return fits(values[0]) + fits(values[-1]) > 0 and sum(map(fits, values)) >= 0.95 * len(values)
 
 
 def _are_indicator_objects(values: list[Any]) -> bool:

@@ -1,14 +1,14 @@
 """Rows of cells as people lay them out (a title, a header or none, blank rows) to records."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
 from dechaff.counting import counted
 from dechaff.errors import InputError
 from dechaff.formats.columns import Record, fits_as_label, quoted_names, role_names
-from dechaff.formats.headers import are_numbers, count_subheaders, filled, is_header, lacks_corner
+from dechaff.formats.headers import are_numbers, count_subheaders, filled, is_header, is_total, lacks_corner
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.peers import Peers
 
@@ -40,9 +40,9 @@ class Layout:
     """Columns that a delimiter at the line's end may have made. Their empty cells are left out."""
     subheaders: Sequence[Row] = ()
 
-    def body(self, rows: Iterable[Row]) -> Iterator[Row]:
+    def body(self, rows: Iterable[Row], on_total: Callable[[Row], None] | None = None) -> Iterator[Row]:
         """Yield the rows of the table proper, from all of the file's. Raises UnevenRowError."""
-        columns = len(self.names)
+        columns, last = len(self.names), None
         # Files that were joined repeat their header, perhaps after a byte order mark.
         headers = [self.header, ["\ufeff" + self.header[0], *self.header[1:]]] if self.header and columns > 1 else []
         for row in islice(rows, len(self.titles) + bool(self.header) + len(self.subheaders), None):
@@ -50,7 +50,13 @@ class Layout:
             if len(cells) != columns and (len(cells) != self.width or "".join(cells[columns:]).strip()):
                 raise UnevenRowError(line, len(cells), columns)
             if cells not in headers:
-                yield row
+                if last:
+                    yield last
+                last = row
+        if last and not (self.header and is_total(last[1])):
+            yield last
+        elif last and on_total:
+            on_total(last)
 
     def records(self, body: Iterable[Row]) -> Iterator[tuple[int, Record]]:
         names, spare = self.names, self.spare

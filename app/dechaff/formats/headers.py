@@ -11,6 +11,8 @@ _FULL_STOPS = (".", "!", "。", "！")
 _NAME_WORDS = TEXT_WORDS | LABEL_WORDS
 _ANSWERS = frozenset({"yes", "no", "y", "n", "true", "false"})
 _SUBHEADERS = 3
+_UNIT = re.compile(r"-?|%|\(\S{1,8}\)")
+_TOTALS = frozenset({"total", "totals", "grand total", "sum"})
 _Column = tuple[str, list[str]]
 """A cell of the first row, and the filled cells under it."""
 
@@ -56,13 +58,22 @@ def count_subheaders(header: list[str], below: list[list[str]]) -> int:
         if _are_objects(cells) and below[count:] and not _are_objects(below[count]) and len(cells) > 1:
             return count
     for count, cells in enumerate(below[:_SUBHEADERS]):
-        if not _echoes(header, cells) and not _fits_nowhere(cells, below[_SUBHEADERS:]):
+        if not (_echoes(header, cells) or _are_units(cells) or _fits_nowhere(cells, below[_SUBHEADERS:])):
             return count
     return _SUBHEADERS if len(below) > _SUBHEADERS else 0
 
 
 def _are_objects(cells: list[str]) -> bool:
     return all(cell.startswith('{"') and cell.endswith("}") for cell in cells)
+
+
+def _are_units(cells: list[str]) -> bool:
+    return len(cells) > 1 and "" in cells and all(map(_UNIT.fullmatch, cells))
+
+
+def is_total(cells: list[str]) -> bool:
+    """Tell whether a table's last row adds up the others."""
+    return cells[0].strip(" :").casefold() in _TOTALS and are_numbers([cell for cell in cells[1:] if cell.strip()])
 
 
 def _echoes(header: list[str], cells: list[str]) -> bool:

@@ -50,7 +50,9 @@ def find_scheme(values: Sequence[Any], separator: str | None, no_label: Sequence
     scheme = LabelScheme(separator, [value.strip() for value in no_label])
     values = [unpacked(value, separator) for value in values]
     lists = [value for value in values if isinstance(value, list) and value]
-    scheme.indicators = bool(lists) and all(len(value) > 1 and are_bits(value) for value in lists)
+    even = len(set(map(len, lists))) == 1 and len(lists[0]) > 2
+    needed = 0.95 * len(lists) if even else len(lists)
+    scheme.indicators = bool(lists) and sum(len(value) > 1 and are_bits(value) for value in lists) >= needed
     if not scheme.indicators and 4 * sum(len(set(map(str, value))) < len(value) for value in lists) > len(lists):
         raise InputError(
             "holds lists that repeat a value, as votes or the tags of single words do, not the labels of a document. "
@@ -131,8 +133,11 @@ class LabelReader:
         return labels if labels or not scheme else None
 
     def _ticked(self, classes: Iterable[Scalar], ticks: list[Any], scheme: LabelScheme) -> Label:
-        if odd := [tick for tick in ticks if not is_tick(tick)]:
-            raise InputError(f"holds “{str(odd[0])[:40]}” where a class needs 0 or 1. {_OTHER_COLUMN}")
+        if odd := [tick for tick in ticks if not is_tick(tick) and _word(tick) not in self._no_label]:
+            raise InputError(
+                f"holds “{str(odd[0])[:40]}” where a class needs 0 or 1. Mend it, or add it to --no-label. "
+                + _OTHER_COLUMN
+            )
         if not any(map(_word, ticks)):
             return None
         chosen = (self._one(name) for name, tick in zip(classes, ticks, strict=True) if says_yes(tick))
@@ -250,7 +255,11 @@ def is_tick(value: Any) -> bool:
 
 
 def are_bits(values: Iterable[Any]) -> bool:
-    return all(value in (0, 1, "0", "1", "0.0", "1.0") for value in values)
+    return all(map(is_bit, values))
+
+
+def is_bit(value: Any) -> bool:
+    return value in (0, 1, "0", "1", "0.0", "1.0")
 
 
 def is_placeholder(label: Label) -> bool:

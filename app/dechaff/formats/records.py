@@ -77,11 +77,17 @@ def _documents(
 
 def cells_to_documents(table: Table, layout: Layout, rows: Iterable[Row], summary: ReadSummary) -> Iterator[Document]:
     """Do as `to_documents` for the rows of a delimited file or a sheet."""
-    for rows_above, reason in ((layout.titles, "stands above the table"), (layout.subheaders, "is more of the header")):
-        for line, cells in rows_above:
-            summary.skip(table.file, f"“{' '.join(' '.join(cells).split())[:60]}” {reason}", line)
+
+    def skip(row: Row, reason: str) -> None:
+        summary.skip(table.file, f"“{' '.join(' '.join(row[1]).split())[:60]}” {reason}", row[0])
+
+    for row in layout.titles:
+        skip(row, "stands above the table")
+    for row in layout.subheaders:
+        skip(row, "is more of the header")
     table.header = layout.header is not None
-    return to_documents(table, layout.records(layout.body(rows)), summary)
+    body = layout.body(rows, lambda row: skip(row, "is a row of totals"))
+    return to_documents(table, layout.records(body), summary)
 
 
 def _lifted(table: Table, records: Iterable[tuple[int, Record]]) -> Iterable[tuple[int, Record]]:

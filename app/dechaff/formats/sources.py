@@ -23,8 +23,8 @@ from dechaff.progress import Progress
 
 _NOTE = "it is a note about the data"
 _CLASS_LIST = "it is a list of the classes' names"
-_SIDE_FILES = 10
-"""More files than this beside a table are documents."""
+_SIDE_ENTRIES, _SIDE_FILES = 200, 10
+"""In a folder of more entries, or of more files that are no tables, all files are data."""
 _NAMES_SHOWN = 4
 _NAMES_REMEMBERED = 200
 _TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".parquet", ".xlsx", ".xls", ".ods", ".xml")
@@ -155,9 +155,11 @@ def _label_by_folders(sources: list[Source], options: ReadOptions, folders: Fold
 
 def _class_lists(entries: list[tuple[str, Node]]) -> set[str]:
     """Return the files that only list the classes of the tables or the split beside them."""
+    if not 1 < len(entries) <= _SIDE_ENTRIES:
+        return set()
     files = {name: node for name, node in entries if isinstance(node, File)}
     tables = {name for name in files if name.lower().endswith(_TABLE_SUFFIXES)}
-    if len(entries) < 2 or len(files) - len(tables) > _SIDE_FILES or not (tables or _sides(entries)):
+    if len(files) - len(tables) > _SIDE_FILES or not (tables or _sides(entries)):
         return set()
     lists = {name for name, file in files.items() if layout.is_class_list(name, file)}
     return lists if tables - lists or _sides(entries) else set()
