@@ -78,7 +78,8 @@ def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
 
 
 def _spread(view: View, holding: dict[str, int]) -> list[Share]:
-    shares = [Share(label, holding.get(label, 0), total) for label, total in view.remaining_label_counts().items()]
+    totals = view.remaining_label_counts(view.current_labels)
+    shares = [Share(label, holding.get(label, 0), total) for label, total in totals.items()]
     return sorted(shares, key=lambda share: -share.documents)
 
 

@@ -59,7 +59,7 @@ class View:
         self._closed = np.zeros(len(self.items), np.int32)
         self._open = self.items.unsettled(slice(None))
         self._leaks: tuple[Labels, Leaks] | None = None
-        self._counted: tuple[Bools, dict[str, int]] | None = None
+        self._counted: tuple[Bools, Labels, dict[str, int]] | None = None
 
     def rank(self, item_id: int) -> int:
         rank = self.items.find(item_id)
@@ -81,13 +81,15 @@ class View:
         """Of all documents, as imported."""
         return self.labels.count(slice(None))
 
-    def remaining_label_counts(self) -> dict[str, int]:
-        remains = self.coverage.remains
-        if self._counted is None or self._counted[0] is not remains:
-            gone = self.labels.count(np.flatnonzero(~remains))
-            left = ((name, count - gone.get(name, 0)) for name, count in self.label_counts.items())
-            self._counted = remains, {name: count for name, count in left if count}
-        return self._counted[1]
+    def remaining_label_counts(self, labels: Labels | None = None) -> dict[str, int]:
+        """By these labels, or else by those imported."""
+        remains, labels = self.coverage.remains, labels or self.labels
+        if self._counted is None or self._counted[0] is not remains or self._counted[1] is not labels:
+            totals = self.label_counts if labels is self.labels else labels.count(slice(None))
+            gone = labels.count(np.flatnonzero(~remains))
+            left = ((name, count - gone.get(name, 0)) for name, count in totals.items())
+            self._counted = remains, labels, {name: count for name, count in left if count}
+        return self._counted[2]
 
     def gain(self, rank: int | None) -> int | None:
         if rank is None:

@@ -7,6 +7,7 @@ from flask import Blueprint, render_template
 from dechaff.errors import InputError
 from dechaff.services import comparing, deciding, queue
 from dechaff.services.context import concordance, context
+from dechaff.services.label_counts import label_counts
 from dechaff.services.shapes import KINDS, ORDERS
 from dechaff.services.status import status
 from dechaff.web import values
@@ -31,7 +32,7 @@ def index(corpus: str) -> str:
         only=only,
         orders=ORDERS,
         kinds=KINDS,
-        labels=status(instance, corpus).labels,
+        labels=[name for name, count in sorted(label_counts(instance, corpus).items()) if count],
         exact_groups=comparing.count_exact_groups(instance, corpus),
     )
 

@@ -3,6 +3,7 @@
 from flask import Blueprint, render_template
 
 from dechaff.services import history, policies, queue, turns, undoing
+from dechaff.services.label_counts import label_counts
 from dechaff.services.shapes import KINDS, ORDERS, Choice, Offer
 from dechaff.services.status import status
 from dechaff.web import values
@@ -21,7 +22,7 @@ def page(corpus: str) -> str:
         kinds=KINDS,
         order=policies.preferred_order(instance, corpus, current_user().id),
         policy=policies.get_policy(instance, corpus),
-        labelled=len(status(instance, corpus).labels) > 1,
+        labelled=len(label_counts(instance, corpus)) > 1,
     )
 
 
