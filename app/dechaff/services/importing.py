@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -123,4 +123,6 @@ def _extend(
 
     if merger.changes_anything or corpus != stored:
         builder.finish(merger.relabelling.labels, progress, record)
+    elif replace(options, sample=None, seed=0) != ReadOptions():
+        result.notes.append("To read files in another way, first take back the import that added them.")
     return result

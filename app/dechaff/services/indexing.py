@@ -205,7 +205,7 @@ def repair(instance: Instance, damaged: Corpus) -> None:
             builder = Builder(instance, damaged, pool)
             builder.start_from_store()
             with instance.db.read() as db:
-                labels = LabelCoder(documents.scan(db, damaged.id, damaged.size, "label").scalars()).labels()
+                labels = LabelCoder(documents.labels_as_json(db, damaged.id, damaged.size)).labels()
             builder.finish(labels)
 
 

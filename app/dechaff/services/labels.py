@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import orjson
@@ -75,10 +76,11 @@ class Relabelling:
 class LabelCoder:
     """The labels of a corpus as they are stored. Document `d` has `values[codes[d]]`."""
 
-    def __init__(self, labels: Iterable[Label] = ()) -> None:
+    def __init__(self, stored: Iterable[str]) -> None:
+        """`stored` has the label of each document as JSON."""
         self.values: list[Label] = []
         self._code_of: dict[str | bytes | None, int] = {}
-        self.codes = list(map(self.code, labels))
+        self.codes = list(map(cache(lambda written: self.code(orjson.loads(written))), stored))
 
     def code(self, label: Label) -> int:
         # As JSON, since Python takes 1, 1.0 and True for one key, and a list for none.

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import count
 
 from sqlalchemy import Connection
 
@@ -21,6 +22,7 @@ from dechaff.store.database import to_json
 
 OTHER_LABELS = "other_labels"
 """The column that holds the labels which later rows gave a document, where they differ from its own."""
+_TEXTS_AT_ONCE = 32
 _AMENDED_AT_ONCE = 10_000
 _NUMBERED = re.compile(r"#\d+$")
 _SEPARATOR = re.compile("[/:]")
@@ -31,7 +33,7 @@ class Ids:
 
     def __init__(self, names: list[str], hashes: list[int]) -> None:
         self.names, self._hashes, self._stored = names, hashes, len(names)
-        self._positions = {name: at for at, name in enumerate(names)}
+        self._positions = dict(zip(names, count()))
         self._numbered = {(_NUMBERED.sub("", name), hashes[at]): at for at, name in enumerate(names) if "#" in name}
         self._stored_texts = set(hashes)
         self._found: set[int] = set()
@@ -108,13 +110,14 @@ class Merger:
     """One import's way into a corpus. A row that repeats a document adds none, but its label is not lost."""
 
     def __init__(self, db: Connection, corpus: Corpus, gauge: Gauge) -> None:
-        self._corpus, self._coder = corpus, LabelCoder()
-        names, hashes = [], []
-        for name, text, label in documents.scan(db, corpus.id, corpus.size, "name", "text", "label"):
-            names.append(name)
-            hashes.append(hash(text))
-            self._coder.codes.append(self._coder.code(label))
-            gauge.hold(text)
+        self._corpus, self._coder = corpus, LabelCoder(documents.labels_as_json(db, corpus.id, corpus.size))
+        names: list[str] = []
+        hashes: list[int] = []
+        for rows in documents.scan(db, corpus.id, corpus.size, "name", "text").partitions(_TEXTS_AT_ONCE):
+            for name, text in rows:
+                names.append(name)
+                hashes.append(hash(text))
+                gauge.hold(text)
         self._ids = Ids(names, hashes)
         self._written = imports.row_labels(db, corpus.id)
         self._repeats: list[imports.SourceRow] = []
@@ -211,7 +214,7 @@ class Merger:
         names = {name for code in changed for name in label_names(coder.values[code])}
         merged = [ways for ways in self.relabelling.spellings.merged() if any(name in names for name, _ in ways[1:])]
         for ways in merged[:SHOWN]:
-            counts = with_and(f"“{name}” ({count:,})" for name, count in ways[:SHOWN])
+            counts = with_and(f"“{name}” ({times:,})" for name, times in ways[:SHOWN])
             yield f"The labels {counts} are one, and are spelt “{ways[0][0]}”."
         if rest := merged[SHOWN:]:
             yield f"Spellings were merged likewise for {counted(len(rest), 'more label')}."

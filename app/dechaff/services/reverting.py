@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, dataclass
 from functools import cached_property
 from hashlib import sha256
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from dechaff.counting import counted
 from dechaff.errors import ConflictError, NotFoundError
 from dechaff.progress import Progress, silent, stage
 from dechaff.repeats.items import copies_ids
+from dechaff.repeats.keepers import FIXED, SUGGESTED, Keepers
 from dechaff.services import corpora, jobs
 from dechaff.services.corpora import Corpus
 from dechaff.services.indexing import Builder, Selection, building
@@ -22,7 +24,7 @@ from dechaff.services.managing import PastImport, delete_corpus
 from dechaff.services.merging import merge_rows
 from dechaff.services.view import viewing
 from dechaff.store import documents, doubles, imports, reverts
-from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL
+from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL, NO_ITEM
 from dechaff.text.tokenized import Ints
 
 JOB = "revert"
@@ -37,7 +39,7 @@ class Losses:
     labels: int
     """Of those documents, the ones that people have labelled."""
     decisions: int
-    """Those that have no document left, or no keeper."""
+    """Those that name documents and have none left, or for a keep-one, no two."""
     whole_corpus: bool
 
     @property
@@ -55,8 +57,8 @@ class RevertPreview:
     """Those of the import that stay, because another import has them too."""
     relabelled: int
     """Those that stay, and whose imported label changes."""
-    keep_ones: int
-    """The keep-ones among `losses.decisions` that have copies among the documents that stay."""
+    new_keepers: int
+    """The active keep-ones whose keeper goes, and that keep another of their documents."""
     decisions_narrowed: int
     """The active ones that stay, and reach documents that go."""
 
@@ -71,11 +73,8 @@ class RevertPreview:
             ]
         sentences = {
             "It removes {} that people gave to them.": (lost.labels, "label"),
-            "It removes {} about those documents.": (lost.decisions - self.keep_ones, "decision"),
-            "It removes {} left with no keeper or just one copy, so the copies that they dropped come back.": (
-                self.keep_ones,
-                "Keep one decision",
-            ),
+            "It removes {} that would have nothing left to act on.": (lost.decisions, "decision"),
+            "It gives {} another keeper, so that one copy stays.": (self.new_keepers, "Keep one decision"),
             "It keeps {} that reached them, in force for all other documents.": (self.decisions_narrowed, "decision"),
             "It keeps {} that another import has too.": (self.documents_shared, "document"),
             "It changes the imported label of {} to what the other imports say.": (self.relabelled, "document"),
@@ -100,9 +99,10 @@ class _Plan:
             raise ConflictError(f"Import {import_id} only changed the passage sizes. Change them back in the settings.")
         self.past = PastImport.of(found)
         self.import_id, self._written = import_id, imports.row_labels(db, corpus.id, without=import_id)
-        own = imports.row_positions(db, import_id).union(range(found.first, found.first + found.added))
-        self.shared = sorted(own & self._written.keys())
-        self.removed: Ints = np.array(sorted(own - self._written.keys()), np.int64)
+        own, others = imports.row_positions(db, corpus.id, import_id)
+        own.update(range(found.first, found.first + found.added))
+        self.shared = sorted(own & others)
+        self.removed: Ints = np.array(sorted(own - others), np.int64)
         self.stays = np.ones(corpus.size, bool)
         self.stays[self.removed] = False
         self.moved: list[int] = np.where(self.stays, self.stays.cumsum() - 1, -1).tolist()
@@ -115,9 +115,17 @@ class _Plan:
 
     def relabelling(self, db: Connection) -> Relabelling:
         """In the new positions."""
-        rows = documents.scan(db, self.corpus.id, self.corpus.size, "label")
-        coder = LabelCoder(label for (label,), at in zip(rows, self.moved, strict=True) if at >= 0)
+        coder = LabelCoder(compress(documents.labels_as_json(db, self.corpus.id, self.corpus.size), self.stays))
         return coder.relabel({self.moved[at]: labels for at, labels in self._written.items()})
+
+    def carry_out(self, db: Connection, relabelling: Relabelling, user_id: int | None) -> None:
+        corpus = self.corpus
+        imports.remove(db, self.import_id)
+        documents.remove(db, corpus.id, corpus.size, self.removed.tolist())
+        reverts.add(db, corpus.id, user_id, self.import_id, corpus.generation + 1, self.removed)
+        imports.list_own_rows(db, corpus.id, relabelling.changed)
+        amended = sorted({*relabelling.changed, *(self.moved[at] for at in self.shared)})
+        merge_rows(db, corpus.id, amended, relabelling.spellings)
 
 
 class _Decisions:
@@ -135,8 +143,8 @@ class _Decisions:
         return [at for member in row.members if (at := self._plan.moved[member]) >= 0]
 
     def _goes(self, row: Any) -> bool:
-        if any(at is not None and self._plan.moved[at] < 0 for at in (row.document, row.keeper)):
-            return True  # Without its keeper, a keep-one would drop every copy. Its item is asked again.
+        if row.document is not None:
+            return self._plan.moved[row.document] < 0
         if row.action == "spare" and row.about in self.gone:
             return True
         left = len(self._members(row))
@@ -148,32 +156,36 @@ class _Decisions:
         going = len(self._plan.removed)
         return Losses(going, len(set(labels)), len(self._standing) - len(labels), going == self._plan.corpus.size)
 
-    def keep_ones(self) -> int:
-        return sum(row.action == "keep-one" and bool(self._members(row)) for row in self._standing)
+    def new_keepers(self) -> int:
+        staying = (row for row in self._rows if row.id not in self.gone and row.state == ACTIVE)
+        return sum(row.keeper is not None and self._plan.moved[row.keeper] < 0 for row in staying)
 
-    def rewrite(self, db: Connection, user_id: int | None) -> None:
-        changed = []
+    def rewrite(self, db: Connection, keepers: Keepers, user_id: int | None) -> None:
+        changed, staying = [], [row for row in self._rows if row.id not in self.gone]
         batches: dict[int, int] = {}
-        units: dict[int, int] = {}
-        for row in self._rows:
-            if row.id not in self.gone:
-                values = self._renumbered(row)
-                # A batch, and the opinions on one item, go by the id of their first.
-                values["batch"] = batches.setdefault(row.batch, row.id) if row.batch in self.gone else row.batch
-                first = units.setdefault(row.about, row.id) if row.about in self.gone else row.about
-                values["about"] = None if first == row.id else first
-                if any(getattr(row, column) != value for column, value in values.items()):
-                    changed.append(values | {"decision": row.id})
+        askings: dict[int, int] = {}
+        for row in staying:
+            values = self._renumbered(row, keepers)
+            # A batch, and the opinions on one question, go by the id of their first.
+            values["batch"] = batches.setdefault(row.batch, row.id) if row.batch in self.gone else row.batch
+            first = askings.setdefault(row.about, row.id) if row.about in self.gone else row.about
+            values["about"] = None if first == row.id else first
+            if any(getattr(row, column) != value for column, value in values.items()):
+                changed.append(values | {"decision": row.id})
         reverts.rewrite_decisions(db, self.gone, changed)
-        bereft = {row.about for row in self.gone.values() if row.double} - {None, *self.gone}
-        doubles.reconcile(db, self._plan.corpus.id, user_id, [*bereft, *units.values()])
+        items = {row.item_id for row in self.gone.values()} - {NO_ITEM}
+        doubles.reconcile(db, self._plan.corpus.id, user_id, [row.id for row in staying if row.item_id in items])
 
-    def _renumbered(self, row: Any) -> dict[str, Any]:
-        moved, members, item_id = self._plan.moved, self._members(row), row.item_id
+    def _renumbered(self, row: Any, keepers: Keepers) -> dict[str, Any]:
+        moved, members, item_id, mode = self._plan.moved, self._members(row), row.item_id, row.keeper_mode
         if members != row.members and item_id == _group_id(row.members):
             item_id = _group_id(members)
         document, keeper = (None if at is None else moved[at] for at in (row.document, row.keeper))
-        return {"item_id": item_id, "members": members, "document": document, "keeper": keeper}
+        if keeper == -1:
+            # Nobody chose the successor, so it gives way to another if it is itself removed or dropped.
+            keeper = members[keepers.rank(np.array(members), keepers.held).argmin()]
+            mode = SUGGESTED if mode == FIXED else mode
+        return {"item_id": item_id, "members": members, "document": document, "keeper": keeper, "keeper_mode": mode}
 
 
 def _group_id(members: list[int]) -> int:
@@ -192,7 +204,7 @@ def preview_revert(instance: Instance, name: str, import_id: int) -> RevertPrevi
         narrowed = sum(ruling.action != "skip" and not plan.stays[ruling.documents].all() for ruling in rulings)
     left = plan.corpus.size - len(plan.removed)
     return RevertPreview(
-        plan.past, decisions.losses, left, len(plan.shared), relabelled, decisions.keep_ones(), narrowed
+        plan.past, decisions.losses, left, len(plan.shared), relabelled, decisions.new_keepers(), narrowed
     )
 
 
@@ -222,9 +234,15 @@ def revert_import(
         if not losses.whole_corpus:
             builder = Builder(instance, plan.corpus, pool)
             builder.start_from_store(selection, stage(progress, 0, 0.5))
-            builder.finish(
-                relabelling.labels, stage(progress, 0.5, 1), lambda db: _store(db, plan, relabelling, token, user_id)
-            )
+            tested = np.isin(np.arange(len(relabelling.labels.codes)), selection.on_test_side(instance.db))
+            keepers = Keepers(tested, relabelling.labels.labelled())
+
+            def store(db: Connection) -> None:
+                # People have gone on deciding during the build, so the decisions are worked out only now.
+                _confirmed(db, plan, token).rewrite(db, keepers, user_id)
+                plan.carry_out(db, relabelling, user_id)
+
+            builder.finish(relabelling.labels, stage(progress, 0.5, 1), store)
             return []
     if any(job.kind == "import" and job.corpus == name for job in jobs.unfinished_jobs(instance)):
         raise ConflictError(f"{name} is being imported into. Try again when that has ended.")
@@ -242,15 +260,3 @@ def _changed(corpus: Corpus) -> ConflictError:
     return ConflictError(
         f"{corpus.name} has changed meanwhile, so nothing was taken back. Look again at what would go."
     )
-
-
-def _store(db: Connection, plan: _Plan, relabelling: Relabelling, token: str, user_id: int | None) -> None:
-    """People have gone on deciding during the build, so the decisions are worked out only now."""
-    corpus = plan.corpus
-    _confirmed(db, plan, token).rewrite(db, user_id)
-    imports.remove(db, plan.import_id)
-    documents.remove(db, corpus.id, corpus.size, plan.removed.tolist())
-    reverts.add(db, corpus.id, user_id, plan.import_id, corpus.generation + 1, plan.removed)
-    imports.list_own_rows(db, corpus.id, relabelling.changed)
-    amended = sorted({*relabelling.changed, *(plan.moved[at] for at in plan.shared)})
-    merge_rows(db, corpus.id, amended, relabelling.spellings)

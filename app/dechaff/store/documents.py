@@ -1,16 +1,29 @@
 """Storing and fetching documents. A document's position is its place in import order, from 0."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
-from sqlalchemy import BindParameter, Connection, Result, Select, bindparam, delete, func, select, update
+from sqlalchemy import (
+    BindParameter,
+    Connection,
+    Result,
+    Select,
+    Text,
+    bindparam,
+    delete,
+    func,
+    select,
+    type_coerce,
+    update,
+)
 
 from dechaff.formats.document import Document
 from dechaff.store.database import AnyRow, insert_rows, listed, to_json, values_in
 from dechaff.store.tables import documents
 
+_LABELS_AT_ONCE = 256
 _c = documents.c
 
 
@@ -67,6 +80,12 @@ def texts(db: Connection, corpus_id: int, positions: Sequence[int]) -> list[str]
     """Return the texts of some documents, in that order."""
     rows = fetch(db, corpus_id, positions, "text")
     return [rows[at][1] for at in positions]
+
+
+def labels_as_json(db: Connection, corpus_id: int, size: int) -> Iterator[str]:
+    """Return the labels of the first `size` documents as they are stored, since few of them differ."""
+    query = select(type_coerce(_c.label, Text)).where(_c.corpus_id == corpus_id, _c.position < size)
+    return chain.from_iterable(db.scalars(query.order_by(_c.position)).partitions(_LABELS_AT_ONCE))
 
 
 def on_test_side(db: Connection, corpus_id: int) -> list[int]:

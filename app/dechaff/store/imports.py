@@ -65,16 +65,25 @@ def rows_of(db: Connection, corpus_id: int, positions: Iterable[int]) -> dict[in
 
 
 def row_labels(db: Connection, corpus_id: int, without: int | None = None) -> dict[int, list[Label]]:
-    """Return the labels of all listed rows by position, but for those of the import `without`."""
+    """Return the labels of the listed rows, but for those of the import `without`, by position.
+
+    Left out are the documents whose every row has the label that is stored.
+    """
+    differing = (
+        select(_row.position).join(documents).where(_row.corpus_id == corpus_id, _row.label != documents.c.label)
+    )
     query = select(_row.position, _row.label).where(_row.corpus_id == corpus_id, _row.import_id.is_not(without))
     labels: dict[int, list[Label]] = {}
-    for position, label in db.execute(query.order_by(_row.id)):
+    for position, label in db.execute(query.where(_row.position.in_(differing.correlate(None))).order_by(_row.id)):
         labels.setdefault(position, []).append(label)
     return labels
 
 
-def row_positions(db: Connection, import_id: int) -> set[int]:
-    return set(db.scalars(select(_row.position).where(_row.import_id == import_id)))
+def row_positions(db: Connection, corpus_id: int, import_id: int) -> tuple[set[int], set[int]]:
+    """Return the positions of the rows that an import lists, and of those that the others do."""
+    query = select(_row.position).where(_row.corpus_id == corpus_id)
+    own = _row.import_id == import_id
+    return set(db.scalars(query.where(own))), set(db.scalars(query.where(~own)))
 
 
 def respell_assigned_labels(db: Connection, corpus_id: int, spelling: Callable[[str], str]) -> None:
