@@ -21,4 +21,6 @@ def describe(view: View, db: Connection, target: Target) -> Item:
     target = target.remaining(view)
     (first,) = spell(view, db, target, 0, 1)
     counts = target.length, len(target.starts), len(target.holders)
-    return Item(target.id, target.kind, first.text, *counts, view.gain(target.rank), view.labels.count(target.holders))
+    return Item(
+        target.id, target.kind, first.text, *counts, view.gain(target.rank), view.current_labels.count(target.holders)
+    )

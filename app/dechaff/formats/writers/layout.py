@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import PurePosixPath
 
 from dechaff.formats.document import Label, label_names
-from dechaff.formats.files import TEXT_SUFFIXES
+from dechaff.formats.kinds import TEXT_SUFFIXES
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069<>:"/\\|?*]|^[. ]|[. ]$')
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|com[0-9¹²³]|lpt[0-9¹²³]) *(\.|$)", re.IGNORECASE)

@@ -67,6 +67,9 @@ class Plan:
         with suppress(OSError):  # Reading it tells why.
             kind = kind_of(source, self._options)
         listed = [(name, self._identity(file.path)) for name, file in (source.listed or {}).items()]
+        # A text file may take its labels from a file beside it.
+        beside = [name for name, texts in source.neighbours.label_lists.items() if texts == source.name]
+        listed += [(name, self._identity(source.neighbours.plain[name].path)) for name in beside]
         fields = (source.name, source.label, source.fold, source.top, source.named)
         return _File(
             source, kind, key_of(self._version, self._options, fields, self._identity(source.location), listed)

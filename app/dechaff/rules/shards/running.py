@@ -12,6 +12,7 @@ from dechaff.cluster.tasks import ClusterError, own_version
 from dechaff.errors import InputError
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.peers import Peers
+from dechaff.formats.reading import check_options_apply
 from dechaff.formats.sources import find_sources
 from dechaff.formats.summary import ReadSummary
 from dechaff.formats.writing import TABLES, format_of
@@ -74,6 +75,7 @@ class Run:
         outcome = Outcome()
         # Archives are unpacked where workers can read them.
         sources = find_sources(paths, outcome.summary, cleanup, progress, scratch=ledger.folder, options=self.options)
+        check_options_apply(sources, self.options, outcome.summary)
         plan = Plan(sources, self.options, ledger, own_version())
         parts = plan.parts(stage(progress, 0, 0.15))
         tasks, targets = self._tasks(parts)
