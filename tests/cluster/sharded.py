@@ -15,7 +15,7 @@ RULES = [("relevant", "fox"), ("noise", "sent from my phone"), ("remove", "cheap
 
 def write_rules(path, rules=RULES):
     entries = [{"action": action, "text": text} for action, text in rules]
-    path.write_text(json.dumps({"format": "dechaff rules", "version": 1, "tokenizer": "standard", "rules": entries}))
+    path.write_text(json.dumps({"format": "dechaff rules", "version": 2, "tokenizer": "standard", "rules": entries}))
     return path
 
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from sharded import contents, one_pass, write_rules, write_shards
+from sharded import contents, one_pass, write_lines, write_rules, write_shards
 
 from dechaff import cluster
 from dechaff.cluster.tasks import ClusterError, run
@@ -34,6 +34,14 @@ def machines():
             for worker in workers:
                 worker.kill()
                 worker.wait()
+
+
+def test_workers_remove_only_the_address_that_a_rule_names(machines, cli, tmp_path):
+    rules = write_rules(tmp_path / "rules.json", [("remove", "http://a.example")])
+    for site in "ab":
+        write_lines(tmp_path / "in" / f"{site}.jsonl", [{"text": f"see http://{site}.example"}])
+    cli("apply", rules, tmp_path / "in", out := tmp_path / "out.jsonl", "--scheduler", machines[0])
+    assert json.loads(out.read_text())["text"] == "see http://b.example"
 
 
 def test_the_command_cleans_a_folder_of_shards(machines, cli, tmp_path):
