@@ -86,6 +86,11 @@ def test_a_mailbox_splits_however_its_dates_are_written(tmp_path, line):
     assert [document.text for document in documents] == [message] * 3
 
 
+def test_a_mailbox_may_end_its_lines_in_carriage_returns(tmp_path):
+    documents, _ = read_file(tmp_path, "m.mbox", f"{FROM}To: a\n\nOne\n\n{FROM}To: b\n\nTwo\n".replace("\n", "\r"))
+    assert [document.text for document in documents] == ["To: a\n\nOne\r", "To: b\n\nTwo\r"]
+
+
 def test_attachments_take_one_line_of_the_summary(tmp_path):
     _, summary = read_file(tmp_path, "m.mbox", f"{FROM}Content-Type: image/png\n\nxx\n\n" * 30)
     assert summary.lines()[1:] == ["Attachments, which are left out of a message's text: 30, the first in m.mbox:1."]

@@ -57,7 +57,9 @@ def _messages(source: Source, progress: Progress) -> Iterator[bytes]:
     """Split a mailbox. The standard library splits at any line that starts with "From ", even in a sentence."""
     lines: list[bytes] | None = None
     with source.path.open("rb") as file:
-        for line, following in pairwise(chain([file.readline().removeprefix(codecs.BOM_UTF8)], file, [b""])):
+        # A mailbox from an old Mac has no line feeds, and so comes whole as the first line.
+        first = file.readline().removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
+        for line, following in pairwise(chain(first, file, [b""])):
             if line.startswith(b"From ") and (lines is None or _starts_message(line, following)):
                 if lines:
                     yield _joined(lines)
