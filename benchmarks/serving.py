@@ -12,8 +12,8 @@ import time
 from contextlib import ExitStack, closing
 
 import psutil
-from common import Client, Scratch
 
+from common import Client, Scratch
 from dechaff.formats.document import Document
 from dechaff.services import accounts
 from dechaff.services.importing import import_documents

@@ -58,7 +58,7 @@ def test_removed_documents_name_their_decisions_and_a_copy_that_remains(instance
     ]
     undo(instance, "c", spam)
     keeper = decide(instance, "c", "remove", text="lazy dog indeed").id
-    assert removed(instance) == [("d0", "remove", [keeper], None), ("d1", "keep-one", [copies], None)]
+    assert removed(instance) == [("d0", "remove", [copies, keeper], "d1")]
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -85,7 +85,7 @@ def test_the_removed_list_comes_in_any_table_format(instance, make_corpus, tmp_p
 
 def test_the_command_says_how_many_cells_it_marked(instance, make_corpus, cli, tmp_path):
     make_corpus(["=1+1", "=1+1"], ["=1+1", "b"])
-    decide(instance, "c", "keep-one", text="=1+1")
+    decide(instance, "c", "keep-one", text="=1+1", confirm=True)
     out, gone = tmp_path / "out.csv", tmp_path / "gone.csv"
     assert "Marked 2 cells" in cli("export", "c", out, "--removed", gone).stderr
     assert gone.read_text().splitlines() == ["id,label,action,decisions,kept", "d1,b,keep-one,[1],d0"]

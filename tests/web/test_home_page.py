@@ -1,4 +1,8 @@
+import gc
 import re
+import weakref
+
+from routes import routes
 
 from dechaff.services import deciding, managing, overview
 from dechaff.services.corpora import list_corpora
@@ -41,3 +45,14 @@ def test_a_corpus_deleted_while_the_list_is_made_is_left_out(make_corpus, instan
     both = list_corpora(instance)
     managing.delete_corpus(instance, "a")
     assert [corpus.name for corpus, _ in overview.overviews(instance, both)] == ["b"]
+
+
+def test_no_page_keeps_an_evicted_view_or_its_files(furnished, app, signed_in, instance):
+    client = signed_in("zed", admin=True)
+    for _, method, path in routes(app, ["static"]):
+        if method == "GET":
+            client.get(path, buffered=True)
+    client.post("/api/corpora/c/next", json={}, headers={"X-CSRFToken": client.csrf()})
+    view = weakref.ref(instance.views.pop("c"))
+    gc.collect()
+    assert view() is None

@@ -1,5 +1,9 @@
 import http.client
+import json
 import logging
+import subprocess
+import sys
+import urllib.request
 from contextlib import closing
 
 import pytest
@@ -41,6 +45,17 @@ def test_forwarded_headers_count_for_nothing_unless_asked_for(server):
 
 def test_a_printed_link_has_the_port_of_the_running_server(server, cli):
     assert cli("user", "add", "ada").stdout.startswith(f"{server.url}/sign-in/")
+
+
+def test_the_demos_link_opens_the_review_page_at_once(instance):
+    command = [sys.executable, "-m", "dechaff", "--instance", instance.folder, "demo", "--port", "0", "--json"]
+    browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as demo:
+        try:
+            with browser.open(json.loads(demo.stdout.readline())["link"]) as page:
+                assert page.url.endswith("/corpora/example/review")
+        finally:
+            demo.terminate()
 
 
 def test_a_crash_is_logged_without_its_message_or_the_link(app, instance, monkeypatch, capsys):

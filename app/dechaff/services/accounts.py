@@ -87,8 +87,8 @@ def add_user(instance: Instance, name: str, admin: bool = False, *, confirmed: b
             raise ConflictError(f"There is already someone named {known.name!r}.")
         if known is not None and not confirmed:
             raise NeedsConfirmationError(
-                f"Someone named {known.name!r} was removed. This brings them back, with their earlier decisions. "
-                "For a different person, choose another name."
+                f"Someone named {known.name!r} was removed. Adding the name again brings them back, "
+                "with their earlier decisions. For a different person, choose another name."
             )
         change = insert(users) if known is None else update(users).where(users.c.id == known.id)
         return User.from_row(db.execute(change.values(name=name, admin=admin, removed_at=None).returning(users)).one())
