@@ -8,11 +8,12 @@ from dechaff.errors import ConflictError, InputError, NotFoundError
 from dechaff.services import sweeping
 from dechaff.services.accounts import add_user
 from dechaff.services.agreement import agreement, reopen, settle
-from dechaff.services.deciding import decide
-from dechaff.services.history import list_decisions
+from dechaff.services.deciding import decide, keep_one_of_exact_copies
+from dechaff.services.history import get_decision, last_decision, list_decisions
 from dechaff.services.policies import set_policy
+from dechaff.services.queue import list_items, next_item
 from dechaff.services.team import progress
-from dechaff.services.undoing import undo
+from dechaff.services.undoing import redo, undo
 from helpers import cleaned, passages
 
 TEXTS = [f"{a} one two three {b} four five six {c} seven eight nine" for a, b, c in ("abc", "def")]
@@ -92,6 +93,120 @@ def test_a_sweep_undoes_what_was_counted_and_is_taken_back_to_the_same_states(in
         sweeping.take_back(instance, "c", sweep.id)
     with pytest.raises(NotFoundError):
         sweeping.plan(instance, "c", "nobody", EVER)
+
+
+def undo_work_of(instance, name, admin=None):
+    return sweeping.undo_since(instance, "c", name, EVER, sweeping.plan(instance, "c", name, EVER).through, admin)[0]
+
+
+@pytest.mark.parametrize("in_bulk", [False, True])
+@pytest.mark.parametrize("undoer", ["ann", "bob"])
+@pytest.mark.parametrize("second", ["noise", "relevant"])
+def test_undoing_one_of_two_opinions_asks_for_a_second_again(instance, team, undoer, second, in_bulk):
+    made = {"ann": team.says("ann", 0, "noise"), "bob": team.says("bob", 0, second)}
+    if in_bulk:
+        undo_work_of(instance, undoer)
+    else:
+        assert "awaits a second" in undo(instance, "c", made[undoer], team.ids[undoer]).message
+    assert agreement(instance, "c").awaiting == 1
+    assert next_item(instance, "c", team.ids[undoer]).item.id == team.items[0]
+    team.says(undoer, 0, "ignore")
+    found = agreement(instance, "c")
+    assert (found.awaiting, found.open, found.compared, cleaned(instance)["d0"]) == (0, 1, 1, TEXTS[0])
+
+
+@pytest.mark.parametrize("text", ["one two three", "two three", "ONE two"])
+@pytest.mark.parametrize("action", ["noise", "remove"])
+def test_search_cannot_overturn_a_conflict_or_its_settlement(instance, team, action, text):
+    _, kept = team.says("ann", 0, "noise"), team.says("bob", 0, "relevant")
+    with pytest.raises(ConflictError, match="in a conflict"):
+        decide(instance, "c", action, text=text, user_id=team.ids["ann"])
+    settle(instance, "c", kept)
+    with pytest.raises(ConflictError, match="settled a conflict over this text as relevant"):
+        decide(instance, "c", action, text=text, user_id=team.ids["ann"])
+    assert cleaned(instance)["d0"] == TEXTS[0]
+    assert decide(instance, "c", "noise", text="four five", user_id=team.ids["ann"]).created
+
+
+def test_a_decision_from_search_is_the_second_opinion_that_its_item_awaits(instance, team):
+    team.says("ann", 0, "relevant")
+    with pytest.raises(ConflictError, match="undo it first"):
+        decide(instance, "c", "noise", text="one two three", user_id=team.ids["ann"])
+    decide(instance, "c", "noise", text="one two three", user_id=team.ids["bob"])
+    assert (team.states(), cleaned(instance)["d0"]) == (["disputed", "disputed"], TEXTS[0])
+
+
+def test_keeping_one_of_every_group_leaves_a_group_that_an_admin_settled(instance, make_corpus):
+    set_policy(instance, make_corpus(["one two three"] * 2 + ["red green blue"] * 2), double_share=1)
+    ann, bob = (add_user(instance, name).id for name in ("ann", "bob"))
+    group = next(item.id for item in list_items(instance, "c")[1] if (item.kind, item.text[0]) == ("copies", "o"))
+    decide(instance, "c", "keep-one", item=group, user_id=ann)
+    settle(instance, "c", decide(instance, "c", "ignore", item=group, user_id=bob).id)
+    keep_one_of_exact_copies(instance, "c", user_id=ann)
+    assert list(cleaned(instance)) == ["d0", "d1", "d2"]
+
+
+def test_undoing_a_persons_work_restores_what_they_undid(instance, team):
+    ada, cut = add_user(instance, "ada", True).id, team.says("ann", 0, "noise")
+    undo(instance, "c", cut, team.ids["bob"])
+    team.says("bob", 1, "noise")
+    assert (get_decision(instance, "c", cut).user, get_decision(instance, "c", cut).changed_by) == ("ann", "bob")
+    assert sweeping.plan(instance, "c", "ann", EVER).count == 0
+    assert sweeping.plan(instance, "c", "bob", EVER).in_words.endswith("and 1 change that they made to other decisions")
+    sweep = undo_work_of(instance, "bob", ada)
+    assert (team.states(), get_decision(instance, "c", cut).changed_by) == (["active", "undone"], "ada")
+    sweeping.take_back(instance, "c", sweep.id, ada)
+    assert team.states() == ["undone", "active"]
+
+
+@pytest.mark.parametrize("share", [0, 1])
+@pytest.mark.parametrize("in_bulk", [False, True])
+def test_a_decision_put_back_against_a_colleagues_is_a_conflict(instance, team, share, in_bulk):
+    set_policy(instance, "c", double_share=share)
+    removal = team.says("bob", 0, "remove")
+    sweep = undo_work_of(instance, "bob")
+    kept = team.says("ann", 0, "relevant")
+    outcome = sweeping.take_back(instance, "c", sweep.id) if in_bulk else redo(instance, "c", removal, team.ids["bob"])
+    assert f"Decision {removal} is in conflict" in outcome.message
+    assert (list(cleaned(instance).values()), agreement(instance, "c").open) == (TEXTS, 1)
+    settle(instance, "c", kept)
+    assert (team.states(), agreement(instance, "c").compared) == (["overruled", "active"], share)
+
+
+def test_a_decision_put_back_meets_one_made_on_its_shortened_passage(instance, team):
+    set_policy(instance, "c", double_share=0)
+    team.says("bob", 0, "remove")
+    sweep = undo_work_of(instance, "bob")
+    decide(instance, "c", "relevant", item=team.items[0], tokens=(1, 3), user_id=team.ids["ann"])
+    sweeping.take_back(instance, "c", sweep.id)
+    assert (team.states(), list(cleaned(instance).values())) == (["disputed", "disputed"], TEXTS)
+
+
+def test_bulk_undos_at_one_instant_stay_apart(instance, team):
+    team.says("ann", 0, "noise"), team.says("bob", 1, "noise")
+    first, second = undo_work_of(instance, "ann"), undo_work_of(instance, "bob")
+    with instance.db.write() as db:
+        db.exec_driver_sql("UPDATE switches SET created_at = 1e9")
+    assert sweeping.list_sweeps(instance, "c") == [second, first]
+    sweeping.take_back(instance, "c", first.id)
+    assert team.states() == ["active", "undone"]
+
+
+def test_an_undo_says_what_came_back_and_names_what_still_applies(instance, team):
+    first, second = (decide(instance, "c", "noise", text="one two three").id for _ in range(2))
+    still = f"Undone. That changes no text. Decision {first} (Noise) still applies."
+    assert undo(instance, "c", second).message == still
+    assert undo(instance, "c", first).message == "Undone. That brings back 6 tokens."
+    assert undo(instance, "c", first).message == "It was already undone."
+    assert redo(instance, "c", first).message == "Redone. That removes 6 tokens."
+
+
+def test_the_undo_key_passes_over_a_decision_that_an_admin_upheld(instance, team):
+    earlier, won = team.says("ann", 1, "noise"), team.says("ann", 0, "noise")
+    team.says("bob", 0, "relevant")
+    assert last_decision(instance, "c", team.ids["ann"]).id == won
+    settle(instance, "c", won)
+    assert last_decision(instance, "c", team.ids["ann"]).id == earlier
 
 
 def test_a_time_is_read_in_its_own_zone_before_any_other():

@@ -1,4 +1,5 @@
 from dechaff.services import jobs
+from dechaff.services.agreement import settle
 from dechaff.services.deciding import decide
 from dechaff.services.policies import Policy, get_policy, set_policy
 from helpers import passages
@@ -44,3 +45,30 @@ def test_no_list_shows_a_first_opinion_to_whoever_may_give_the_second(instance, 
     made = decide(instance, "c", "noise", item=passages(instance)[0].id, user_id=ann.user.id)
     for path in ("/corpora/c", "/corpora/c/history", f"/corpora/c/history/{made.id}", "/api/corpora/c/decisions"):
         assert ["one two three" in client.get(path).text for client in (ann, bob)] == [True, False], path
+
+
+def test_history_counts_the_first_opinions_that_it_hides(instance, signed_in, make_corpus):
+    set_policy(instance, make_corpus(["a one two three b", "c one two three d"]), double_share=1)
+    decide(instance, "c", "noise", item=passages(instance)[0].id, user_id=signed_in("ann").user.id)
+    page = signed_in(admin=True).get("/corpora/c/history").text
+    assert "1 decision." in page and "1 decision is hidden" in page and "No decisions yet" not in page
+
+
+def test_history_says_what_a_decision_took_and_who_undid_it(instance, signed_in, make_corpus):
+    make_corpus(["a one two three b", "c one two three d"])
+    made = decide(instance, "c", "remove", item=passages(instance)[0].id, user_id=signed_in("ann").user.id)
+    bob, pages = signed_in("bob"), ("/corpora/c/history", f"/corpora/c/history/{made.id}")
+    assert all("removes 2 documents and 10 tokens" in bob.get(page).text for page in pages)
+    bob.submit(f"/corpora/c/history/{made.id}/undo")
+    assert "That brings back 2 documents and 10 tokens." in bob.get(pages[0]).text
+    assert all("undone by <bdi>bob</bdi>" in bob.get(page).text for page in pages)
+
+
+def test_history_offers_no_undo_of_a_settled_conflict_but_to_an_admin(instance, signed_in, make_corpus):
+    set_policy(instance, make_corpus(["a one two three b", "c one two three d"]), double_share=1)
+    ann, bob, ada, item = signed_in("ann"), signed_in("bob"), signed_in(admin=True), passages(instance)[0].id
+    won = decide(instance, "c", "noise", item=item, user_id=ann.user.id).id
+    decide(instance, "c", "relevant", item=item, user_id=bob.user.id)
+    settle(instance, "c", won)
+    for page in ("/corpora/c/history", f"/corpora/c/history/{won}"):
+        assert [f"/history/{won}/undo" in client.get(page).text for client in (ann, ada)] == [False, True]

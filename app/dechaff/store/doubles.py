@@ -65,7 +65,7 @@ def _awaiting(among: ColumnElement[bool]) -> Select[Any]:
     alone = given.having(func.min(_c.user_id) == func.max(_c.user_id)).correlate(None)
     relabelled = exists().where(_SAME_DOCUMENT, _other.c.id > _c.id, state_of(_other).in_([ACTIVE, DISPUTED]))
     query = select(_c.id, _item(decisions).label("item_id"), _c.document, _c.user_id, _first(decisions).label("first"))
-    return query.where(_c.id.in_(alone), STATE == ACTIVE, ~relabelled).order_by(_c.id)
+    return query.where(_c.id.in_(alone), STATE == ACTIVE, ~relabelled, ~SETTLED).order_by(_c.id)
 
 
 _CORPUS = bindparam("corpus", type_=Integer)
