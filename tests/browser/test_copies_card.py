@@ -1,3 +1,4 @@
+from playwright.sync_api import expect
 from reviewing import open_review, press, ready
 
 from helpers import cleaned
@@ -18,7 +19,10 @@ def test_differences_are_marked_and_the_keeper_is_chosen_by_keyboard(instance, m
     assert page.locator("#keep-one-of-each").count() == 0
 
     page.locator("input[name=keeper]:checked").focus()
-    press(page, "ArrowDown", "k")
+    press(page, "ArrowDown")
+    page.keyboard.press("k")
+    expect(page.get_by_role("dialog")).to_contain_text("Labels conflict: d1 is sport, and d0 is news.")
+    press(page, "y")
     assert list(cleaned(instance)) == ["d1"]
 
 
@@ -27,6 +31,15 @@ def test_one_button_keeps_one_of_every_exact_group(instance, make_corpus, sign_i
     page = open_review(sign_in())
     assert "and 18 more documents" in page.locator(".copies").inner_text()
     assert page.locator("#exact-groups").inner_text().startswith("2 groups of 32 documents")
+    page.locator("input[name=keeper][value=d3]").check()
     page.locator("#keep-one-of-each").click()
-    ready(page)
-    assert list(cleaned(instance)) == ["d0", "d30", "d32"]
+    expect(page.get_by_role("dialog")).to_contain_text("2 exact groups would take out 30 documents")
+    press(page, "y")
+    expect(page.locator("#note")).to_contain_text("2 exact groups takes out 30 documents")
+    assert list(cleaned(instance)) == ["d3", "d30", "d32"]
+
+
+def test_the_card_shows_each_side_and_suggests_the_test_one(make_corpus, sign_in):
+    make_corpus([STORY] * 2, folds=["train", "test"])
+    names = open_review(sign_in()).locator(".copy-name label").all_inner_texts()
+    assert [name.split()[:3] for name in names] == [["d1", "test", "side"], ["d0", "train", "side"]]

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 from reviewing import PASSAGES, TEXTS, open_review, passage, press, ready
 
@@ -37,8 +39,7 @@ def test_a_passage_is_trimmed_stretched_and_cut_to_the_end_of_its_line(instance,
 
     deciding.decide(instance, "c", "noise", text="at", extent="document")
     page.goto("/corpora/c/history")
-    expect(page.locator("#decision-3")).to_contain_text("Passage of 1 token, to the end of its document")
-    expect(page.locator("#decision-2")).to_contain_text("in a batch with decision 1")
+    expect(page.locator("#decision-2")).to_contain_text("Passage of 1 token, to the end of its document")
 
 
 def test_orders_kinds_guidelines_and_the_guard_on_copies(instance, make_corpus, sign_in):
@@ -64,7 +65,9 @@ def test_orders_kinds_guidelines_and_the_guard_on_copies(instance, make_corpus, 
     expect(page.get_by_role("dialog")).to_contain_text("all 3 copies in the corpus with no text")
     press(page, "Escape")
     page.locator("input[name=keeper][value=d8]").check()
-    press(page, "k")
+    page.keyboard.press("k")
+    expect(page.get_by_role("dialog")).to_contain_text("Labels conflict")
+    press(page, "y")
     assert list(cleaned(instance, "c").items())[6:] == [("d8", "call me")]
     page.get_by_role("button", name="Show all kinds").click()
     expect(page.locator("#passage")).to_have_text(PASSAGES[0])
@@ -98,7 +101,7 @@ def test_text_selected_in_a_document_is_cut_everywhere_and_one_document_spared(i
     page.mouse.up()
     expect(page.locator("#phrase[aria-busy=false] h2")).to_have_text("2 tokens in 2 documents")
     page.keyboard.press("n")
-    saved(page, "Noise cuts 4 tokens")
+    saved(page, "Noise takes out 4 tokens")
     assert texts(instance)[:2] == ["😀😀\r\n\0 one  ran", "a "]
     page.get_by_role("button", name="Spare this document").click()
     saved(page, "spared")
@@ -115,7 +118,7 @@ def test_text_selected_in_a_document_is_cut_everywhere_and_one_document_spared(i
     expect(page.locator("#phrase[aria-busy=false] blockquote")).to_have_text("away")
     page.keyboard.press("x")
     page.keyboard.press("y")
-    saved(page, "Remove drops 1 document")
+    saved(page, "Remove takes out 1 document")
     assert len(texts(instance)) == 2
     page.keyboard.press("u")
     saved(page, "Undone")
@@ -128,15 +131,15 @@ def test_the_queue_filters_and_decides_in_bulk_and_search_finds_the_rest(instanc
     page = sign_in()
     page.goto("/corpora/c/queue")
     page.get_by_role("button", name="Keep one of every exact group").click()
-    expect(page.get_by_role("dialog")).to_contain_text("2 decisions would drop 2 documents with 2 tokens")
+    expect(page.get_by_role("dialog")).to_contain_text("2 exact groups would take out 2 documents and 2 tokens")
     page.keyboard.press("y")
-    saved(page, "Kept one")
+    saved(page, "Keep one for 2 exact groups takes out 2 documents")
     page.get_by_label("Least tokens").fill("5")
     page.get_by_role("button", name="Apply").click()
     expect(page.locator(".queue-row .opening")).to_have_text(PASSAGES[:2])
     page.get_by_label("All on this page").check()
     page.get_by_role("button", name="Remove").click()
-    expect(page.get_by_role("dialog")).to_contain_text("2 decisions would drop 4 documents with 30 tokens")
+    expect(page.get_by_role("dialog")).to_contain_text("2 items would take out 4 documents and 30 tokens")
     page.keyboard.press("y")
     saved(page)
     assert texts(instance) == [TEXTS[2], TEXTS[5], "ok", "fine"]
@@ -153,5 +156,10 @@ def test_the_queue_filters_and_decides_in_bulk_and_search_finds_the_rest(instanc
     with page.expect_navigation():
         page.get_by_role("button", name="To end of line").click()
     page.locator("#action-noise").click()
-    saved(page, "cuts 6 tokens")
+    saved(page, "takes out 6 tokens")
     assert texts(instance)[1] == "b all rights are "
+    expect(page.locator("#applying")).to_contain_text("decision 5 (Noise)")
+    page.locator("#action-noise").click()
+    saved(page, "Noise changes no text. Decision 5 (Noise) still applies.")
+    page.locator("#outcome-undo").click()
+    expect(page.locator("#outcome")).to_contain_text(re.compile(r"Undone.*Decision 5 \(Noise\) still applies"))

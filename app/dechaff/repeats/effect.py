@@ -16,9 +16,9 @@ class Effect:
     documents_restored: int = 0
 
     def in_words(self, *, would: bool = False) -> str:
-        """`removes 2 documents and 90 tokens`, or `would remove` them."""
+        """`takes out 2 documents and 90 tokens`, or `would take out` those."""
         clauses = [
-            ("remove", "removes", _amount(self.documents, self.tokens)),
+            ("take out", "takes out", _amount(self.documents, self.tokens)),
             ("leave", "leaves", self.emptied and f"{counted(self.emptied, 'document')} with no text"),
             ("bring back", "brings back", _amount(self.documents_restored, self.tokens_restored)),
         ]

@@ -54,7 +54,9 @@ def compare(instance: Instance, corpus: str, item_id: int) -> Group:
         keeper = keeping.choose_keeper(view, db, whole) if view.coverage.remains[holders].any() else int(holders[0])
         shown = _varied(view, holders, keeper).tolist()
         rows = documents.fetch(db, view.corpus.id, shown, "name", "fold", "text")
-        same, labels = view.items.copies.same, view.current_labels
+        # A first opinion on a label must not reach whoever may give the second.
+        labels = view.labels if view.given.doubled[holders].any() else view.current_labels
+        same = view.items.copies.same
         exact, exact_groups = keeping.exact_copies(view, db)
 
     kept, members = Spelling(rows[keeper].text), []

@@ -11,6 +11,7 @@ from dechaff.arrays import distinct, locate
 from dechaff.counting import with_and
 from dechaff.repeats.coverage import Ruling
 from dechaff.repeats.effect import Effect
+from dechaff.services.placing import Placed
 from dechaff.services.shapes import Decision, action_name
 from dechaff.services.targets import Target
 from dechaff.services.view import View
@@ -35,9 +36,9 @@ def preview(view: View, rulings: Sequence[Ruling]) -> Effect:
     return view.coverage.effect(as_next(view, rulings))
 
 
-def of_each(view: View) -> dict[int, Effect]:
-    """Return what each active decision removes after the earlier ones. It costs as much for one as for all."""
-    rulings = [placed.ruling for placed in view.active.values()]
+def of_each(view: View, active: dict[int, Placed] | None = None) -> dict[int, Effect]:
+    """Return what each active decision removes after the earlier ones. A copy of `view.active` needs no lock."""
+    rulings = [placed.ruling for placed in (view.active if active is None else active).values()]
     return effects_in_turn(view.text.bounds, rulings, view.coverage.keepers.dropped_by)
 
 
@@ -66,18 +67,6 @@ def naming(applying: dict[int, str]) -> str:
         return f"Decision {names[0]} still applies." if names else ""
     more = [f"{len(names) - _DECISIONS_NAMED:,} more"] if names[_DECISIONS_NAMED:] else []
     return f"Decisions {with_and(names[:_DECISIONS_NAMED] + more)} still apply."
-
-
-def of_switching(view: View, db: Connection, switched: Sequence[int]) -> tuple[Effect, str]:
-    """Call this in the transaction that has just undone or redone decisions, with the view as it was before.
-
-    Return what that changed, and sentences that say so and name what still takes an undone decision's text.
-    """
-    before = [view.active[number].ruling for number in switched if number in view.active]
-    effect = view.catch_up(db)
-    undone = [r for r in before if r.id not in view.active and r.action in ("noise", "remove", "keep-one")]
-    applying = still_applying(view, undone[0]) if len(undone) == 1 else {}
-    return effect, f"That {effect.in_words()}. {naming(applying)}".strip()
 
 
 def as_they_stand(view: View, db: Connection, decisions: Sequence[Decision]) -> list[Decision]:

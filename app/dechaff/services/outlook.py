@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from weakref import WeakKeyDictionary
 
-from dechaff.advice.curve import effects_in_turn
 from dechaff.advice.forecast import Forecast
+from dechaff.services import effects
 from dechaff.services.instance import Instance
 from dechaff.services.placing import Placed
 from dechaff.services.shapes import Status
@@ -37,9 +37,7 @@ _latest: WeakKeyDictionary[View, tuple[int, Outlook]] = WeakKeyDictionary()
 
 
 def removed_by(view: View, active: dict[int, Placed]) -> dict[int, int]:
-    """Return what each decision removed after the earlier ones. With a copy of `view.active`, this needs no lock."""
-    rulings, dropped_by = [placed.ruling for placed in active.values()], view.coverage.keepers.dropped_by
-    return {n: effect.tokens for n, effect in effects_in_turn(view.text.bounds, rulings, dropped_by).items()}
+    return {number: effect.tokens for number, effect in effects.of_each(view, active).items()}
 
 
 def outlook(instance: Instance, corpus: str) -> Outlook:

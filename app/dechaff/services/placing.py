@@ -23,13 +23,15 @@ if TYPE_CHECKING:
 class Placed:
     user_id: int | None
     length: int
-    closes: list[int]
-    """The ranks of the items that it closes by name, whatever it covers."""
+    closes: int | None
+    """The rank of the item that it closes by name, whatever it covers."""
     ruling: Ruling
     kind: str = "passage"
     disputed: bool = False
     spares: tuple[int, int] | None = None
     """For a `spare`: the decision and the document."""
+    settles: int | None = None
+    """The rank of the item that was shortened or extended into it, if it closes that too."""
 
 
 def place(view: "View", rows: Sequence[AnyRow]) -> dict[int, Placed]:
@@ -79,7 +81,7 @@ def _search(view: "View", rows: Sequence[AnyRow]) -> list[tuple[AnyRow, Ints, In
 def _place(view: "View", row: AnyRow, rank: int | None, starts: Ints, stops: Ints, holders: Ints) -> Placed:
     action, disputed = row.action, row.state == DISPUTED
     if action == "spare":
-        return Placed(row.user_id, 0, [], Ruling("spare", id=row.id), row.kind, spares=(row.about, row.members[0]))
+        return Placed(row.user_id, 0, None, Ruling("spare", id=row.id), row.kind, spares=(row.about, row.members[0]))
     if disputed:
         # The text stays, and neither it nor its parts are served, until the conflict is settled.
         ruling = Ruling("relevant", starts, stops, holders, id=row.id)
@@ -91,8 +93,8 @@ def _place(view: "View", row: AnyRow, rank: int | None, starts: Ints, stops: Int
         # Or the text of ignored copies would be served again, as a passage.
         seen = Ruling("relevant", starts, stops) if (action, row.kind) == ("ignore", "copies") else None
         ruling = Ruling(action, starts, stops, holders, spared=seen, id=row.id)
-    named = () if action == "skip" else (rank, None if row.settles is None else view.items.find(row.settles))
-    return Placed(row.user_id, row.length, [n for n in named if n is not None], ruling, row.kind, disputed)
+    closes, settles = (None, None) if action == "skip" else (rank, row.settles and view.items.find(row.settles))
+    return Placed(row.user_id, row.length, closes, ruling, row.kind, disputed, settles=settles)
 
 
 def sparing(view: "View", placed: Placed, documents: Sequence[int]) -> Placed:

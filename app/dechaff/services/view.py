@@ -180,7 +180,9 @@ class View:
         change = self.coverage.apply([placed.ruling for placed in adding], [placed.ruling for placed in lifting])
         ranks = self.items.follow(change)
         for some, sign in ((adding, 1), (lifting, -1)):
-            closes = np.array([rank for placed in some for rank in placed.closes], np.int64)
+            closes = np.array(
+                [n for placed in some for n in (placed.closes, placed.settles) if n is not None], np.int64
+            )
             np.add.at(self._closed, closes, sign)
             ranks = join([ranks, closes])
         self._open[ranks] = self.items.unsettled(ranks) & (self._closed[ranks] == 0)

@@ -145,17 +145,18 @@ def decisions(corpus: str) -> ResponseReturnValue:
     return {"total": total, "decisions": found}
 
 
+def _switched(outcome: undoing.Outcome) -> ResponseReturnValue:
+    return {"message": outcome.message} if values.query().text("explain") == "true" else ("", 204)
+
+
 @bp.delete("/api/corpora/<corpus>/decisions/<int:decision_id>")
 def undo(corpus: str, decision_id: int) -> ResponseReturnValue:
-    explain = values.query().text("explain") == "true"
-    outcome = undoing.undo(current_instance(), corpus, decision_id, current_user().id)
-    return {"message": outcome.message} if explain else ("", 204)
+    return _switched(undoing.undo(current_instance(), corpus, decision_id, current_user().id))
 
 
 @bp.post("/api/corpora/<corpus>/decisions/<int:decision_id>/redo")
 def redo(corpus: str, decision_id: int) -> ResponseReturnValue:
-    undoing.redo(current_instance(), corpus, decision_id, current_user().id)
-    return "", 204
+    return _switched(undoing.redo(current_instance(), corpus, decision_id, current_user().id))
 
 
 @bp.get("/api/jobs/<int:job_id>")

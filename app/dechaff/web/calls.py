@@ -71,6 +71,7 @@ _SUSPECT: dict[str, Any] = {"id": str, "label": _Labels, "suggested": _Labels, "
 Error = _object("Error", {"confirm": bool}, error=str)
 _Made = _object("Made", {"count": int, "effect": Effect, "message": str}, id=int)
 _MADE = {201: _Made, 200: _Made}
+_SWITCHED = {204: None, 200: _object("Switched", message=str)}
 _Started = _object("Started", job=int)
 _Progress = _object("JobProgress", state=str, share=float, message=str)
 _Corpus = _object("Corpus", name=str, documents=int, tokenizer=str, min_length=int, min_count=int)
@@ -137,10 +138,10 @@ CALLS = {
     "api.decisions": Call("List everyone's decisions, oldest first", {200: _page("decisions", Decision)}, _PAGING),
     "api.undo": Call(
         "Undo a decision, with the rest of its batch",
-        {204: None, 200: _object("Undone", message=str)},
+        _SWITCHED,
         {"explain": bool},
     ),
-    "api.redo": Call("Make a decision apply again", {204: None}),
+    "api.redo": Call("Make a decision apply again", _SWITCHED, {"explain": bool}),
     "api.job": Call("Follow a job", {200: _object("Job", **_fields(Job, "arguments"))}),
     "api.cancel_job": Call("Cancel a job, unless it has ended", {204: None}),
     "labelling.progress": Call("Get the labels, and how far labelling has come", {200: Labelling}),
@@ -193,7 +194,9 @@ CALLS = {
         body=_object("Texts", {"min_confidence": float, "explain": bool, "shares": bool, "run": int}, texts=list[str]),
     ),
     "predicting.about": Call(
-        "Describe a saved model", {200: _object("Model", **_fields(Kept, "about") | _ABOUT)}, {"run": int}
+        "Describe a saved model",
+        {200: _object("Model", {"interval": tuple[float, float]}, **_fields(Kept, "about") | _ABOUT)},
+        {"run": int},
     ),
     "predicting.model_file": Call("Download a saved model", {200: File}, {"run": int}),
     "predicting.batch_from_api": Call(
