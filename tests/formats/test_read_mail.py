@@ -88,7 +88,7 @@ def test_a_mailbox_splits_however_its_dates_are_written(tmp_path, line):
 
 def test_a_mailbox_may_end_its_lines_in_carriage_returns(tmp_path):
     documents, _ = read_file(tmp_path, "m.mbox", f"{FROM}To: a\n\nOne\n\n{FROM}To: b\n\nTwo\n".replace("\n", "\r"))
-    assert [document.text for document in documents] == ["To: a\n\nOne\r", "To: b\n\nTwo\r"]
+    assert [document.text for document in documents] == ["To: a\r\n\r\nOne\r", "To: b\r\n\r\nTwo\r"]
 
 
 def test_attachments_take_one_line_of_the_summary(tmp_path):
