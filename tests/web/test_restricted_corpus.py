@@ -69,7 +69,7 @@ def test_removing_the_last_named_person_opens_it_to_nobody(instance, make_corpus
     restricting.restrict(instance, make_corpus(TEXTS), [ann.id])
     accounts.remove_user(instance, ann)
     assert (names(instance, "c"), bob.get("/api/corpora").json) == ([], [])
-    assert with_token("ann").get("/api/corpora/c").status_code == 404
+    assert restricting.hidden_from(instance, accounts.add_user(instance, "ann", confirmed=True)) == {"c"}
 
 
 def test_it_survives_rename_and_backup_but_not_deletion(instance, make_corpus, tmp_path):
