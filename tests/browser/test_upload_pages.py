@@ -46,9 +46,9 @@ def test_a_dropped_folder_of_over_a_thousand_files_is_imported_with_its_labels(s
 def test_a_refusal_names_the_line_and_a_dropped_file_then_goes_in(sign_in, instance):
     page = sign_in()
     page.goto("/import")
-    choose(page, "cut.jsonl", '{"text": "one", "label": "a"}\n' * 200 + '{"text": "tw')
+    choose(page, "cut.jsonl", '{"text": "one", "label": "a"}\n' * 1200 + '{"text": "tw')
     page.get_by_role("button", name="Import").click()
-    expect(page.locator("#refusal")).to_contain_text("line 201", timeout=60_000)
+    expect(page.locator("#refusal")).to_contain_text("line 1201", timeout=60_000)
     assert list_corpora(instance) == []
 
     page.get_by_role("button", name="Remove cut.jsonl").click()

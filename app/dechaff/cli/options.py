@@ -23,7 +23,7 @@ _READ_OPTIONS = {
     "--id-column": "The column that holds the id.",
     "--fold-column": "The column that names folds, or train and test.",
     "--encoding": "The files' encoding, where the detected one is wrong.",
-    "--delimiter": "What separates a table's columns, where the detected one is wrong.",
+    "--delimiter": "What separates a table's columns. For plain text, none makes each line a document, file each file.",
 }
 
 

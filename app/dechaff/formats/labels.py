@@ -48,7 +48,7 @@ class LabelError(InputError):
 def find_scheme(values: Sequence[Any], separator: str | None, no_label: Sequence[str]) -> LabelScheme:
     """Judge how to read a column from some of its values. Raises InputError if they are no labels."""
     scheme = LabelScheme(separator, [value.strip() for value in no_label])
-    values = [unpacked(value, separator) for value in values]
+    values = [unpacked(value, separator) for value in _distinct(values)]
     lists = [value for value in values if isinstance(value, list) and value]
     even = len(set(map(len, lists))) == 1 and len(lists[0]) > 2
     needed = 0.95 * len(lists) if even else len(lists)
@@ -66,11 +66,17 @@ def find_scheme(values: Sequence[Any], separator: str | None, no_label: Sequence
     return scheme
 
 
+def _distinct(values: Sequence[Any]) -> Sequence[Any]:
+    """Drop repeats of plain texts, which tell nothing more."""
+    texts = list(dict.fromkeys(values)) if set(map(type, values)) == {str} else []
+    return texts if texts and not any(text.startswith(("[", "(", "{")) for text in texts) else values
+
+
 def make_sense(values: Sequence[Any]) -> bool:
     """Tell whether a column's values can be read as labels at all."""
     try:
         reader = LabelReader(find_scheme(values, "none", []), (), [])
-        for value in values:
+        for value in _distinct(values):
             reader.read(value)
     except InputError:
         return False

@@ -13,6 +13,8 @@ _PATHS = 200
 
 def with_paths(sample: Sequence[dict[str, Any]]) -> Sequence[dict[str, Any]]:
     """Return the records with a column more for each path. The records themselves are not changed."""
+    if {type(value) for record in sample for value in record.values()}.isdisjoint((dict, list)):
+        return sample
     known: set[str] = set()
 
     def gather(value: Any, path: str, depth: int, found: dict[str, list[Any]]) -> None:
