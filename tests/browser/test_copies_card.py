@@ -1,5 +1,5 @@
 from playwright.sync_api import expect
-from reviewing import open_review, press, ready
+from reviewing import open_review, press
 
 from helpers import cleaned
 
