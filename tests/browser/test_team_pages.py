@@ -12,7 +12,7 @@ TEXTS = [f"{a} <b>one two three</b> {b} four five six" for a, b in ("ab", "cd")]
 
 def test_an_admin_sets_up_double_review_settles_a_conflict_and_undoes_a_person(sign_in, instance, make_corpus):
     make_corpus(TEXTS)
-    page = sign_in(timezone_id="Asia/Kolkata")
+    page = sign_in(timezone_id="Asia/Kolkata", locale="en-US")
 
     def press(name):
         page.get_by_role("button", name=name).click()
@@ -54,6 +54,12 @@ def test_an_admin_sets_up_double_review_settles_a_conflict_and_undoes_a_person(s
     expect(page.get_by_text("Passage sizes changed")).to_be_visible(timeout=60_000)
     page.goto("/corpora/c")
     expect(page.get_by_role("img", name=f"{2 * item.length} tokens removed after 1 decision")).to_be_visible()
+
+    page.goto("/corpora/c/history")
+    expect(page.get_by_role("listitem").filter(has_text="restored by ada")).to_have_count(1)
+    made = page.locator("time").first
+    local = datetime.fromisoformat(made.get_attribute("datetime")).astimezone(timezone(timedelta(hours=5.5)))
+    expect(made).to_contain_text(f"{local.day}, {local.year}, {local.hour % 12 or 12}:{local:%M:%S}")
 
     annotator = sign_in("cy", admin=False)
     annotator.goto("/corpora/c/team")

@@ -182,6 +182,26 @@ def test_a_decision_put_back_meets_one_made_on_its_shortened_passage(instance, t
     assert (team.states(), list(cleaned(instance).values())) == (["disputed", "disputed"], TEXTS)
 
 
+@pytest.mark.parametrize(
+    ("first", "then", "action"), [("copies", "passage", "relevant"), ("passage", "copies", "keep-one")]
+)
+def test_take_back_leaves_undone_what_a_colleague_decided_as_another_item(instance, make_corpus, first, then, action):
+    make_corpus(["one two three four"] * 2 + ["a red green blue", "b red green blue"])
+    ann, bob = (add_user(instance, name).id for name in ("ann", "bob"))
+    items = {item.kind: item.id for item in list_items(instance, "c")[1] if item.text[0] == "o"}
+    removal = decide(instance, "c", "remove", item=items[first], user_id=bob).id
+    decide(instance, "c", "noise", text="red green blue", user_id=bob)
+    sweep = undo_work_of(instance, "bob")
+    kept = decide(instance, "c", action, item=items[then], user_id=ann).id
+    outcome = sweeping.take_back(instance, "c", sweep.id)
+    assert (outcome.count, cleaned(instance)["d0"], "red" in cleaned(instance)["d2"]) == (
+        1,
+        "one two three four",
+        False,
+    )
+    assert f"in conflict with a later one on the same text: {removal} with {kept}." in outcome.message
+
+
 def test_bulk_undos_at_one_instant_stay_apart(instance, team):
     team.says("ann", 0, "noise"), team.says("bob", 1, "noise")
     first, second = undo_work_of(instance, "ann"), undo_work_of(instance, "bob")
@@ -198,7 +218,7 @@ def test_an_undo_says_what_came_back_and_names_what_still_applies(instance, team
     assert undo(instance, "c", second).message == still
     assert undo(instance, "c", first).message == "Undone. That brings back 6 tokens."
     assert undo(instance, "c", first).message == "It was already undone."
-    assert redo(instance, "c", first).message == "Redone. That removes 6 tokens."
+    assert redo(instance, "c", first).message == "Redone. That takes out 6 tokens."
 
 
 def test_the_undo_key_passes_over_a_decision_that_an_admin_upheld(instance, team):

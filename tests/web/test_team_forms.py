@@ -58,7 +58,7 @@ def test_history_says_what_a_decision_took_and_who_undid_it(instance, signed_in,
     make_corpus(["a one two three b", "c one two three d"])
     made = decide(instance, "c", "remove", item=passages(instance)[0].id, user_id=signed_in("ann").user.id)
     bob, pages = signed_in("bob"), ("/corpora/c/history", f"/corpora/c/history/{made.id}")
-    assert all("removes 2 documents and 10 tokens" in bob.get(page).text for page in pages)
+    assert all("takes out 2 documents and 10 tokens" in bob.get(page).text for page in pages)
     bob.submit(f"/corpora/c/history/{made.id}/undo")
     assert "That brings back 2 documents and 10 tokens." in bob.get(pages[0]).text
     assert all("undone by <bdi>bob</bdi>" in bob.get(page).text for page in pages)

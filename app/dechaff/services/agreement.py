@@ -1,6 +1,7 @@
 """How far two people agree on the items that both decided, and settling where they do not."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,11 +18,11 @@ from dechaff.services.shapes import in_words
 from dechaff.services.targets import Target
 from dechaff.services.view import View, viewing
 from dechaff.store import doubles
-from dechaff.store.database import is_id
-from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, TAKING, New
+from dechaff.store.database import AnyRow, is_id
+from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, TAKING, New, items_of, switched_since
 from dechaff.store.doubles import Opinion
 from dechaff.store.tables import decisions
-from dechaff.text.tokenized import Bools
+from dechaff.text.tokenized import Bools, Ints
 
 SETTLED_LISTED = 20
 
@@ -134,7 +135,8 @@ def admit(view: View, db: Connection, new: New, target: Target, user_id: int | N
 def _refuse_overturning(view: View, db: Connection, action: str, target: Target) -> None:
     contested = doubles.contested(db, view.corpus.id)
     taking = [row for row in contested if row.action in TAKING and action in TAKING]
-    touched = _mostly_taken(view, action, target, [row.item_id for row in taking]) | {target.id}
+    spans = target.starts, view.text.reach(target.stops, target.extent)
+    touched = _mostly_taken(view, action, spans, _ranks(view, taking)) | {target.id}
     for unit in doubles.opinions_beside(db, [row.id for row in contested if row.item_id in touched]):
         upheld = min(unit, key=lambda opinion: opinion.state == OVERRULED)
         if upheld.state == DISPUTED:
@@ -146,12 +148,20 @@ def _refuse_overturning(view: View, db: Connection, action: str, target: Target)
             )
 
 
-def _mostly_taken(view: View, action: str, target: Target, item_ids: list[int]) -> set[int]:
-    """Return those of the items of which an action on the target would take half or more, by way of their own text."""
-    ranks = np.array([rank for rank in view.items.find_all(item_ids) if rank is not None], np.int64)
-    reach = target.stops if target.extent == "passage" else view.text.reach(target.stops, target.extent)
+def _ranks(view: View, rows: Sequence[AnyRow]) -> Ints:
+    return np.array([rank for rank in view.items.find_all([row.item_id for row in rows]) if rank is not None], np.int64)
+
+
+def _documents(view: View, ranks: Ints) -> Bools:
+    marked = np.zeros(view.corpus.size, bool)
+    marked[view.documents_at(view.items.spans_of_all(ranks)[0])] = True
+    return marked
+
+
+def _mostly_taken(view: View, action: str, spans: tuple[Ints, Ints], ranks: Ints) -> set[int]:
+    """Return the ids of those items of which an action on these spans takes half or more, by way of their own text."""
     starts, stops = view.items.spans_of_all(ranks)
-    shared = Stretches().flipped(*merge_spans(target.starts, reach, reach=1)).count(starts, stops)
+    shared = Stretches().flipped(*merge_spans(*spans, reach=1)).count(starts, stops)
     shares = shared / np.maximum(stops - starts, 1) if action == "noise" else shared > 0
     totals = view.items.totals[ranks]
     taken = np.bincount(np.repeat(np.arange(len(ranks)), totals), shares, len(ranks))
@@ -159,9 +169,25 @@ def _mostly_taken(view: View, action: str, target: Target, item_ids: list[int]) 
 
 
 def contested_documents(view: View, db: Connection) -> Bools:
-    """Mark the documents that a disputed or overruled decision would remove, so that no bulk action does."""
-    removing = [row.item_id for row in doubles.contested(db, view.corpus.id) if row.action in ("remove", "keep-one")]
-    ranks = np.array([rank for rank in view.items.find_all(removing) if rank is not None], np.int64)
-    marked = np.zeros(view.corpus.size, bool)
-    marked[view.documents_at(view.items.spans_of_all(ranks)[0])] = True
-    return marked
+    """Mark the documents that are disputed as copies, or that an admin refused to thin out, so that no batch does."""
+    contested = doubles.contested(db, view.corpus.id)
+    rows = [row for row in contested if row.action == "keep-one" or (row.action, row.kind) == ("remove", "copies")]
+    return _documents(view, _ranks(view, rows))
+
+
+def overtaken(view: View, db: Connection, undone: Iterable[int], revision: int) -> dict[int, int]:
+    """Find the undone decisions whose text a colleague has decided otherwise since `revision`, by way of another item.
+
+    Return the colleague's decision for each. Those on the same item are left out, since they become conflicts.
+    """
+    switched = {row.id for row in switched_since(db, view.corpus.id, revision)} & view.active.keys()
+    later = [row for row in items_of(db, switched) if row.action not in ("remove", "skip")]
+    decided, same_items, found = _documents(view, _ranks(view, later)), {row.item_id for row in later}, {}
+    returning = [row for row in items_of(db, undone) if row.action in TAKING and row.item_id not in same_items]
+    for row, rank in zip(returning, view.items.find_all([row.item_id for row in returning]), strict=True):
+        if later and rank is not None and decided[view.documents_at((spans := view.items.spans(rank))[0])].any():
+            differing = [other for other in later if other.action != row.action and other.user_id != row.user_id]
+            taken = _mostly_taken(view, row.action, spans, _ranks(view, differing))
+            if taken:
+                found[row.id] = next(other.id for other in differing if other.item_id in taken)
+    return found

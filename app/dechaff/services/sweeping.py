@@ -4,17 +4,17 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, func, insert, select
 
 from dechaff.counting import counted
 from dechaff.errors import ConflictError, InputError, NotFoundError
-from dechaff.services import accounts, corpora, undoing
+from dechaff.services import accounts, agreement, corpora, undoing
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import COMMAND_LINE
 from dechaff.services.undoing import Outcome
 from dechaff.services.view import viewing
 from dechaff.store.database import AnyRow, is_id
-from dechaff.store.decisions import UNDONE, USER_NAME, Event, events_of
+from dechaff.store.decisions import ACTIVE, UNDONE, USER_NAME, Event, events_of
 from dechaff.store.tables import bulk_undos, switches, users
 
 _LISTED = 10
@@ -134,12 +134,26 @@ def list_sweeps(instance: Instance, corpus: str) -> list[Sweep]:
 
 
 def take_back(instance: Instance, corpus: str, sweep_id: int, user_id: int | None = None) -> Outcome:
-    """Put the decisions of a sweep back as they were, except any switched since."""
+    """Put the decisions of a sweep back as they were, except any that were switched or overtaken since."""
     with viewing(instance, corpus, write=True) as (view, db):
         corpus_id = view.corpus.id
         if not is_id(sweep_id) or not db.scalar(select(bulk_undos.c.id).filter_by(corpus_id=corpus_id, id=sweep_id)):
             raise NotFoundError(f"{corpus} has no undo {sweep_id}.")
         if not (wanted := _states_before(db, sweep_id)):
             raise ConflictError("That undo has already been taken back.")
+        revision = db.execute(select(func.max(_s.id)).where(_s.bulk_undo_id == sweep_id)).scalar_one()
+        left = agreement.overtaken(view, db, [n for n, state in wanted.items() if state == ACTIVE], revision)
+        wanted = {n: state for n, state in wanted.items() if n not in left}
         explanation = undoing.switch_and_explain(view, db, user_id, wanted)
-    return Outcome(len(wanted), f"Put back {counted(len(wanted), 'decision')}. {explanation}".strip())
+    sentences = [f"Put back {counted(len(wanted), 'decision')}.", explanation, _left_undone(left)]
+    return Outcome(len(wanted), " ".join(filter(None, sentences)))
+
+
+def _left_undone(left: dict[int, int]) -> str:
+    if not left:
+        return ""
+    named = "; ".join(f"{n} with {other}" for n, other in islice(left.items(), _LISTED))
+    return (
+        f"Left {counted(len(left), 'decision')} undone, in conflict with a later one on the same text: {named}. "
+        "History can redo any of them."
+    )

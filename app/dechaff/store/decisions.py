@@ -120,9 +120,10 @@ def events_of(db: Connection, decision_ids: Iterable[int]) -> dict[int, list[Eve
 
 
 def items_of(db: Connection, decision_ids: Iterable[int]) -> list[Row[Any]]:
-    """Return the `item_id`, `kind` and `length` of these decisions."""
+    """Return who did what to which item, without the long columns."""
     c = decisions.c
-    return list(db.execute(select(c.item_id, c.kind, c.length).where(c.id.in_(listed(decision_ids)))))
+    query = select(c.id, c.user_id, c.action, c.item_id, c.kind, c.length)
+    return named(db.execute(query.where(c.id.in_(listed(decision_ids))).order_by(c.id)))
 
 
 def switched_since(db: Connection, corpus_id: int, revision: int) -> list[Row[Any]]:

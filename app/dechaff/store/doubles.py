@@ -173,11 +173,11 @@ def reconcile(db: Connection, corpus_id: int, user_id: int | None, changed: Iter
 
 
 def contested(db: Connection, corpus_id: int) -> list[AnyRow]:
-    """Return the `id`, `item_id`, `action` and `state` of the decisions that are disputed or overruled.
+    """Return the `id`, `item_id`, `kind`, `action` and `state` of the decisions that are disputed or overruled.
 
     Those that became so last come first.
     """
-    query = select(_c.id, _c.item_id, _c.action, STATE.label("state")).join_from(switches, decisions)
+    query = select(_c.id, _c.item_id, _c.kind, _c.action, STATE.label("state")).join_from(switches, decisions)
     states = [DISPUTED, OVERRULED]
     query = query.where(switches.c.corpus_id == corpus_id, switches.c.state.in_(states), STATE.in_(states))
     return list(db.execute(query.group_by(_c.id).order_by(func.max(switches.c.id).desc())))
