@@ -125,7 +125,8 @@ def effects_of(instance: Instance, corpus: str, found: Sequence[Decision]) -> di
     if not taking:
         return {}
     with viewing(instance, corpus) as (view, _):
-        each = effects.of_each(view)
+        active = view.active.copy()
+    each = effects.of_each(view, active)
     return {n: each[n] for n in taking if n in each}
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
+from dechaff.services import effects
 from dechaff.services.instance import Instance
-from dechaff.services.outlook import removed_by
 from dechaff.services.shapes import COMMAND_LINE
 from dechaff.services.view import viewing
 from dechaff.store import doubles
@@ -40,7 +40,7 @@ def progress(instance: Instance, corpus: str, viewer: int | None = None) -> list
     c, now = decisions.c, time.time()
     with viewing(instance, corpus) as (view, _):
         active = view.active.copy()
-    tokens, made = removed_by(view, active), defaultdict[int | None, list[AnyRow]](list)
+    taken, made = effects.of_each(view, active), defaultdict[int | None, list[AnyRow]](list)
     with instance.db.read() as db:
         withheld = set() if viewer is None else doubles.withheld_from(db, view.corpus.id, viewer)
         query = select(c.user_id, c.id, c.action, c.created_at, STATE).where(c.corpus_id == view.corpus.id)
@@ -59,7 +59,7 @@ def progress(instance: Instance, corpus: str, viewer: int | None = None) -> list
             undone=len(rows) - len(standing),
             withheld=len(standing) - len(shown),
             actions=dict(Counter(shown.values()).most_common()),
-            tokens_removed=sum(tokens.get(n, 0) for n in shown),
+            tokens_removed=sum(taken[n].tokens for n in shown if n in taken),
             last_at=max((when for _, _, _, when, _ in rows), default=None),
         )
 
