@@ -72,10 +72,11 @@ def simulated(world: World, size: int, trials: int, population: int = POPULATION
 def cross_validated(counts: csr_matrix, labels: list[str], size: int, trials: int) -> dict[str, float]:
     """Cross-validate the default model on samples. The truth is how a fit on the whole sample does on all the others.
 
+    That truth has noise of its own, so `average` also gives the coverage of its mean accuracy over the samples.
     `difference` is how often the paired test tells apart two models, each on a random half of the features. It is a
     rate of false findings only where the labels are random.
     """
-    rng, found = np.random.default_rng(0), []
+    rng, found, accuracies, intervals = np.random.default_rng(0), [], [], []
     truth = truth_of([[name] for name in labels], sorted(set(labels))).astype(bool).toarray()
     while len(found) < trials:
         sample, others = np.split(rng.permutation(len(labels)), [size])
@@ -87,7 +88,10 @@ def cross_validated(counts: csr_matrix, labels: list[str], size: int, trials: in
         true = summarise(_answers(truth[others], predicted, np.zeros_like(others), others))
         whole, *halves = (_out_of_fold(part, truth[sample], fold) for part in (known, known[:, ::2], known[:, 1::2]))
         found.append([*_holds(whole, true), compare(*halves, "accuracy")["significant"]])
-    return _means([*FIGURES, "difference"], found)
+        accuracies.append(true["accuracy"])
+        intervals.append(summarise(whole)["interval"])
+    average = np.mean([low <= np.mean(accuracies) <= high for low, high in intervals])
+    return _means([*FIGURES, "difference"], found) | {"average": float(average)}
 
 
 def _predict(known: csr_matrix, truth: Bools, tested: csr_matrix) -> Bools:
@@ -134,7 +138,7 @@ def _show(case: str, rows: list[dict[str, float]]) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="*", default=["sms-spam", "waimai"], help="public corpora, or paths")
-    parser.add_argument("--trials", type=int, default=1000, help="for each simulated case")
+    parser.add_argument("--trials", type=int, default=2000, help="for each simulated case")
     parser.add_argument("--samples", type=int, default=400, help="for each size of a real corpus")
     arguments = parser.parse_args()
     for (multilabel, copies), size in product([(False, False), (False, True), (True, True)], SIZES):
@@ -147,5 +151,6 @@ if __name__ == "__main__":
     for (name, counts, labels), size in product(_corpora(arguments.corpora), SIZES):
         coverage = cross_validated(counts, labels, size, arguments.samples)
         _show(f"{size:,} of {name}", [coverage])
+        print(f"  the average accuracy of all samples' fits: {coverage['average']:.1%}", flush=True)
         if name == "random labels":
             print(f"  differences found where there is none: {coverage['difference']:.1%}", flush=True)

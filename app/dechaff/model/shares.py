@@ -13,7 +13,7 @@ from scipy.sparse import csr_matrix
 from dechaff.learn.intervals import TAIL, count_interval
 from dechaff.text.tokenized import Bools, Floats, Ints
 
-DRAWS, FEWEST_DRAWS = 1000, 100
+DRAWS, FEWEST_DRAWS = 4000, 100
 CELLS = 100_000
 """With many kinds of error there are fewer draws, so that a step works on about this many numbers."""
 DOUBT = 0.5
