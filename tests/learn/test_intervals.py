@@ -27,7 +27,15 @@ def test_forty_right_answers_are_91_to_100_percent(folds):
     truth = csr_matrix(np.eye(5, dtype=int)[np.arange(40) // 8])
     summary = summarise(Answers(truth, truth, np.arange(40) % folds, np.arange(40)))
     for name in ("accuracy", "micro_f1", "macro_f1"):
-        assert summary[interval_key(name)] == pytest.approx([0.912, 1], abs=0.001)
+        assert summary[interval_key(name)] == [0.911, 1]
+
+
+@pytest.mark.parametrize("wrong", [0, 600])
+def test_a_narrow_interval_is_not_shown_as_a_point(wrong):
+    truth = csr_matrix(np.eye(2, dtype=int)[np.arange(200_000) % 2])
+    predicted = csr_matrix(np.eye(2, dtype=int)[(np.arange(200_000) + (np.arange(200_000) < wrong)) % 2])
+    low, high = summarise(Answers(truth, predicted, np.zeros(200_000, int), np.arange(200_000)))["interval"]
+    assert f"{low:.1%}" != f"{high:.1%}"
 
 
 def test_an_interval_holds_its_figure_and_is_never_a_point():

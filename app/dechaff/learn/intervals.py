@@ -1,11 +1,19 @@
 """The 95% interval of a share. Every figure that is measured on documents is one."""
 
+import math
+
 import numpy as np
 from scipy.special import betaincinv
 
 from dechaff.text.tokenized import Floats, Ints
 
 TAIL = 0.025
+
+
+def rounded_outward(low: float, high: float, digits: int = 3) -> tuple[float, float]:
+    """Round to the digits that are shown, so that a narrow interval cannot read as a point."""
+    scale = 10**digits
+    return math.floor(round(low * scale, 6)) / scale, math.ceil(round(high * scale, 6)) / scale
 
 
 def count_interval(counts: Floats, total: int) -> tuple[Floats, Floats]:

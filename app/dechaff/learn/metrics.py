@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix
 
 from dechaff.learn.figures import interval_key
 from dechaff.learn.folds import SEED
-from dechaff.learn.intervals import share_interval
+from dechaff.learn.intervals import rounded_outward, share_interval
 from dechaff.text.tokenized import Floats, Ints
 
 PERMUTATIONS = 10_000
@@ -56,7 +56,8 @@ def summarise(answers: Answers) -> dict[str, Any]:
     shares, inflation = _shares(answers), answers.inflation()
     for name, (parts, wholes) in shares.items():
         summary[name] = round(float(parts.sum() / (wholes.sum() or 1)), DIGITS)
-        summary[interval_key(name)] = [round(bound, DIGITS) for bound in share_interval(parts, wholes, unit, inflation)]
+        bounds = share_interval(parts, wholes, unit, inflation)
+        summary[interval_key(name)] = list(rounded_outward(*bounds, digits=5 if name == "pair_error" else 3))
     for key, name in (("fold_accuracies", "accuracy"), ("fold_micro_f1", "micro_f1")):
         parts, wholes = (np.bincount(fold, side) for side in shares[name])
         summary[key] = (parts / wholes).tolist()

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from dechaff.learn.intervals import TAIL, count_interval
+from dechaff.learn.intervals import TAIL, count_interval, rounded_outward
 from dechaff.text.tokenized import Bools, Floats, Ints
 
 DRAWS, FEWEST_DRAWS = 4000, 100
@@ -60,7 +60,10 @@ def estimate_shares(classes: list[str], answers: Ints, given: Ints, documents: i
     # Draws that all fall on 0 or 1 would give a point. No estimate is surer than true labels for the batch would be.
     least, most = count_interval(best * documents, documents)
     figures = np.column_stack([best, np.minimum(low, least), np.maximum(high, most), given / documents]).round(6)
-    return [Share(name, s, (a, b), counted) for name, (s, a, b, counted) in zip(classes, figures.tolist(), strict=True)]
+    return [
+        Share(name, s, rounded_outward(a, b), counted)
+        for name, (s, a, b, counted) in zip(classes, figures.tolist(), strict=True)
+    ]
 
 
 def _each_alone(answers: Ints, given: Ints, documents: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
