@@ -1,10 +1,18 @@
 """A figure covers what it says, and is the same wherever it is shown."""
 
 import random
+from dataclasses import replace
+from itertools import compress
 
 import pytest
 
+from dechaff.errors import InputError
 from dechaff.learn.catalog import MODELS
+from dechaff.learn.recipe import Recipe
+from dechaff.learn.report import evaluate
+from dechaff.model.making import make_model
+from dechaff.reports import render
+from dechaff.rules.rule import RuleSet
 from dechaff.services import models, runs, suspecting, suspects
 from dechaff.services.comparing_runs import compare_runs
 from dechaff.services.deciding import decide
@@ -13,7 +21,7 @@ from dechaff.services.managing import rename_corpus
 from dechaff.services.reverting import preview_revert, revert_import
 from dechaff.services.studying import study
 from dechaff.services.training import train
-from training_data import random_texts
+from training_data import dataset, random_texts
 
 
 def plain(**sizes):
@@ -42,7 +50,7 @@ def test_forty_labels_in_five_classes_all_take_part(instance, make_corpus, sizes
         give_label(instance, "c", f"d{at}", [label], asked="chosen" if at % 5 else "random")
     run = train(instance, "c")
     assert (sizes_in(run), run.report["folds"], run.scores["cleaned"]) == (wanted, 5, 1)
-    assert run.intervals["cleaned"] == pytest.approx([0.912, 1], abs=0.001)
+    assert run.intervals["cleaned"] == [0.911, 1]
 
 
 @pytest.mark.parametrize("model", sorted(set(MODELS) - {"encoder"}))
@@ -69,7 +77,8 @@ def test_the_report_and_the_saved_model_give_one_figure(instance, make_corpus, s
     rng = random.Random(0)
     labels = [rng.sample("abc", rng.randint(1, 2)) if several else rng.choice("abc") for _ in range(47)]
     run = train(instance, make_corpus(random_texts(47, words=100), labels))
-    assert 0 < run.scores["cleaned"] == models.get_model(instance, "c").about["score"]
+    about = models.get_model(instance, "c").about
+    assert (about["score"], about["interval"]) == (run.scores["cleaned"], run.intervals["cleaned"])
     assert run.report["comparisons"][-1]["after"] == run.scores["cleaned"]
 
 
@@ -138,3 +147,32 @@ def test_runs_are_compared_on_the_same_documents_after_an_import_is_taken_back(i
         assert (stale.documents_since, stale.documents_removed_since) == (0, 6)
     compared = compare_runs(instance, "c", before.id, train(instance, "c").id)
     assert (compared["documents"], compared["not_shared"]) == (20, [6, 0])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(2))
+def test_any_small_corpus_gives_a_report_of_its_current_classes_or_a_refusal(seed):
+    rng, made = random.Random(seed), 0
+    for _ in range(10):
+        size, most = rng.randint(4, 30), rng.choice([1, 1, 2])
+
+        def labels(names, most=most):
+            return sorted(
+                set(rng.choices(names, range(len(names), 0, -1), k=rng.randint(0, 8) and rng.randint(1, most)))
+            )
+
+        folds = rng.choice([None, None, rng.choices(["train", "test"], k=size), rng.choices("123", k=size)])
+        first = [labels("abcde") for _ in range(size)]
+        data = dataset(random_texts(size, words=30), first, removed=rng.sample(range(size), 2), folds=folds)
+        changed = {at: labels("abcxy") for at in rng.sample(range(size), rng.randint(0, size // 2)) if first[at]}
+        data = replace(data, corrected={at: names for at, names in changed.items() if names != first[at]})
+        try:
+            evaluation = evaluate(data)
+        except InputError:
+            continue
+        report, made = evaluation.report, made + 1
+        current = {name for names in compress(data.current_labels(), data.remaining) for name in names}
+        assert current <= {*report["labels"], *report["set_aside"]}
+        assert make_model(data, Recipe(), evaluation, RuleSet("standard", ())).classes == report["labels"]
+        assert all(render(report, format) for format in runs.FORMATS)
+    assert made >= 5

@@ -15,6 +15,7 @@ from dechaff.learn.relabelling import changes, relabelling, with_current_classes
 from dechaff.learn.reliability import reliability
 from dechaff.learn.validation import Outcome, cross_validate
 from dechaff.progress import Progress, silent, stage
+from dechaff.text.tokenized import Ints
 
 TOP_WORDS = 12
 TIED_PASSAGES = 15
@@ -29,6 +30,8 @@ class Evaluation:
     split: Split
     conditions: dict[str, Condition]
     outcomes: dict[str, Outcome]
+    units: Ints
+    """Numbers the groups of copies among the documents of the split."""
 
 
 def evaluate(dataset: Dataset, recipe: Recipe | None = None, progress: Progress = silent) -> Evaluation:
@@ -103,7 +106,7 @@ def evaluate(dataset: Dataset, recipe: Recipe | None = None, progress: Progress 
         "settings": recipe.settings() | {"seed": SEED, "permutations": metrics.PERMUTATIONS, "bootstraps": 0},
         "predictions": predictions.pack(kept),
     }
-    return Evaluation(report, split, conditions, outcomes)
+    return Evaluation(report, split, conditions, outcomes, unit)
 
 
 def _figures(split: Split, recipe: Recipe, outcome: Outcome, tested: metrics.Answers) -> dict[str, Any]:

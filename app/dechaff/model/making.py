@@ -8,14 +8,15 @@ import numpy as np
 from dechaff.encoding.finding import find
 from dechaff.learn.calibration import Calibration
 from dechaff.learn.catalog import METRICS
-from dechaff.learn.classifier import choose, micro_f1
+from dechaff.learn.classifier import choose
 from dechaff.learn.conditions import Condition, make_conditions
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.features import Features, counts_for
+from dechaff.learn.figures import interval_key
 from dechaff.learn.finding import missing_classes
 from dechaff.learn.fitted import Fitted
 from dechaff.learn.folds import Split, truth_of
-from dechaff.learn.metrics import DIGITS
+from dechaff.learn.metrics import summarise
 from dechaff.learn.mixing import fit_head
 from dechaff.learn.recipe import Recipe
 from dechaff.learn.report import Evaluation
@@ -42,13 +43,14 @@ def make_model(
 ) -> Saved:
     """The model learns the current labels, and takes its confidence and error rates from the cleaned condition."""
     condition, outcome = evaluation.conditions["cleaned"], evaluation.outcomes["cleaned"]
-    recipe, split = asked, evaluation.split
+    recipe, split, figures = asked, evaluation.split, evaluation.report["conditions"]["cleaned"]
     notes = missing_classes(split, condition.present)
     if reason := _obstacle(asked.resolved(), condition.features, len(split.classes)):
         recipe = Recipe()
         notes.append(f"{asked.describe()} {reason}, so predictions come from the default model, fitted in its place.")
         condition = make_conditions(data, split, recipe, ["cleaned"])["cleaned"]
         outcome = cross_validate(recipe, split, {"cleaned": condition}, progress)["cleaned"]
+        figures = summarise(outcome.answers(split, evaluation.units))
     progress(1, "Fitting on all documents")
     full, taught = recipe.resolved(), _taught(data.current_labels(), data.remaining, split)
     features = _counts(data, full, split, condition, taught.documents)
@@ -67,7 +69,8 @@ def make_model(
         "asked_for": asked.describe(),
         "documents": len(taught.documents),
         "metric": METRICS[split.metric],
-        "score": round(micro_f1(given, truth), DIGITS),
+        "score": figures[split.metric],
+        "interval": figures[interval_key(split.metric)],
         "notes": notes,
     }
     return Saved(
