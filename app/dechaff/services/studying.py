@@ -54,7 +54,7 @@ def study(
 def _rewound(snapshot: Snapshot, count: int) -> Snapshot:
     """Keep only the first `count` decisions, as far as a dataset is concerned."""
     kept, coverage = snapshot.decisions[:count], Coverage(snapshot.text.bounds)
-    coverage.change([ruling for _, ruling in kept], 1)
+    coverage.apply([ruling for _, ruling in kept])
     noise = [ruling for _, ruling in kept if ruling.action == "noise"]
     cuts = Cuts(snapshot.text, join([ruling.starts for ruling in noise]), join([ruling.stops for ruling in noise]))
     return replace(snapshot, decisions=kept, noise=coverage.noise > 0, remains=coverage.remains, cuts=cuts)
