@@ -44,10 +44,23 @@ def test_accents_late_in_one_long_line_are_evidence(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["It’s fine, I don’t mind", "Cost £5 – too much…", "© All rights reserved", "Città", "5 €"]
+    "text",
+    [
+        "It’s fine, I don’t mind",
+        "Cost £5 – too much…",
+        "© All rights reserved",
+        "A naïve café owner’s story, we didn’t like it",
+        "Città",
+        "5 €",
+    ],
 )
 def test_a_few_western_marks_are_not_taken_for_another_alphabet(tmp_path, text):
     assert texts(read_file(tmp_path, "t.csv", table([text]).encode("cp1252"))[0]) == [text]
+
+
+def test_foreign_names_do_not_change_the_marks_elsewhere_in_a_western_file(tmp_path):
+    text = "Directed by Márta Mészáros, with László Szabó and Gyöngyvér Vigh.\n© ALL RIGHTS RESERVED"
+    assert texts(read_file(tmp_path, "a.txt", text.encode("cp1252"))[0]) == [text]
 
 
 @pytest.mark.parametrize(

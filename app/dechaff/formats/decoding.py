@@ -24,7 +24,7 @@ _NOT_ASCII = re.compile("[^\0-\x7f]")
 _ASCII = bytes(range(128))
 _CONTROLS = bytes([*range(9), *range(14, 27), *range(28, 32)])
 _ISO_2022 = b"\x1b$"
-_FAR_FROM_ACCENTS = re.compile(rb"(?<=[\0-\x7f]{40})[\0-\x7f]+(?=[\0-\x7f]{40})")
+_FAR_FROM_ACCENTS = re.compile(rb"(?<=[^\n\x80-\xff]{40})[^\n\x80-\xff]+(?=[^\n\x80-\xff]{40})")
 _DECLARATION = re.compile(rb"<(?:meta|\?xml)\s[^<>]*(?:charset|encoding)\s*=[^<>]*>", re.IGNORECASE)
 _STATED = 0.9
 """chardet is this sure of a declaration that fits the bytes."""
@@ -70,9 +70,18 @@ def encoding_of(
     best, score = _detect(evidence, among)
     if (declaration and score >= _STATED) or evidence.isascii() or "\ufffd" in evidence.decode(usual(), "replace"):
         return best
-    # A few accents fit many encodings about equally well. Each distinct one adds to the weight of chardet's lead.
-    lead = 1 - _detect(evidence, (usual(),))[1] / score if score else 0
-    return best if lead * len(set(evidence.translate(None, _ASCII))) > 1 else usual()
+    return best if score and _is_clearly_better(best, usual(), evidence) else usual()
+
+
+def _is_clearly_better(best: str, usual: str, evidence: bytes) -> bool:
+    """A few accents fit many encodings. On the lines where these two differ, each distinct one adds to the lead."""
+    lines = evidence.splitlines()
+    disputed = b"\n".join(line for line in lines if line.decode(best, "replace") != line.decode(usual, "replace"))
+    accents = len(set(disputed.translate(None, _ASCII)))
+    if accents < 2:
+        return False
+    ours, theirs = (_detect(disputed, (each,))[1] for each in (best, usual))
+    return accents * (ours - theirs) > ours
 
 
 def legacy_evidence(data: bytes) -> bytes:
@@ -90,9 +99,15 @@ def shared_encoding(samples: list[bytes]) -> str | None:
 
 
 def _detect(evidence: bytes, among: tuple[str, ...] | None = None) -> tuple[str, float]:
+    # EBCDIC and Mac Central European are out of use, and chardet takes English with curly quotes for them.
     era = chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME
     found = chardet.detect(
-        evidence, encoding_era=era, prefer_superset=True, include_encodings=among, no_match_encoding=None
+        evidence,
+        encoding_era=era,
+        prefer_superset=True,
+        include_encodings=among,
+        exclude_encodings=["mac-latin2"],
+        no_match_encoding=None,
     )
     return codec_named(found["encoding"] or "ascii"), found["confidence"]
 
