@@ -23,8 +23,8 @@ def test_who_stays_depends_only_on_the_active_rulings(seed):
         members = sorted(rng.sample(range(SIZE), rng.randint(1, 2 if action == "remove" else 4)))
         chosen = {"keeper": rng.choice(members), "keeper_mode": rng.choice(modes)}
         rulings[number] = Ruling(action, documents=np.array(members), id=number, **chosen)
-    for _ in range(40):
-        switched = set(rng.sample(list(rulings), rng.randint(1, 3)))
+    for step in range(40):
+        switched = {2 * step + 1, 2 * step + 2} if step < 6 else set(rng.sample(list(rulings), rng.randint(1, 3)))
         change = [rulings[n] for n in switched - active], [rulings[n] for n in switched & active]
         assert coverage.effect(*change) == coverage.apply(*change).effect
         active ^= switched

@@ -55,19 +55,30 @@ class _Recount:
     """The tokens that it touches, and their new counts."""
     flips: Bools
     """Which of those gain their first ruling or lose their last."""
-    starts: Ints
+    homes: Ints
     covered: Ints
-    """Where each piece of the touched text starts, and how many more of its tokens are then under a ruling."""
+    """For each piece of the touched text: its document, and how many more of its tokens are then under a ruling."""
+
+
+_NONE = _none()
+_UNTOUCHED = _Recount(_NONE, _NONE, np.zeros(0, bool), _NONE, _NONE)
+
+
+@dataclass(frozen=True)
+class _Moves:
+    """What a change does to whole documents."""
+
+    documents: Ints
+    """In order, those that leave or come back."""
+    removals: Ints | None
+    """By document: how many more `remove` rulings hold it."""
+    election: Election | None
 
 
 @dataclass(frozen=True)
 class _Plan:
     noise: _Recount
-    removals: Ints
-    """By document: how many more `remove` rulings hold it."""
-    election: Election | None
-    moved: Ints
-    """In order, the documents that leave or come back."""
+    moves: _Moves
     effect: Effect
 
 
@@ -100,9 +111,9 @@ class Coverage:
 
     def replacements(self, adding: Sequence[Ruling]) -> tuple[Ints, Ints]:
         """Return the documents that these `keep-one` rulings would drop, and the keeper that would stand for each."""
-        plan = self._plan(adding, ())
-        going = plan.moved[self.remains[plan.moved]]
-        return going, plan.election.stand_ins(going) if plan.election else going
+        moves = self._moves(adding, ())
+        going = moves.documents[self.remains[moves.documents]]
+        return going, moves.election.stand_ins(going) if moves.election else going
 
     def change(self, rulings: Sequence[Ruling], sign: int) -> Change:
         return self.apply(rulings) if sign > 0 else self.apply((), rulings)
@@ -110,78 +121,89 @@ class Coverage:
     def apply(self, adding: Sequence[Ruling], lifting: Sequence[Ruling] = ()) -> Change:
         """Add rulings, and take back ones added before. Costs in proportion to what they touch."""
         plan = self._plan(adding, lifting)
-        noise, relevant = plan.noise, _recount(self._relevant, "relevant", adding, lifting)
+        noise, moves, relevant = plan.noise, plan.moves, self._recount(self._relevant, "relevant", adding, lifting)
         flipped = distinct(join([noise.positions[noise.flips], relevant.positions[relevant.flips]]))
         was_free = self._free(flipped)
         self.noise, self._relevant = _recounted(self.noise, noise), _recounted(self._relevant, relevant)
         flipped = flipped[was_free != self._free(flipped)]
         starts, stops = merge_spans(flipped, flipped + 1, reach=1)
         self.covered = self.covered.flipped(starts, stops)
-        np.add.at(self.cut, documents_of(self.bounds, noise.starts), noise.covered)
-        if _of("remove", [*adding, *lifting]):
-            self._removals += plan.removals
-        if plan.election:
-            self.keepers = self.keepers.after(plan.election, _of("keep-one", lifting))
-        if len(plan.moved):
+        np.add.at(self.cut, noise.homes, noise.covered.astype(np.int64))
+        if moves.removals is not None:
+            self._removals += moves.removals
+        if moves.election:
+            self.keepers = self.keepers.after(moves.election, _of("keep-one", lifting))
+        if len(moves.documents):
             self.remains = self.remains.copy()
-            self.remains[plan.moved] ^= True
+            self.remains[moves.documents] ^= True
         self.tokens_removed += plan.effect.tokens - plan.effect.tokens_restored
-        return Change(starts, stops, plan.moved, bool(lifting or plan.effect.documents_restored), plan.effect)
+        return Change(starts, stops, moves.documents, bool(lifting or plan.effect.documents_restored), plan.effect)
 
     def _free(self, positions: Ints) -> Bools:
         return (self.noise.take(positions) == 0) & (self._relevant.take(positions) == 0)
 
     def _plan(self, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Plan:
-        noise, removals = _recount(self.noise, "noise", adding, lifting), np.zeros(len(self.sizes), np.int32)
+        noise = self._recount(self.noise, "noise", adding, lifting)
+        moves = self._moves(adding, lifting)
+        return _Plan(noise, moves, self._effect(noise, moves.documents))
+
+    def _moves(self, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Moves:
+        if not (named := [r.documents for r in (*adding, *lifting) if r.action in ("remove", "keep-one")]):
+            return _Moves(_NONE, None, None)
+        removals = np.zeros(len(self.sizes), np.int32)
         for rulings, sign in ((adding, 1), (lifting, -1)):
-            np.add.at(removals, join([r.documents for r in _of("remove", rulings)]), np.int32(sign))
+            for ruling in _of("remove", rulings):
+                removals[ruling.documents] += sign
 
         def removed(documents: Ints) -> Bools:
             return self._removals.take(documents) + removals.take(documents) > 0
 
-        named = join([r.documents for r in (*adding, *lifting) if r.action in ("remove", "keep-one")])
-        election = self.keepers.elect(_of("keep-one", adding), _of("keep-one", lifting), named, removed)
-        named = distinct(join([named, election.entries[1]]) if election else named)
-        remain = ~removed(named) & (election.dropped_by[named] == 0 if election else True)
-        moved = named[remain != self.remains[named]]
-        return _Plan(noise, removals, election, moved, self._effect(noise, moved))
+        struck = join([ruling.documents for ruling in _of("remove", [*adding, *lifting])])
+        election = self.keepers.elect(_of("keep-one", adding), _of("keep-one", lifting), struck, removed)
+        reached = distinct(join([*named, election.entries[1]] if election else named))
+        remain = ~removed(reached) & (election.dropped_by[reached] == 0 if election else True)
+        return _Moves(reached[remain != self.remains[reached]], removals, election)
 
     def _effect(self, noise: _Recount, moved: Ints) -> Effect:
-        homes = documents_of(self.bounds, noise.starts)
-        touched = distinct(join([homes, moved]))
-        was, sizes = self.remains[touched], self.sizes[touched]
-        stays = was.copy()
-        stays[locate(touched, moved)] ^= True
-        cut = np.bincount(locate(touched, homes), noise.covered, len(touched)).astype(np.int64)
-        before, after = (sizes - self.cut[touched]) * was, (sizes - self.cut[touched] - cut) * stays
+        touched, cut, stays = moved, np.zeros(len(moved), np.int64), ~self.remains[moved]
+        if len(noise.homes):
+            touched = distinct(join([noise.homes, moved]))
+            cut = np.bincount(locate(touched, noise.homes), noise.covered, len(touched)).astype(np.int64)
+            stays = self.remains[touched]
+            stays[locate(touched, moved)] ^= True
+        was, left = self.remains[touched], self.sizes[touched] - self.cut[touched]
+        before, after = left * was, (left - cut) * stays
+        lost = before - after
         return Effect(
-            tokens=int(np.maximum(before - after, 0).sum()),
-            documents=int(np.count_nonzero(was & ~stays)),
+            tokens=int(lost[lost > 0].sum()),
+            documents=int(np.count_nonzero(was > stays)),
             emptied=int(np.count_nonzero(stays & (before > 0) & (after == 0))),
-            tokens_restored=int(np.maximum(after - before, 0).sum()),
-            documents_restored=int(np.count_nonzero(stays & ~was)),
+            tokens_restored=-int(lost[lost < 0].sum()),
+            documents_restored=int(np.count_nonzero(stays > was)),
         )
+
+    def _recount(self, counter: Ints, action: str, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Recount:
+        adding, lifting = _of(action, adding), _of(action, lifting)
+        if not adding and not lifting:
+            return _UNTOUCHED
+        rises = np.sort(join([r.starts for r in adding] + [r.stops for r in lifting]))
+        falls = np.sort(join([r.stops for r in adding] + [r.starts for r in lifting]))
+        # Their edges split the text into pieces, so a token is touched once however many rulings lie over it.
+        edges = distinct(join([rises, falls]))
+        depths = (locate(rises, edges[:-1], "right") - locate(falls, edges[:-1], "right")).astype(np.int32)
+        pieces = np.flatnonzero(depths)
+        starts, depths = edges[pieces], depths[pieces]
+        widths = edges[pieces + 1] - starts
+        positions = ranges(starts, widths)
+        before = counter.take(positions)
+        after = before + np.repeat(depths, widths)
+        flips = (before == 0) | (after == 0)
+        covered = np.add.reduceat(flips, offsets(widths)[:-1], dtype=np.int32) * np.sign(depths)
+        return _Recount(positions, after, flips, documents_of(self.bounds, starts), covered)
 
 
 def _of(action: str, rulings: Sequence[Ruling]) -> list[Ruling]:
     return [r for ruling in rulings for r in (ruling, ruling.spared) if r and r.action == action]
-
-
-def _recount(counter: Ints, action: str, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Recount:
-    adding, lifting = _of(action, adding), _of(action, lifting)
-    if not adding and not lifting:
-        return _Recount(_none(), _none(), np.zeros(0, bool), _none(), _none())
-    rises = np.sort(join([r.starts for r in adding] + [r.stops for r in lifting]))
-    falls = np.sort(join([r.stops for r in adding] + [r.starts for r in lifting]))
-    # Their edges split the text into pieces, so a token is touched once however many rulings lie over it.
-    edges = distinct(join([rises, falls]))
-    depths = (locate(rises, edges[:-1], "right") - locate(falls, edges[:-1], "right")).astype(np.int32)
-    starts, widths, depths = edges[:-1][depths != 0], np.diff(edges)[depths != 0], depths[depths != 0]
-    positions = ranges(starts, widths)
-    before = counter.take(positions)
-    after = before + np.repeat(depths, widths)
-    flips = (before == 0) | (after == 0)
-    return _Recount(positions, after, flips, starts, np.diff(offsets(flips)[offsets(widths)]) * np.sign(depths))
 
 
 def _recounted(counter: Ints, recount: _Recount) -> Ints:

@@ -41,7 +41,7 @@ class Election:
     def stand_ins(self, documents: Ints) -> Ints:
         """Follow each of these members from keeper to keeper, to one that is not dropped."""
         ids, members = self.entries[:2]
-        own, following = self.dropped_by[members] == ids, np.zeros_like(self.dropped_by)
+        own, following = self.dropped_by[members] == ids, np.zeros(len(self.dropped_by), np.int32)
         following[members[own]] = self.keepers[own]
         while (dropped := self.dropped_by[documents] > 0).any():
             documents = np.where(dropped, following[documents], documents)
@@ -59,6 +59,7 @@ class Keepers:
         self.held = np.zeros(len(tested), bool)
         """By document: whether it is a member of any. One that is, and remains, is a keeper."""
         self.dropped_by = np.zeros(len(tested), np.int32)
+        self._last_id = 0
         self._by_id: dict[int, int] | None = None
 
     def rank(self, documents: Ints, kept: Bools) -> Ints:
@@ -77,18 +78,26 @@ class Keepers:
         return keeper
 
     def elect(
-        self, adding: Sequence["Ruling"], lifting: Sequence["Ruling"], named: Ints, removed: Callable[[Ints], Bools]
+        self, adding: Sequence["Ruling"], lifting: Sequence["Ruling"], removals: Ints, removed: Callable[[Ints], Bools]
     ) -> Election | None:
-        """Replay what a change can reach, if anything. It is about the `named` documents, and leaves some `removed`."""
-        if not adding and not self.held[named].any():
+        """Replay what a change can reach, if anything. It adds or lifts `removals` too, and leaves some `removed`."""
+        entries = _entries_of(sorted(adding, key=lambda ruling: (ruling.keeper_mode != FIXED, ruling.id)))
+        dropped_by, kept = np.zeros(len(self.held), np.int32), np.zeros(len(self.held), bool)
+        latest = all(ruling.id > self._last_id and ruling.keeper_mode != FIXED for ruling in adding)
+        if lifting or not latest or self.held[removals].any():
+            earlier = self._linked(join([removals, entries[1], *(ruling.documents for ruling in lifting)]))
+            entries = np.hstack(
+                [earlier[:, ~np.isin(earlier[0], [r.id for r in lifting])] if lifting else earlier, entries]
+            )
+            entries = entries[:, np.lexsort((entries[0], entries[3] != MODES.index(FIXED)))]
+        elif adding:
+            # Nothing earlier changes, so the replay goes on from where it ended.
+            dropped_by[entries[1]], kept[entries[1]] = self.dropped_by[entries[1]], self.held[entries[1]]
+        else:
             return None
-        entries = self._entries[:, self._linked(named)]
-        entries = np.hstack([entries[:, ~np.isin(entries[0], [r.id for r in lifting])], _entries_of(adding)])
-        entries = entries[:, np.lexsort((entries[0], entries[3] != MODES.index(FIXED)))]
         ids, members, keepers, modes = entries.copy()
         fixed, takes_over = modes == MODES.index(FIXED), modes == MODES.index(CHOSEN)
         flaws = (2 * removed(members) + (members != keepers)).astype(np.int64) << 35
-        dropped_by, kept = np.zeros_like(self.dropped_by), np.zeros(len(self.held), bool)
         kept[keepers[fixed]] = True
         for start, stop in _disjoint_runs(ids, members):
             run = slice(start, stop)
@@ -106,20 +115,22 @@ class Keepers:
         stay = ~np.isin(self._entries[0], join([election.entries[0], np.array([r.id for r in lifting], np.int32)]))
         following._entries = np.hstack([self._entries[:, stay], election.entries])
         following._keepers, following._by_id = join([self._keepers[stay], election.keepers]), None
+        following._last_id = int(election.entries[0].max(initial=self._last_id))
         following.held, following.dropped_by = self.held.copy(), self.dropped_by.copy()
         for members, held in ((self._entries[1, ~stay], False), (election.entries[1], True)):
             following.held[members], following.dropped_by[members] = held, election.dropped_by[members]
         return following
 
-    def _linked(self, documents: Ints) -> Bools:
-        """Mark the entries of the decisions that hold these documents, and of all that shared members link to them."""
+    def _linked(self, documents: Ints) -> Ints:
+        """Return the entries of the decisions that hold these documents, and of all that are linked to them."""
         ids, members = self._entries[:2]
-        linked, reached = np.zeros(len(ids), bool), np.zeros(len(self.held), bool)
-        reached[documents] = True
-        while self.held[documents].any() and (new := reached.take(members) & ~linked).any():
-            linked |= np.isin(ids, ids[new], kind="table")
-            reached[members[linked]] = True
-        return linked
+        linked, reached = np.zeros(self._last_id + 1, bool), np.zeros(len(self.held), bool)
+        while True:
+            reached[documents] = True
+            linked[ids[reached.take(members)]] = True
+            entries = self._entries.take(np.flatnonzero(linked.take(ids)), axis=1)
+            if reached[documents := entries[1]].all():
+                return entries
 
 
 def _entries_of(rulings: Sequence["Ruling"]) -> Ints:
@@ -131,8 +142,8 @@ def _entries_of(rulings: Sequence["Ruling"]) -> Ints:
 
 def _disjoint_runs(ids: Ints, members: Ints) -> list[tuple[int, int]]:
     """Split entries into runs of whole decisions that share no member, since those can be replayed at once."""
-    if not len(ids):
-        return []
+    if not len(ids) or ids[0] == ids[-1]:
+        return [(0, len(ids))] if len(ids) else []
     order, ordered = in_order(members)
     again, earlier = np.flatnonzero(~run_starts(ordered)), np.full(len(ids), -1)
     earlier[order[again]] = order[again - 1]

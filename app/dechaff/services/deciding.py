@@ -62,7 +62,7 @@ def decide(
             first = doubles.awaiting_on(db, view.corpus.id, item)
         second = first if first and user_id not in (None, first.user_id) else None
         with view.lifted(second.id if second else None):
-            if item is not None and second is None and not view.open()[view.rank(item)]:
+            if item is not None and second is None and not view.is_open(view.rank(item)):
                 raise ConflictError("Another decision has already settled this item.")
             target = targets.resolve(view, Choice(item, text, tokens, extent))
             (new,) = _checked(view, db, [target], [_ruling(view, db, action, target, keeper)], confirm, at_most)

@@ -71,6 +71,9 @@ class View:
         """Mark, by rank, the items that still need a decision."""
         return self._open.copy()
 
+    def is_open(self, rank: int) -> bool:
+        return bool(self._open[rank])
+
     @cached_property
     def labelled(self) -> Bools:
         """By document: whether it was imported with a label."""
