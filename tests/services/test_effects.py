@@ -144,7 +144,7 @@ def test_every_preview_is_what_happens_and_every_message_is_what_happened(instan
     instance.views.clear()
     assert [tuple(item.text.split()) for item in passages(instance)] == before.queue("longest") or simulation.doubling
     with viewing(instance, "c") as (view, _):
-        shares = effects.of_each(view).values()
+        shares = effects.of_each(view, view.active).values()
     assert sum(share.documents for share in shares) == len(before.removed)
     assert sum(share.tokens for share in shares) == status(instance, "c").tokens_removed
     documents = [Document(f"d{n}", " ".join(words)) for n, words in enumerate(simulation.documents)]

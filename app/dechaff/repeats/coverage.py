@@ -115,9 +115,6 @@ class Coverage:
         going = moves.documents[self.remains[moves.documents]]
         return going, moves.election.stand_ins(going) if moves.election else going
 
-    def change(self, rulings: Sequence[Ruling], sign: int) -> Change:
-        return self.apply(rulings) if sign > 0 else self.apply((), rulings)
-
     def apply(self, adding: Sequence[Ruling], lifting: Sequence[Ruling] = ()) -> Change:
         """Add rulings, and take back ones added before. Costs in proportion to what they touch."""
         plan = self._plan(adding, lifting)

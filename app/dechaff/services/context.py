@@ -16,7 +16,6 @@ from dechaff.services.items import describe, spell
 from dechaff.services.shapes import Choice, Context, Excerpt, Occurrence, Share
 from dechaff.services.targets import Target, resolve
 from dechaff.services.view import View, viewing
-from dechaff.store import doubles
 from dechaff.text.tokenized import Ints
 
 EXCERPTS = 4
@@ -27,7 +26,7 @@ _CANDIDATES = 200
 def looking_at(instance: Instance, corpus: str, choice: Choice) -> Iterator[tuple[View, Connection, Target]]:
     """Hold the view and what was chosen. An item that awaits a second opinion is shown as the first person saw it."""
     with viewing(instance, corpus) as (view, db):
-        first = doubles.awaiting_on(db, view.corpus.id, choice.item)
+        first = view.awaiting_on(db, choice.item)
         with view.lifted(first.id if first else None):
             yield view, db, resolve(view, choice)
 

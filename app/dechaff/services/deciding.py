@@ -59,7 +59,7 @@ def decide(
         first = None
         if item is not None and 0 <= item < 1 << 53:
             leases.release(db, view.corpus.id, user_id, item)
-            first = doubles.awaiting_on(db, view.corpus.id, item)
+            first = view.awaiting_on(db, item)
         second = first if first and user_id not in (None, first.user_id) else None
         with view.lifted(second.id if second else None):
             if item is not None and second is None and not view.is_open(view.rank(item)):

@@ -36,9 +36,9 @@ def preview(view: View, rulings: Sequence[Ruling]) -> Effect:
     return view.coverage.effect(as_next(view, rulings))
 
 
-def of_each(view: View, active: dict[int, Placed] | None = None) -> dict[int, Effect]:
-    """Return what each active decision removes after the earlier ones. A copy of `view.active` needs no lock."""
-    rulings = [placed.ruling for placed in (view.active if active is None else active).values()]
+def of_each(view: View, active: dict[int, Placed]) -> dict[int, Effect]:
+    """Return what each active decision removes after the earlier ones. `active` may be a copy, with no lock."""
+    rulings = [placed.ruling for placed in active.values()]
     return effects_in_turn(view.text.bounds, rulings, view.coverage.keepers.dropped_by)
 
 

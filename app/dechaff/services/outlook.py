@@ -7,7 +7,6 @@ from weakref import WeakKeyDictionary
 from dechaff.advice.forecast import Forecast
 from dechaff.services import effects
 from dechaff.services.instance import Instance
-from dechaff.services.placing import Placed
 from dechaff.services.shapes import Status
 from dechaff.services.status import status_of
 from dechaff.services.view import View, viewing
@@ -36,10 +35,6 @@ class Outlook:
 _latest: WeakKeyDictionary[View, tuple[int, Outlook]] = WeakKeyDictionary()
 
 
-def removed_by(view: View, active: dict[int, Placed]) -> dict[int, int]:
-    return {number: effect.tokens for number, effect in effects.of_each(view, active).items()}
-
-
 def outlook(instance: Instance, corpus: str) -> Outlook:
     # Annotators wait for the view, so it is held only to copy from.
     with viewing(instance, corpus) as (view, _):
@@ -48,7 +43,8 @@ def outlook(instance: Instance, corpus: str) -> Outlook:
             return known[1]
         status, active = status_of(view), view.active.copy()
         forecast = Forecast(view.items, view.coverage, view.open())
-    removed, tokens_open = [0, *accumulate(removed_by(view, active).values())], forecast.tokens_open()
+    removed = [0, *accumulate(effect.tokens for effect in effects.of_each(view, active).values())]
+    tokens_open = forecast.tokens_open()
     found = Outlook(status, removed, [0, *accumulate(forecast.take_best(HORIZON))], tokens_open)
     _latest[view] = revision, found
     return found

@@ -25,7 +25,7 @@ from dechaff.services.given import GivenLabels
 from dechaff.services.indexing import index_folder, repair
 from dechaff.services.instance import Instance
 from dechaff.services.placing import Placed, place, sparing
-from dechaff.store import decisions, documents
+from dechaff.store import decisions, documents, doubles
 from dechaff.store.database import AnyRow, Database
 from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL
 from dechaff.store.index import DamagedIndexError, Index, Labels
@@ -47,6 +47,7 @@ class View:
         self.revision = 0
         self.last_id = 0
         """No decision that cleans has a higher id."""
+        self._doubling = False
         self.changes = 0
         """How often the coverage has changed. Giving a label raises only the revision."""
         self.active: dict[int, Placed] = {}
@@ -70,6 +71,10 @@ class View:
     def open(self) -> Bools:
         """Mark, by rank, the items that still need a decision."""
         return self._open.copy()
+
+    def awaiting_on(self, db: Connection, item_id: int | None) -> AnyRow | None:
+        """Return the opinion on an item that awaits a second. A corpus that never had one needs no query."""
+        return doubles.awaiting_on(db, self.corpus.id, item_id) if self._doubling else None
 
     def is_open(self, rank: int) -> bool:
         return bool(self._open[rank])
@@ -157,6 +162,7 @@ class View:
 
     def _follow(self, latest: dict[int, AnyRow]) -> Effect:
         self.last_id = max(self.last_id, *latest)
+        self._doubling |= any(row.double for row in latest.values())
         arriving = place(self, [row for row in latest.values() if row.state in (ACTIVE, DISPUTED)])
         leaving = [self._whole.pop(decision_id) for decision_id in latest if decision_id in self._whole]
         self._whole |= arriving
