@@ -31,7 +31,7 @@ def share_interval(parts: Floats, wholes: Floats, units: Ints, inflation: float 
     """
     if not wholes.any():
         return 0.0, 1.0
-    right, sizes = np.bincount(units, parts), np.bincount(units, wholes)
+    right, sizes = (np.bincount(units, side).astype(float) for side in (parts, wholes))
     # Heavy units are what a sample most easily lacks: the heaviest document, or the unit of an average one.
     unseen = max(wholes.max(), np.square(sizes).sum() / sizes.sum())
 

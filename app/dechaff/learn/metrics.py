@@ -59,8 +59,8 @@ def summarise(answers: Answers) -> dict[str, Any]:
         bounds = share_interval(parts, wholes, unit, inflation)
         summary[interval_key(name)] = list(rounded_outward(*bounds, digits=5 if name == "pair_error" else 3))
     for key, name in (("fold_accuracies", "accuracy"), ("fold_micro_f1", "micro_f1")):
-        parts, wholes = (np.bincount(fold, side) for side in shares[name])
-        summary[key] = (parts / wholes).tolist()
+        parts, wholes = shares[name]
+        summary[key] = (np.bincount(fold, parts) / np.bincount(fold, wholes)).tolist()
     return summary
 
 

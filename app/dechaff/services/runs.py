@@ -20,7 +20,7 @@ from dechaff.services.instance import Instance
 from dechaff.services.rules import redact_report
 from dechaff.services.shapes import COMMAND_LINE
 from dechaff.store import models, reverts, tables
-from dechaff.store.database import is_id
+from dechaff.store.database import AnyRow, is_id
 from dechaff.store.decisions import count_switched_since
 from dechaff.store.tables import runs, users
 
@@ -159,7 +159,7 @@ def load_one(instance: Instance, name: str, run_id: int, among: ColumnElement[bo
         return _stored(db, corpus, row)
 
 
-def changes_since(db: Connection, run: Row[Any]) -> dict[str, int]:
+def changes_since(db: Connection, run: AnyRow) -> dict[str, int]:
     """Count what a run has not seen. `run` has the `id`, `corpus_id`, `revision` and `size` of its table."""
     size = db.execute(select(tables.corpora.c.size).filter_by(id=run.corpus_id)).scalar_one()
     added, removed = reverts.documents_since(db, run.corpus_id, run.id, run.size, size)
