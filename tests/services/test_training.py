@@ -71,7 +71,7 @@ def test_the_report_says_when_the_leak_order_was_used(instance, with_footers):
 
 def test_the_report_names_decisions_on_copies_and_spared_documents(instance, make_corpus):
     texts = random_texts(40)
-    make_corpus(texts + texts[:1] * 2, "ab" * 21)
+    make_corpus(texts + texts[:1] * 2, "ab" * 20 + "aa")
     spare(instance, "c", keep_one_of_exact_copies(instance, "c").id, "d41")
     report = train(instance, "c").report
     assert [(made["action"], made["kind"], made["tokens"]) for made in report["decisions"]] == [
