@@ -152,7 +152,7 @@ def test_undoing_a_persons_work_restores_what_they_undid(instance, team):
     team.says("bob", 1, "noise")
     assert (get_decision(instance, "c", cut).user, get_decision(instance, "c", cut).changed_by) == ("ann", "bob")
     assert sweeping.plan(instance, "c", "ann", EVER).count == 0
-    assert sweeping.plan(instance, "c", "bob", EVER).in_words.endswith("and 1 change that they made to other decisions")
+    assert sweeping.plan(instance, "c", "bob", EVER).in_words == "1 decision by bob, and 1 change to other decisions"
     sweep = undo_work_of(instance, "bob", ada)
     assert (team.states(), get_decision(instance, "c", cut).changed_by) == (["active", "undone"], "ada")
     sweeping.take_back(instance, "c", sweep.id, ada)

@@ -47,7 +47,10 @@ def team(corpus: str, limit: int) -> None:
         {"people": people, "agreement": found, "undos": sweeps},
         "decisions  undone  tokens removed  person",
         *(f"{p.decisions:>9,} {p.undone:>7,} {p.tokens_removed:>15,}  {p.name}" for p in people),
-        *(f"Undo {sweep.id} keeps {counted(sweep.count, 'decision')} by {sweep.person} undone." for sweep in sweeps),
+        *(
+            f"Undo {sweep.id}, of {sweep.person}'s work, holds for {counted(sweep.count, 'decision')}."
+            for sweep in sweeps
+        ),
         "",
         *_agreement_lines(found),
     )
@@ -79,16 +82,16 @@ def undo_since(corpus: str, person: str, time: str, yes: bool) -> None:
 
     instance = open_instance()
     plan = sweeping.plan(instance, corpus, person, sweeping.read_time(time))
-    described = plan.in_words
+    described = f"{plan.in_words} since {plan.since_in_words}"
     if not plan.count:
         answer({"id": None, "count": 0}, f"There are {described}.")
     elif not yes:
         raise NeedsConfirmationError(f"This undoes {described}.")
     else:
-        sweep, explanation = sweeping.undo_since(instance, corpus, person, plan.since, plan.through)
+        sweep, message = sweeping.undo_since(instance, corpus, person, plan.since, plan.through)
         answer(
             {"id": sweep.id, "count": sweep.count},
-            f"Undid {described}. {explanation}".strip(),
+            message,
             f"For take-back, this is undo {sweep.id}.",
         )
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
+from typing import NamedTuple
 
 from sqlalchemy import Connection, func, insert, select
 
@@ -40,10 +41,8 @@ class Plan:
 
     @property
     def in_words(self) -> str:
-        changes = f", and {counted(self.reverted, 'change')} that they made to other decisions" if self.reverted else ""
-        return (
-            f"{counted(self.count - self.reverted, 'decision')} by {self.person} since {self.since_in_words}{changes}"
-        )
+        changes = f", and {counted(self.reverted, 'change')} to other decisions" if self.reverted else ""
+        return f"{counted(self.count - self.reverted, 'decision')} by {self.person}{changes}"
 
 
 @dataclass(frozen=True)
@@ -53,6 +52,15 @@ class Sweep:
     count: int
     """The decisions that it changed, and that nobody has switched since."""
     created_at: float
+
+
+class _Change(NamedTuple):
+    decision_id: int
+    state: str
+    made: bool
+    """Whether the person made the decision, or only switched it."""
+    last: int
+    """Its latest switch."""
 
 
 def read_time(text: str, zone: str = "") -> datetime:
@@ -75,11 +83,8 @@ def _find_person(db: Connection, person: str) -> tuple[int | None, str]:
     return (user.id, user.name) if user else (None, COMMAND_LINE)
 
 
-def _work(db: Connection, corpus_id: int, user_id: int | None, since: datetime) -> list[tuple[int, str, bool, int]]:
-    """Find the decisions that would differ without a person's work.
-
-    Return for each its id, that other state, whether making it was part of the work, and its last switch.
-    """
+def _work(db: Connection, corpus_id: int, user_id: int | None, since: datetime) -> list[_Change]:
+    """Find the decisions that would be in another state without a person's work."""
 
     def is_work(event: Event) -> bool:
         return event.user_id == user_id and event.created_at >= since.timestamp()
@@ -90,16 +95,19 @@ def _work(db: Connection, corpus_id: int, user_id: int | None, since: datetime) 
         made = is_work(events[0])
         state = UNDONE if made else next(event.state for event in reversed(events) if not is_work(event))
         if state != events[-1].state:
-            found.append((n, state, made, events[-1].id))
+            found.append(_Change(n, state, made, events[-1].id))
     return found
 
 
 def plan(instance: Instance, corpus: str, person: str, since: datetime) -> Plan:
     with instance.db.read() as db:
         corpus_id, (person_id, name) = corpora.find(db, corpus).id, _find_person(db, person)
-        work = _work(db, corpus_id, person_id, since)
-    reverted = sum(not made for _, _, made, _ in work)
-    return Plan(name, since, len(work), reverted, max((last for *_, last in work), default=0))
+        return _plan(name, since, _work(db, corpus_id, person_id, since))
+
+
+def _plan(person: str, since: datetime, work: list[_Change]) -> Plan:
+    reverted = sum(not change.made for change in work)
+    return Plan(person, since, len(work), reverted, max((change.last for change in work), default=0))
 
 
 def undo_since(
@@ -108,13 +116,13 @@ def undo_since(
     """Carry out a plan, and say what that did. What was switched after `through` was not counted, and stays."""
     with viewing(instance, corpus, write=True) as (view, db):
         corpus_id, (person_id, name) = view.corpus.id, _find_person(db, person)
-        wanted = {n: state for n, state, _, last in _work(db, corpus_id, person_id, since) if last <= through}
-        if not wanted:
+        work = [change for change in _work(db, corpus_id, person_id, since) if change.last <= through]
+        if not (wanted := {change.decision_id: change.state for change in work}):
             raise ConflictError(f"{name} has no decision to undo since then.")
         row = insert(bulk_undos).values(corpus_id=corpus_id, user_id=user_id, person_id=person_id)
         sweep_id, now = db.execute(row.returning(bulk_undos.c.id, bulk_undos.c.created_at)).one()
         explanation = undoing.switch_and_explain(view, db, user_id, wanted, sweep_id)
-    return Sweep(sweep_id, name, len(wanted), now), explanation
+    return Sweep(sweep_id, name, len(wanted), now), f"Undid {_plan(name, since, work).in_words}. {explanation}".strip()
 
 
 def _states_before(db: Connection, sweep_id: int) -> dict[int, str]:

@@ -3,7 +3,6 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from dechaff.counting import counted
 from dechaff.errors import ConflictError
 from dechaff.services import agreement, policies, sweeping, team
 from dechaff.web.access import admin_only, current_instance, current_user
@@ -67,8 +66,8 @@ def undo(corpus: str) -> ResponseReturnValue:
     form = Values(request.form)
     person, since = form.text("person") or "", sweeping.read_time(form.text("since") or "")
     through = form.number("through", 0)
-    sweep, explanation = sweeping.undo_since(current_instance(), corpus, person, since, through, current_user().id)
-    return _back(corpus, f"Undid {counted(sweep.count, 'decision')} by {sweep.person}. {explanation}")
+    _, message = sweeping.undo_since(current_instance(), corpus, person, since, through, current_user().id)
+    return _back(corpus, message)
 
 
 @bp.post("/undo/<int:sweep_id>/take-back")
