@@ -309,6 +309,20 @@ def test_a_decision_that_changes_nothing_names_the_one_that_still_applies(instan
     assert named in undo(instance, "c", again.id).message
 
 
+def test_a_spare_that_brings_nothing_back_names_what_still_takes_the_document(instance, make_corpus):
+    make_corpus([f"{own} {FOOTER}" for own in "abc"])
+    first, second = (decide(instance, "c", "remove", text=text).id for text in (FOOTER, "a"))
+    assert deciding.spare(instance, "c", first, "d0").message.endswith(f"Decision {second} (Remove) still applies.")
+    assert deciding.spare(instance, "c", first, "d1").message == "Saved: Spare brings back 1 document and 7 tokens."
+
+
+def test_search_does_not_name_an_opinion_that_awaits_a_second(instance, make_corpus):
+    make_corpus([f"{own} {FOOTER}" for own in "abc"])
+    policies.set_policy(instance, "c", double_share=1)
+    decide(instance, "c", "remove", item=passages(instance)[0].id, user_id=accounts.add_user(instance, "ann").id)
+    assert context(instance, "c", Choice(text="old green")).applying == {}
+
+
 def test_a_batch_counts_only_the_items_that_it_decided(instance, make_corpus):
     make_corpus([f"{own} {word} {word}a {word}b" for word in "pqr" for own in (word + "i", word + "j")])
     items = [item.id for item in passages(instance)]

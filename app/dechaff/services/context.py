@@ -61,7 +61,8 @@ def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
         lead = int(target.starts.searchsorted(choice.tokens[0])) % len(target.starts) if choice.tokens else 0
         chosen = _varied(view, reaching, lead)
         shown = excerpts(view, db, reaching.starts[chosen], reaching.stops[chosen])
-        document, looked_up = int(target.documents[lead]), choice.item is None
+        document = int(target.documents[lead])
+        applying = effects.still_applying(view, effects.ruling_on(view, whole, "noise")) if choice.item is None else {}
         return Context(
             item=item,
             passage=shown[0].passage,
@@ -72,7 +73,7 @@ def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
             within=(int(view.text.bounds[document]), int(view.text.bounds[document + 1])),
             extent=target.extent,
             description=describe_selector(target.words(view)) if target.kind == "region" else None,
-            applying=effects.still_applying(view, effects.ruling_on(view, whole, "relevant")) if looked_up else {},
+            applying=effects.nameable(view, db, applying),
         )
 
 

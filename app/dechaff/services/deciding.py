@@ -10,6 +10,7 @@ from dechaff.counting import counted
 from dechaff.errors import ConflictError, InputError, NotFoundError, check_choice
 from dechaff.regions.selectors import describe_selector
 from dechaff.repeats.coverage import Ruling
+from dechaff.repeats.effect import Effect
 from dechaff.services import agreement, effects, keeping, targets
 from dechaff.services.documents import position_of
 from dechaff.services.instance import Instance
@@ -154,7 +155,7 @@ def spare(instance: Instance, corpus: str, decision_id: int, document: str, user
             raise ConflictError(f"Decision {decision_id} takes nothing from {document}.")
         return [New.spare(decision_id, position, document)]
 
-    return record(instance, corpus, user_id, None, make)
+    return record(instance, corpus, user_id, None, make, looked_up=True)
 
 
 def record(
@@ -169,7 +170,7 @@ def record(
 ) -> Receipt:
     """Store the decisions that `make` returns, unless this person has sent this key before, and say what they did.
 
-    A batch is counted in `unit`s. For a passage that was `looked_up`, other decisions may have had it first.
+    A batch is counted in `unit`s. Where a passage or document was `looked_up`, others may have had it first.
     """
     if len(key or "") > LONGEST_KEY:
         raise InputError(f"A key can have up to {LONGEST_KEY} characters.")
@@ -183,8 +184,8 @@ def record(
         effect, note = view.catch_up(db), ""
         if ids[0] in view.disputed:
             note = "It conflicts with the other opinion, so neither applies until an admin settles that."
-        elif looked_up and not effect.tokens:
-            applying = effects.still_applying(view, view.active[ids[0]].ruling)
+        elif looked_up and effect == Effect():
+            applying = effects.nameable(view, db, effects.still_applying(view, view.active[ids[0]].ruling))
             note = effects.naming({n: action for n, action in applying.items() if n != ids[0]})
         message = f"Saved: {_subject(first.action, len(ids), unit)} {effect.in_words()}. {note}".strip()
         return Receipt(ids[0], True, len(ids), effect, message)

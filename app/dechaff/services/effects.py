@@ -15,7 +15,7 @@ from dechaff.services.placing import Placed
 from dechaff.services.shapes import Decision, action_name
 from dechaff.services.targets import Target
 from dechaff.services.view import View
-from dechaff.store import documents
+from dechaff.store import documents, doubles
 
 _OTHERS_NAMED = 20
 _DECISIONS_NAMED = 3
@@ -58,6 +58,12 @@ def still_applying(view: View, ruling: Ruling) -> dict[int, str]:
         removes = (other.ruling for other in view.active.values() if other.ruling.action == "remove")
         found |= {other.id for other in removes if np.isin(other.documents, gone).any()}
     return {number: view.active[number].ruling.action for number in sorted(found)}
+
+
+def nameable(view: View, db: Connection, applying: dict[int, str]) -> dict[int, str]:
+    """Leave out the opinions that await a second, which may be the reader's."""
+    awaiting = {row.id for row in doubles.awaiting(db, view.corpus.id, labels=False)} if applying else ()
+    return {number: action for number, action in applying.items() if number not in awaiting}
 
 
 def naming(applying: dict[int, str]) -> str:

@@ -81,7 +81,8 @@ def _search(view: "View", rows: Sequence[AnyRow]) -> list[tuple[AnyRow, Ints, In
 def _place(view: "View", row: AnyRow, rank: int | None, starts: Ints, stops: Ints, holders: Ints) -> Placed:
     action, disputed = row.action, row.state == DISPUTED
     if action == "spare":
-        return Placed(row.user_id, 0, None, Ruling("spare", id=row.id), row.kind, spares=(row.about, row.members[0]))
+        ruling = Ruling("spare", documents=holders, id=row.id)
+        return Placed(row.user_id, 0, None, ruling, row.kind, spares=(row.about, row.members[0]))
     if disputed:
         # The text stays, and neither it nor its parts are served, until the conflict is settled.
         ruling = Ruling("relevant", starts, stops, holders, id=row.id)

@@ -133,8 +133,8 @@ def keep_one_of_each(corpus: str) -> ResponseReturnValue:
 
 @bp.post("/api/corpora/<corpus>/decisions/<int:decision_id>/spare")
 def spare(corpus: str, decision_id: int) -> ResponseReturnValue:
-    document = values.body().text("document") or ""
-    return _made(deciding.spare(current_instance(), corpus, decision_id, document, current_user().id))
+    document, explain = values.body().text("document") or "", values.body().flag("explain")
+    return _made(deciding.spare(current_instance(), corpus, decision_id, document, current_user().id), explain)
 
 
 @bp.get("/api/corpora/<corpus>/decisions")

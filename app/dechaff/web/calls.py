@@ -134,7 +134,9 @@ CALLS = {
         ),
     ),
     "api.keep_one_of_each": Call("Keep one of every set of exact copies", _MADE, body=_object("Terms", _TERMS)),
-    "api.spare": Call("Leave a document out of a decision", _MADE, body=_object("Spared", document=str)),
+    "api.spare": Call(
+        "Leave a document out of a decision", _MADE, body=_object("Spared", {"explain": bool}, document=str)
+    ),
     "api.decisions": Call("List everyone's decisions, oldest first", {200: _page("decisions", Decision)}, _PAGING),
     "api.undo": Call(
         "Undo a decision, with the rest of its batch",
