@@ -62,6 +62,6 @@ form.addEventListener("submit", (event) => {
 
 document.addEventListener("click", ({ target }) => {
   const { spare, unspare } = target.dataset;
-  if (spare) change(() => decide("This document is spared.", { document: text.dataset.document }, spare));
+  if (spare) change(() => decide(null, { document: text.dataset.document }, spare));
   if (unspare) undo(unspare);
 });

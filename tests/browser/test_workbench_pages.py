@@ -104,7 +104,7 @@ def test_text_selected_in_a_document_is_cut_everywhere_and_one_document_spared(i
     saved(page, "Noise takes out 4 tokens")
     assert texts(instance)[:2] == ["😀😀\r\n\0 one  ran", "a "]
     page.get_by_role("button", name="Spare this document").click()
-    saved(page, "spared")
+    saved(page, "Spare brings back 2 tokens")
     assert texts(instance)[:2] == [original[0], "a "]
     page.get_by_role("button", name="Stop sparing").click()
     expect(page.locator("#text del")).to_have_text("red fox")
