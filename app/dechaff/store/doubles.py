@@ -6,7 +6,6 @@ start, and are marked `double`. Any other decision becomes one if it is ever dis
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
@@ -60,7 +59,7 @@ SETTLED = or_(*(exists().where(same, state_of(_other) == OVERRULED) for same in 
 """For a query of `decisions`: whether an admin has settled a conflict over this decision's question."""
 
 
-def _awaiting(among: ColumnElement[bool]) -> Select[Any]:
+def _awaiting(among: ColumnElement[bool]) -> Select[int, int, int | None, int | None, int]:
     given = select(func.max(_c.id)).where(among, _c.double, STATE != UNDONE).group_by(*_QUESTION)
     alone = given.having(func.min(_c.user_id) == func.max(_c.user_id)).correlate(None)
     relabelled = exists().where(_SAME_DOCUMENT, _other.c.id > _c.id, state_of(_other).in_([ACTIVE, DISPUTED]))
