@@ -73,17 +73,18 @@ def choose_keeper(view: View, db: Connection, target: Target) -> int:
         holders = twins if len(twins) else holders
     holders = np.sort(_rank(view, holders)).astype(np.int32)
     longest = holders[[view.coverage.sizes[holders].argmax()]]
-    if longest[0] != holders[0]:
+    if longest[0] != holders[0] and _has_words_of(view, longest[0], holders[0]):
         ((_, keeper),) = _words(view, db, longest)
-
-        def contains(others: Ints) -> bool:
-            parts = _words(view, db, _unlike(view, others, longest[0]))
-            return all(keeper.contains(0, words[at]) for _, words in parts for at in range(len(words)))
-
-        # One document nearly always settles it.
-        if contains(holders[:1]) and contains(holders[1:]):
+        parts = _words(view, db, _unlike(view, holders, longest[0]))
+        if all(keeper.contains(0, words[at]) for _, words in parts for at in range(len(words))):
             return int(longest[0])
     return int(holders[0])
+
+
+def _has_words_of(view: View, document: int, other: int) -> bool:
+    """Few documents pass this test, which spares every card the reading of texts."""
+    own, others = (set(view.text.tokens[slice(*view.text.bounds[at : at + 2])].tolist()) for at in (document, other))
+    return not any(view.text.words[token].isalpha() for token in others - own)
 
 
 def _words(view: View, db: Connection, positions: Ints) -> Iterator[tuple[Ints, Words]]:
