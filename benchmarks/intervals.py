@@ -14,11 +14,11 @@ from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.summary import ReadSummary
 from dechaff.learn.blend import RECIPE, DefaultModel
-from dechaff.learn.classifier import choose
 from dechaff.learn.features import counts_for
 from dechaff.learn.figures import FIGURES, interval_key
 from dechaff.learn.folds import make_split, truth_of
 from dechaff.learn.metrics import Answers, compare, summarise
+from dechaff.learn.scores import choose
 from dechaff.model.shares import estimate_shares
 from dechaff.text.tokenized import Bools, Ints
 from dechaff.text.tokens import tokenize

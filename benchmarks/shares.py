@@ -16,7 +16,7 @@ from dechaff.formats.document import Document, label_names
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.summary import ReadSummary
-from dechaff.learn.classifier import choose
+from dechaff.learn.scores import choose
 from dechaff.model.model import Model
 from dechaff.model.shares import estimate_shares
 from dechaff.services import models, predicting

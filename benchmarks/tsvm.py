@@ -7,11 +7,9 @@ import time
 import numpy as np
 
 from common import prepared
-from dechaff.learn.classifier import Setting
 from dechaff.learn.features import word_counts
 from dechaff.learn.folds import NEVER_TESTED, make_split
-from dechaff.learn.models import make_classifier
-from dechaff.learn.recipe import Recipe
+from dechaff.learn.registry import make_classifier
 from dechaff.learn.tsvm import TransductiveSVM
 from dechaff.text.tokens import tokenize
 
@@ -33,11 +31,11 @@ def measure(name: str, seeds: int) -> None:
                 test, others = split.fold == fold, np.flatnonzero(split.fold != fold)
                 strata = [others[members] for members in truth[others].T] if by_class else [others]
                 known = np.concatenate([rng.choice(rows, round(share * len(rows)), replace=False) for rows in strata])
-                inductive = make_classifier(Setting(Recipe("thesis").resolved())).fit(present[known], truth[known])
+                inductive = make_classifier("thesis").fit_memberships(present[known], truth[known])
                 start = time.process_time()
                 transductive = TransductiveSVM().fit(present[known], first_class[known], present[test])
                 seconds = time.process_time() - start
-                scores = inductive.decision_function(present[test])[:, 0], transductive.decision_function(present[test])
+                scores = inductive.class_scores(present[test])[:, 0], transductive.decision_function(present[test])
                 folds.append([*(((side > 0) == first_class[test]).mean() for side in scores), seconds])
             results.append(np.mean(folds, axis=0))
         thesis, tsvm, seconds = np.array(results).T

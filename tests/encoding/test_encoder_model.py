@@ -11,10 +11,10 @@ from sklearn.preprocessing import normalize
 from dechaff.encoding import catalog, encoder
 from dechaff.encoding.finding import find
 from dechaff.errors import InputError
-from dechaff.learn.blend import RECIPE, Blend
-from dechaff.learn.classifier import Setting, choose
+from dechaff.learn.blend import NBRidgeClassifier
 from dechaff.learn.mixing import fit_head
 from dechaff.learn.recipe import Recipe
+from dechaff.learn.scores import choose
 from dechaff.reports.page import as_html
 from dechaff.services.deciding import decide
 from dechaff.services.managing import delete_corpus
@@ -37,7 +37,9 @@ def made_up(classes, multilabel, signal):
     counts = rng.random((900, 120)) < 0.1 + 0.12 * truth @ (rng.random((classes, 120)) < 0.3)
     words = normalize(csr_matrix(counts, dtype=np.float32))
     encodings = (rng.normal(size=(900, 30)) + signal * truth @ rng.normal(size=(classes, 30))).astype(np.float32)
-    plain = Blend(Setting(RECIPE, multilabel)).fit(words[:500], truth[:500]).decision_function(words[500:])
+    plain = (
+        NBRidgeClassifier().fit_memberships(words[:500], truth[:500], multilabel=multilabel).class_scores(words[500:])
+    )
     head = fit_head(words[:500], encodings[:500], truth[:500], multilabel=multilabel)
     return truth[500:], plain, head.scores(plain, encodings[500:], multilabel)
 
@@ -56,7 +58,7 @@ def test_a_thin_training_part_gives_no_label_that_it_lacks(labels):
     truth = np.eye(3, dtype=bool)[labels]
     words = csr_matrix(np.eye(20, dtype=np.float32))[: len(labels)]
     encodings = np.tile(truth + np.random.default_rng(0).normal(0, 0.1, truth.shape), 2).astype(np.float32)
-    plain = Blend(Setting(RECIPE)).fit(words, truth).decision_function(words)
+    plain = NBRidgeClassifier().fit_memberships(words, truth).class_scores(words)
     scores = fit_head(words, encodings, truth).scores(plain, encodings)
     assert np.isfinite(scores).all()
     assert 2 not in scores.argmax(axis=1)

@@ -8,12 +8,11 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
-from serving import ENDED, PATIENCE, Person, Served, eventually, flip, query
-
 from dechaff.formats.document import Document
 from dechaff.services.corpora import Settings
 from dechaff.services.importing import import_documents
 from dechaff.services.instance import Instance
+from serving import ENDED, PATIENCE, Person, Served, eventually, flip, query
 
 ANNOTATORS = 8
 API = "/api/corpora/c"

@@ -7,7 +7,6 @@ import time
 
 import numpy as np
 import pytest
-from serving import flip
 
 from dechaff.encoding.cache import Cache, key_of
 from dechaff.services import rankings, spaces, suspects
@@ -17,6 +16,7 @@ from dechaff.services.indexing import index_folder
 from dechaff.services.status import status
 from dechaff.store import checksums
 from helpers import cleaned, passages
+from serving import flip
 
 TEXTS = ["x all rights reserved", "y all rights reserved", "p click here now", "q click here now"]
 

@@ -8,11 +8,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from serving import command, query
 
 from dechaff.errors import DechaffError
 from dechaff.services.instance import Instance
 from helpers import cleaned
+from serving import command, query
 
 STORED = Path(__file__).parents[1] / "stored" / "0.1.0"
 

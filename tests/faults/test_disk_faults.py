@@ -11,7 +11,6 @@ from zipfile import ZipFile
 
 import pytest
 from ordeal import passage, planted, prose
-from serving import Person, Served, command, query
 
 from dechaff.formats.document import Document
 from dechaff.formats.writing import FORMATS, write_documents
@@ -20,6 +19,7 @@ from dechaff.services.deciding import decide
 from dechaff.services.importing import import_documents, import_files
 from dechaff.services.instance import Instance
 from helpers import cleaned
+from serving import Person, Served, command, query
 
 
 class Disk:

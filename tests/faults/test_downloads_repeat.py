@@ -2,12 +2,11 @@
 
 import random
 
-from serving import Person, Served
-
 from dechaff.formats.writing import FORMATS, TABLES
 from dechaff.services import runs
 from dechaff.services.deciding import decide
 from dechaff.services.training import train
+from serving import Person, Served
 
 
 def test_downloads_hold_a_vertical_tab_and_give_the_same_bytes_after_a_restart(instance, make_corpus, tmp_path):

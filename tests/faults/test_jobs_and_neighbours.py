@@ -9,11 +9,11 @@ import time
 import psutil
 import pytest
 from ordeal import passage, planted
-from serving import Person, Served, command, eventually, query, survivors
 
 from dechaff.services import handlers, jobs
 from dechaff.services.indexing import build_lock
 from dechaff.services.worker import run_job
+from serving import Person, Served, command, eventually, query, survivors
 
 
 @pytest.fixture

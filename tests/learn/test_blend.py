@@ -9,9 +9,9 @@ from scipy.special import softmax
 from dechaff.learn import blend, weighting
 from dechaff.learn.blend import RECIPE, DefaultModel
 from dechaff.learn.calibration import Calibration, calibration_error
-from dechaff.learn.classifier import NEVER
 from dechaff.learn.features import counts_for
 from dechaff.learn.recipe import Recipe
+from dechaff.learn.scores import NEVER
 from dechaff.text.tokenized import Tokenized
 from dechaff.text.tokens import tokenize
 

@@ -4,13 +4,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from dechaff.learn.models import CLASSIFIERS
 
 from dechaff.copies.finding import Copies
 from dechaff.errors import InputError
 from dechaff.learn import validation
-from dechaff.learn.catalog import MODELS
 from dechaff.learn.features import word_counts
-from dechaff.learn.models import CLASSIFIERS
+from dechaff.learn.registry import WORD_MODELS
 from dechaff.text.tokens import tokenize
 from training_data import FOOTERS, build_report, dataset, random_texts
 
@@ -21,7 +21,7 @@ def accuracies(report):
 
 
 def test_every_named_model_has_a_classifier():
-    assert MODELS.keys() == CLASSIFIERS.keys()
+    assert WORD_MODELS.keys() == CLASSIFIERS.keys()
 
 
 def test_counts_are_those_of_each_chosen_document():

@@ -6,13 +6,13 @@ import pytest
 
 from dechaff.errors import InputError
 from dechaff.learn import fitting, models
-from dechaff.learn.catalog import MODELS
 from dechaff.learn.experiment import Experiment, Recipe, Trial
+from dechaff.learn.registry import WORD_MODELS
 from training_data import build_report, dataset, random_texts
 
 MARKS = {"a": "apple apricot almond", "b": "bean beet basil", "c": "cod carp crab"}
 LABELS = {"two": ["a", "b"], "many": ["a", "b", "c"], "several": ["a", "b", "c", "ab", "bc"]}
-EVERY_MODEL = [Recipe(name) for name in MODELS]
+EVERY_MODEL = [Recipe(name) for name in WORD_MODELS]
 FEATURES = [
     Recipe("svm", pairs=True, negation=True, cost="search"),
     Recipe(scaling="z-score", weighting="log", min_df=3),

@@ -7,8 +7,8 @@ from itertools import compress
 import pytest
 
 from dechaff.errors import InputError
-from dechaff.learn.catalog import MODELS
 from dechaff.learn.recipe import Recipe
+from dechaff.learn.registry import WORD_MODELS
 from dechaff.learn.report import evaluate
 from dechaff.model.making import make_model
 from dechaff.reports import render
@@ -53,7 +53,7 @@ def test_forty_labels_in_five_classes_all_take_part(instance, make_corpus, sizes
     assert run.intervals["cleaned"] == [0.911, 1]
 
 
-@pytest.mark.parametrize("model", sorted(set(MODELS) - {"encoder"}))
+@pytest.mark.parametrize("model", sorted(set(WORD_MODELS) - {"encoder"}))
 def test_every_model_trains_on_two_documents_a_class(instance, make_corpus, model):
     assert sizes_in(train(instance, make_corpus(*plain(ant=2, bee=2)), model=model)) == {"ant": 2, "bee": 2}
 

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from dechaff.cli.common import answer, command, open_instance
-from dechaff.learn.catalog import CONDITIONS
 from dechaff.learn.figures import FIGURES
+from dechaff.learn.registry import CONDITIONS
 
 
 @command("compare")

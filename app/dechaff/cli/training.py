@@ -9,13 +9,13 @@ from dechaff.cli.common import answer, command
 from dechaff.cli.options import report_option, scheduler_option
 from dechaff.cli.reporting import run_and_report
 from dechaff.encoding.catalog import DEFAULT, VARIABLE, check_installed
-from dechaff.learn.catalog import ENCODER, TRAINABLE
 from dechaff.learn.recipe import COSTS, DIMENSIONS, PROJECTIONS, SCALINGS, WEIGHTINGS
+from dechaff.learn.registry import ENCODER, MODELS
 
 
 @command("train")
 @click.argument("corpus")
-@click.option("--model", help=f"One of {', '.join(TRAINABLE)}.")
+@click.option("--model", help=f"One of {', '.join(MODELS)}.")
 @click.option("--encoder", metavar="ID|FOLDER", help=f"For the model encoder; ${VARIABLE} or {DEFAULT} if not given.")
 @click.option("--weighting", metavar="|".join(WEIGHTINGS), help="What a word's count becomes.")
 @click.option("--min-df", metavar="N", help="Keep words that at least N documents hold.")

@@ -8,10 +8,10 @@ from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from dechaff.learn.blend import RECIPE, DefaultModel
-from dechaff.learn.classifier import choose, sureness
 from dechaff.learn.features import counts_for
 from dechaff.learn.folds import SEED, truth_of
 from dechaff.learn.metrics import Answers
+from dechaff.learn.scores import choose, margin
 from dechaff.text.tokenized import Bools, Floats, Ints, Tokenized
 
 MOST_KNOWN = 10_000
@@ -50,7 +50,7 @@ class Asker:
         if not len(candidates):
             return []
         _, scores = self._score(known, candidates)
-        return self._spread_out(candidates[np.argsort(sureness(scores, self._multi), kind="stable")[:RANKED]])
+        return self._spread_out(candidates[np.argsort(margin(scores, self._multi), kind="stable")[:RANKED]])
 
     def cross_validate(self, known: Ints, tested: Ints, groups: Ints) -> Answers:
         """Predict each tested document by a model that has seen neither it nor a copy."""

@@ -7,8 +7,9 @@ tf-idf on topics with rare classes. Here the two are one kernel, their sum, so o
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from dechaff.learn.classifier import Classifier, Setting
+from dechaff.learn.classifier import Classifier
 from dechaff.learn.recipe import Recipe
+from dechaff.learn.scores import at_least_one
 from dechaff.learn.vectors import Matrix
 from dechaff.learn.weighting import Basis, idf
 from dechaff.text.tokenized import Bools, Floats, Ints
@@ -31,32 +32,31 @@ FEW_CLASSES, CLASSES_AT_ONCE = 4, 32
 RECIPE = Recipe("default").resolved()
 
 
-class Blend(Classifier):
+class NBRidgeClassifier(Classifier):
     """Takes sparse tf-idf vectors of unit length."""
 
-    def __init__(self, setting: Setting, ridge: float = RIDGE) -> None:
-        super().__init__(setting)
-        self._ridge = ridge
+    def __init__(self, *, ridge: float = RIDGE) -> None:
+        self.ridge = ridge
 
     def _fit(self, vectors: Matrix, truth: Bools) -> None:
         self._weights = np.empty((truth.shape[1], vectors.shape[1]), np.float32)
-        self.intercepts = np.empty(truth.shape[1], np.float32)
+        self.intercepts_ = np.empty(truth.shape[1], np.float32)
         # SciPy multiplies fastest by one vector, or by many where the matrix is stored by column.
         vectors, at_once = (vectors, 1) if truth.shape[1] <= FEW_CLASSES else (vectors.tocsc(), CLASSES_AT_ONCE)
         everyone = np.ones(len(truth), np.float32)
         present, squares = _with_values(vectors, np.ones_like(vectors.data)), _with_values(vectors, vectors.data**2)
         holders, energy = present.T @ everyone, squares.T @ everyone / len(truth)
         for part in np.array_split(np.arange(truth.shape[1]), -(-truth.shape[1] // at_once)):
-            freedom = _freedom(present.T @ truth[:, part].astype(np.float32), holders, energy, len(truth))
-            weights, intercepts = _solve(vectors, squares, self._ridge / freedom, truth[:, part])
-            self._weights[part], self.intercepts[part] = weights.T, intercepts
-        if self.setting.multilabel:
-            self.intercepts += _lenience(truth.sum(axis=0))
+            variance = _prior_variance(present.T @ truth[:, part].astype(np.float32), holders, energy, len(truth))
+            weights, intercepts = _solve(vectors, squares, self.ridge / variance, truth[:, part])
+            self._weights[part], self.intercepts_[part] = weights.T, intercepts
+        if self.multilabel_:
+            self.intercepts_ += _rare_label_offset(truth.sum(axis=0))
 
     def _scores(self, vectors: Matrix) -> Floats:
         assert self._weights is not None
-        scores = vectors @ self._weights.T + self.intercepts
-        return at_least_one(scores) if self.setting.multilabel else scores
+        scores = vectors @ self._weights.T + self.intercepts_
+        return at_least_one(scores) if self.multilabel_ else scores
 
 
 class DefaultModel:
@@ -65,21 +65,14 @@ class DefaultModel:
     def __init__(self, counts: csr_matrix, truth: Bools, *, multilabel: bool = False) -> None:
         """Fit. `truth` has shape (n_documents, n_classes)."""
         self.basis = Basis(RECIPE, counts, truth.shape[1])
-        self.classifier = Blend(Setting(RECIPE, multilabel)).fit(self.basis.words(counts), truth)
+        self.classifier = NBRidgeClassifier().fit_memberships(self.basis.words(counts), truth, multilabel=multilabel)
 
     def scores(self, counts: csr_matrix) -> Floats:
         """Return shape (n_documents, n_classes). `calibration` turns these into probabilities."""
-        return self.classifier.decision_function(self.basis.words(counts))
+        return self.classifier.class_scores(self.basis.words(counts))
 
 
-def at_least_one(scores: Floats) -> Floats:
-    """Lift each document's best score just above zero, in place: every training document had a label."""
-    best = np.arange(len(scores)), scores.argmax(axis=1)
-    scores[best] = scores[best].clip(1e-6)
-    return scores
-
-
-def _lenience(members: Ints) -> Floats:
+def _rare_label_offset(members: Ints) -> Floats:
     """How far below the boundary a label is given. The ridge shrinks a rare label's scores most."""
     return 0.05 + 0.4 / (1 + members / 20)
 
@@ -88,7 +81,7 @@ def _with_values(matrix: Matrix, values: Floats) -> Matrix:
     return type(matrix)((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
-def _freedom(inside: Floats, holders: Floats, energy: Floats, documents: int) -> Floats:
+def _prior_variance(inside: Floats, holders: Floats, energy: Floats, documents: int) -> Floats:
     """Return each weight's prior variance, scaled so that the kernel's diagonal averages 1.
 
     `inside`, shape (n_features, n_classes), counts the `holders` of each feature that are in each class.

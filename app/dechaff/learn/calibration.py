@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, log_softmax, softmax
 
-from dechaff.learn.classifier import NEVER
+from dechaff.learn.scores import NEVER
 from dechaff.text.tokenized import Bools, Floats
 
 MOST_CELLS = 2_000_000

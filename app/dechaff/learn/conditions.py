@@ -10,12 +10,12 @@ from scipy.sparse.csgraph import connected_components
 
 from dechaff.copies.finding import Copies
 from dechaff.errors import InputError
-from dechaff.learn.catalog import CONDITIONS
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.features import Features, counts_for
 from dechaff.learn.folds import NEVER_TESTED, Split
 from dechaff.learn.parallel import run_here
 from dechaff.learn.recipe import Recipe
+from dechaff.learn.registry import CONDITIONS
 from dechaff.progress import Progress
 from dechaff.text.tokenized import Bools, Floats, Ints
 

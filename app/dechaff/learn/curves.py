@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-from dechaff.learn.classifier import sureness
 from dechaff.learn.metrics import Answers
+from dechaff.learn.scores import margin
 from dechaff.text.tokenized import Bools, Floats
 
 POINTS = 60
@@ -60,7 +60,7 @@ def averages(truth: csr_matrix, curves: list[dict[str, Any]]) -> dict[str, float
 def coverage(answers: Answers, scores: NDArray[Any], *, multilabel: bool) -> list[list[float]]:
     """Return [share answered, accuracy on that share] as the model abstains on the documents it is least sure of."""
     finite = np.nan_to_num(scores.astype(float), posinf=1e30, neginf=-1e30)
-    answered, right = _descend(sureness(finite, multilabel), answers.fraction("accuracy")[:, 0] > 0)
+    answered, right = _descend(margin(finite, multilabel), answers.fraction("accuracy")[:, 0] > 0)
     counts = COVERAGES * len(scores)
     return np.column_stack([COVERAGES, np.interp(counts, answered, right) / counts]).round(6).tolist()
 

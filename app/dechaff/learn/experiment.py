@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from dechaff.errors import check_choice
-from dechaff.learn.catalog import CONDITIONS
 from dechaff.learn.conditions import Condition, check_remaining, copy_units, make_conditions
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.fitting import Fold, Trial, resolved
 from dechaff.learn.folds import make_split
 from dechaff.learn.metrics import Answers
 from dechaff.learn.recipe import Recipe
+from dechaff.learn.registry import CONDITIONS
 from dechaff.learn.validation import Outcome, run_trials
 from dechaff.progress import Progress, silent
 from dechaff.text.tokenized import Ints

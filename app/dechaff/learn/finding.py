@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from dechaff.counting import counted
-from dechaff.learn.catalog import METRICS
 from dechaff.learn.folds import FEWEST_UNBIASED, Split
+from dechaff.learn.registry import METRICS
 from dechaff.text.tokenized import Bools
 
 LABELS_NAMED = 20

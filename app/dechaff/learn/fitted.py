@@ -6,9 +6,8 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.exceptions import ConvergenceWarning
 
-from dechaff.learn.classifier import Setting
-from dechaff.learn.models import check_width, make_classifier
 from dechaff.learn.recipe import Recipe
+from dechaff.learn.registry import check_width, make_classifier
 from dechaff.learn.space import Space
 from dechaff.learn.vectors import Matrix, first_rows
 from dechaff.learn.weighting import Basis
@@ -49,12 +48,13 @@ class Fitted:
         taught = first_rows(vectors, known) if recipe.blended or not self.hidden.shape[0] else vectors[:known]
         self.taught: Matrix = taught if labelled is None else taught[labelled]
         self.truth = truth if labelled is None else truth[labelled]
-        unlabelled = self.hidden if recipe.model == "tsvm" and self.hidden.shape[0] else None
-        self.classifier = make_classifier(Setting(recipe, multilabel, self.space.origin, unlabelled))
+        self.classifier = make_classifier(recipe.model, recipe.options(), multilabel=multilabel)
         with warnings.catch_warnings():
             # Copies with opposite labels can keep a solver circling close to its optimum.
             warnings.simplefilter("ignore", ConvergenceWarning)
-            self.classifier.fit(self.taught, self.truth)
+            self.classifier.fit_memberships(
+                self.taught, self.truth, multilabel=multilabel, origin=self.space.origin, X_unlabelled=self.hidden
+            )
 
     @classmethod
     def on_counts(cls, recipe: Recipe, counts: csr_matrix, truth: Bools, multilabel: bool) -> "Fitted":

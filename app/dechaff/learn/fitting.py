@@ -92,14 +92,14 @@ def fit_fold(
             own = (words[:, :0], components[:, :0]) if trial.extra_only else (words, components)
             fitted = Fitted(trial.recipe, basis, *own, truth, split.multilabel, extra, labelled)
             model = fitted.classifier
-            scores = model.decision_function(fitted.hidden).astype(np.float32)
+            scores = model.class_scores(fitted.hidden).astype(np.float32)
             if encodings is not None:
                 encoded = encodings[training if labelled is None else training[labelled]]
                 head = fit_head(fitted.taught, encoded, fitted.truth, multilabel=split.multilabel)
                 scores = head.scores(scores, encodings[test], split.multilabel)
-                model.details["encoder_share"] = 1 - head.mix
+                model.details_["encoder_share"] = 1 - head.mix
             highest = {} if trial.extra_only else _highest(fitted)
-            details = model.details | {
+            details = model.details_ | {
                 "fold": number,
                 "training_documents": len(fitted.truth),
                 "unlabelled_documents": len(pool),
@@ -133,7 +133,7 @@ def _highest(fitted: Fitted) -> dict[int, dict[int, float]]:
     if (weights := fitted.classifier.weights()) is None:
         return {}
     highest = {}
-    for label, row in zip(fitted.classifier.learnt.tolist(), fitted.on_words(weights), strict=True):
+    for label, row in zip(fitted.classifier.learnt_.tolist(), fitted.on_words(weights), strict=True):
         least = np.partition(row, -WEIGHTS_KEPT)[-WEIGHTS_KEPT] if len(row) > WEIGHTS_KEPT else 0
         positive = np.flatnonzero((row > 0) & (row >= least))
         best = positive[np.argsort(-row[positive], kind="stable")[:WEIGHTS_KEPT]]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dechaff.learn.blend import at_least_one
+from dechaff.learn.scores import at_least_one
 from dechaff.text.tokenized import Floats
 
 

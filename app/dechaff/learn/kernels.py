@@ -11,7 +11,7 @@ GAMMA = 0.8
 
 
 class Kernel:
-    """`svm-poly` is (1 + x·z)² and `svm-rbf` is exp(-0.8 |x - z|²), with vectors measured in units of `length`."""
+    """`poly` is (1 + x·z)² and `rbf` is exp(-0.8 |x - z|²), with vectors measured in units of `length`."""
 
     def __init__(self, kind: str, vectors: Matrix, length: float) -> None:
         self._kind, self._unit = kind, length**2
@@ -22,9 +22,9 @@ class Kernel:
         result = np.empty((others.shape[0], self._products.size))
         for rows in blocks(*result.shape):
             products = self._products(others[rows])
-            if self._kind == "svm-poly":
+            if self._kind == "poly":
                 products = (1 + products / self._unit) ** DEGREE
-            elif self._kind == "svm-rbf":
+            elif self._kind == "rbf":
                 distances = lengths(others[rows])[:, None] ** 2 + self._squares - 2 * products
                 products = np.exp(-GAMMA / self._unit * distances.clip(0))
             result[rows] = products

@@ -6,10 +6,10 @@ from scipy.special import expit, log_softmax
 from sklearn.linear_model import Ridge, RidgeCV
 
 from dechaff.encoding.encoder import VIEWS
-from dechaff.learn.blend import RECIPE, Blend, at_least_one
-from dechaff.learn.classifier import Setting, choose, micro_f1
+from dechaff.learn.blend import NBRidgeClassifier
 from dechaff.learn.folds import inner_folds
 from dechaff.learn.head import Head
+from dechaff.learn.scores import at_least_one, choose, micro_f1
 from dechaff.learn.vectors import Matrix
 from dechaff.text.tokenized import Bools, Floats
 
@@ -38,8 +38,8 @@ def fit_head(words: Matrix, encodings: Floats, truth: Bools, *, multilabel: bool
     ridges = [RidgeCV(size * PENALTIES).fit(view, targets) for view, size in zip(views, variances, strict=True)]
     held_out = np.zeros((1 + VIEWS, *truth.shape))
     for fitted, held in inner_folds(truth):
-        blend = Blend(Setting(RECIPE, multilabel)).fit(words[fitted], truth[fitted])
-        held_out[0, held] = blend.decision_function(words[held]).clip(-3, 3)  # A class may be missing from a part.
+        blend = NBRidgeClassifier().fit_memberships(words[fitted], truth[fitted], multilabel=multilabel)
+        held_out[0, held] = blend.class_scores(words[held]).clip(-3, 3)  # A class may be missing from a part.
         for scores, view, ridge in zip(held_out[1:], views, ridges, strict=True):
             scores[held] = Ridge(ridge.alpha_).fit(view[fitted], targets[fitted]).predict(view[held])
 

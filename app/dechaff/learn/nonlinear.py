@@ -23,7 +23,7 @@ NET_STEPS = 200
 NET_EPOCHS = 20
 
 
-class Neighbours(Classifier):
+class KNNClassifier(Classifier):
     """A class scores the share of the neighbours' squared cosines that its members have, less a half."""
 
     def _fit(self, vectors: Matrix, truth: Bools) -> None:
@@ -46,12 +46,12 @@ class Neighbours(Classifier):
         return scores - 0.5
 
 
-class Trees(Classifier):
+class TreeClassifier(Classifier):
     """Splits by information gain. One tree for exclusive classes, else one for each label on its own features."""
 
     def _fit(self, vectors: Matrix, truth: Bools) -> None:
         self._trees = []
-        for target in [truth] if self.exclusive else np.hsplit(truth, truth.shape[1]):
+        for target in [truth] if self.exclusive_ else np.hsplit(truth, truth.shape[1]):
             columns = telling_features(vectors, target, TREE_FEATURES * min(target.shape[1], 5))
             tree = DecisionTreeClassifier(
                 criterion="entropy",
@@ -60,15 +60,15 @@ class Trees(Classifier):
                 min_impurity_decrease=4 / len(truth),
                 random_state=SEED,
             )
-            tree.fit(vectors[:, columns], target.argmax(axis=1) if self.exclusive else target[:, 0])
+            tree.fit(vectors[:, columns], target.argmax(axis=1) if self.exclusive_ else target[:, 0])
             self._trees.append((columns, tree))
 
     def _scores(self, vectors: Matrix) -> Floats:
         shares = [tree.predict_proba(vectors[:, columns]) for columns, tree in self._trees]
-        return (shares[0] if self.exclusive else np.column_stack([share[:, 1] for share in shares])) - 0.5
+        return (shares[0] if self.exclusive_ else np.column_stack([share[:, 1] for share in shares])) - 0.5
 
 
-class NeuralNet(Classifier):
+class NeuralNetClassifier(Classifier):
     """One net for all classes, as in Yang and Liu (1999). A class scores its probability, less a half."""
 
     def _fit(self, vectors: Matrix, truth: Bools) -> None:
@@ -81,11 +81,11 @@ class NeuralNet(Classifier):
             max_iter=max(NET_EPOCHS, ceil(NET_STEPS * batch / len(truth))),
             random_state=SEED,
         )
-        target = truth.argmax(axis=1) if self.exclusive else truth if truth.shape[1] > 1 else truth[:, 0]
+        target = truth.argmax(axis=1) if self.exclusive_ else truth if truth.shape[1] > 1 else truth[:, 0]
         self._net.fit(self._inputs(vectors), target)
 
     def _scores(self, vectors: Matrix) -> Floats:
         return self._net.predict_proba(self._inputs(vectors))[:, -self._outputs :] - 0.5
 
     def _inputs(self, vectors: Matrix) -> Matrix:
-        return (vectors[:, self._columns] / self.length).astype(np.float32)
+        return (vectors[:, self._columns] / self._length).astype(np.float32)

@@ -9,7 +9,7 @@ from typing import Any
 from dechaff.encoding.catalog import default_encoder
 from dechaff.encoding.finding import find
 from dechaff.errors import InputError, check_choice
-from dechaff.learn.catalog import ENCODER, MODELS, TRAINABLE, check_model
+from dechaff.learn.registry import ENCODER, MODELS, ModelSpec, check_model
 
 WEIGHTINGS = {
     "binary": "presence",
@@ -24,26 +24,13 @@ COSTS = {
     "hard": "hard margin",
     "search": "C chosen by cross-validation inside each training part",
 }
-BLENDS = ("default", ENCODER)
-KERNELS = ("svm-poly", "svm-rbf")
-SVMS = ("default", "thesis", "tsvm", "svm", *KERNELS)
 DIMENSIONS = 100
 MAX_DIMENSIONS = 5000
 
 # These models' own descriptions name features, which a recipe may change.
-_SVMS_SAID = {"thesis": MODELS["svm"], "tsvm": "A transductive linear SVM (Joachims 1999)."}
-_BINARY = {"weighting": "binary", "min_df": 1, "unit_length": False}
-_TFIDF = {"weighting": "tfidf", "min_df": 2, "unit_length": True}
+_SVMS_SAID = {"thesis": MODELS["svm"].description, "tsvm": "A transductive linear SVM (Joachims 1999)."}
 _OFF: dict[str, Any] = dict.fromkeys(("pairs", "negation", "keep_words", "transductive"), False)
-_BLEND = _OFF | _TFIDF | {"min_df": 1, "pairs": True, "scaling": "none", "projection": "none"}
-_OWN: dict[str, dict[str, Any]] = dict.fromkeys(MODELS, _TFIDF) | {
-    "default": _BLEND,
-    ENCODER: _BLEND,
-    "thesis": _BINARY,
-    "tsvm": _BINARY | {"transductive": True},
-    "tree": _BINARY,
-    "naive-bayes": _BINARY | {"weighting": "counts", "min_df": 2},
-}
+_OFF |= {"scaling": "none", "projection": "none"}
 
 
 @dataclass(frozen=True)
@@ -98,23 +85,27 @@ class Recipe:
         """Make the model's own choices. None remains only for a cost, or dimensions, that do not apply."""
         if self.model == "default" and not self.blended:
             return replace(self, model="thesis").resolved()
-        own = _OFF | _OWN[self.model]
-        own |= {"scaling": "none", "projection": "pca" if self.scaling == "whiten" else "none"}
+        own = {**_OFF, **self.spec.features, "projection": "pca" if self.scaling == "whiten" else "none"}
         if self.model == ENCODER:
             own["encoder"] = default_encoder()
         if self._projected:
             own["dimensions"] = DIMENSIONS
         elif self.scaling not in (None, "none"):
             own["unit_length"] = False  # Centred words of unit length cannot be kept sparse.
-        if self.model in SVMS and not self.blended:
+        if self.spec.has_cost and not self.blended:
             # A kernel on words separates any text, and at the default C it leaves rare classes unlearnt.
-            own["cost"] = "hard" if self.model in KERNELS and not self._projected else "default"
+            own["cost"] = "hard" if self.spec.has_kernel and not self._projected else "default"
         return replace(self, **own | self.options())
+
+    @property
+    def spec(self) -> ModelSpec:
+        return MODELS[self.model]
 
     @property
     def blended(self) -> bool:
         """The default model has no setting. An option that would change it is applied to `thesis` instead."""
-        return self.model in BLENDS and self.options().items() <= (_BLEND | {"encoder": self.encoder}).items()
+        own = {**_OFF, **self.spec.features, "encoder": self.encoder}
+        return self.model in ("default", ENCODER) and self.options().items() <= own.items()
 
     @property
     def sees_test_text(self) -> bool:
@@ -146,7 +137,7 @@ class Recipe:
         steps += [SCALINGS[str(full.scaling)], "at unit length" * bool(full.unit_length)]
         settings = {
             "features": "; ".join(filter(None, steps)),
-            "classifier": _SVMS_SAID.get(full.model, TRAINABLE[full.model]),
+            "classifier": _SVMS_SAID.get(full.model, full.spec.description),
         }
         if full.encoder:
             source = find(full.encoder)
@@ -174,8 +165,9 @@ class Recipe:
     def _check_cost(self) -> None:
         if self.cost is None:
             return
-        if self.model not in SVMS:
-            raise InputError(f"The model {self.model} has no cost. These have one: {', '.join(SVMS)}.")
+        if not self.spec.has_cost:
+            others = ", ".join(name for name, spec in MODELS.items() if spec.has_cost)
+            raise InputError(f"The model {self.model} has no cost. These have one: {others}.")
         cost: Any = self.cost
         if not ((type(self.cost) in (int, float) and 1e-12 <= cost <= 1e12) or cost in tuple(COSTS)):
             raise InputError(f"The cost is {', '.join(COSTS)} or a number from 1e-12 to 1e12, not {self.cost!r}.")

@@ -10,7 +10,7 @@ from dechaff.learn.conditions import Condition, check_remaining, copy_units, mak
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.finding import finding, notes
 from dechaff.learn.folds import SEED, Split, make_split
-from dechaff.learn.recipe import KERNELS, Recipe
+from dechaff.learn.recipe import Recipe
 from dechaff.learn.relabelling import changes, relabelling, with_current_classes
 from dechaff.learn.reliability import reliability
 from dechaff.learn.validation import Outcome, cross_validate
@@ -120,7 +120,7 @@ def _figures(split: Split, recipe: Recipe, outcome: Outcome, tested: metrics.Ans
         "tested": len(tested.fold),
         "fold_names": [split.fold_names[fold] for fold in np.unique(tested.fold)],
         "copies_left_out": outcome.copies_left_out,
-        "capacity": capacity.summarise(outcome.details, linear=recipe.model not in KERNELS),
+        "capacity": capacity.summarise(outcome.details, linear=not recipe.spec.has_kernel),
         "coverage": curves.coverage(tested, scores, multilabel=split.multilabel),
         "classes": [counts | curve for counts, curve in zip(counted, ranked, strict=True)],
         "confusion": metrics.confusion(tested),

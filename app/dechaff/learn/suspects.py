@@ -10,14 +10,14 @@ from scipy.sparse import csr_matrix
 from scipy.special import expit
 
 from dechaff.errors import InputError
-from dechaff.learn.blend import RECIPE, RIDGE, Blend
+from dechaff.learn.blend import RECIPE, RIDGE, NBRidgeClassifier
 from dechaff.learn.calibration import Calibration
-from dechaff.learn.classifier import NEVER, Setting
 from dechaff.learn.conditions import copy_units
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.features import counts_for, plain_name
 from dechaff.learn.folds import SEED, check_class_count, deal, truth_of
 from dechaff.learn.parallel import run_here
+from dechaff.learn.scores import NEVER
 from dechaff.learn.weighting import Basis
 from dechaff.progress import Progress, silent
 from dechaff.text.tokenized import Bools, Floats, Ints
@@ -118,8 +118,8 @@ def _score(
     def score_fold(turn: int, held: Bools) -> None:
         """Writes only to the held rows, so folds can run side by side."""
         training, tested = usable & ~held, vectors[held]
-        model = Blend(Setting(RECIPE, multi), ridge).fit(vectors[training], truth[training])
-        scores = model.decision_function(tested)
+        model = NBRidgeClassifier(ridge=ridge).fit_memberships(vectors[training], truth[training], multilabel=multi)
+        scores = model.class_scores(tested)
         # A label that no training document has may be a misspelling, or just rare: it scores as any absent one.
         scores[scores <= NEVER] = -1
         total[held] += ROUNDS[turn] * np.where(spared[held], np.abs(scores), scores)
@@ -158,14 +158,14 @@ def _doubted(doubt: Floats, truth: Bools) -> Bools:
     return doubted
 
 
-def _evidence(model: Blend, vectors: csr_matrix, scores: Floats, truth: Bools, multi: bool) -> Floats:
+def _evidence(model: NBRidgeClassifier, vectors: csr_matrix, scores: Floats, truth: Bools, multi: bool) -> Floats:
     """Return what each of `vectors.data` adds to the rival's score and takes from that of the document's own label."""
     evidence, weights = np.zeros(vectors.nnz, np.float32), model.weights()
     if weights is None:
         return evidence
     rival, own, doubt = _contest(scores, truth, multi)
     sizes, row_of = np.diff(vectors.indptr), np.full(truth.shape[1], -1)
-    row_of[model.learnt] = np.arange(len(model.learnt))
+    row_of[model.learnt_] = np.arange(len(model.learnt_))
     for column, sign in ((rival, 1), (own, -1)):
         # Of several labels, only one that would change has anything to explain.
         disputed = sign * scores[np.arange(len(column)), column] >= np.minimum(doubt, 0) if multi else True

@@ -7,10 +7,11 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn.svm import SVC, LinearSVC
 
-from dechaff.learn.classifier import Classifier, choose, micro_f1
+from dechaff.learn.classifier import Classifier
 from dechaff.learn.folds import SEED, inner_folds
 from dechaff.learn.kernels import Kernel
-from dechaff.learn.recipe import KERNELS
+from dechaff.learn.scores import choose, micro_f1
+from dechaff.learn.tsvm import TransductiveSVM
 from dechaff.learn.vectors import Matrix, blocks, lengths
 from dechaff.text.tokenized import Bools, Floats
 
@@ -27,48 +28,53 @@ Solver = Callable[[Matrix, Bools, float], tuple[Floats, float]]
 """Takes rows, their membership and C. Returns a weight for each column, and the intercept."""
 
 
-class SVM(Classifier):
-    """Hinge loss. The default C is SVMlight's: 1 / (mean length of the vectors in the kernel's space)²."""
+class SVMClassifier(Classifier):
+    """Hinge loss. The default C is SVMlight's: 1 / (mean length of the vectors in the kernel's space)².
+
+    `kernel` is linear, poly or rbf. `cost` is C, or default, hard or search. With `transduce`, unlabelled rows count.
+    """
+
+    def __init__(self, *, kernel: str = "linear", cost: str | float = "default", transduce: bool = False) -> None:
+        self.kernel, self.cost, self.transduce = kernel, cost, transduce
 
     def _fit(self, vectors: Matrix, truth: Bools) -> None:
-        recipe, (count, width) = self.setting.recipe, vectors.shape
+        count, width = vectors.shape
         self._kernel = None
-        if recipe.model in KERNELS:
-            self._kernel = Kernel(recipe.model, vectors, self.length)
+        if self.kernel != "linear":
+            self._kernel = Kernel(self.kernel, vectors, self._length)
             gram = self._kernel(vectors)
-            self._weights_of_rows, self.intercepts = self._solve(gram, truth, _libsvm, np.sqrt(gram.diagonal()).mean())
+            self._weights_of_rows, self.intercepts_ = self._solve(gram, truth, _libsvm, np.sqrt(gram.diagonal()).mean())
             self._describe_dual(gram, truth)
             return
         # A high C slows liblinear down, and so do wide, dense rows. Neither troubles libsvm once it has the products.
-        by_products = count <= min(SMALL, width) and (recipe.cost != "default" or not issparse(vectors))
-        if by_products and recipe.model != "tsvm":
-            gram = Kernel("linear", vectors, self.length)(vectors)
-            of_rows, self.intercepts = self._solve(gram, truth, _libsvm, self.length)
+        by_products = count <= min(SMALL, width) and (self.cost != "default" or not issparse(vectors))
+        if by_products and not self.transduce:
+            gram = Kernel("linear", vectors, self._length)(vectors)
+            of_rows, self.intercepts_ = self._solve(gram, truth, _libsvm, self._length)
             self._weights = (vectors.T @ of_rows.T.astype(np.float32)).T
         else:
-            self._weights, self.intercepts = self._solve(vectors.astype(np.float64), truth, _liblinear, self.length)
+            self._weights, self.intercepts_ = self._solve(vectors.astype(np.float64), truth, _liblinear, self._length)
         radius = lengths(vectors, np.asarray(vectors.mean(axis=0)).ravel()).max()
         self._describe(self._scores(vectors), truth, np.linalg.norm(self._weights, axis=1), radius)
 
     def _scores(self, vectors: Matrix) -> Floats:
         if self._weights is not None:
-            return vectors @ self._weights.T + self.intercepts
+            return vectors @ self._weights.T + self.intercepts_
         assert self._kernel
         parts = blocks(vectors.shape[0], self._weights_of_rows.shape[1])
-        return np.vstack([self._kernel(vectors[rows]) @ self._weights_of_rows.T for rows in parts]) + self.intercepts
+        return np.vstack([self._kernel(vectors[rows]) @ self._weights_of_rows.T for rows in parts]) + self.intercepts_
 
     def _solve(self, rows: Matrix, truth: Bools, solver: Solver, length: float) -> tuple[Floats, Floats]:
-        cost, default = self.setting.recipe.cost, float(length) ** -2
+        cost, default = self.cost, float(length) ** -2
         if cost == "search":
             cost = self._search(rows, truth, solver, default)
         cost = float({"default": default, "hard": HARD * default}.get(str(cost), cost or default))
-        self.details |= {"cost": cost, "default_cost": default}
-        return _each_class(self._transduce if self.setting.unlabelled is not None else solver, rows, truth, cost)
+        self.details_ |= {"cost": cost, "default_cost": default}
+        transduces = self.transduce and self._unlabelled is not None and self._unlabelled.shape[0]
+        return _each_class(self._transduce if transduces else solver, rows, truth, cost)
 
     def _transduce(self, vectors: Matrix, members: Bools, cost: float) -> tuple[Floats, float]:
-        from dechaff.learn.tsvm import TransductiveSVM
-
-        svm = TransductiveSVM(cost=cost).fit(vectors, members, self.setting.unlabelled.astype(np.float64))
+        svm = TransductiveSVM(cost=cost).fit(vectors, members, self._unlabelled.astype(np.float64))
         return np.ravel(svm.coef_), float(np.ravel(svm.intercept_)[0])
 
     def _search(self, rows: Matrix, truth: Bools, solver: Solver, default: float) -> float:
@@ -78,12 +84,12 @@ class SVM(Classifier):
             inner, outer = (rows[np.ix_(at, fitted)] if solver is _libsvm else rows[at] for at in (fitted, held))
             for answers, multiple in zip(given, SEARCHED, strict=True):
                 weights, intercepts = _each_class(solver, inner, truth[fitted], multiple * default)
-                answers[held] = choose(outer @ weights.T + intercepts, not self.exclusive)
-        if self.setting.multilabel:
+                answers[held] = choose(outer @ weights.T + intercepts, not self.exclusive_)
+        if self.multilabel_:
             scores = [micro_f1(answers, truth) for answers in given]
         else:
             scores = (given == truth).all(axis=2).mean(axis=1).tolist()
-        self.details["inner"] = [
+        self.details_["inner"] = [
             {"cost": multiple * default, "multiple": multiple, "score": score}
             for multiple, score in zip(SEARCHED.tolist(), scores, strict=True)
         ]
@@ -93,7 +99,7 @@ class SVM(Classifier):
         outputs = gram @ self._weights_of_rows.T
         norms = np.sqrt((outputs * self._weights_of_rows.T).sum(axis=0).clip(0))
         radius = np.sqrt((gram.diagonal() - 2 * gram.mean(axis=1) + gram.mean()).clip(0).max())
-        self._describe(outputs + self.intercepts, truth, norms, radius)
+        self._describe(outputs + self.intercepts_, truth, norms, radius)
 
     def _describe(self, scores: Floats, truth: Bools, norms: Floats, radius: float) -> None:
         """`radius` is that of a sphere about the training vectors' mean; `margin` is the whole width, 2 / |w|."""
@@ -103,11 +109,11 @@ class SVM(Classifier):
             "margin": np.minimum(2 / np.maximum(norms, 1e-12), 1e12),
             "training_error": (reach <= 0).mean(axis=0),
         }
-        self.details |= {name: float(values.mean()) for name, values in figures.items()}
-        self.details["radius"] = float(radius)
-        self.details["by_class"] = [
+        self.details_ |= {name: float(values.mean()) for name, values in figures.items()}
+        self.details_["radius"] = float(radius)
+        self.details_["by_class"] = [
             {"class": int(label)} | {name: values[at].item() for name, values in figures.items()}
-            for at, label in enumerate(self.learnt[: truth.shape[1]])
+            for at, label in enumerate(self.learnt_[: truth.shape[1]])
         ]
 
 

@@ -1,9 +1,11 @@
 """Where a document may have several labels, a model that only ranks needs a threshold for each."""
 
 import numpy as np
+from sklearn.base import clone
 
-from dechaff.learn.classifier import NEVER, Classifier, micro_f1
+from dechaff.learn.classifier import Classifier
 from dechaff.learn.folds import inner_folds
+from dechaff.learn.scores import NEVER, micro_f1
 from dechaff.learn.vectors import Matrix
 from dechaff.text.tokenized import Bools, Floats
 
@@ -12,27 +14,28 @@ OWN_THRESHOLD = 10
 ROUNDS = 3
 
 
-class Thresholded(Classifier):
+class ThresholdedClassifier(Classifier):
     """Tunes a threshold for each label on held-out training documents (Yang and Liu 1999), for the best micro-F1."""
 
-    def __init__(self, inner: Classifier) -> None:
-        super().__init__(inner.setting)
-        self._inner = inner
+    def __init__(self, estimator: Classifier) -> None:
+        self.estimator = estimator
 
     def _fit(self, vectors: Matrix, truth: Bools) -> None:
         scores = np.empty(truth.shape, np.float32)
         for fitted, held in inner_folds(truth):
-            model = type(self._inner)(self.setting).fit(vectors[fitted], truth[fitted])
-            scores[held] = model.decision_function(vectors[held])
-        self.thresholds = best_thresholds(scores, truth)
-        self._weights = self._inner.fit(vectors, truth).weights()
-        self.details = self._inner.details
+            scores[held] = self._fit_clone(vectors[fitted], truth[fitted]).class_scores(vectors[held])
+        self.thresholds_ = best_thresholds(scores, truth)
+        self.estimator_ = self._fit_clone(vectors, truth)
+        self._weights, self.details_ = self.estimator_.weights(), self.estimator_.details_
+
+    def _fit_clone(self, vectors: Matrix, truth: Bools) -> Classifier:
+        return clone(self.estimator).fit_memberships(vectors, truth, multilabel=True, origin=self._origin)
 
     def affine(self) -> tuple[Floats, Floats]:
-        return self._inner.affine()
+        return self.estimator_.affine()
 
     def _scores(self, vectors: Matrix) -> Floats:
-        return self._inner.decision_function(vectors) - self.thresholds
+        return self.estimator_.class_scores(vectors) - self.thresholds_
 
 
 def best_thresholds(scores: Floats, truth: Bools) -> Floats:

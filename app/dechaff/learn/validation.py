@@ -11,15 +11,15 @@ from scipy.sparse import csr_matrix
 from threadpoolctl import ThreadpoolController
 
 from dechaff.errors import InputError
-from dechaff.learn.classifier import choose
 from dechaff.learn.conditions import Condition
 from dechaff.learn.features import Features, plain_name
 from dechaff.learn.fitting import Result, Trial, fit_fold, resolved
 from dechaff.learn.folds import NEVER_TESTED, Split
 from dechaff.learn.metrics import Answers
-from dechaff.learn.models import check_size
 from dechaff.learn.parallel import run_all
-from dechaff.learn.recipe import KERNELS, Recipe
+from dechaff.learn.recipe import Recipe
+from dechaff.learn.registry import check_size
+from dechaff.learn.scores import choose
 from dechaff.learn.space import MAX_DENSE_CELLS, stays_sparse
 from dechaff.learn.weighting import Basis
 from dechaff.progress import Progress, silent, stage
@@ -142,7 +142,7 @@ def _plan(split: Split, condition: Condition) -> list[_Part]:
 
 def _bytes_needed(recipe: Recipe, documents: int, features: Features, classes: int) -> int:
     """Estimate one fit: copies of the counts, a kernel or weights, a projection, or centred words."""
-    cells = 2 * documents**2 if recipe.model in KERNELS else 2 * classes * features.matrix.shape[1]
+    cells = 2 * documents**2 if recipe.spec.has_kernel else 2 * classes * features.matrix.shape[1]
     cells += 2 * (recipe.dimensions or 0) * sum(features.matrix.shape)
     if recipe.scaling != "none" and not recipe.dimensions and not stays_sparse(recipe):
         cells += 2 * min(documents * features.matrix.shape[1], MAX_DENSE_CELLS)

@@ -7,8 +7,6 @@ import numpy as np
 
 from dechaff.encoding.finding import find
 from dechaff.learn.calibration import Calibration
-from dechaff.learn.catalog import METRICS
-from dechaff.learn.classifier import choose
 from dechaff.learn.conditions import Condition, make_conditions
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.features import Features, counts_for
@@ -19,7 +17,9 @@ from dechaff.learn.folds import Split, truth_of
 from dechaff.learn.metrics import summarise
 from dechaff.learn.mixing import fit_head
 from dechaff.learn.recipe import Recipe
+from dechaff.learn.registry import METRICS
 from dechaff.learn.report import Evaluation
+from dechaff.learn.scores import choose
 from dechaff.learn.validation import cross_validate
 from dechaff.model.reducing import is_linear, scorer_of, vocabulary_of
 from dechaff.model.saved import Encoding, Saved

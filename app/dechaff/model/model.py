@@ -15,7 +15,7 @@ from scipy.sparse import csr_matrix
 
 from dechaff.errors import InputError
 from dechaff.formats.document import Document, in_batches
-from dechaff.learn.classifier import choose
+from dechaff.learn.scores import choose
 from dechaff.model import file
 from dechaff.model.evidence import Witness
 from dechaff.model.prediction import REMOVED, UNKNOWN, UNSURE, Answer, Prediction, checked_confidence

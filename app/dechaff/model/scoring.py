@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from dechaff.learn.blend import at_least_one
-from dechaff.learn.classifier import bayes_odds, by_class
+from dechaff.learn.scores import at_least_one, bayes_odds, by_class
 from dechaff.text.tokenized import Floats, Ints
 
 LINKS = ("plain", "at-least-one", "bayes")

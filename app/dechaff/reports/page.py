@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from dechaff.counting import counted
 from dechaff.learn import figures
-from dechaff.learn.catalog import CONDITIONS, METRICS
+from dechaff.learn.registry import CONDITIONS, METRICS
 from dechaff.paths import ROOT
 from dechaff.reports import plots
 

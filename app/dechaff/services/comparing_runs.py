@@ -7,8 +7,8 @@ from sqlalchemy import select
 
 from dechaff.counting import counted
 from dechaff.errors import InputError, check_choice
-from dechaff.learn.catalog import CONDITIONS, METRICS
 from dechaff.learn.figures import FIGURES
+from dechaff.learn.registry import CONDITIONS, METRICS
 from dechaff.services import corpora
 from dechaff.services.instance import Instance
 from dechaff.services.labels import name_key

@@ -11,8 +11,8 @@ from sqlalchemy import ColumnElement, Connection, Row, insert, select
 
 from dechaff import reports
 from dechaff.errors import NotFoundError
-from dechaff.learn.catalog import MODELS, check_model
 from dechaff.learn.figures import interval_key
+from dechaff.learn.registry import WORD_MODELS, check_model
 from dechaff.reports import FORMATS
 from dechaff.services import corpora, jobs
 from dechaff.services.corpora import Corpus
@@ -27,7 +27,7 @@ from dechaff.store.tables import runs, users
 if TYPE_CHECKING:
     from dechaff.services.snapshot import Snapshot
 
-__all__ = ["FORMATS", "MODELS", "Run", "Stored", "get_run", "list_runs", "render", "start"]
+__all__ = ["FORMATS", "WORD_MODELS", "Run", "Stored", "get_run", "list_runs", "render", "start"]
 
 STUDY = "study:"
 """What the `model` of a study's run starts with."""

@@ -8,12 +8,12 @@ import numpy as np
 
 from dechaff.counting import counted
 from dechaff.learn import metrics
-from dechaff.learn.catalog import METRICS
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.experiment import Experiment, Outcome, Recipe, Trial
 from dechaff.learn.figures import interval_key
 from dechaff.learn.finding import notes, without_classes
 from dechaff.learn.folds import NEVER_TESTED
+from dechaff.learn.registry import METRICS
 from dechaff.progress import Progress
 from dechaff.reports import blocks
 from dechaff.reports.blocks import Block, StudyReport

@@ -5,10 +5,9 @@ from typing import Any
 
 from dechaff.counting import with_and
 from dechaff.learn import curves
-from dechaff.learn.catalog import MODELS
 from dechaff.learn.experiment import Recipe
 from dechaff.learn.figures import FIGURES
-from dechaff.learn.models import MOST_DOCUMENTS
+from dechaff.learn.registry import MODELS, WORD_MODELS
 from dechaff.learn.significance import TESTS, yang_liu
 from dechaff.progress import Progress, stage
 from dechaff.reports import blocks
@@ -24,9 +23,9 @@ CLASSES_SHOWN = 10
 
 def run(material: Material, progress: Progress) -> StudyReport:
     bench = Bench(material.data)
-    left_out = [name for name, most in MOST_DOCUMENTS.items() if bench.largest_training > most]
+    left_out = [name for name, spec in MODELS.items() if 0 < (spec.max_documents or 0) < bench.largest_training]
     left_out += ["tsvm"] * (bench.work > MUCH_WORK)
-    results = bench.run({name: Recipe(name) for name in MODELS if name not in left_out}, stage(progress, 0, 0.95))
+    results = bench.run({name: Recipe(name) for name in WORD_MODELS if name not in left_out}, stage(progress, 0, 0.95))
     progress(0.95, "Comparing the models")
     results = dict(sorted(results.items(), key=lambda pair: -pair[1].score))
     best, *_, worst = results

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, get_type_hints
 from msgspec import UNSET, Meta, defstruct
 
 from dechaff.formats.writing import TABLES
-from dechaff.learn.catalog import TRAINABLE
 from dechaff.learn.recipe import OPTIONS
+from dechaff.learn.registry import MODELS
 from dechaff.model.prediction import Prediction
 from dechaff.model.shares import Share as LabelShare
 from dechaff.repeats.effect import Effect
@@ -176,7 +176,7 @@ CALLS = {
         {202: _Started},
         body=_object(
             "Retrain",
-            {"model": _one_of(*TRAINABLE), "options": _object("Options", dict.fromkeys(OPTIONS, str | float | bool))},
+            {"model": _one_of(*MODELS), "options": _object("Options", dict.fromkeys(OPTIONS, str | float | bool))},
         ),
     ),
     "reports.listed": Call("List the runs, newest first", {200: _list(_object("Run", **_fields(Run, "report")))}),

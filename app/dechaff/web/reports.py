@@ -9,7 +9,7 @@ from werkzeug.wrappers import Response
 from dechaff.encoding import catalog as encoders
 from dechaff.errors import InputError
 from dechaff.learn import recipe
-from dechaff.learn.catalog import ENCODER, TRAINABLE
+from dechaff.learn.registry import ENCODER, MODELS
 from dechaff.services import jobs, runs
 from dechaff.web import values
 from dechaff.web.access import admin_only, current_instance, current_user
@@ -29,7 +29,7 @@ def index(corpus: str, refusal: InputError | None = None) -> str:
         corpus=corpus,
         job=job,
         runs=runs.list_runs(instance, corpus),
-        models=TRAINABLE,
+        models=MODELS,
         encoders=encoders.offered(),
         recipe=recipe,
         chosen=request.form if refusal else {"model": asked.get("model")} | asked.get("options", {}),
