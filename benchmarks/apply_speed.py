@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from common import Scratch, prepared
-from dechaff.files import digest_of
+from dechaff.util.files import digest_of
 
 SAMPLE = 50_000
 WORKERS = 2

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from common import Scratch, prepared
-from dechaff.copies.finding import Copies, find_copies
+from dechaff.detect.copies.detect import Copies, find_copies
 from dechaff.text.tokens import tokenize
 
 CORPORA = ["polarity", "bbc-news", "reuters", "20news", "sms-spam", "waimai"]

@@ -15,7 +15,7 @@ from dechaff.formats.document import label_names
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.summary import ReadSummary
-from dechaff.learn.folds import NEVER_TESTED, make_split
+from dechaff.learn.evaluation.folds import NEVER_TESTED, make_split
 
 CORPORA = ["polarity", "20news", "reuters", "waimai", "sms-spam"]
 # A pipeline's own tokeniser takes a Chinese clause for one word, so the peers get each character as a token.

@@ -12,9 +12,9 @@ from statistics import median
 from typing import Any
 
 from common import Client, Scratch, Timed, prepared
-from dechaff.services.deciding import decide_many
+from dechaff.services.corpus.view import viewing
 from dechaff.services.instance import Instance
-from dechaff.services.view import viewing
+from dechaff.services.review.decisions import decide_many
 
 DECISIONS = 10_000
 LARGEST_TRAINED = 10_000_000

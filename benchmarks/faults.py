@@ -9,9 +9,9 @@ import tempfile
 import time
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "faults"))
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "support"))
 
-from ordeal import HARMS, ROUNDS, Ordeal
+from chaos import HARMS, ROUNDS, Ordeal
 
 
 def main(count: int = 36, seed: int = 0) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from common import CORPORA, prepared
-from dechaff.files import write_whole
+from dechaff.util.files import write_whole
 
 Rows = Iterator[dict[str, str]]
 

@@ -13,15 +13,15 @@ from common import prepared
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.summary import ReadSummary
-from dechaff.learn.blend import RECIPE, DefaultModel
-from dechaff.learn.features import counts_for
-from dechaff.learn.figures import FIGURES, interval_key
-from dechaff.learn.folds import make_split, truth_of
-from dechaff.learn.metrics import Answers, compare, summarise
+from dechaff.learn.classifiers.nb_ridge import RECIPE, DefaultModel
+from dechaff.learn.evaluation.folds import make_split, truth_of
+from dechaff.learn.evaluation.metrics import Answers, compare, summarise
+from dechaff.learn.evaluation.names import FIGURES, interval_key
+from dechaff.learn.features.counts import counts_for
 from dechaff.learn.scores import choose
 from dechaff.model.shares import estimate_shares
-from dechaff.text.tokenized import Bools, Ints
 from dechaff.text.tokens import tokenize
+from dechaff.util.arrays import Bools, Ints
 
 SIZES = (40, 100, 300, 1000)
 ACCURACIES = (0.5, 0.8, 0.95, 0.99)

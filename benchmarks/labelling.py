@@ -12,15 +12,15 @@ from joblib import Parallel, delayed
 
 from common import prepared
 from dechaff.formats.options import ReadOptions
-from dechaff.learn.asking import Asker, affordable
-from dechaff.learn.drawing import Draw, in_turn, refit_after
-from dechaff.learn.folds import make_split
-from dechaff.learn.metrics import summarise
-from dechaff.services.corpora import Settings
-from dechaff.services.importing import import_files
+from dechaff.learn.active import Asker, affordable
+from dechaff.learn.evaluation.folds import make_split
+from dechaff.learn.evaluation.metrics import summarise
+from dechaff.learn.random_sample import Draw, in_turn, refit_after
+from dechaff.services.corpus.corpora import Settings
+from dechaff.services.corpus.importing import import_files
+from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.instance import Instance
-from dechaff.services.snapshot import take_snapshot
-from dechaff.text.tokenized import Bools, Ints
+from dechaff.util.arrays import Bools, Ints
 
 CHOSEN = (100, 150, 200, 250)
 RANDOM = (250, 1000)

@@ -10,8 +10,8 @@ from common import prepared
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.summary import ReadSummary
-from dechaff.learn.features import word_counts
-from dechaff.learn.lsa import LSA
+from dechaff.learn.features.counts import word_counts
+from dechaff.learn.features.lsa import LSA
 from dechaff.text.tokens import tokenize
 
 

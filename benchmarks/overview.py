@@ -14,15 +14,14 @@ from pathlib import Path
 from statistics import median
 
 from common import prepared
-from dechaff.services.deciding import MOST_AT_ONCE, decide_many
-from dechaff.services.importing import import_files
+from dechaff.services.corpus.importing import import_files
+from dechaff.services.corpus.view import viewing
 from dechaff.services.instance import Instance
-from dechaff.services.outlook import outlook
-from dechaff.services.queue import list_items
+from dechaff.services.review.decisions import MAX_AT_ONCE, decide_many
+from dechaff.services.review.progress import outlook, progress
+from dechaff.services.review.queue import list_items
+from dechaff.services.review.turn import suggest
 from dechaff.services.shapes import Filter
-from dechaff.services.suggestions import suggest
-from dechaff.services.team import progress
-from dechaff.services.view import viewing
 
 
 def milliseconds(work: Callable[..., object], *arguments: object) -> float:
@@ -38,7 +37,7 @@ with tempfile.TemporaryDirectory() as folder:
         with viewing(instance, "c") as (view, _):
             passages = view.items.of_kind("passage")
             ids = view.items.ids[passages][view.open()[passages]].tolist()
-        decide_many(instance, "c", action, rng.sample(ids, min(len(ids), MOST_AT_ONCE)))
+        decide_many(instance, "c", action, rng.sample(ids, min(len(ids), MAX_AT_ONCE)))
     items = list_items(instance, "c", "gain", Filter("passage"), limit=100)[1]
     hints = [milliseconds(suggest, instance, "c", item.id) for item in items]
     print(

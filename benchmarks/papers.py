@@ -13,15 +13,15 @@ from pathlib import Path
 from typing import Any
 
 from common import Scratch, prepared, timed
-from dechaff.files import write_whole
-from dechaff.learn.experiment import Recipe
-from dechaff.progress import silent
-from dechaff.services.datasets import dataset_of
+from dechaff.learn.recipe import Recipe
+from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.instance import Instance
-from dechaff.services.snapshot import take_snapshot
+from dechaff.services.training.datasets import dataset_of
 from dechaff.studies.catalog import STUDIES
-from dechaff.studies.measuring import Bench
 from dechaff.studies.models import YANG_LIU
+from dechaff.studies.runner import StudyRunner
+from dechaff.util.files import write_whole
+from dechaff.util.progress import silent
 from papers_page import page
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "papers.md"
@@ -61,7 +61,7 @@ def reuters_as_imported() -> dict[str, Any]:
     """Published figures leave copies in, so the targets are measured that way. Studies leave them out."""
     data = dataset_of(take_snapshot(Instance(corpus("reuters", False, 0).folder / "instance"), "reuters"))
     trials = {name: Recipe(name) for name in YANG_LIU}
-    return {name: result.figures for name, result in Bench(data, "imported").run(trials, silent).items()}
+    return {name: result.figures for name, result in StudyRunner(data, "imported").run(trials, silent).items()}
 
 
 def few_labels() -> dict[str, Any]:

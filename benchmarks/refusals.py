@@ -16,16 +16,17 @@ from collections import Counter
 
 from common import Scratch, prepared
 from dechaff.errors import ConflictError
-from dechaff.services import accounts, demo
-from dechaff.services.deciding import decide
+from dechaff.services import demo
+from dechaff.services.accounts import users
 from dechaff.services.instance import Instance
-from dechaff.services.policies import set_policy
-from dechaff.services.queue import next_item
+from dechaff.services.review.decisions import decide
+from dechaff.services.review.policies import set_policy
+from dechaff.services.review.queue import next_item
 from dechaff.services.shapes import ORDERS
 
 SECONDS = (2, 5, 15)
 POLL_SECONDS = 3
-MOST_DECISIONS = 600
+MAX_DECISIONS = 600
 MIX = {
     "copies": {"keep-one": 75, "remove": 10, "relevant": 5, "ignore": 10},
     "passage": {"noise": 45, "relevant": 35, "remove": 5, "keep-one": 5, "ignore": 10},
@@ -33,9 +34,9 @@ MIX = {
 }
 
 
-def simulate(instance: Instance, corpus: str, order: str, seed: int, most: int = MOST_DECISIONS) -> Counter[str]:
+def simulate(instance: Instance, corpus: str, order: str, seed: int, most: int = MAX_DECISIONS) -> Counter[str]:
     rng, tally = random.Random(seed), Counter[str]()
-    people = [accounts.add_user(instance, f"simulated-{pace}").id for pace in SECONDS]
+    people = [users.add_user(instance, f"simulated-{pace}").id for pace in SECONDS]
     due = sorted((rng.random(), user, pace, None, False) for user, pace in zip(people, SECONDS, strict=True))
     while due and tally["decisions"] < most:
         now, user, pace, item, waited = heapq.heappop(due)

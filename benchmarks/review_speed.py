@@ -16,9 +16,11 @@ from itertools import chain, islice
 from statistics import median, quantiles
 
 from common import Client, Scratch, prepared
-from dechaff.services import accounts, jobs, runs
+from dechaff.services.accounts import users
 from dechaff.services.instance import Instance
+from dechaff.services.jobs import jobs
 from dechaff.services.shapes import ORDERS
+from dechaff.services.training import runs
 
 TURNS = 300
 ANNOTATORS = 20
@@ -68,7 +70,7 @@ def annotate(mine: Iterator[float], pace: float, seed: int) -> list[float]:
 def team(scratch: Scratch, port: int, order: str) -> Iterator[str]:
     instance, everyone = Instance(scratch.folder / "instance"), []
     for number in range(ANNOTATORS):
-        token = accounts.new_token(instance, accounts.add_user(instance, f"simulated-{number}"))
+        token = users.new_token(instance, users.add_user(instance, f"simulated-{number}"))
         everyone.append(turns(Client(port, token), order))
         next(everyone[-1])
     for name, pace in PACES.items():

@@ -15,8 +15,8 @@ import psutil
 
 from common import Client, Scratch
 from dechaff.formats.document import Document
-from dechaff.services import accounts
-from dechaff.services.importing import import_documents
+from dechaff.services.accounts import users
+from dechaff.services.corpus.importing import import_documents
 from dechaff.services.instance import Instance
 
 OPEN_FILES, CONNECTIONS, DOWNLOADS = 1024, 600, 30
@@ -35,7 +35,7 @@ def main(corpora: int) -> None:
     scratch = Scratch()
     instance = Instance(scratch.folder / "instance")
     fill(instance, corpora)
-    token = accounts.new_token(instance, accounts.add_user(instance, "simulated", admin=True))
+    token = users.new_token(instance, users.add_user(instance, "simulated", admin=True))
     resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES, OPEN_FILES))
     with scratch.serving() as port, ExitStack() as stack:
         server = next(child for child in psutil.Process().children() if "serve" in child.cmdline())

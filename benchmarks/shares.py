@@ -19,11 +19,12 @@ from dechaff.formats.summary import ReadSummary
 from dechaff.learn.scores import choose
 from dechaff.model.model import Model
 from dechaff.model.shares import estimate_shares
-from dechaff.services import models, predicting
-from dechaff.services.corpora import Settings
-from dechaff.services.importing import import_documents
+from dechaff.services.corpus.corpora import Settings
+from dechaff.services.corpus.importing import import_documents
 from dechaff.services.instance import Instance
-from dechaff.services.training import train
+from dechaff.services.training import models
+from dechaff.services.training.predict import load
+from dechaff.services.training.runs import train
 from default_model import TOKENS
 
 SPLITS = {"polarity": 10, "waimai": 10, "sms-spam": 10, "20news": 2, "reuters": 1}
@@ -42,7 +43,7 @@ def halves(name: str, splits: int) -> Iterator[tuple[Model, list[Document], list
         instance = Instance(scratch.folder)
         import_documents(instance, "c", lambda *_, taught=taught: taught, Settings())
         train(instance, "c")
-        model = predicting.load(instance, models.get_model(instance, "c"))
+        model = load(instance, models.get_model(instance, "c"))
         instance.db.close()
         yield model, taught, shuffled[1::2]
 

@@ -22,16 +22,16 @@ from pathlib import Path
 from statistics import mean, median
 
 from common import prepared
-from dechaff.services.accounts import add_user
-from dechaff.services.context import occurrences
-from dechaff.services.deciding import decide
-from dechaff.services.exporting import cleaned_documents
-from dechaff.services.importing import import_files
+from dechaff.services.accounts.users import add_user
+from dechaff.services.corpus.export import cleaned_documents
+from dechaff.services.corpus.importing import import_files
+from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.instance import Instance
-from dechaff.services.queue import next_item
+from dechaff.services.review.card import occurrences
+from dechaff.services.review.decisions import decide
+from dechaff.services.review.queue import next_item
+from dechaff.services.review.turn import suggest
 from dechaff.services.shapes import Item
-from dechaff.services.snapshot import take_snapshot
-from dechaff.services.suggestions import suggest
 
 DECISIONS = 200
 CORPORA = ["cleanportaleval-paired", "big9-2005-paired", "big9-2013-paired", "20news", "scale"]

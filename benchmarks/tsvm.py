@@ -7,10 +7,10 @@ import time
 import numpy as np
 
 from common import prepared
-from dechaff.learn.features import word_counts
-from dechaff.learn.folds import NEVER_TESTED, make_split
+from dechaff.learn.classifiers.tsvm import TransductiveSVM
+from dechaff.learn.evaluation.folds import NEVER_TESTED, make_split
+from dechaff.learn.features.counts import word_counts
 from dechaff.learn.registry import make_classifier
-from dechaff.learn.tsvm import TransductiveSVM
 from dechaff.text.tokens import tokenize
 
 SVMLIGHT_SECONDS = {0.05: 1.9, 1.0: 29}

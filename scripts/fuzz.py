@@ -24,19 +24,18 @@ import numpy as np
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from dechaff.cleaning import rules_file
+from dechaff.cleaning.batches import Cleaning, CompiledRules, locate_batch
 from dechaff.errors import InputError
 from dechaff.formats.document import Document
-from dechaff.model import file as model_file
+from dechaff.model import io
 from dechaff.model.model import Model
-from dechaff.rules import file as rules_file
-from dechaff.rules.applying import Cleaning, CompiledRules, locate_batch
-from dechaff.services import models
-from dechaff.services.importing import import_documents
+from dechaff.services.corpus.importing import import_documents
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import TOKENIZERS
-from dechaff.services.training import train
-from dechaff.text.html import BLOCK_TAGS, UNSEEN, readable_text, text_and_blocks
-from dechaff.text.simple_html import simplified
+from dechaff.services.training import models
+from dechaff.services.training.runs import train
+from dechaff.text.html import BLOCK_TAGS, UNSEEN, readable_text, simplified, text_and_blocks
 from dechaff.text.tokens import Tokenizer, tokenize, words_of
 
 RULES = (Path(__file__).resolve().parents[1] / "tests/stored/0.1.0/rules.json").read_bytes()
@@ -155,7 +154,7 @@ def _repacked(data: st.DataObject) -> bytes:
 
 def model(data: st.DataObject) -> None:
     content = _repacked(data) if data.draw(st.integers(0, 3)) else _spoilt(data, _model())
-    loaded = Model(model_file.load(BytesIO(content)))
+    loaded = Model(io.load(BytesIO(content)))
     assert all(0 <= made.confidence <= 1 for made in loaded.explain(SAMPLES)), "a confidence is no probability"
     loaded.shares(SAMPLES)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from dechaff.formats.document import Document
-from dechaff.services.corpora import Settings
-from dechaff.services.importing import import_documents
+from dechaff.services.corpus.corpora import Settings
+from dechaff.services.corpus.importing import import_documents
 from dechaff.services.instance import Instance
 
 PREPARE = Path(__file__).resolve().parents[2] / "shared" / "tools" / "prepare"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from dechaff.cli import cli
+from dechaff.cli.common import cli
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

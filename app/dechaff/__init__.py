@@ -4,14 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from dechaff.cleaning.cleaner import Cleaner
+    from dechaff.cleaning.queue.find_repeats import find_repeats
     from dechaff.model.model import Model
-    from dechaff.repeats.listing import find_repeats
-    from dechaff.rules.cleaner import Cleaner
+
 
 __all__ = ["Cleaner", "Model", "find_repeats"]
 
 # Loaded on first use: every command imports this package, and few need scikit-learn.
-_HOMES = {"Cleaner": "dechaff.rules.cleaner", "Model": "dechaff.model.model", "find_repeats": "dechaff.repeats.listing"}
+_HOMES = {
+    "Cleaner": "dechaff.cleaning.cleaner",
+    "Model": "dechaff.model.model",
+    "find_repeats": "dechaff.cleaning.queue.find_repeats",
+}
 
 
 def __getattr__(name: str) -> Any:

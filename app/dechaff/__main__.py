@@ -1,3 +1,5 @@
+""""""
+
 from dechaff.cli import main
 
 if __name__ == "__main__":

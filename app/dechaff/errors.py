@@ -58,3 +58,10 @@ def explain(error: OSError) -> str:
 def check_choice(what: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"There is no {what} {value!r}. Choose one of: {', '.join(choices)}.")
+
+
+def how_to_install(extra: str) -> str:
+    return (
+        f"In your clone of dechaff, run: pip install '.[{extra}]'. "
+        f"Without a clone: pip install 'dechaff[{extra}] @ git+URL', with the repository's address for URL."
+    )

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from dechaff.services import accounts
+from dechaff.services.accounts import users
 
 
 @pytest.fixture(scope="session")
@@ -30,7 +30,7 @@ def sign_in(browser, instance, server):
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
-        page.goto(f"/sign-in/{accounts.sign_in_secret(instance, accounts.add_user(instance, name, admin))}?next=/")
+        page.goto(f"/sign-in/{users.sign_in_secret(instance, users.add_user(instance, name, admin))}?next=/")
         return page
 
     yield sign_in

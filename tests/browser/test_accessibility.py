@@ -1,13 +1,13 @@
 import pytest
-from auditing import AXE, LAPTOP, ON_A_PHONE, PHONE, check, settle
 
+from auditing import AXE, LAPTOP, ON_A_PHONE, PHONE, check, settle
 from dechaff.services.instance import Instance
 from dechaff.web import create_app
-from furnished import ANN, DOCUMENT, FOOTERS, furnish
+from populated_instance import ANN, DOCUMENT, FOOTERS, furnish
 
 pytestmark = pytest.mark.skipif(not AXE.exists(), reason="axe-core is absent: npm install --no-save axe-core")
 
-NO_PAGES = {"static", "accounts.follow_link", "exports.export", "exports.removed", "rules.save"}
+NO_PAGES = {"static", "accounts.follow_link", "exports.export", "exports.removed", "exports.save"}
 VALUES = {
     "browsing.search": {"text": FOOTERS[0]},
     "documents.show": {"id": DOCUMENT},

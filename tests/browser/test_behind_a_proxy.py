@@ -18,12 +18,13 @@ import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from dechaff.cli import cli
+from dechaff.cli.common import cli
 from dechaff.paths import ROOT
-from dechaff.services import accounts, passwords
+from dechaff.services.accounts import users
+from dechaff.services.accounts.sign_in import choose_password
 from dechaff.services.instance import Instance
 from dechaff.web import create_app
-from furnished import ADMIN, ANN, COLUMN, DOCUMENT, INJECTED, TABLE, furnish, table
+from populated_instance import ADMIN, ANN, COLUMN, DOCUMENT, INJECTED, TABLE, furnish, table
 
 NGINX = shutil.which("nginx", path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
 NAME, PREFIX, PASSWORD = "lab.localhost", "/tools/dechaff", "plough over barley"
@@ -178,8 +179,8 @@ def test_every_page_works_and_asks_only_for_addresses_under_the_prefix(site, bro
 
     assert faults == []
     views = [rule.endpoint for rule in routes.map.iter_rules() if "GET" in rule.methods and "/api/" not in rule.rule]
-    no_pages = {"static", "api.health", "accounts.follow_link", "browsing.phrase", "suspects.job", "rules.save"}
-    no_pages |= {"rules.appendix", "exports.export", "exports.removed", "reports.file", "studies.file"}
+    no_pages = {"static", "api.health", "accounts.follow_link", "browsing.phrase", "suspects.job", "exports.save"}
+    no_pages |= {"exports.appendix", "exports.export", "exports.removed", "reports.file", "studies.file"}
     assert set(views) - visited == no_pages | {f"explore.{name}" for name in ("job", "points", "document", "word")}
     for file in site.instance.folder.glob("dechaff.db*"):
         assert PREFIX.encode() not in file.read_bytes() and NAME.encode() not in file.read_bytes()
@@ -188,7 +189,7 @@ def test_every_page_works_and_asks_only_for_addresses_under_the_prefix(site, bro
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="has one loopback address")
 def test_wrong_passwords_hold_up_their_sender_alone_and_the_log_keeps_secrets(site):
-    passwords.set_password(site.instance, accounts.add_user(site.instance, "cy"), PASSWORD)
+    choose_password(site.instance, users.add_user(site.instance, "cy"), PASSWORD)
     page = ask(site, "/sign-in")
     token, cookie = re.search('"csrf-token" content="(.*?)"', page.text)[1], page.headers["Set-Cookie"].split(";")[0]
 
@@ -215,7 +216,7 @@ def test_a_proxy_may_strip_the_path_and_the_name_but_no_other_peer_is_believed(s
             answer = connection.getresponse()
             return answer.status, answer.read()
 
-    token = accounts.new_token(site.instance, accounts.get_user(site.instance, ANN))
+    token = users.new_token(site.instance, users.get_user(site.instance, ANN))
     described = json.loads(direct("/api/openapi.json", Authorization=f"Bearer {token}")[1])
     assert described["servers"] == [{"url": site.url}]
     assert direct("/health", Host="other.example")[0] == 400

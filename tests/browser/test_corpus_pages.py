@@ -1,13 +1,15 @@
 import json
 
 from playwright.sync_api import expect
-from reviewing import PASSAGES, TEXTS, open_review, passage, press, ready
 
 from dechaff.formats.document import Document
-from dechaff.services import deciding, demo, jobs
-from dechaff.services.importing import import_documents
+from dechaff.services import demo
+from dechaff.services.corpus.importing import import_documents
+from dechaff.services.jobs import jobs
+from dechaff.services.review import decisions
 from dechaff.store import tables
 from dechaff.web.filters import percent
+from reviewing import PASSAGES, TEXTS, open_review, passage, press, ready
 
 
 def tab(page, name):
@@ -66,7 +68,7 @@ def test_the_whole_job_from_sign_in_to_the_report(instance, sign_in):
 def test_history_names_the_keeper_and_undoes_and_redoes_in_place(instance, make_corpus, sign_in):
     make_corpus(["one and the same text"] * 10)
     for _ in range(55):
-        deciding.decide(instance, "c", "keep-one", text="one and the same text")
+        decisions.decide(instance, "c", "keep-one", text="one and the same text")
     page = sign_in()
     page.goto("/corpora/c/history")
     page.get_by_role("link", name="Next").click()

@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from dechaff.services.deciding import decide
+from dechaff.services.review.decisions import decide
 
 STORY = "the quick brown fox jumps over a lazy dog"
 

@@ -1,10 +1,10 @@
 from playwright.sync_api import expect
 
-from dechaff.services.deciding import decide
-from dechaff.services.history import list_decisions
-from dechaff.services.labelling import give_label
-from dechaff.services.policies import set_policy
-from dechaff.services.snapshot import take_snapshot
+from dechaff.services.corpus.snapshot import take_snapshot
+from dechaff.services.labelling.assign import give_label
+from dechaff.services.review.decisions import decide
+from dechaff.services.review.history import list_decisions
+from dechaff.services.review.policies import set_policy
 
 TEXTS = [f"<b>{word}</b> story. Sent from my phone" for word in ("red", "green", "blue", "pink", "grey")]
 

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 import dechaff
-from dechaff.services.deciding import decide
-from dechaff.services.training import train
+from dechaff.services.review.decisions import decide
+from dechaff.services.training.runs import train
 from reviews import FOOTER, reviews
 
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from dechaff.encoding.catalog import installed
+from dechaff.learn.encoders.catalog import installed
 from dechaff.services import demo
 
 

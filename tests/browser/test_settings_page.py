@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from dechaff.services.corpora import list_corpora
-from dechaff.services.importing import import_files
+from dechaff.services.corpus.corpora import list_corpora
+from dechaff.services.corpus.importing import import_files
 
 
 def test_a_corpus_shows_its_imports_and_is_renamed_and_deleted(sign_in, instance, tmp_path):

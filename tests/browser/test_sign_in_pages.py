@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
-from reviewing import PASSAGES, TEXTS, open_review, passage, press
 
-from dechaff.services import accounts
-from dechaff.services.status import status
+from dechaff.services.accounts import users
+from dechaff.services.corpus.status import status
+from reviewing import PASSAGES, TEXTS, open_review, passage, press
 
 
 def test_an_admin_invites_a_person_who_sets_a_password_and_is_later_removed(sign_in):
@@ -37,7 +37,7 @@ def test_an_old_tab_cannot_save_under_the_name_of_whoever_signed_in_since(sign_i
     make_corpus(TEXTS)
     old = open_review(sign_in())
     new = old.context.new_page()
-    new.goto(f"/sign-in/{accounts.sign_in_secret(instance, accounts.add_user(instance, 'bo'))}")
+    new.goto(f"/sign-in/{users.sign_in_secret(instance, users.add_user(instance, 'bo'))}")
     new.get_by_role("button", name="Sign in as bo").click()
     expect(new.get_by_role("heading", name="Choose a password")).to_be_visible()
     press(old, "n")

@@ -2,7 +2,8 @@ import json
 
 from playwright.sync_api import expect
 
-from dechaff.services import jobs, studies
+from dechaff.services import studies
+from dechaff.services.jobs import jobs
 from training_data import random_texts
 
 

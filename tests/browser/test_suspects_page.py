@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from dechaff.services.snapshot import take_snapshot
-from dechaff.services.suspecting import find
+from dechaff.services.corpus.snapshot import take_snapshot
+from dechaff.services.labelling.suspects import find
 from suspects_data import CUES, plain_corpus
 
 

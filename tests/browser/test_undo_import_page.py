@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from dechaff.services.deciding import decide
+from dechaff.services.review.decisions import decide
 from helpers import cleaned
 
 

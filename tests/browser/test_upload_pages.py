@@ -2,10 +2,10 @@ import time
 
 from playwright.sync_api import expect
 
-from dechaff.services.corpora import list_corpora
-from dechaff.services.importing import import_files
-from dechaff.services.indexing import build_lock
-from dechaff.services.status import status
+from dechaff.services.corpus.corpora import list_corpora
+from dechaff.services.corpus.importing import import_files
+from dechaff.services.corpus.indexing import build_lock
+from dechaff.services.corpus.status import status
 from helpers import cleaned
 
 

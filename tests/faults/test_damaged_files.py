@@ -8,13 +8,14 @@ import time
 import numpy as np
 import pytest
 
-from dechaff.encoding.cache import Cache, key_of
-from dechaff.services import rankings, spaces, suspects
-from dechaff.services.corpora import get_corpus
-from dechaff.services.deciding import decide
-from dechaff.services.indexing import index_folder
-from dechaff.services.status import status
-from dechaff.store import checksums
+from dechaff.learn.encoders.encoder import Cache, key_of
+from dechaff.services import explore
+from dechaff.services.corpus.corpora import get_corpus
+from dechaff.services.corpus.indexing import index_folder
+from dechaff.services.corpus.status import status
+from dechaff.services.labelling import active_learning, suspects
+from dechaff.services.review.decisions import decide
+from dechaff.store import index_files
 from helpers import cleaned, passages
 from serving import flip
 
@@ -51,30 +52,30 @@ def test_a_command_rebuilds_a_damaged_index(instance, make_corpus, cli, tmp_path
 
 
 def test_damage_is_not_carried_into_the_next_build(instance, make_corpus, monkeypatch):
-    monkeypatch.setattr(checksums, "ALWAYS_READ_BYTES", 0)
+    monkeypatch.setattr(index_files, "ALWAYS_READ_BYTES", 0)
     make_corpus(TEXTS)
     tokens = build(instance) / "located-tokens.npy"
     flip(tokens, tokens.stat().st_size - 4)
     time.sleep(0.02)
-    (build(instance) / checksums.LIST).touch()
+    (build(instance) / index_files.LIST).touch()
     make_corpus(["z"], first=4)
     assert [item.text for item in passages(instance)] == ["all rights reserved", "click here now"]
 
 
 def test_a_large_file_is_read_again_only_when_it_changed_or_after_an_hour(tmp_path, monkeypatch):
-    monkeypatch.setattr(checksums, "ALWAYS_READ_BYTES", 0)
+    monkeypatch.setattr(index_files, "ALWAYS_READ_BYTES", 0)
     (path := tmp_path / "large").write_bytes(b"whole")
     time.sleep(0.02)
     # A wrong checksum stands for damage that left the file's dates alone.
-    checksums.record(tmp_path, {"large": 0})
-    assert checksums.is_whole(tmp_path)
-    assert not checksums.is_whole(tmp_path, thoroughly=True)
+    index_files.record(tmp_path, {"large": 0})
+    assert index_files.is_whole(tmp_path)
+    assert not index_files.is_whole(tmp_path, thoroughly=True)
     with monkeypatch.context() as later:
         later.setattr(time, "time", lambda now=time.time(): now + 3700)  # noqa: B008
-        assert not checksums.is_whole(tmp_path)
-    assert checksums.is_whole(tmp_path)
+        assert not index_files.is_whole(tmp_path)
+    assert index_files.is_whole(tmp_path)
     flip(path, 0)
-    assert not checksums.is_whole(tmp_path)
+    assert not index_files.is_whole(tmp_path)
 
 
 def flips(path, count=150):
@@ -88,10 +89,10 @@ def flips(path, count=150):
 
 def test_a_damaged_labelling_list_or_list_of_suspects_counts_as_none(instance, make_corpus):
     corpus = get_corpus(instance, make_corpus(TEXTS, list("abab")))
-    ranking = rankings.Ranking(0, 4, 4, [3, 1], None)
-    rankings.save(instance, corpus, ranking)
-    assert rankings.load(instance, corpus) == ranking
-    assert {rankings.load(instance, corpus) for _ in flips(build(instance) / "ranking")} == {None}
+    ranking = active_learning.Ranking(0, 4, 4, [3, 1], None)
+    active_learning.save(instance, corpus, ranking)
+    assert active_learning.load(instance, corpus) == ranking
+    assert {active_learning.load(instance, corpus) for _ in flips(build(instance) / "ranking")} == {None}
     listed = [suspects.Listed("d0", 0, ["a"], ["b"], 0.9, True, ["x"], False)]
     suspects.save(instance, corpus, 0, listed)
     assert suspects.standing(instance, "c").suspects == listed
@@ -102,9 +103,9 @@ def test_a_damaged_concept_space_is_none_or_unharmed(instance, make_corpus):
     rng = random.Random(0)
     words = [a + b for a in "bcdfg" for b in ("at", "on", "ip", "ub")]
     corpus = get_corpus(instance, make_corpus([" ".join(rng.choices(words, k=6)) for _ in range(40)]))
-    spaces.build(instance, "c")
-    whole = spaces.load(instance, corpus)
-    loaded = [spaces.load(instance, corpus) for _ in flips(build(instance) / "space.npz")]
+    explore.build(instance, "c")
+    whole = explore.load(instance, corpus)
+    loaded = [explore.load(instance, corpus) for _ in flips(build(instance) / "space.npz")]
     assert None in loaded
     for stored in filter(None, loaded):
         np.testing.assert_equal(vars(stored.space), vars(whole.space))

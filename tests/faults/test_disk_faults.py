@@ -10,14 +10,14 @@ from contextlib import suppress
 from zipfile import ZipFile
 
 import pytest
-from ordeal import passage, planted, prose
 
+from chaos import passage, planted, prose
 from dechaff.formats.document import Document
 from dechaff.formats.writing import FORMATS, write_documents
-from dechaff.services.corpora import Settings
-from dechaff.services.deciding import decide
-from dechaff.services.importing import import_documents, import_files
+from dechaff.services.corpus.corpora import Settings
+from dechaff.services.corpus.importing import import_documents, import_files
 from dechaff.services.instance import Instance
+from dechaff.services.review.decisions import decide
 from helpers import cleaned
 from serving import Person, Served, command, query
 

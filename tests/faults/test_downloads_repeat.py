@@ -2,10 +2,10 @@
 
 import random
 
+from dechaff import reports
 from dechaff.formats.writing import FORMATS, TABLES
-from dechaff.services import runs
-from dechaff.services.deciding import decide
-from dechaff.services.training import train
+from dechaff.services.review.decisions import decide
+from dechaff.services.training.runs import train
 from serving import Person, Served
 
 
@@ -19,7 +19,7 @@ def test_downloads_hold_a_vertical_tab_and_give_the_same_bytes_after_a_restart(i
     names = [
         *(f"export.{format}" for format in FORMATS),
         *(f"removed.{format}" for format in TABLES),
-        *(f"reports/{run}.{format}" for format in runs.FORMATS),
+        *(f"reports/{run}.{format}" for format in reports.FORMATS),
         "rules.json",
     ]
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from dechaff.errors import InputError
-from dechaff.model import file
+from dechaff.model import io
 from dechaff.model.model import Model
-from dechaff.services import models
-from dechaff.services.training import train
+from dechaff.services.training import models
+from dechaff.services.training.runs import train
 
 
 def with_member(original, changes):
@@ -33,6 +33,6 @@ def test_a_model_file_with_odd_arrays_is_refused_or_works(instance, make_corpus)
     saved = models.model_file(instance, train(instance, "c").id)
     for spoil in (lambda npy: npy[:10] + npy[11:], lambda npy: npy[:64] + bytes(3) + npy[67:]):
         with pytest.raises(InputError, match="damaged"):
-            file.load(with_member(saved, {"pairs.npy": spoil}))
+            io.load(with_member(saved, {"pairs.npy": spoil}))
     small = with_member(saved, dict.fromkeys(("weights.npy", "constant.npy", "intercepts.npy"), halved))
-    assert Model(file.load(small)).predict(["good film"]) == ["good"]
+    assert Model(io.load(small)).predict(["good film"]) == ["good"]

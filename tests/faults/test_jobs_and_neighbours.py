@@ -8,11 +8,11 @@ import time
 
 import psutil
 import pytest
-from ordeal import passage, planted
 
-from dechaff.services import handlers, jobs
-from dechaff.services.indexing import build_lock
-from dechaff.services.worker import run_job
+from chaos import passage, planted
+from dechaff.services.corpus.indexing import build_lock
+from dechaff.services.jobs import jobs, registry
+from dechaff.services.jobs.worker import run_job
 from serving import Person, Served, command, eventually, query, survivors
 
 
@@ -58,7 +58,7 @@ def test_commands_work_beside_the_server_and_a_second_server_harms_nothing(insta
 
 
 def ended_after(instance, monkeypatch, handler):
-    monkeypatch.setitem(handlers.HANDLERS, "train", handler)
+    monkeypatch.setitem(registry.JOBS, "train", handler)
     job = jobs.enqueue(instance, "train", "c", {}, None)
     run_job(instance, job)
     return jobs.get_job(instance, job.id)

@@ -1,4 +1,4 @@
-from ordeal import HARMS, Ordeal
+from chaos import HARMS, Ordeal
 
 
 def test_kills_lose_nothing_while_eight_people_work(tmp_path):

@@ -7,7 +7,6 @@ import zipfile
 
 import duckdb
 import pytest
-from importing import read
 from python_calamine import CalamineWorkbook
 
 from dechaff.errors import InputError
@@ -15,6 +14,7 @@ from dechaff.formats.document import Document
 from dechaff.formats.writers import workbook
 from dechaff.formats.writers.rows import set_aside
 from dechaff.formats.writing import FORMATS, TABLES, write_documents
+from importing import read
 
 MIXED = [
     Document("007", "one", ["a", "b"], None, {"n": 1, "x": 0.1 + 0.2, "any": 1, "deep": {"k": [1]}}),
@@ -209,7 +209,7 @@ def test_a_workbook_refuses_a_text_that_no_cell_holds(tmp_path, text):
 def test_a_workbook_refuses_more_rows_or_columns_than_a_sheet_holds(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="16,385 columns"):
         written(tmp_path, "xlsx", [Document("a", "t", None, None, {str(n): n for n in range(16_382)})])
-    monkeypatch.setattr(workbook, "MOST_ROWS", 1)
+    monkeypatch.setattr(workbook, "MAX_ROWS", 1)
     with pytest.raises(InputError, match=r"“7” is past.*JSONL"):
         written(tmp_path, "xlsx", MIXED)
 

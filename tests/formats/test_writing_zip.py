@@ -4,10 +4,10 @@ import unicodedata
 import zipfile
 
 import pytest
-from importing import read, write
 
 from dechaff.formats.document import Document
 from dechaff.formats.writing import write_documents
+from importing import read, write
 
 
 def zipped(folder, documents):

@@ -4,13 +4,11 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from dechaff.learn.models import CLASSIFIERS
 
-from dechaff.copies.finding import Copies
+from dechaff.detect.copies.detect import Copies
 from dechaff.errors import InputError
-from dechaff.learn import validation
-from dechaff.learn.features import word_counts
-from dechaff.learn.registry import WORD_MODELS
+from dechaff.learn.evaluation import conditions
+from dechaff.learn.features.counts import word_counts
 from dechaff.text.tokens import tokenize
 from training_data import FOOTERS, build_report, dataset, random_texts
 
@@ -18,10 +16,6 @@ from training_data import FOOTERS, build_report, dataset, random_texts
 def accuracies(report):
     json.dumps(report, allow_nan=False)
     return [figures["accuracy"] for figures in report["conditions"].values()]
-
-
-def test_every_named_model_has_a_classifier():
-    assert WORD_MODELS.keys() == CLASSIFIERS.keys()
 
 
 def test_counts_are_those_of_each_chosen_document():
@@ -46,7 +40,7 @@ def test_a_training_part_holds_exactly_the_documents_that_are_no_copy_of_a_teste
         present[row] and not any(groups[row] == test or {groups[row], test} in linked for test in tested)
         for row in range(60)
     ]
-    assert validation.Condition(None, present, [copies]).training_part(in_fold, documents).tolist() == expected
+    assert conditions.Condition(None, present, [copies]).training_part(in_fold, documents).tolist() == expected
 
 
 def test_conditions_with_the_same_data_are_fitted_once():

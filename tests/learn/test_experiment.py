@@ -1,13 +1,17 @@
 import json
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from dechaff.errors import InputError
-from dechaff.learn import fitting, models
-from dechaff.learn.experiment import Experiment, Recipe, Trial
-from dechaff.learn.registry import WORD_MODELS
+from dechaff.learn.evaluation import fold_fit
+from dechaff.learn.evaluation.cross_validation import Experiment
+from dechaff.learn.evaluation.fold_fit import Trial
+from dechaff.learn.features import weighting
+from dechaff.learn.recipe import Recipe
+from dechaff.learn.registry import MODELS, WORD_MODELS
 from training_data import build_report, dataset, random_texts
 
 MARKS = {"a": "apple apricot almond", "b": "bean beet basil", "c": "cod carp crab"}
@@ -87,8 +91,8 @@ def test_unlabelled_documents_feed_a_projection_but_for_copies_of_tested_ones():
 
 def test_a_projection_is_fitted_once_and_its_words_are_found_again(monkeypatch):
     texts, labels, folds = corpus()
-    experiment, made, basis = Experiment(dataset(texts, labels, folds=folds)), [], fitting.Basis
-    monkeypatch.setattr(fitting, "Basis", lambda *arguments: made.append(1) or basis(*arguments))
+    experiment, made, basis = Experiment(dataset(texts, labels, folds=folds)), [], weighting.Basis
+    monkeypatch.setattr(fold_fit, "Basis", lambda *arguments: made.append(1) or basis(*arguments))
     outcomes = experiment.run([Trial(Recipe(projection="pca", dimensions=size), share=0.2) for size in (2, 9)])
     assert len(made) == 1
     assert [(o.details[0]["features"], o.details[0]["training_documents"]) for o in outcomes] == [(2, 14), (9, 14)]
@@ -103,7 +107,7 @@ def test_extra_features_can_stand_alone():
 
 
 def test_a_kernel_on_too_many_documents_is_refused_before_any_fit(monkeypatch):
-    monkeypatch.setitem(models.MOST_DOCUMENTS, "svm-rbf", 20)
+    monkeypatch.setitem(MODELS, "svm-rbf", replace(MODELS["svm-rbf"], max_documents=20))
     with pytest.raises(InputError, match=r"at most 20 for training\. There are 27"):
         Experiment(dataset(random_texts(30), "ab" * 15)).run([Recipe("svm-rbf")], lambda *_: pytest.fail("started"))
 
@@ -111,12 +115,15 @@ def test_a_kernel_on_too_many_documents_is_refused_before_any_fit(monkeypatch):
 @pytest.mark.parametrize(
     ("limit", "recipe"),
     [
-        ("dechaff.learn.space.MAX_DENSE_CELLS", Recipe("knn", scaling="centre")),
-        ("dechaff.learn.weighting.MAX_PROJECTION_CELLS", Recipe(projection="random")),
-        ("dechaff.learn.models.MOST_WEIGHTS", Recipe("llsf")),
+        ("dechaff.learn.features.scaling.MAX_DENSE_CELLS", Recipe("knn", scaling="centre")),
+        ("dechaff.learn.features.weighting.MAX_PROJECTION_CELLS", Recipe(projection="random")),
+        (None, Recipe("llsf")),
     ],
 )
 def test_too_many_features_are_refused_with_the_cure(monkeypatch, limit, recipe):
-    monkeypatch.setattr(limit, {"llsf": 10} if recipe.model == "llsf" else 10)
+    if limit:
+        monkeypatch.setattr(limit, 10)
+    else:
+        monkeypatch.setitem(MODELS, "llsf", replace(MODELS["llsf"], max_weights=10))
     with pytest.raises(InputError, match="the minimum document frequency"):
         Experiment(dataset(random_texts(30), "ab" * 15)).run([recipe])

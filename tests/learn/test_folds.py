@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from dechaff.errors import InputError
-from dechaff.learn.folds import NEVER_TESTED, make_split
+from dechaff.learn.evaluation.folds import NEVER_TESTED, make_split
 
 
 def test_folds_are_even_stratified_shuffled_and_the_same_each_time():

@@ -6,9 +6,8 @@ import pytest
 from scipy.sparse import csr_matrix, random_array
 from scipy.stats import binomtest
 
-from dechaff.learn.figures import FIGURES, interval_key
-from dechaff.learn.intervals import count_interval, share_interval
-from dechaff.learn.metrics import Answers, summarise
+from dechaff.learn.evaluation.metrics import Answers, count_interval, share_interval, summarise
+from dechaff.learn.evaluation.names import FIGURES, interval_key
 from dechaff.model.shares import estimate_shares
 
 sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))

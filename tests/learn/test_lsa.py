@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from dechaff.learn.lsa import LSA
+from dechaff.learn.features.lsa import LSA
 
 
 def counts(n, words, seed=0):

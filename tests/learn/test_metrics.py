@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse import csr_matrix
 from sklearn import metrics as reference
 
-from dechaff.learn.metrics import Answers, compare, confusion, per_class, summarise
+from dechaff.learn.evaluation.metrics import Answers, compare, confusion, per_class, summarise
 
 
 def answers(truth, predicted, fold, unit=None):

@@ -9,15 +9,13 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.svm import SVC
 
 from dechaff.errors import InputError
-from dechaff.learn.classifier import Setting
-from dechaff.learn.features import word_counts
-from dechaff.learn.kernels import Kernel
+from dechaff.learn.classifiers.svm import Kernel, SVMClassifier
+from dechaff.learn.classifiers.thresholds import best_thresholds
+from dechaff.learn.features.counts import word_counts
+from dechaff.learn.features.scaling import Space
+from dechaff.learn.features.vectors import lengths
+from dechaff.learn.features.weighting import Basis
 from dechaff.learn.recipe import Recipe
-from dechaff.learn.space import Space
-from dechaff.learn.svm import SVM
-from dechaff.learn.thresholds import best_thresholds
-from dechaff.learn.vectors import lengths
-from dechaff.learn.weighting import Basis
 from dechaff.text.tokens import tokenize
 from training_data import random_texts
 
@@ -118,14 +116,14 @@ def test_the_svm_agrees_with_an_exact_solver(cost, rows):
     counts = np.random.default_rng(0).poisson(0.2, (rows, 200))
     labels = counts[:, :40].sum(axis=1) > counts[:, 40:75].sum(axis=1)
     vectors = hstack([csr_matrix(counts > 0), csr_matrix((rows, 5))], "csr", np.float32)
-    model = SVM(Setting(Recipe(cost=cost).resolved())).fit(vectors, np.column_stack([labels, ~labels]))
+    model = SVMClassifier(cost=cost).fit_memberships(vectors, np.column_stack([labels, ~labels]))
     default = np.linalg.norm(counts > 0, axis=1).mean() ** -2
     exact = SVC(C={"default": default, "hard": 1e6}.get(cost, cost), kernel="linear").fit(counts > 0, labels)
-    assert model.details["default_cost"] == pytest.approx(default)
+    assert model.details_["default_cost"] == pytest.approx(default)
     assert not model.weights()[:, 200:].any()
     assert np.corrcoef(model.weights()[0, :200], exact.coef_[0])[0, 1] > 0.99
-    assert model.details["margin"] == pytest.approx(2 / np.linalg.norm(exact.coef_), rel=0.03)
-    assert model.details["support_vectors"] == pytest.approx(len(exact.support_), rel=0.05)
+    assert model.details_["margin"] == pytest.approx(2 / np.linalg.norm(exact.coef_), rel=0.03)
+    assert model.details_["support_vectors"] == pytest.approx(len(exact.support_), rel=0.05)
 
 
 def test_thresholds_part_members_from_others_and_withhold_a_hopeless_label():

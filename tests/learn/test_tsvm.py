@@ -3,7 +3,7 @@ import pytest
 from scipy.sparse import csr_matrix
 from sklearn.svm import SVC
 
-from dechaff.learn.tsvm import TransductiveSVM
+from dechaff.learn.classifiers.tsvm import TransductiveSVM
 
 
 def noisy(seed, count=120, width=30):

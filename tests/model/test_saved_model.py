@@ -9,21 +9,21 @@ import numpy as np
 import pytest
 
 import dechaff
+from dechaff.cleaning.rule import Rule, RuleSet
 from dechaff.errors import InputError
 from dechaff.learn.calibration import Calibration
-from dechaff.learn.features import counts_for
-from dechaff.learn.fitted import Fitted
-from dechaff.learn.fitting import Trial, fit_fold
-from dechaff.learn.folds import make_split
-from dechaff.learn.head import Head
+from dechaff.learn.evaluation.fold_fit import Trial, fit_fold
+from dechaff.learn.evaluation.folds import make_split
+from dechaff.learn.features.counts import counts_for
+from dechaff.learn.pipeline import FittedPipeline
 from dechaff.learn.recipe import Recipe
-from dechaff.model import file
+from dechaff.learn.scores import Head
+from dechaff.model import io
+from dechaff.model.build import is_linear, scorer_of, vocabulary_of
+from dechaff.model.bundle import Encoding, ModelBundle
 from dechaff.model.model import Model
 from dechaff.model.prediction import stretches
-from dechaff.model.reducing import is_linear, scorer_of, vocabulary_of
-from dechaff.model.saved import Encoding, Saved
 from dechaff.model.shares import tally_answers
-from dechaff.rules.rule import Rule, RuleSet
 from dechaff.text.tokens import tokenize
 from training_data import random_texts
 
@@ -55,7 +55,7 @@ def corpus(seed, classes, multilabel):
 def saved_from(recipe, texts, split, rules=()):
     features = counts_for(recipe, tokenize(texts), np.arange(len(texts)))
     truth = split.truth[:TRAINED].toarray() > 0
-    fitted = Fitted.on_counts(recipe.resolved(), features.matrix[:TRAINED], truth, split.multilabel)
+    fitted = FittedPipeline.on_counts(recipe.resolved(), features.matrix[:TRAINED], truth, split.multilabel)
     about, calibration = {"model": recipe.model, "notes": []}, Calibration(3.0, split.multilabel)
     parts = (
         vocabulary_of(fitted, features),
@@ -63,7 +63,7 @@ def saved_from(recipe, texts, split, rules=()):
         calibration,
         tally_answers(truth, truth, split.multilabel),
     )
-    return Saved(about, split.classes, RuleSet("standard", tuple(rules)), *parts), features
+    return ModelBundle(about, split.classes, RuleSet("standard", tuple(rules)), *parts), features
 
 
 @pytest.mark.parametrize(("classes", "multilabel"), [(2, False), (4, False), (3, True)])
@@ -74,7 +74,7 @@ def test_a_loaded_model_scores_as_the_estimator_of_a_fold_does(recipe, classes, 
     saved, features = saved_from(recipe, texts, split)
     parts = np.arange(TRAINED), np.arange(TRAINED, len(texts)), np.arange(0)
     (expected,) = fit_fold(split, features, 0, parts, [Trial(recipe.resolved())])
-    scores = Model(file.load(BytesIO(file.dumps(saved)))).decision_function(texts[TRAINED:])
+    scores = Model(io.load(BytesIO(io.dumps(saved)))).decision_function(texts[TRAINED:])
     if recipe.blended:
         assert np.array_equal(scores.astype(np.float32), expected.scores)
     np.testing.assert_allclose(scores, expected.scores, rtol=1e-5, atol=2e-5)
@@ -92,7 +92,7 @@ def small():
 
 
 def test_rules_come_first_and_the_model_abstains_visibly(tmp_path):
-    (tmp_path / "m.zip").write_bytes(file.dumps(small()))
+    (tmp_path / "m.zip").write_bytes(io.dumps(small()))
     model, text = dechaff.Model.load(tmp_path / "m.zip"), " ".join(WORDS[5:10])
     texts = [text, text.replace(" ", " Sent by PHONE ", 1), f"auto reply {text}", "Ничего .", "sent by phone", "", "."]
     assert model.predict(texts)[:6] == ["c1", "c1", None, None, None, None]
@@ -109,8 +109,8 @@ def test_rules_come_first_and_the_model_abstains_visibly(tmp_path):
 
 
 def test_an_encoder_does_not_make_the_model_sure_of_a_text_whose_words_are_all_unknown(monkeypatch):
-    monkeypatch.setattr("dechaff.encoding.finding.find", lambda *_: None)
-    monkeypatch.setattr("dechaff.encoding.encoder.encode", lambda _, texts: np.ones((len(texts), 2), np.float32))
+    monkeypatch.setattr("dechaff.learn.encoders.catalog.find", lambda *_: None)
+    monkeypatch.setattr("dechaff.learn.encoders.encoder.encode", lambda _, texts: np.ones((len(texts), 2), np.float32))
     head = Head(np.array([[0.0, 0], [0, 0], [5, 5]]), np.zeros(3), 0.5)
     model = Model(replace(small(), encoding=Encoding("any", "1", head)))
     foreign, partly_known = model.explain(["很好吃", f"很好吃 {WORDS[5]}"])
@@ -127,7 +127,7 @@ def test_an_answer_does_not_depend_on_the_batch(monkeypatch):
 
 def test_the_deciding_words_stand_where_they_are_marked_and_add_up_to_the_lead(monkeypatch):
     model, text = Model(small()), f"😀 {WORDS[5].upper()} sent by phone {WORDS[6]}\r\n{WORDS[0]} {WORDS[7]} {WORDS[5]}"
-    monkeypatch.setattr("dechaff.model.evidence.SLIGHT", 0)
+    monkeypatch.setattr("dechaff.model.explain.SLIGHT", 0)
     (made,) = model.explain([text])
     single = next(each for each in made.words if each.word == WORDS[5].upper())
     assert [text[a:b].lower() for a, b in single.spans] == [WORDS[5]] * 2 and single.weight > 0
@@ -140,7 +140,7 @@ def test_the_deciding_words_stand_where_they_are_marked_and_add_up_to_the_lead(m
 
 def changed(name, change):
     out = BytesIO()
-    with ZipFile(BytesIO(file.dumps(small()))) as old, ZipFile(out, "w") as new:
+    with ZipFile(BytesIO(io.dumps(small()))) as old, ZipFile(out, "w") as new:
         for member in old.namelist():
             if (data := change(old.read(member)) if member == name else old.read(member)) is not None:
                 new.writestr(member, data)
@@ -179,11 +179,11 @@ def array(change):
 )
 def test_a_damaged_file_is_refused_with_its_fault(name, change, message):
     with pytest.raises(InputError, match=message):
-        file.load(changed(name, change))
+        io.load(changed(name, change))
 
 
 def test_the_same_model_has_the_same_bytes():
-    data = file.dumps(small())
-    assert data == file.dumps(file.load(BytesIO(data))) == file.dumps(small.__wrapped__())
+    data = io.dumps(small())
+    assert data == io.dumps(io.load(BytesIO(data))) == io.dumps(small.__wrapped__())
     with pytest.raises(InputError, match="not all of one"):
-        file.load(BytesIO(data[: len(data) // 2]))
+        io.load(BytesIO(data[: len(data) // 2]))

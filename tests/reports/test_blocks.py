@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from dechaff.reports import blocks, charts, render
+from dechaff.reports import blocks, render, svg
 
 HOSTILE = "=1+1<script>"
 
@@ -35,7 +35,7 @@ def test_every_point_falls_inside_the_axes(log):
     for _ in range(200):
         size = 10 ** rng.uniform(-6, 6)
         points = [(size * 10 ** rng.uniform(0, 3), size * rng.uniform(-1, 1)) for _ in range(rng.randint(1, 5))]
-        layout = charts.lay_out(blocks.lines("t", {"s": points}, "x", "y", y_kind="number", log_x=log))
+        layout = svg.lay_out(blocks.lines("t", {"s": points}, "x", "y", y_kind="number", log_x=log))
         for x, y in points:
             assert layout.x.start <= layout.x.place(x) <= layout.x.stop
             assert layout.y.stop <= layout.y.place(y) <= layout.y.start
@@ -45,4 +45,4 @@ def test_every_point_falls_inside_the_axes(log):
 def test_numbers_are_shown_by_kind():
     cases = {(0.0312, "points"): "+3.1", (-0.0001, "points"): "0.0", (0.0002, "p"): "< 0.001", (None, "p"): "–"}
     cases |= {(12345, "number"): "12,345", (0.002912, "number"): "0.00291", (-99.96, "number"): "−100"}
-    assert {case: charts.shown(*case) for case in cases} == cases
+    assert {case: svg.shown(*case) for case in cases} == cases

@@ -6,11 +6,11 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from dechaff.errors import InputError
-from dechaff.formats.spreadsheet import inert
+from dechaff.formats.writers.delimited import inert
+from dechaff.learn.evaluation.report import evaluate
 from dechaff.learn.recipe import Recipe
-from dechaff.learn.report import evaluate
 from dechaff.reports import render
-from dechaff.reports.plots import percent_axis
+from dechaff.reports.svg import percent_axis
 from training_data import dataset, random_texts
 
 FOOTERS = {"=1+1": "@SUM(A1) 日本語 é\x0b goes on", "<b>x</b>": "<script>alert(1)</script><img src=x>"}

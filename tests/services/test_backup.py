@@ -13,12 +13,14 @@ import pytest
 
 from dechaff.errors import ConflictError, InputError
 from dechaff.formats.document import Document
-from dechaff.services import accounts, jobs, uploads
+from dechaff.services.accounts import users
 from dechaff.services.backup import back_up, restore
-from dechaff.services.corpora import Settings, list_corpora
-from dechaff.services.importing import import_documents
+from dechaff.services.corpus import uploads
+from dechaff.services.corpus.corpora import Settings, list_corpora
+from dechaff.services.corpus.importing import import_documents
+from dechaff.services.corpus.status import status
 from dechaff.services.instance import Instance
-from dechaff.services.status import status
+from dechaff.services.jobs import jobs
 from helpers import cleaned
 
 TEXTS = ["a one two three b", "c one two three d"]
@@ -33,7 +35,7 @@ def saved(instance, make_corpus, tmp_path):
 
 def test_the_commands_bring_back_text_decisions_and_people(instance, make_corpus, cli, tmp_path):
     make_corpus(TEXTS)
-    accounts.add_user(instance, "ada")
+    users.add_user(instance, "ada")
     cli("decide", "c", "noise", "--text", "one two three")
     out = tmp_path / "backups" / "b.zip"
     assert json.loads(cli("backup", out, "--json").stdout) == {"corpora": ["c"], "people": 1}
@@ -43,7 +45,7 @@ def test_the_commands_bring_back_text_decisions_and_people(instance, make_corpus
     assert "1 corpus and 1 account" in cli("--instance", tmp_path / "new", "restore", out).stdout
     new = Instance(tmp_path / "new")
     assert cleaned(new) == cleaned(instance) != dict(zip(["d0", "d1"], TEXTS, strict=True))
-    assert accounts.list_users(new) == accounts.list_users(instance)
+    assert users.list_users(new) == users.list_users(instance)
 
 
 def test_a_stale_index_is_not_taken_for_the_restored_one(saved, instance, tmp_path):
@@ -96,8 +98,8 @@ def test_a_newer_or_inconsistent_backup_is_refused(saved, tmp_path, number, chan
 def test_restore_spares_what_arrives_meanwhile_and_a_damaged_database(saved, tmp_path):
     new = Instance(tmp_path / "new")
     with pytest.raises(ConflictError, match="left alone"):
-        restore(new.folder, saved, lambda share, _: share and accounts.add_user(new, "ada"))
-    assert ([user.name for user in accounts.list_users(new)], list_corpora(new)) == (["ada"], [])
+        restore(new.folder, saved, lambda share, _: share and users.add_user(new, "ada"))
+    assert ([user.name for user in users.list_users(new)], list_corpora(new)) == (["ada"], [])
     (tmp_path / "dechaff.db").write_bytes(b"broken" * 999)
     with pytest.raises(ConflictError, match="damaged database"):
         restore(tmp_path, saved)
@@ -119,8 +121,8 @@ def test_a_backup_replaces_only_a_backup_and_never_with_nothing(saved, instance,
 
 def test_a_backup_is_of_one_moment_while_people_decide_and_import(instance, make_corpus, server, tmp_path):
     make_corpus([f"x{n}{side} k{n} l{n} m{n} y{n}{side}" for n in range(3000) for side in "ab"], tokenizer="standard")
-    user = accounts.add_user(instance, "ada", True)
-    headers = {"Authorization": f"Bearer {accounts.new_token(instance, user)}"}
+    user = users.add_user(instance, "ada", True)
+    headers = {"Authorization": f"Bearer {users.new_token(instance, user)}"}
     acknowledged, deciding, halfway, done = [], Event(), Event(), Event()
 
     def post(path, **body):

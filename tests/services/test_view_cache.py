@@ -6,10 +6,11 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from dechaff.services import deciding, view_cache
-from dechaff.services.outlook import outlook
-from dechaff.services.status import status
-from dechaff.services.view import viewing
+from dechaff.services import view_cache
+from dechaff.services.corpus.status import status
+from dechaff.services.corpus.view import viewing
+from dechaff.services.review import decisions
+from dechaff.services.review.progress import outlook
 
 TEXTS = ["a one two three b", "c one two three d"]
 
@@ -27,7 +28,7 @@ def use(instance, names):
 
 def test_the_least_recently_used_view_goes_and_comes_back_as_it_was(instance, names, monkeypatch):
     monkeypatch.setattr(view_cache, "MAX_VIEWS", 2)
-    deciding.decide(instance, "b", "noise", text="one two three")
+    decisions.decide(instance, "b", "noise", text="one two three")
     before = status(instance, "b")
     assert use(instance, "abac") == "ac"
     assert status(instance, "b") == before
@@ -56,7 +57,7 @@ def test_an_evicted_view_is_freed_at_once(instance, names, monkeypatch, request)
     monkeypatch.setattr(view_cache, "MAX_VIEWS", 1)
     gc.disable()
     request.addfinalizer(gc.enable)
-    deciding.decide(instance, "a", "noise", text="one two three")
+    decisions.decide(instance, "a", "noise", text="one two three")
     outlook(instance, "a")
     tokens = weakref.ref(instance.views["a"].text.tokens)
     use(instance, "b")

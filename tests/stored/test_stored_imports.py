@@ -6,11 +6,11 @@ from contextlib import closing
 from hashlib import blake2b, sha256
 from pathlib import Path
 
-from dechaff.services import runs
-from dechaff.services.importing import import_files
+from dechaff.services.corpus.importing import import_files
+from dechaff.services.corpus.snapshot import take_snapshot
+from dechaff.services.corpus.undo_import import preview_revert, revert_import
 from dechaff.services.instance import Instance
-from dechaff.services.reverting import preview_revert, revert_import
-from dechaff.services.snapshot import take_snapshot
+from dechaff.services.training import runs
 from helpers import cleaned
 
 STORED = Path(__file__).parent / "0.2.0"

@@ -7,13 +7,16 @@ from pathlib import Path
 
 import pytest
 
-from dechaff import Model
+from dechaff import Model, reports
+from dechaff.cleaning import rules_file
+from dechaff.cleaning.batches import Cleaning, CompiledRules
 from dechaff.formats.document import Document
-from dechaff.rules import file
-from dechaff.rules.applying import Cleaning, CompiledRules
-from dechaff.services import history, models, policies, predicting, restricting, runs, studies
+from dechaff.services import studies
+from dechaff.services.accounts import permissions
+from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.instance import Instance
-from dechaff.services.snapshot import take_snapshot
+from dechaff.services.review import history, policies
+from dechaff.services.training import models, predict, runs
 from helpers import cleaned
 
 VERSIONS = sorted(Path(__file__).parent.glob("[0-9]*"))
@@ -33,11 +36,11 @@ def test_what_a_version_stored_opens_whole(stored, tmp_path):
     assert policies.get_policy(instance, "c").guidelines == "Cut signatures."
     (run,), (study,) = runs.list_runs(instance, "c"), studies.list_studies(instance, "c")
     for whole in (runs.get_run(instance, "c", run.id), studies.get_study(instance, "c", study.id)):
-        assert all(runs.render(whole, format) for format in runs.FORMATS)
+        assert all(runs.render(whole, format) for format in reports.FORMATS)
 
     rows = take_snapshot(instance, "c").rows("name", "text", "source")
     documents = [Document(name, text, source=source) for name, text, source in rows]
-    rules = CompiledRules(file.loads((stored / "rules.json").read_bytes()))
+    rules = CompiledRules(rules_file.loads((stored / "rules.json").read_bytes()))
     assert {document.id: document.text for document in Cleaning(rules).documents(documents)} == expected
 
 
@@ -45,7 +48,7 @@ def test_what_a_version_stored_opens_whole(stored, tmp_path):
 def test_stored_labels_access_and_models_hold(stored, tmp_path):
     instance, expected = opened(stored, tmp_path), json.loads((stored / "predictions.json").read_text("utf-8"))
     assert {at: given.labels for at, given in take_snapshot(instance, "c").given.items()} == {2: ["1"]}
-    assert [person.name for person in restricting.named_people(instance, "c")] == ["simulated"]
-    for model in (Model.load(stored / "model.zip"), predicting.load(instance, models.get_model(instance, "c"))):
+    assert [person.name for person in permissions.named_people(instance, "c")] == ["simulated"]
+    for model in (Model.load(stored / "model.zip"), predict.load(instance, models.get_model(instance, "c"))):
         for made, row in zip(model.explain(row["text"] for row in expected), expected, strict=True):
             assert (made.label, made.confidence) == (row["label"], pytest.approx(row["confidence"], abs=2e-4))

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 from dechaff.errors import InputError
-from dechaff.learn.features import word_counts
-from dechaff.learn.orientation import WINDOW, Finder
-from dechaff.studies.material import Material
-from dechaff.studies.running import run_study
+from dechaff.learn.explore.orientation import WINDOW, Finder
+from dechaff.learn.features.counts import word_counts
+from dechaff.studies.runner import StudyInputs, run_study
 from dechaff.text.tokens import tokenize
 from training_data import dataset, random_texts
 
@@ -23,7 +22,7 @@ def material(words=ENGLISH, count=60, signal=True, **options):
         for label, filler in zip(labels, random_texts(count, length=6, words=80), strict=True)
     ]
     folds = [str(at // 2 % 3) for at in range(count)]
-    return Material(dataset(texts, labels, folds=folds), [f"d{at}" for at in range(count)], list, **options)
+    return StudyInputs(dataset(texts, labels, folds=folds), [f"d{at}" for at in range(count)], list, **options)
 
 
 def block(report, title):
@@ -50,7 +49,7 @@ def test_no_component_is_said_to_part_random_labels():
 
 def test_identical_documents_have_no_concept_space():
     with pytest.raises(InputError, match="differ in their words"):
-        run_study("lsa", Material(dataset(["one two"] * 4, "abab"), "wxyz", list))
+        run_study("lsa", StudyInputs(dataset(["one two"] * 4, "abab"), "wxyz", list))
 
 
 def test_orientation_spreads_from_the_seeds_to_their_company():

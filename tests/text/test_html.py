@@ -2,8 +2,7 @@ import random
 
 import pytest
 
-from dechaff.text.html import readable_text, text_and_blocks
-from dechaff.text.simple_html import simplified
+from dechaff.text.html import readable_text, simplified, text_and_blocks
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from dechaff.text.cutting import cut
+from dechaff.text.spans import cut
 from dechaff.text.standard import word_of
 from dechaff.text.tokens import Tokenizer, tokenize, words_of
 

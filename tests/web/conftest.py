@@ -3,9 +3,9 @@ import re
 import pytest
 from flask.testing import FlaskClient
 
-from dechaff.services import accounts
+from dechaff.services.accounts import users
 from dechaff.web import create_app
-from furnished import furnish
+from populated_instance import furnish
 
 
 class Visitor(FlaskClient):
@@ -36,8 +36,8 @@ def signed_in(app, instance):
 
     def sign_in(name="ada", admin=False):
         client = app.test_client()
-        client.user = accounts.add_user(instance, name, admin)
-        client.get(f"/sign-in/{accounts.sign_in_secret(instance, client.user)}")
+        client.user = users.add_user(instance, name, admin)
+        client.get(f"/sign-in/{users.sign_in_secret(instance, client.user)}")
         return client
 
     return sign_in
@@ -49,8 +49,8 @@ def with_token(app, instance):
 
     def make(name="ada", admin=False):
         client = app.test_client()
-        client.user = accounts.add_user(instance, name, admin)
-        client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {accounts.new_token(instance, client.user)}"
+        client.user = users.add_user(instance, name, admin)
+        client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {users.new_token(instance, client.user)}"
         return client
 
     return make

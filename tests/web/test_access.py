@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 from flask import request, url_for
-from routes import routes
 
 from dechaff.errors import DechaffError
-from dechaff.services import accounts
+from dechaff.services.accounts import users
 from dechaff.services.instance import Instance
 from dechaff.web import create_app
 from dechaff.web.server import serve
+from routes import routes
 
 PUBLIC = {"static", "api.health", "accounts.sign_in", "accounts.follow_link"}
 ADMIN = ("people.", "imports.", "api.job", "api.cancel_job", "exports.", "settings.", "rules.", "reports.retrain")
@@ -56,10 +56,10 @@ def test_a_token_cannot_make_tokens_or_people(with_token):
 
 
 def test_one_kind_of_secret_does_not_pass_for_another(app, instance):
-    user, client = accounts.add_user(instance, "ada"), app.test_client()
-    link = accounts.sign_in_secret(instance, user)
+    user, client = users.add_user(instance, "ada"), app.test_client()
+    link = users.sign_in_secret(instance, user)
     assert client.get("/api/corpora", headers={"Authorization": f"Bearer {link}"}).status_code == 401
-    assert client.get(f"/sign-in/{accounts.new_token(instance, user)}").status_code == 400
+    assert client.get(f"/sign-in/{users.new_token(instance, user)}").status_code == 400
 
 
 def test_only_loopback_and_named_hosts_are_answered(instance):
@@ -126,7 +126,7 @@ def test_only_the_owner_reads_an_instance_even_in_a_folder_that_others_can(tmp_p
         if name == "shared":
             (folder / "notes").touch(mode=0o600)
         create_app(instance := Instance(folder))
-        accounts.add_user(instance, "ada")
+        users.add_user(instance, "ada")
         assert folder.stat().st_mode & 0o777 == mode
         assert [path.name for path in folder.iterdir() if path.stat().st_mode & 0o077] == []
         instance.db.close()
@@ -135,7 +135,7 @@ def test_only_the_owner_reads_an_instance_even_in_a_folder_that_others_can(tmp_p
 def test_redirects_and_the_cookie_carry_a_path_prefix(app, instance):
     client, site = app.test_client(), "https://localhost/tools/dechaff"
     assert client.get("/people", base_url=site).location == "/tools/dechaff/sign-in?next=/people"
-    secret = accounts.sign_in_secret(instance, accounts.add_user(instance, "ada"))
+    secret = users.sign_in_secret(instance, users.add_user(instance, "ada"))
     answer = client.get(f"/sign-in/{secret}?next=/account", base_url=site)
     assert answer.location == "/tools/dechaff/account"
     assert {"Path=/tools/dechaff", "Secure", "HttpOnly"} <= set(answer.headers["Set-Cookie"].split("; "))

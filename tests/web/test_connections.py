@@ -11,7 +11,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from dechaff.services import accounts
+from dechaff.services.accounts import users
 from dechaff.web import connections
 
 PATIENCE = 30
@@ -20,7 +20,7 @@ PATIENCE = 30
 @pytest.fixture
 def connect(app, instance):
     """Give a function that sends a request on a new connection, and returns that with nothing read."""
-    headers = {"Authorization": f"Bearer {accounts.new_token(instance, accounts.add_user(instance, 'ada', True))}"}
+    headers = {"Authorization": f"Bearer {users.new_token(instance, users.add_user(instance, 'ada', True))}"}
     with ExitStack() as stack:
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 16)
@@ -91,7 +91,7 @@ def test_paused_downloads_keep_nobody_waiting_and_hold_no_transaction(connect, l
     paused = [connect(f"/corpora/c/export.{format}") for _ in range(connections.THREADS + 2)]
     paused = [connection.getresponse() for connection in paused]
     assert answered(connect("/api/corpora/c"))
-    accounts.add_user(instance, "bo")
+    users.add_user(instance, "bo")
     with closing(sqlite3.connect(instance.db.path)) as db:
         assert db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone() == (0, 0, 0)
     assert len(paused[0].read().splitlines()) == 200 + (format == "csv")

@@ -7,12 +7,13 @@ import zipfile
 from urllib.parse import parse_qs, quote, urljoin, urlsplit
 
 import pytest
-from routes import routes
 from selectolax.lexbor import LexborHTMLParser
 
-from dechaff.services import accounts, queue
+from dechaff.services.accounts import users
+from dechaff.services.review import queue
 from dechaff.services.shapes import KINDS, Filter
-from furnished import ADMIN, ANN, COLUMN, DOCUMENT, INJECTED, TABLE, marked
+from populated_instance import ADMIN, ANN, COLUMN, DOCUMENT, INJECTED, TABLE, marked
+from routes import routes
 
 C = "/corpora/c"
 
@@ -22,7 +23,7 @@ pytestmark = pytest.mark.usefixtures("furnished")
 @pytest.fixture
 def admin(app, instance):
     client = app.test_client()
-    client.get(f"/sign-in/{accounts.sign_in_secret(instance, accounts.get_user(instance, ADMIN))}")
+    client.get(f"/sign-in/{users.sign_in_secret(instance, users.get_user(instance, ADMIN))}")
     return client
 
 

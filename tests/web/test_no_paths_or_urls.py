@@ -10,11 +10,11 @@ import tarfile
 import zipfile
 
 import pytest
-from routes import routes
 
-from dechaff.services import jobs
-from dechaff.services.worker import run_job
-from furnished import ADMIN
+from dechaff.services.jobs import jobs
+from dechaff.services.jobs.worker import run_job
+from populated_instance import ADMIN
+from routes import routes
 
 CONTENT = "canary"
 FIELDS = "corpus text id word document encoding delimiter encoder model lexicon rules file files path url name positive"

@@ -2,20 +2,24 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from routes import routes
 
-from dechaff.cli import cli
+from dechaff.cli.common import cli
 from dechaff.errors import NotFoundError
-from dechaff.services import accounts, backup, history, jobs, managing, queue, restricting
-from dechaff.services.deciding import decide
+from dechaff.services import backup
+from dechaff.services.accounts import permissions, users
+from dechaff.services.corpus.admin import delete_corpus, rename_corpus
 from dechaff.services.instance import Instance
+from dechaff.services.jobs import jobs
+from dechaff.services.review import history, queue
+from dechaff.services.review.decisions import decide
+from routes import routes
 
 TEXTS = ["a one two three b", "c one two three d"]
 SECRET = "hushed"
 
 
 def names(instance, corpus):
-    named = restricting.named_people(instance, corpus)
+    named = permissions.named_people(instance, corpus)
     return named and [person.name for person in named]
 
 
@@ -37,7 +41,7 @@ def test_every_route_answers_as_if_the_corpus_did_not_exist(app, instance, make_
     decide(instance, SECRET, "noise", text="one two three")
     jobs.enqueue(instance, "import", SECRET, {}, None)
     assert SECRET in client.get("/").text
-    restricting.restrict(instance, SECRET, [accounts.add_user(instance, "ann").id])
+    permissions.restrict(instance, SECRET, [users.add_user(instance, "ann").id])
     assert len(before) > 100
     for absent, hidden in zip(before, answers(), strict=True):
         assert absent[:3] == hidden[:3]
@@ -65,41 +69,41 @@ def test_an_admin_names_people_on_the_settings_page(instance, make_corpus, signe
 
 
 def test_removing_the_last_named_person_opens_it_to_nobody(instance, make_corpus, with_token):
-    ann, bob = accounts.add_user(instance, "ann"), with_token("bob")
-    restricting.restrict(instance, make_corpus(TEXTS), [ann.id])
-    accounts.remove_user(instance, ann)
+    ann, bob = users.add_user(instance, "ann"), with_token("bob")
+    permissions.restrict(instance, make_corpus(TEXTS), [ann.id])
+    users.remove_user(instance, ann)
     assert (names(instance, "c"), bob.get("/api/corpora").json) == ([], [])
-    assert restricting.hidden_from(instance, accounts.add_user(instance, "ann", confirmed=True)) == {"c"}
+    assert permissions.hidden_from(instance, users.add_user(instance, "ann", confirmed=True)) == {"c"}
 
 
 def test_it_survives_rename_and_backup_but_not_deletion(instance, make_corpus, tmp_path):
-    ann, bob = (accounts.add_user(instance, name) for name in ("ann", "bob"))
-    restricting.restrict(instance, make_corpus(TEXTS), [ann.id])
-    managing.rename_corpus(instance, "c", "d")
+    ann, bob = (users.add_user(instance, name) for name in ("ann", "bob"))
+    permissions.restrict(instance, make_corpus(TEXTS), [ann.id])
+    rename_corpus(instance, "c", "d")
     make_corpus(["more text"], name="d", first=2)
     backup.back_up(instance, tmp_path / "team.zip")
     backup.restore(tmp_path / "restored", tmp_path / "team.zip")
     restored = Instance(tmp_path / "restored")
     assert names(restored, "d") == ["ann"]
     with pytest.raises(NotFoundError):
-        restricting.require_visible(restored, "d", bob)
+        permissions.require_visible(restored, "d", bob)
     restored.db.close()
-    managing.delete_corpus(instance, "d")
+    delete_corpus(instance, "d")
     assert names(instance, make_corpus(TEXTS, name="d")) is None
 
 
 @pytest.mark.parametrize("was_admin", [False, True])
 def test_whoever_is_shut_out_holds_no_item_and_their_decisions_stay(instance, make_corpus, was_admin):
-    accounts.add_user(instance, "ada", True)
-    ann, bob = accounts.add_user(instance, "ann"), accounts.add_user(instance, "bob", was_admin)
+    users.add_user(instance, "ada", True)
+    ann, bob = users.add_user(instance, "ann"), users.add_user(instance, "bob", was_admin)
     for name in ("c", "open"):
         make_corpus([*TEXTS, "e four five six", "f four five six"], name=name)
         decide(instance, name, "noise", text="four five six", user_id=bob.id)
         held = queue.next_item(instance, name, bob.id).item
-    restricting.restrict(instance, "c", [ann.id])
+    permissions.restrict(instance, "c", [ann.id])
     if was_admin:
         assert queue.next_item(instance, "c", ann.id).item is None
-        accounts.set_admin(instance, bob, False)
+        users.set_admin(instance, bob, False)
     assert [queue.next_item(instance, name, ann.id).item for name in ("c", "open")] == [held, None]
     assert [(one.user, one.active) for one in history.list_decisions(instance, "c")[1]] == [("bob", True)]
 
@@ -111,7 +115,7 @@ def test_the_command_shows_and_changes_it(instance, make_corpus):
 
     make_corpus(TEXTS)
     for name in ("Ann", "bob"):
-        accounts.add_user(instance, name)
+        users.add_user(instance, name)
     assert access() is None
     assert access("--remove", "bob") == access("--add", "nobody") == access("--everyone", "--add", "bob") == "refused"
     assert access("--add", "ann") == ["Ann"]

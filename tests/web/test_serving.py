@@ -8,10 +8,10 @@ from contextlib import closing
 
 import pytest
 
-from dechaff import logs
 from dechaff.errors import InputError
-from dechaff.services import accounts, sessions
+from dechaff.services.accounts import sign_in, users
 from dechaff.services.address import Address
+from dechaff.util import logs
 from dechaff.web.server import Proxying
 
 
@@ -59,7 +59,7 @@ def test_the_demos_link_opens_the_review_page_at_once(instance):
 
 
 def test_a_crash_is_logged_without_its_message_or_the_link(app, instance, monkeypatch, capsys):
-    secret, text = accounts.sign_in_secret(instance, accounts.add_user(instance, "ada")), "a private text"
+    secret, text = users.sign_in_secret(instance, users.add_user(instance, "ada")), "a private text"
 
     def crash(*_):
         try:
@@ -67,7 +67,7 @@ def test_a_crash_is_logged_without_its_message_or_the_link(app, instance, monkey
         except OSError as error:
             raise KeyError(text) from error
 
-    monkeypatch.setattr(sessions, "redeem_link", crash)
+    monkeypatch.setattr(sign_in, "redeem_link", crash)
     monkeypatch.setattr(logging.root, "handlers", [])
     logs.start()
     assert app.test_client().get(f"/sign-in/{secret}").status_code == 500

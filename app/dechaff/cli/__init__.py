@@ -10,23 +10,7 @@ from dechaff.cli.common import cli
 from dechaff.errors import DechaffError, NeedsConfirmationError, explain
 
 # Each of these adds its commands to the group.
-for _module in (
-    "accounts",
-    "comparisons",
-    "corpora",
-    "exporting",
-    "labelling",
-    "managing",
-    "predicting",
-    "reviewing",
-    "rules",
-    "serving",
-    "settings",
-    "studies",
-    "suspects",
-    "team",
-    "training",
-):
+for _module in ("accounts", "corpus", "labelling", "predict", "review", "rules", "serve", "training"):
     import_module(f"dechaff.cli.{_module}")
 
 

@@ -8,8 +8,9 @@ from dechaff.cli.common import answer, cli, command, open_instance
 from dechaff.errors import InputError
 
 if TYPE_CHECKING:
-    from dechaff.services.accounts import User
+    from dechaff.services.accounts.users import User
     from dechaff.services.instance import Instance
+
 
 DEFAULT_PORT = 8000
 _DEFAULT_URL = f"http://127.0.0.1:{DEFAULT_PORT}"
@@ -18,7 +19,7 @@ url_option = click.option("--url", help="Where people reach the server, if not w
 
 
 def sign_in_link(instance: "Instance", user: "User", url: str) -> str:
-    from dechaff.services.accounts import sign_in_secret
+    from dechaff.services.accounts.users import sign_in_secret
 
     return f"{url.rstrip('/')}/sign-in/{sign_in_secret(instance, user)}"
 
@@ -42,7 +43,7 @@ def user_group() -> None:
 @url_option
 def add(name: str, admin: bool, yes: bool, url: str | None) -> None:
     """Make an account, and print its sign-in link."""
-    from dechaff.services.accounts import add_user
+    from dechaff.services.accounts.users import add_user
 
     instance = open_instance()
     _print_link(instance, add_user(instance, name, admin, confirmed=yes), url)
@@ -53,7 +54,7 @@ def add(name: str, admin: bool, yes: bool, url: str | None) -> None:
 @url_option
 def link(name: str, url: str | None) -> None:
     """Print a new sign-in link for an account."""
-    from dechaff.services.accounts import get_user
+    from dechaff.services.accounts.users import get_user
 
     instance = open_instance()
     _print_link(instance, get_user(instance, name), url)
@@ -63,7 +64,7 @@ def link(name: str, url: str | None) -> None:
 @click.argument("name")
 def token(name: str) -> None:
     """Print a new API token for an account."""
-    from dechaff.services.accounts import get_user, new_token
+    from dechaff.services.accounts.users import get_user, new_token
 
     instance = open_instance()
     secret = new_token(instance, get_user(instance, name))
@@ -78,20 +79,20 @@ def token(name: str) -> None:
 @click.option("--everyone", is_flag=True, help="Open it to everyone with an account.")
 def access(corpus: str, add: tuple[str, ...], remove: tuple[str, ...], admins_only: bool, everyone: bool) -> None:
     """Show or change who may see a corpus. Admins always may."""
-    from dechaff.services import restricting
-    from dechaff.services.accounts import get_user
+    from dechaff.services.accounts import permissions
+    from dechaff.services.accounts.users import get_user
 
     if sum([bool(add or remove), admins_only, everyone]) > 1:
         raise click.UsageError("Give --everyone or --admins-only alone.")
     instance = open_instance()
-    named = restricting.named_people(instance, corpus)
+    named = permissions.named_people(instance, corpus)
     if add or remove:
         if named is None and not add:
             raise InputError(f"{corpus} is open to everyone. Restrict it by naming those who stay, with --add.")
         added, removed = ({get_user(instance, name).id for name in names} for names in (add, remove))
-        restricting.restrict(instance, corpus, ({person.id for person in named or ()} | added) - removed)
+        permissions.restrict(instance, corpus, ({person.id for person in named or ()} | added) - removed)
     elif admins_only or everyone:
-        restricting.restrict(instance, corpus, [] if admins_only else None)
-    named = restricting.named_people(instance, corpus)
+        permissions.restrict(instance, corpus, [] if admins_only else None)
+    named = permissions.named_people(instance, corpus)
     names = None if named is None else [person.name for person in named]
-    answer({"people": names}, restricting.in_words(corpus, named), *(f"  {name}" for name in names or ()))
+    answer({"people": names}, permissions.in_words(corpus, named), *(f"  {name}" for name in names or ()))

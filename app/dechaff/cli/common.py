@@ -1,4 +1,4 @@
-"""What all commands share: the instance, `--json`, printing and the progress line."""
+"""What commands share: the instance, options, `--json`, printing, the progress line and writing a report."""
 
 import re
 import shutil
@@ -7,16 +7,20 @@ import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 import orjson
 
-from dechaff.errors import InputError
-from dechaff.progress import Progress, silent
+from dechaff.cluster import on_cluster
+from dechaff.errors import InputError, check_choice
+from dechaff.util.files import write_whole
+from dechaff.util.progress import Progress, silent
 
 if TYPE_CHECKING:
     from dechaff.services.instance import Instance
+    from dechaff.services.training.runs import Stored
+
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -64,7 +68,7 @@ def open_instance() -> "Instance":
 
 def open_for_output(corpus: str, *paths: Path | None) -> "Instance":
     """Open the instance, unless one of these paths holds a file that the corpus was imported from."""
-    from dechaff.services.originals import refuse_to_overwrite
+    from dechaff.services.corpus.importing import refuse_to_overwrite
 
     instance = open_instance()
     refuse_to_overwrite(instance, corpus, *paths)
@@ -121,3 +125,67 @@ def progress_line() -> Iterator[Progress]:
         yield show
     finally:
         click.echo(f"\r{'':<{width}}\r", nl=False, err=True)
+
+
+IN_PATH = click.Path(exists=True, path_type=Path)
+IN_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUT_FILE = click.Path(dir_okay=False, path_type=Path)
+
+exact_option = click.option(
+    "--exact", is_flag=True, help="In a CSV, do not mark text that a spreadsheet would run as a formula."
+)
+report_option = click.option("--report", type=OUT_FILE, help="Write it to .html, .json or .csv.")
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler, such as tcp://10.0.0.1:8786."
+)
+
+_READ_OPTIONS = {
+    "--text-column": "The column that holds the text.",
+    "--label-column": "The column that holds the label.",
+    "--id-column": "The column that holds the id.",
+    "--fold-column": "The column that names folds, or train and test.",
+    "--encoding": "The files' encoding, where the detected one is wrong.",
+    "--delimiter": "What separates a table's columns. For plain text, none makes each line a document, file each file.",
+}
+
+
+def read_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the fields of `ReadOptions`."""
+    for name, description in reversed(_READ_OPTIONS.items()):
+        function = click.option(name, help=description)(function)
+    return function
+
+
+_LABEL_OPTIONS = (
+    click.option("--label-separator", metavar="TEXT", help="What joins several labels in a cell, or space, or none."),
+    click.option("--no-label", metavar="VALUE", multiple=True, help="A value that means no label. May be repeated."),
+    click.option("--verdict-column", help="The column that says whether a row's label was accepted."),
+    click.option("--label-level", type=int, metavar="N", help="Which folder is a file's label. The outermost is 1."),
+)
+
+
+def label_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the fields of `ReadOptions` that say what labels mean."""
+    for option in reversed(_LABEL_OPTIONS):
+        function = option(function)
+    return function
+
+
+Made = TypeVar("Made", bound="Stored")
+
+
+def run_and_report(
+    corpus: str, report: Path | None, scheduler: str | None, make: Callable[["Instance", Progress], Made]
+) -> Made:
+    """A file that cannot be written is refused before the work starts."""
+    from dechaff import reports
+    from dechaff.services.training import runs
+
+    suffix = report.suffix.lower().lstrip(".") if report else "json"
+    check_choice("report format", suffix, reports.FORMATS)
+    instance = open_for_output(corpus, report)
+    with on_cluster(scheduler), progress_line() as progress:
+        run = make(instance, progress)
+    if report:
+        write_whole(report, [runs.render(run, suffix)])
+    return run

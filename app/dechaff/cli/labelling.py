@@ -1,10 +1,10 @@
-"""Commands that label documents."""
+"""Commands that label documents, and list likely wrong labels."""
 
 import click
 
-from dechaff.cli.common import answer, command, open_instance, tell
-from dechaff.counting import counted
+from dechaff.cli.common import answer, command, open_instance, progress_line, tell, wants_json
 from dechaff.errors import InputError
+from dechaff.util.plural import counted
 
 
 @command("label")
@@ -14,9 +14,8 @@ from dechaff.errors import InputError
 @click.option("--none", is_flag=True, help="Leave it without a label, and do not ask about it.")
 def label(corpus: str, document: str, labels: tuple[str, ...], none: bool) -> None:
     """Give a document its label. The imported one is kept, and undo restores it."""
-    from dechaff.services.history import get_decision
-    from dechaff.services.label_counts import label_counts
-    from dechaff.services.labelling import give_label
+    from dechaff.services.labelling.assign import give_label, label_counts
+    from dechaff.services.review.history import get_decision
     from dechaff.services.shapes import in_words
 
     if none == bool(labels):
@@ -33,7 +32,7 @@ def label(corpus: str, document: str, labels: tuple[str, ...], none: bool) -> No
 @click.argument("corpus")
 def labels(corpus: str) -> None:
     """Show how far labelling has come, and the accuracy on its random share."""
-    from dechaff.services.asking import labelling
+    from dechaff.services.labelling.active_learning import labelling
 
     now = labelling(open_instance(), corpus)
     lines = [f"{count:>9,}  {name}" for name, count in now.labels.items()]
@@ -42,3 +41,24 @@ def labels(corpus: str) -> None:
         low, high = found.interval
         lines.append(f"Accuracy on {found.documents:,} random ones: {found.accuracy:.1%} ({low:.1%} to {high:.1%}).")
     answer(now, *lines)
+
+
+PRINTED = 20
+
+
+@command("suspects")
+@click.argument("corpus")
+@click.option("--limit", type=click.IntRange(0, 10**9), help=f"How many.  [default: {PRINTED}; with --json, all]")
+def suspects(corpus: str, limit: int | None) -> None:
+    """List the documents whose label is most likely wrong, with the words that argue for another."""
+    from dechaff.services.labelling.suspects import find
+
+    if limit is None and not wants_json():
+        limit = PRINTED
+    with progress_line() as progress:
+        found = find(open_instance(), corpus, limit, progress)
+    lines = (
+        f"{one.score:.2f}  {one.id}  {', '.join(one.labels)} -> {', '.join(one.suggested)}  ({', '.join(one.words)})"
+        for one in found
+    )
+    answer([one.shown() for one in found], *lines)

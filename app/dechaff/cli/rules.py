@@ -7,15 +7,29 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dechaff.cli.common import answer, check_ending, command, open_for_output, open_instance, progress_line, tell
-from dechaff.cli.options import IN_FILE, IN_PATH, OUT_FILE, exact_option, read_options, scheduler_option
+from dechaff.cli.common import (
+    IN_FILE,
+    IN_PATH,
+    OUT_FILE,
+    answer,
+    check_ending,
+    command,
+    exact_option,
+    open_for_output,
+    open_instance,
+    progress_line,
+    read_options,
+    scheduler_option,
+    tell,
+)
 from dechaff.cluster import on_cluster
-from dechaff.counting import counted
-from dechaff.files import write_whole
+from dechaff.util.files import write_whole
+from dechaff.util.plural import counted
 
 if TYPE_CHECKING:
-    from dechaff.services.applying import Effect
+    from dechaff.services.apply import Effect
     from dechaff.services.instance import Instance
+
 
 _RULES_SHOWN = 20
 
@@ -31,7 +45,7 @@ def _write(corpus: str, out: Path, suffix: str, make: Callable[["Instance", str]
 @click.argument("out", type=OUT_FILE)
 def rules(corpus: str, out: Path) -> None:
     """Save the active decisions as a JSON file of rules."""
-    from dechaff.services.rules import save_rules
+    from dechaff.services.corpus.rules import save_rules
 
     _write(corpus, out, ".json", save_rules)
 
@@ -41,7 +55,7 @@ def rules(corpus: str, out: Path) -> None:
 @click.argument("rules", type=IN_FILE)
 def load_rules(corpus: str, rules: Path) -> None:
     """Add a file's rules to a corpus, as decisions that undo as one."""
-    from dechaff.services.rules import load_rules
+    from dechaff.services.corpus.rules import load_rules
 
     loaded = load_rules(open_instance(), corpus, rules.read_bytes())
     answer(loaded, loaded.sentence())
@@ -61,7 +75,7 @@ def apply(rules: Path, path: Path, out: str, scheduler: str | None, exact: bool,
     failure, it does only what is left. With --scheduler, IN and OUT must be on storage that all workers share.
     """
     from dechaff.formats.options import ReadOptions
-    from dechaff.services.applying import apply_rules
+    from dechaff.services.apply import apply_rules
 
     reading, to_folder = ReadOptions(**options), out.endswith(("/", os.sep))
     with on_cluster(scheduler), progress_line() as progress:
@@ -93,6 +107,6 @@ def _effect_lines(effects: Sequence["Effect"]) -> Iterator[str]:
 @click.argument("out", type=OUT_FILE)
 def appendix(corpus: str, out: Path) -> None:
     """Write the cleaning appendix, an HTML page with every rule, its counts and the settings."""
-    from dechaff.services.appendix import appendix
+    from dechaff.services.corpus.rules import appendix
 
     _write(corpus, out, ".html", appendix)

@@ -1,16 +1,17 @@
-"""Commands that train and report."""
+"""Commands that train, compare runs and run studies."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
-from dechaff.cli.common import answer, command
-from dechaff.cli.options import report_option, scheduler_option
-from dechaff.cli.reporting import run_and_report
-from dechaff.encoding.catalog import DEFAULT, VARIABLE, check_installed
+from dechaff.cli.common import IN_FILE, answer, command, open_instance, report_option, run_and_report, scheduler_option
+from dechaff.learn.encoders.catalog import DEFAULT, VARIABLE, check_installed
+from dechaff.learn.evaluation.names import CONDITIONS, FIGURES
 from dechaff.learn.recipe import COSTS, DIMENSIONS, PROJECTIONS, SCALINGS, WEIGHTINGS
 from dechaff.learn.registry import ENCODER, MODELS
+from dechaff.studies.catalog import STUDIES
 
 
 @command("train")
@@ -35,13 +36,13 @@ def train(corpus: str, model: str | None, report: Path | None, scheduler: str | 
     chosen = model or (ENCODER if options["encoder"] else "default")
     if chosen == ENCODER:
         check_installed()
-    from dechaff.services import training
+    from dechaff.services.training import runs
 
     run = run_and_report(
         corpus,
         report,
         scheduler,
-        lambda instance, progress: training.train(instance, corpus, model=chosen, options=options, progress=progress),
+        lambda instance, progress: runs.train(instance, corpus, model=chosen, options=options, progress=progress),
     )
     scores = [
         f"{name:<13}{score:.1%} {run.metric} ({' to '.join(f'{bound:.1%}' for bound in run.intervals[name])})"
@@ -52,3 +53,64 @@ def train(corpus: str, model: str | None, report: Path | None, scheduler: str | 
     if "encoder" in settings:
         notes += [f"Encoder: {settings['encoder']}.", f"Trained on: {settings['encoder trained on']}"]
     answer(run.report, run.finding, *scores, *notes, *run.report["notes"])
+
+
+@command("compare")
+@click.argument("corpus")
+@click.argument("first", metavar="RUN", type=int)
+@click.argument("second", metavar="RUN", type=int)
+@click.option("--condition", type=click.Choice(list(CONDITIONS)), default="cleaned", help="Which predictions to take.")
+def compare(corpus: str, first: int, second: int, condition: str) -> None:
+    """Test whether two runs differ, on the documents that both tested."""
+    from dechaff.services.training.compare import compare_runs
+
+    comparison = compare_runs(open_instance(), corpus, first, second, condition)
+    answer(comparison, comparison["finding"], *comparison["notes"], *_tables(comparison))
+
+
+def _tables(comparison: dict[str, Any]) -> Iterator[str]:
+    heads = "".join(f"{'run ' + str(run['id']):>9}" for run in comparison["runs"])
+    yield f"\n{comparison['condition']:<32}{heads}"
+    for name, sides in comparison["figures"].items():
+        yield f"{FIGURES[name]:<32}" + "".join(f"{side['value']:>9.2%}" for side in sides)
+    yield f"\n{'times better':<32}{heads}{'p':>9}"
+    for test in comparison["tests"].values():
+        counts = f"{test['first_better']:>9,}{test['second_better']:>9,}"
+        p_value = "< 0.001" if test["p_value"] < 0.001 else f"{test['p_value']:.3f}"
+        yield f"{test['name']:<32}{counts}{p_value:>9}  {test['mark']:<3}over {test['over']}"
+
+
+_LISTED = "\b\nStudies:\n" + "\n".join(f"  {name:<18}{study.question}" for name, study in STUDIES.items())
+
+
+@command("study")
+@click.argument("corpus")
+@click.argument("name")
+@report_option
+@scheduler_option
+@click.option("--lexicon", type=IN_FILE, help="For orientation: a file of words in categories.")
+@click.option("--positive", metavar="WORDS", help="For orientation: seed words, parted by commas.")
+@click.option("--negative", metavar="WORDS", help="For orientation: their opposites.")
+def study(
+    corpus: str,
+    name: str,
+    report: Path | None,
+    scheduler: str | None,
+    lexicon: Path | None,
+    positive: str | None,
+    negative: str | None,
+) -> None:
+    """Run one of the papers' experiments on a corpus."""
+    from dechaff.services import studies
+
+    words = studies.Words(positive or "", negative or "", lexicon)
+    run = run_and_report(
+        corpus,
+        report,
+        scheduler,
+        lambda instance, progress: studies.study(instance, corpus, name, words, progress=progress),
+    )
+    answer(run.report, run.finding, *(f"Transductive: {step}" for step in run.report["transductive"]))
+
+
+study.epilog = _LISTED

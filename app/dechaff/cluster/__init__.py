@@ -6,11 +6,11 @@ from contextvars import ContextVar
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from dechaff.errors import InputError
-from dechaff.extras import how_to_install
+from dechaff.errors import InputError, how_to_install
 
 if TYPE_CHECKING:
     from dechaff.cluster.connection import Cluster
+
 
 _current: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
 

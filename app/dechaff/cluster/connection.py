@@ -15,8 +15,7 @@ from distributed import Client, KilledWorker, as_completed
 from distributed.comm import CommClosedError
 
 from dechaff.cluster.tasks import ClusterError, other_version, own_version, run
-from dechaff.errors import DechaffError, InputError
-from dechaff.extras import how_to_install
+from dechaff.errors import DechaffError, InputError, how_to_install
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

@@ -13,7 +13,7 @@ import chardet
 
 from dechaff.errors import InputError
 from dechaff.formats.summary import Encoding, ReadSummary
-from dechaff.progress import Progress, silent
+from dechaff.util.progress import Progress, silent
 
 WESTERN = "cp1252"
 BLOCK = 1 << 20

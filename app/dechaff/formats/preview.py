@@ -11,14 +11,14 @@ from typing import Any
 
 import orjson
 
-from dechaff.counting import counted
 from dechaff.errors import InputError
-from dechaff.formats.columns import ROLES, TextColumnError
 from dechaff.formats.document import Document, label_names
-from dechaff.formats.labels import LabelError, doubts, label_counts_sentence
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.summary import SHOWN, ReadSummary
+from dechaff.formats.tables.columns import ROLES, TextColumnError
+from dechaff.formats.tables.labels import LabelError, doubts, label_counts_sentence
+from dechaff.util.plural import counted
 
 ROWS = 5
 COUNTED = 1000

@@ -6,18 +6,18 @@ from functools import partial
 from pathlib import Path
 
 from dechaff.errors import InputError
-from dechaff.files import digest_of
 from dechaff.formats import limits
-from dechaff.formats.columns import ROLES
 from dechaff.formats.document import Document
-from dechaff.formats.kinds import DELIMITED, FILE, LINES, MAILBOX, PARQUET, WHOLE_FILE, WORKBOOK, Kind, kind_of
-from dechaff.formats.layout import split_sides
 from dechaff.formats.options import ReadOptions
-from dechaff.formats.peers import NoTextError, Peers
-from dechaff.formats.sources import Source, find_sources
+from dechaff.formats.registry import DELIMITED, FILE, LINES, MAILBOX, PARQUET, WHOLE_FILE, WORKBOOK, Format, kind_of
+from dechaff.formats.sources.layout import split_sides
+from dechaff.formats.sources.source import Source, find_sources
+from dechaff.formats.sources.tree import unreadable
 from dechaff.formats.summary import ReadSummary
-from dechaff.formats.tree import unreadable
-from dechaff.progress import Progress, silent, stage
+from dechaff.formats.tables.columns import ROLES
+from dechaff.formats.tables.schema import NoTextError, Peers
+from dechaff.util.files import digest_of
+from dechaff.util.progress import Progress, silent, stage
 
 
 def read_documents(
@@ -61,7 +61,7 @@ def read_documents(
 def check_options_apply(sources: list[Source], options: ReadOptions, summary: ReadSummary) -> None:
     """Refuse an option that no file can use: whoever gave it expects other documents than would come."""
 
-    def none_is(wanted: Callable[[Kind], bool]) -> bool:
+    def none_is(wanted: Callable[[Format], bool]) -> bool:
         return bool(sources) and not any(kind and wanted(kind) for _, kind in _kinds(sources, options))
 
     delimited = (FILE,) if (options.delimiter or "").lower() == WHOLE_FILE else (DELIMITED, LINES)
@@ -81,7 +81,7 @@ def check_options_apply(sources: list[Source], options: ReadOptions, summary: Re
         )
 
 
-def survey(files: Iterable[tuple[Source, Kind | None]], show: Callable[[Source, Kind], None]) -> None:
+def survey(files: Iterable[tuple[Source, Format | None]], show: Callable[[Source, Format], None]) -> None:
     """Have each of several tables show itself to its peers, the largest first. What is wrong is told in its turn."""
     tables = [(source, kind) for source, kind in files if kind and kind.many_records and kind != MAILBOX]
     if len(tables) > 1:
@@ -90,12 +90,12 @@ def survey(files: Iterable[tuple[Source, Kind | None]], show: Callable[[Source, 
                 show(source, kind)
 
 
-def show_to_peers(source: Source, kind: Kind, options: ReadOptions, progress: Progress = silent) -> None:
+def show_to_peers(source: Source, kind: Format, options: ReadOptions, progress: Progress = silent) -> None:
     """Read a table up to its first document, by when it has given `source.peers` its header and a sample."""
     next(kind.read(source, options, ReadSummary(), progress), None)
 
 
-def _kinds(sources: list[Source], options: ReadOptions) -> Iterator[tuple[Source, Kind | None]]:
+def _kinds(sources: list[Source], options: ReadOptions) -> Iterator[tuple[Source, Format | None]]:
     for source in sources:
         with suppress(InputError, OSError):
             yield source, kind_of(source, options)
@@ -149,7 +149,7 @@ def placed(
         yield document
 
 
-def _is_new(source: Source, kind: Kind, summary: ReadSummary, known: Container[str]) -> bool:
+def _is_new(source: Source, kind: Format, summary: ReadSummary, known: Container[str]) -> bool:
     """Record a table's digest, or why it is skipped. Two equal files of one document each are two documents."""
     if not kind.many_records:
         return True

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from dechaff.counting import counted
 from dechaff.formats.options import Choices
+from dechaff.util.plural import counted
 
 KEPT = 1000
 """Skips kept by name; the rest are counted."""

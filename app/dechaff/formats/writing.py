@@ -7,10 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from dechaff.errors import InputError
-from dechaff.files import replacing
 from dechaff.formats.document import Document
 from dechaff.formats.writers import Output
 from dechaff.formats.writers.rows import COLUMNS, Row, document_rows
+from dechaff.util.files import replacing
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Features, models and their evaluation. Nothing is imported here, so that `catalog` loads without scikit-learn."""
+"""Features, classifiers and their evaluation. Nothing is imported here, so that `registry` loads at once."""

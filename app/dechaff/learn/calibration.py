@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import expit, log_softmax, softmax
 
 from dechaff.learn.scores import NEVER
-from dechaff.text.tokenized import Bools, Floats
+from dechaff.util.arrays import Bools, Floats
 
-MOST_CELLS = 2_000_000
+MAX_CELLS = 2_000_000
 BINS = 10
 
 
@@ -24,7 +24,7 @@ class Calibration:
         """Learn from the scores of documents that the model did not see. Both have shape (n_documents, n_classes)."""
         from scipy.optimize import minimize  # Slow to import, and predicting does not need it.
 
-        stride = 1 + scores.size // MOST_CELLS
+        stride = 1 + scores.size // MAX_CELLS
         scores, truth = scores[::stride].astype(np.float64), truth[::stride]
         if multilabel:
             scores, truth = scores[scores > NEVER], truth[scores > NEVER]

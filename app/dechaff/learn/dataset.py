@@ -3,9 +3,10 @@
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from dechaff.copies.finding import Copies
-from dechaff.progress import Progress
-from dechaff.text.tokenized import Bools, Floats, Ints, Tokenized
+from dechaff.detect.copies.detect import Copies
+from dechaff.text.tokens import Tokenized
+from dechaff.util.arrays import Bools, Floats, Ints
+from dechaff.util.progress import Progress
 
 Encode = Callable[[bool, Ints, str, Progress], Floats]
 """Takes whether the text is the cleaned one, the documents' numbers, and an encoder's name. Gives a row for each."""

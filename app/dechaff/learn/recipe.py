@@ -6,9 +6,8 @@ from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from dechaff.encoding.catalog import default_encoder
-from dechaff.encoding.finding import find
 from dechaff.errors import InputError, check_choice
+from dechaff.learn.encoders.catalog import default_encoder, find
 from dechaff.learn.registry import ENCODER, MODELS, ModelSpec, check_model
 
 WEIGHTINGS = {

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from dechaff.errors import InputError, check_choice
 
 if TYPE_CHECKING:
-    from dechaff.learn.classifier import Classifier
+    from dechaff.learn.classifiers.base import Classifier
+
 
 ENCODER = "encoder"
 
@@ -41,14 +42,14 @@ class ModelSpec:
 
 
 _SVM: dict[str, Any] = {"estimator": "svm:SVMClassifier", "has_cost": True}
-_LINEAR_SVM = _SVM | {"max_weights": 400_000_000}
-_KERNEL_SVM = _SVM | {"linear": False, "max_documents": 12_000}
+_LINEAR_SVM: dict[str, Any] = _SVM | {"max_weights": 400_000_000}
+_KERNEL_SVM: dict[str, Any] = _SVM | {"linear": False, "max_documents": 12_000}
 _LINEAR_RANKER: dict[str, Any] = {"only_ranks": True, "max_weights": 100_000_000}
 
 MODELS = {
     "default": ModelSpec(
         "The recommended model: words and pairs, weighted by idf and by naive Bayes, in one linear fit.",
-        "blend:NBRidgeClassifier",
+        "nb_ridge:NBRidgeClassifier",
         features=_TFIDF_PAIRS,
         has_cost=True,
         max_weights=400_000_000,
@@ -94,21 +95,13 @@ MODELS = {
     # Its estimator is the word model, to whose scores the encoder's head adds.
     ENCODER: ModelSpec(
         "The default model, mixed with a linear fit to a pretrained encoder's vectors.",
-        "blend:NBRidgeClassifier",
+        "nb_ridge:NBRidgeClassifier",
         features=_TFIDF_PAIRS,
     ),
 }
 
 WORD_MODELS = [name for name in MODELS if name != ENCODER]
 """These need no extra and no download, so studies take them all."""
-
-METRICS = {"accuracy": "accuracy", "micro_f1": "micro-F1"}
-
-CONDITIONS = {
-    "imported": "The text as imported: what a plain evaluation would have said.",
-    "deduplicated": "As imported, but copies of a test document are left out of its training set.",
-    "cleaned": "The same with the decisions applied. Documents that cleaning made into copies are left out too.",
-}
 
 
 def check_model(name: str) -> None:
@@ -117,10 +110,10 @@ def check_model(name: str) -> None:
 
 def make_classifier(model: str, options: Mapping[str, Any] | None = None, *, multilabel: bool = False) -> "Classifier":
     """Return a model's estimator, unfitted. It takes those of a recipe's `options` that name a parameter of its own."""
-    from dechaff.learn.thresholds import ThresholdedClassifier
+    from dechaff.learn.classifiers.thresholds import ThresholdedClassifier
 
     spec = MODELS[model]
-    classifier = resolve_name(f"dechaff.learn.{spec.estimator}")(**spec.parameters)
+    classifier = resolve_name(f"dechaff.learn.classifiers.{spec.estimator}")(**spec.parameters)
     own = classifier.get_params()
     classifier.set_params(**{name: value for name, value in (options or {}).items() if name in own})
     return ThresholdedClassifier(classifier) if multilabel and spec.only_ranks else classifier

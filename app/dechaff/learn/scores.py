@@ -1,9 +1,11 @@
 """From a classifier's outputs to a score for each class, and from scores to answers. A saved model needs only this."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from dechaff.learn.vectors import Matrix
-from dechaff.text.tokenized import Bools, Floats, Ints
+from dechaff.learn.features.vectors import Matrix
+from dechaff.util.arrays import Bools, Floats, Ints
 
 NEVER = -1e9
 """The score of a class that no training document has."""
@@ -43,3 +45,17 @@ def margin(scores: Floats, multilabel: bool) -> Floats:
 def micro_f1(given: Bools, truth: Bools) -> float:
     """For exclusive classes this is accuracy."""
     return float(2 * (given & truth).sum() / max(given.sum() + truth.sum(), 1))
+
+
+@dataclass(frozen=True)
+class Head:
+    weights: Floats
+    """Shape (n_classes, n_encoded). All zero where the encoder did not help."""
+    intercepts: Floats
+    mix: float
+    """The word model's share of the score: 1 where the encoder did not help."""
+
+    def scores(self, word_scores: Floats, encodings: Floats, multilabel: bool = False) -> Floats:
+        """Take the word model's scores, shape (n_documents, n_classes), and return better ones of the same kind."""
+        mixed = (self.mix * word_scores + encodings @ self.weights.T + self.intercepts).astype(np.float32)
+        return at_least_one(mixed) if multilabel and self.mix < 1 else mixed

@@ -10,21 +10,21 @@ from scipy.sparse import csr_matrix
 from scipy.special import expit
 
 from dechaff.errors import InputError
-from dechaff.learn.blend import RECIPE, RIDGE, NBRidgeClassifier
 from dechaff.learn.calibration import Calibration
-from dechaff.learn.conditions import copy_units
+from dechaff.learn.classifiers.nb_ridge import RECIPE, RIDGE, NBRidgeClassifier
 from dechaff.learn.dataset import Dataset
-from dechaff.learn.features import counts_for, plain_name
-from dechaff.learn.folds import SEED, check_class_count, deal, truth_of
-from dechaff.learn.parallel import run_here
+from dechaff.learn.evaluation.conditions import copy_units
+from dechaff.learn.evaluation.folds import SEED, check_class_count, deal, truth_of
+from dechaff.learn.features.counts import counts_for, plain_name
+from dechaff.learn.features.weighting import Basis
 from dechaff.learn.scores import NEVER
-from dechaff.learn.weighting import Basis
-from dechaff.progress import Progress, silent
-from dechaff.text.tokenized import Bools, Floats, Ints
+from dechaff.util.arrays import Bools, Floats, Ints
+from dechaff.util.parallel import run_here
+from dechaff.util.progress import Progress, silent
 
 ROUNDS = (5, 10)
 """The folds of each, and its weight in the scores."""
-MOST_LEFT_OUT = 0.5
+MAX_LEFT_OUT = 0.5
 """Of a class. With no limit, a class that is merely hard would vanish from training, and all of it be suspected."""
 LEAST_RECALL = 0.5
 """One of several labels is disputed only if the model finds it this often. It misses a rare one nearly everywhere."""
@@ -154,7 +154,7 @@ def _contest(scores: Floats, truth: Bools, multi: bool) -> tuple[Ints, Ints, Flo
 def _doubted(doubt: Floats, truth: Bools) -> Bools:
     doubted = doubt > 0
     for members in map(np.flatnonzero, truth.T):
-        doubted[members[np.argsort(-doubt[members], kind="stable")[int(MOST_LEFT_OUT * len(members)) :]]] = False
+        doubted[members[np.argsort(-doubt[members], kind="stable")[int(MAX_LEFT_OUT * len(members)) :]]] = False
     return doubted
 
 

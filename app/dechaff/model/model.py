@@ -13,23 +13,23 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
+from dechaff.cleaning.batches import CompiledRules, Vocabulary
 from dechaff.errors import InputError
 from dechaff.formats.document import Document, in_batches
 from dechaff.learn.scores import choose
-from dechaff.model import file
-from dechaff.model.evidence import Witness
+from dechaff.model import io
+from dechaff.model.bundle import ModelBundle, is_lettered
+from dechaff.model.explain import Explainer
 from dechaff.model.prediction import REMOVED, UNKNOWN, UNSURE, Answer, Prediction, checked_confidence
-from dechaff.model.reading import Read, read_batch
-from dechaff.model.saved import Saved
+from dechaff.model.preprocess import Read, read_batch
 from dechaff.model.shares import Share, estimate_shares
-from dechaff.model.vocabulary import is_lettered
-from dechaff.overlapping import one_ahead
-from dechaff.rules.applying import CompiledRules, Vocabulary
-from dechaff.text.tokenized import Bools, Floats, Tokenized
-from dechaff.text.tokens import checked_texts
+from dechaff.text.tokens import Tokenized, checked_texts
+from dechaff.util.arrays import Bools, Floats
+from dechaff.util.prefetch import one_ahead
 
 if TYPE_CHECKING:
-    from dechaff.encoding.finding import Source
+    from dechaff.learn.encoders.catalog import Source
+
 
 _ENCODING = Lock()
 """A process has one network, and its tokeniser serves one thread at a time."""
@@ -46,7 +46,7 @@ class _Scored:
 class Model:
     """Labels strings. It never changes, so threads may share it."""
 
-    def __init__(self, saved: Saved) -> None:
+    def __init__(self, saved: ModelBundle) -> None:
         self.saved, self.about, self.multilabel = saved, saved.about, saved.multilabel
         self.classes_: NDArray[Any] = np.array(saved.classes, object)
         self._rules = CompiledRules(saved.rules)
@@ -55,7 +55,7 @@ class Model:
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read a file made by `dechaff model`."""
         with Path(path).open("rb") as opened:
-            return cls(file.load(opened))
+            return cls(io.load(opened))
 
     def __repr__(self) -> str:
         return f"<dechaff model: {self.about['model']}, {len(self.classes_):,} labels>"
@@ -94,7 +94,7 @@ class Model:
         vectors = saved.vocabulary.vectors(renumbered)
         scores = saved.scorer.scores(vectors, self.multilabel)
         if saved.encoding:
-            from dechaff.encoding.encoder import encode
+            from dechaff.learn.encoders.encoder import encode
 
             texts = [read.cuts.apply(at, each.text) for at, each in enumerate(read.documents)]
             with _ENCODING:
@@ -106,7 +106,7 @@ class Model:
 
     @cached_property
     def _encoder(self) -> "Source":
-        from dechaff.encoding.finding import find
+        from dechaff.learn.encoders.catalog import find
 
         assert self.saved.encoding
         return find(self.saved.encoding.name, self.saved.encoding.revision)
@@ -144,7 +144,7 @@ class Labelling:
         self.documents += len(given)
         self.abstained.update(filter(None, reasons.tolist()))
         self._given += given[guessed].sum(axis=0)
-        witness = Witness(saved, scored.read, scored.renumbered, scored.vectors) if self.explain else None
+        witness = Explainer(saved, scored.read, scored.renumbered, scored.vectors) if self.explain else None
         rows = zip(scored.read.documents, guesses, confidence.tolist(), reasons.tolist(), guessed.tolist(), strict=True)
         for at, (document, guess, chance, reason, known) in enumerate(rows):
             made = Prediction(document.id, None if reason else guess, chance, reason or None, guess if known else None)
@@ -157,7 +157,7 @@ class Labelling:
             yield made
 
 
-def _understood(saved: Saved, scored: _Scored) -> Bools:
+def _understood(saved: ModelBundle, scored: _Scored) -> Bools:
     """Mark the documents that the model has something to go on. Knowing only a text's punctuation is not enough.
 
     Nor is an encoder: it gives a vector for any text, in any language, and the head would be sure of its answer.

@@ -10,15 +10,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from dechaff.learn.intervals import TAIL, count_interval, rounded_outward
-from dechaff.text.tokenized import Bools, Floats, Ints
+from dechaff.learn.evaluation.metrics import TAIL, count_interval, rounded_outward
+from dechaff.util.arrays import Bools, Floats, Ints
 
 DRAWS, FEWEST_DRAWS = 4000, 100
 CELLS = 100_000
 """With many kinds of error there are fewer draws, so that a step works on about this many numbers."""
 DOUBT = 0.5
 """Jeffreys's imagined right answer, and wrong one: a label that was never missed may yet be."""
-MOST_STEPS = 500
+MAX_STEPS = 500
 SETTLED = 1e-4
 INFORMATIVE = 0.05
 """An answer says nothing of a label unless it is this much likelier with the label than without."""
@@ -106,7 +106,7 @@ def _exclusive(answers: Ints, given: Ints, rng: np.random.Generator) -> tuple[Fl
     # Draws start anywhere: where the answers cannot tell labels apart, they stay spread and the interval is wide.
     shares = plausible(np.ones(classes))
     shares /= shares.sum(axis=0)
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         surprise = batch / (by_answer @ (rates * shares[true]) + (stray * shares).sum(axis=0))
         last, shares = shares, shares * (by_true @ (rates * surprise[answer]) + stray * surprise.sum(axis=0))
         if np.abs(shares - last).max() < SETTLED:

@@ -3,11 +3,11 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from dechaff.counting import counted
-from dechaff.learn import figures
-from dechaff.learn.registry import CONDITIONS, METRICS
+from dechaff.learn.evaluation import names
+from dechaff.learn.evaluation.names import CONDITIONS, METRICS
 from dechaff.paths import ROOT
-from dechaff.reports import plots
+from dechaff.reports import svg
+from dechaff.util.plural import counted
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -35,17 +35,17 @@ def _environment() -> "Environment":
     environment.globals.update(
         CONDITIONS=CONDITIONS,
         METRICS=METRICS,
-        FIGURES=figures.FIGURES,
-        RANKING_FIGURES=figures.RANKING_FIGURES,
-        CAPACITY=figures.CAPACITY,
-        interval_key=figures.interval_key,
-        largest_first=plots.largest_first,
-        percent_axis=plots.percent_axis,
-        commonest_mistakes=plots.commonest_mistakes,
+        FIGURES=names.FIGURES,
+        RANKING_FIGURES=names.RANKING_FIGURES,
+        CAPACITY=names.CAPACITY,
+        interval_key=names.interval_key,
+        largest_first=svg.largest_first,
+        percent_axis=svg.percent_axis,
+        commonest_mistakes=svg.commonest_mistakes,
     )
     environment.filters.update(
         counted=counted,
-        width=plots.text_width,
+        width=svg.text_width,
         number="{:,}".format,
         percent="{:.1%}".format,
         points=lambda share: "–" if share is None else f"{100 * share:.1f}",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from dechaff.reports import charts
+from dechaff.reports import svg
 from dechaff.reports.blocks import Block
 from dechaff.reports.page import render_page
 from dechaff.reports.table import spreadsheet
@@ -12,7 +12,7 @@ COLUMNS = ["table", "series", "item", "measure", "value", "low", "high"]
 
 
 def as_html(report: dict[str, Any]) -> bytes:
-    return render_page("study.html", report=report, geometry=charts)
+    return render_page("study.html", report=report, geometry=svg)
 
 
 def as_csv(report: dict[str, Any]) -> bytes:

@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-from dechaff.formats.spreadsheet import inert
-from dechaff.learn.figures import FIGURES, RANKING_FIGURES, interval_key
+from dechaff.formats.writers.delimited import inert
+from dechaff.learn.evaluation.names import FIGURES, RANKING_FIGURES, interval_key
 
 COLUMNS = ["table", "condition", "label", "item", "measure", "value", "low", "high"]
 

@@ -12,6 +12,7 @@ from dechaff.errors import InputError
 if TYPE_CHECKING:
     from dechaff.services.instance import Instance
 
+
 _URL = re.compile(r"(https?)://([a-z0-9._-]+)(?::([0-9]{1,5}))?((?:/[\w~-][\w.~-]*)*)/?", re.ASCII | re.IGNORECASE)
 # A file, so that neither the database nor a backup is tied to one address.
 _FILE = "address"

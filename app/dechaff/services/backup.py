@@ -13,15 +13,15 @@ import orjson
 from sqlalchemy import delete, select, update
 
 from dechaff.errors import ConflictError, DechaffError, InputError, StorageError
-from dechaff.files import ZIP_DAMAGE, replacing
-from dechaff.progress import Progress, silent
-from dechaff.services.corpora import list_corpora
-from dechaff.services.indexing import repair
+from dechaff.services.corpus.admin import holding
+from dechaff.services.corpus.corpora import list_corpora
+from dechaff.services.corpus.indexing import repair
 from dechaff.services.instance import Instance
-from dechaff.services.jobs import UNFINISHED
-from dechaff.services.managing import holding
-from dechaff.store import documents, tables, upkeep
+from dechaff.services.jobs.jobs import UNFINISHED
+from dechaff.store import documents, maintenance, tables
 from dechaff.store.database import Database, is_newer
+from dechaff.util.files import ZIP_DAMAGE, replacing
+from dechaff.util.progress import Progress, silent
 
 _FORMAT = 1
 _MANIFEST, _DATABASE = "dechaff-backup.json", "dechaff.db"
@@ -56,7 +56,7 @@ def back_up(instance: Instance, out: Path, progress: Progress = silent) -> Conte
         except sqlite3.Error as error:
             raise DechaffError(f"The database could not be copied ({error}), so no backup was written.") from None
         progress(0.2, "Checking the copy")
-        if not upkeep.is_sound(copy):
+        if not maintenance.is_sound(copy):
             raise DechaffError("The instance's database is damaged, so no backup was written.")
         contents = _settle(copy)
         progress(0.4, "Compressing")
@@ -138,7 +138,7 @@ def _fill(instance: Instance, backup: Path, progress: Progress) -> Contents:
         progress(0, "Checking the backup")
         contents = _unpack(backup, copy)
         progress(0.3, "Restoring the database")
-        upkeep.overwrite(instance.db.path, copy, make_way)
+        maintenance.overwrite(instance.db.path, copy, make_way)
     except sqlite3.Error as error:
         raise DechaffError(f"The database could not be written ({error}), so nothing was restored.") from None
     finally:
@@ -156,7 +156,7 @@ def _unpack(backup: Path, copy: Path) -> Contents:
                 archive.extract(_DATABASE, copy.parent)  # This checks its CRC.
     except (*ZIP_DAMAGE, TypeError):
         raise damaged from None
-    if known and not upkeep.is_sound(copy):
+    if known and not maintenance.is_sound(copy):
         raise damaged
     if not known or is_newer(copy):
         raise newer

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dechaff.repeats.effect import Effect
+from dechaff.cleaning.effect import Effect
 
 ACTIONS = ("noise", "relevant", "remove", "keep-one", "ignore", "skip")
 ORDERS = ("longest", "frequent", "gain", "leak")

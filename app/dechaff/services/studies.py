@@ -1,16 +1,22 @@
-"""Starting studies and finding their reports. Running one is in `studying`, which is slow to import."""
+"""Starting studies, running them on a corpus as it stands, and finding their reports."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
+from dechaff.cleaning.coverage import Coverage
 from dechaff.errors import InputError
-from dechaff.services import corpora, jobs, runs, uploads
+from dechaff.services.corpus import corpora, uploads
+from dechaff.services.corpus.snapshot import Snapshot, take_snapshot
 from dechaff.services.instance import Instance
-from dechaff.services.runs import Stored
+from dechaff.services.jobs import jobs
+from dechaff.services.training import runs
+from dechaff.services.training.runs import STUDY, Stored, save
 from dechaff.studies.catalog import STUDIES, check_study
-
-__all__ = ["STUDIES", "Words", "check", "get_study", "list_jobs", "list_studies", "start"]
+from dechaff.text.spans import Cuts
+from dechaff.util.arrays import join
+from dechaff.util.plural import counted
+from dechaff.util.progress import Progress, silent, stage
 
 JOB = "study"
 MAX_LEXICON_MB = 100
@@ -68,3 +74,49 @@ def list_studies(instance: Instance, corpus: str) -> list[Stored]:
 
 def get_study(instance: Instance, corpus: str, run_id: int) -> Stored:
     return runs.load_one(instance, corpus, run_id, runs.IS_STUDY, "study")
+
+
+def study(
+    instance: Instance,
+    corpus: str,
+    name: str,
+    words: Words | None = None,
+    user_id: int | None = None,
+    progress: Progress = silent,
+) -> Stored:
+    from dechaff.services.training.datasets import dataset_of
+    from dechaff.studies.runner import StudyInputs, run_study
+
+    words = words or Words()
+    check(name, *vars(words).values())
+    progress(0, "Reading the corpus")
+    snapshot = take_snapshot(instance, corpus)
+    data = dataset_of(snapshot)
+    material = StudyInputs(
+        data=data.with_corrections(data.corrected),
+        ids=[row.name for row in snapshot.rows("name")],
+        texts=snapshot.cleaned_texts,
+        tokenizer=snapshot.corpus.tokenizer,
+        after=lambda count: dataset_of(_rewound(snapshot, count)).with_corrections(data.corrected),
+        positive=words.positive.replace(",", " ").split(),
+        negative=words.negative.replace(",", " ").split(),
+        lexicon=words.read_lexicon(),
+        lexicon_name=words.lexicon.name if words.lexicon else "",
+    )
+    report = run_study(name, material, stage(progress, 0.03, 0.99))
+    if changed := sum(bool(data.remaining[at]) for at in data.corrected):
+        report["notes"].append(
+            f"The labels are the current ones: people changed those of {counted(changed, 'document')}. Corrections "
+            "that a model suggested raise its score, so figures can lie above those of the report on cleaning."
+        )
+    progress(1, "Saving the report")
+    return save(snapshot, STUDY + name, report, user_id, decisions=len(snapshot.decisions))
+
+
+def _rewound(snapshot: Snapshot, count: int) -> Snapshot:
+    """Keep only the first `count` decisions, as far as a dataset is concerned."""
+    kept, coverage = snapshot.decisions[:count], Coverage(snapshot.text.bounds)
+    coverage.apply([ruling for _, ruling in kept])
+    noise = [ruling for _, ruling in kept if ruling.action == "noise"]
+    cuts = Cuts(snapshot.text, join([ruling.starts for ruling in noise]), join([ruling.stops for ruling in noise]))
+    return replace(snapshot, decisions=kept, noise=coverage.noise > 0, remains=coverage.remains, cuts=cuts)

@@ -39,7 +39,7 @@ _SINCE = (
 
 
 @dataclass(frozen=True)
-class New:
+class NewDecision:
     """A decision to append, in the columns of its table."""
 
     action: str
@@ -61,12 +61,12 @@ class New:
     settles: int | None = None
 
     @classmethod
-    def spare(cls, decision_id: int, position: int, name: str) -> "New":
+    def spare(cls, decision_id: int, position: int, name: str) -> "NewDecision":
         text = f"{name}, from decision {decision_id}"
         return cls("spare", "document", NO_ITEM, 0, text, members=[position], about=decision_id)
 
     @classmethod
-    def label(cls, position: int, names: Sequence[str], asked: str, opening: str) -> "New":
+    def label(cls, position: int, names: Sequence[str], asked: str, opening: str) -> "NewDecision":
         return cls(LABEL, "document", NO_ITEM, 0, opening, document=position, labels=names, asked=asked)
 
 
@@ -81,7 +81,7 @@ class Event(NamedTuple):
     bulk_undo_id: int | None
 
 
-def append(db: Connection, corpus_id: int, user_id: int | None, made: Sequence[New]) -> list[int]:
+def append(db: Connection, corpus_id: int, user_id: int | None, made: Sequence[NewDecision]) -> list[int]:
     """Store decisions as one batch, and return their ids."""
     rows = [vars(new) | {"corpus_id": corpus_id, "user_id": user_id} for new in made]
     ids = sorted(db.scalars(insert(decisions).returning(decisions.c.id), rows))

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
-from dechaff.arrays import merge_spans, ranges
 from dechaff.store.database import AnyRow, listed, named
 from dechaff.store.decisions import STATE
 from dechaff.store.tables import decisions, imports, leases, reverts, runs, users
-from dechaff.text.tokenized import Ints
+from dechaff.util.arrays import Ints, merge_spans, ranges
 
 _c, _decision = reverts.c, decisions.c
 

@@ -2,19 +2,26 @@
 
 from dataclasses import replace
 
-from dechaff.counting import counted
-from dechaff.progress import Progress, stage
 from dechaff.reports import blocks
 from dechaff.reports.blocks import StudyReport
-from dechaff.studies.grids import WORDS, dimensions, pool_in_words
-from dechaff.studies.material import Material
-from dechaff.studies.measuring import INTERVALS, Bench, against, best_of
+from dechaff.studies.runner import (
+    INTERVALS,
+    WORDS,
+    StudyInputs,
+    StudyRunner,
+    against,
+    best_of,
+    dimensions,
+    pool_in_words,
+)
+from dechaff.util.plural import counted
+from dechaff.util.progress import Progress, stage
 
 ADDED = (10, 25, 50, 100, 250)
 
 
-def run(material: Material, progress: Progress) -> StudyReport:
-    bench = Bench(material.data)
+def run(material: StudyInputs, progress: Progress) -> StudyReport:
+    bench = StudyRunner(material.data)
     grid = dimensions(bench, ADDED)
     words = bench.run({"words": WORDS}, stage(progress, 0, 0.1))["words"]
     trials = {count: replace(WORDS, projection="pca", dimensions=count, keep_words=True) for count in grid}

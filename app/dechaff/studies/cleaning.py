@@ -4,27 +4,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from dechaff.counting import counted
 from dechaff.learn.dataset import Dataset
-from dechaff.learn.experiment import Recipe
-from dechaff.progress import Progress, stage
+from dechaff.learn.recipe import Recipe
 from dechaff.reports import blocks
 from dechaff.reports.blocks import StudyReport
-from dechaff.studies.grids import MUCH_WORK
-from dechaff.studies.material import Material
-from dechaff.studies.measuring import INTERVALS, Bench, against, measured
+from dechaff.studies.runner import INTERVALS, MUCH_WORK, StudyInputs, StudyRunner, against, measured
+from dechaff.util.plural import counted
+from dechaff.util.progress import Progress, stage
 
 RECIPE = Recipe("thesis")
 STEPS = 8
 
 
-def run(material: Material, progress: Progress) -> StudyReport:
-    bench, total = Bench(material.data), len(material.data.decisions)
+def run(material: StudyInputs, progress: Progress) -> StudyReport:
+    bench, total = StudyRunner(material.data), len(material.data.decisions)
     counts = _counts(material.data, STEPS // 2 if bench.work > MUCH_WORK else STEPS)
     outcomes, removed = {}, {}
     for step, count in enumerate(counts):
         data = material.after(count) if count < total and material.after else material.data
-        here = bench if data is material.data else Bench(data)
+        here = bench if data is material.data else StudyRunner(data)
         share = stage(progress, step / len(counts), (step + 1) / len(counts))
         outcomes[count], removed[count] = here.experiment.run([RECIPE], share)[0], _removed(data)
     # Removing hard documents would look like a gain, so every step is judged on the same ones.

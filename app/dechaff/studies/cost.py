@@ -5,20 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from dechaff.errors import InputError
-from dechaff.learn.svm import SEARCHED
-from dechaff.progress import Progress, stage
+from dechaff.learn.classifiers.svm import SEARCHED
 from dechaff.reports import blocks
 from dechaff.reports.blocks import StudyReport
-from dechaff.reports.charts import shown
-from dechaff.studies.grids import MUCH_WORK, WORDS
-from dechaff.studies.material import Material
-from dechaff.studies.measuring import INTERVALS, Bench, against
+from dechaff.reports.svg import shown
+from dechaff.studies.runner import INTERVALS, MUCH_WORK, WORDS, StudyInputs, StudyRunner, against
+from dechaff.util.progress import Progress, stage
 
 DEFAULT, SEARCH, HARD = "default C", "nested search", "hard margin"
 
 
-def run(material: Material, progress: Progress) -> StudyReport:
-    bench = Bench(material.data)
+def run(material: StudyInputs, progress: Progress) -> StudyReport:
+    bench = StudyRunner(material.data)
     ways = {DEFAULT: WORDS, SEARCH: replace(WORDS, cost="search"), HARD: replace(WORDS, cost="hard")}
     results = bench.run(ways, stage(progress, 0, 0.6))
     usual, searched = results[DEFAULT], results[SEARCH]

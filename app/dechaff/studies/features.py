@@ -3,11 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from dechaff.progress import Progress
 from dechaff.reports.blocks import StudyReport
-from dechaff.studies.grids import WORDS
-from dechaff.studies.material import Material
-from dechaff.studies.measuring import Bench, against, best_of
+from dechaff.studies.runner import WORDS, StudyInputs, StudyRunner, against, best_of
+from dechaff.util.progress import Progress
 
 SETTINGS: dict[str, dict[str, Any]] = {
     "binary": {},
@@ -25,8 +23,8 @@ SETTINGS: dict[str, dict[str, Any]] = {
 }
 
 
-def run(material: Material, progress: Progress) -> StudyReport:
-    bench = Bench(material.data)
+def run(material: StudyInputs, progress: Progress) -> StudyReport:
+    bench = StudyRunner(material.data)
     results = bench.run({name: replace(WORDS, **changed) for name, changed in SETTINGS.items()}, progress)
     binary, best = results["binary"], best_of(results)
     changes = against(binary, results)

@@ -1,17 +1,91 @@
 """Inductive against transductive learning as labels grow scarce, what was learnt, and what nothing learnt."""
 
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from dechaff.counting import counted
-from dechaff.learn.experiment import Trial
-from dechaff.progress import Progress, stage
+import numpy as np
+
+from dechaff.learn.evaluation.conditions import Condition
+from dechaff.learn.evaluation.cross_validation import run_trials
+from dechaff.learn.evaluation.fold_fit import Trial
+from dechaff.learn.evaluation.folds import SEED, Split
+from dechaff.learn.recipe import Recipe
 from dechaff.reports import blocks
 from dechaff.reports.blocks import Block, StudyReport
-from dechaff.studies.grids import DIMENSIONS, MUCH_WORK, WORDS, dimensions
-from dechaff.studies.material import Material
-from dechaff.studies.measuring import INTERVALS, Bench, Result, compare, curves
-from dechaff.studies.mistakes import shared_mistakes
-from dechaff.studies.scarcity import drawn_at_random
+from dechaff.studies.runner import (
+    DIMENSIONS,
+    INTERVALS,
+    MUCH_WORK,
+    WORDS,
+    Key,
+    Result,
+    StudyInputs,
+    StudyRunner,
+    compare,
+    curves,
+    dimensions,
+    measured,
+)
+from dechaff.util.arrays import Bools, Ints
+from dechaff.util.plural import counted
+from dechaff.util.progress import Progress, stage
+
+
+@dataclass(frozen=True)
+class _Scarce(Condition):
+    share: float = 1.0
+
+    def training_part(self, in_fold: Bools, documents: Ints) -> Bools:
+        """Each fold has its own draw, in which a smaller share is part of a larger one."""
+        part = super().training_part(in_fold, documents)
+        rows = np.random.default_rng([SEED, int(in_fold.argmax())]).permutation(np.flatnonzero(part))
+        part[rows[max(1, round(self.share * len(rows))) :]] = False
+        return part
+
+
+def drawn_at_random(
+    bench: StudyRunner, wanted: Mapping[Key, tuple[Recipe, float]], progress: Progress
+) -> dict[Key, Result]:
+    """Run each recipe with its share of every training part. The rest of that part is not seen at all."""
+    experiment = bench.experiment
+    trials = [(recipe, _Scarce(**vars(experiment.condition(recipe)), share=share)) for recipe, share in wanted.values()]
+    outcomes = zip(wanted, run_trials(bench.split, trials, progress), strict=True)
+    return {key: measured(outcome, experiment.answers(outcome), bench.metric) for key, outcome in outcomes}
+
+
+SHOWN = 15
+LETTERS = 240
+
+
+def shared_mistakes(material: StudyInputs, split: Split, results: Sequence[Result]) -> tuple[list[Block], float]:
+    """Return a section that lists them, the surest mistakes first, and their share of the tested documents."""
+    tested = np.flatnonzero(results[0].outcome.tested)
+    wrong = np.array([result.answers.fraction("accuracy")[:, 0] == 0 for result in results])
+    rows = tested[wrong.all(axis=0)]
+    share, parts = len(rows) / len(tested), [blocks.heading("What every model gets wrong")]
+    if not len(rows):
+        return [*parts, blocks.paragraph(f"No document is wrong in all {len(results)} models.")], share
+    parts.append(
+        blocks.paragraph(
+            f"All {len(results)} models are wrong about {counted(len(rows), 'document')}, {share:.1%} of those tested. "
+            "Look there for wrong labels, irony, and text about something else."
+        )
+    )
+    best = max(results, key=lambda result: result.score).outcome
+    truth = split.truth[rows].toarray() > 0
+    rows = rows[np.argsort(np.where(truth, best.scores[rows], np.inf).min(axis=1), kind="stable")[:SHOWN]]
+    documents = split.documents[rows].tolist()
+    listed = [
+        (
+            material.ids[document],
+            *(", ".join(split.classes[n] for n in labels[row].indices) for labels in (split.truth, best.predicted)),
+            " ".join(text[:LETTERS].split()) + "…" * (len(text) > LETTERS),
+        )
+        for row, document, text in zip(rows, documents, material.texts(documents), strict=True)
+    ]
+    columns = dict.fromkeys(("Document", "Label", "Taken for", "Opening"), "text")
+    return [*parts, blocks.table("The surest mistakes", columns, listed, "As the best model ranks them.")], share
+
 
 INDUCTIVE, TRANSDUCTIVE, PROJECTED = "inductive", "transductive", "transductive on PCA"
 SHARES = (0.05, 0.1, 0.25, 0.5, 0.75, 1.0)
@@ -19,8 +93,8 @@ TOP_WORDS = 20
 CLASSES_SHOWN = 10
 
 
-def run(material: Material, progress: Progress) -> StudyReport:
-    bench = Bench(material.data)
+def run(material: StudyInputs, progress: Progress) -> StudyReport:
+    bench = StudyRunner(material.data)
     shares = [share for share in SHARES if share * bench.training >= 2 or share == 1]
     components = dimensions(bench, DIMENSIONS[:3] if bench.work > MUCH_WORK else DIMENSIONS)[-1]
     transductive = replace(WORDS, model="tsvm")
@@ -72,7 +146,7 @@ def run(material: Material, progress: Progress) -> StudyReport:
 
 
 def _draw(
-    bench: Bench, results: dict[tuple[str, float], Result], how: str, label: str
+    bench: StudyRunner, results: dict[tuple[str, float], Result], how: str, label: str
 ) -> tuple[dict[float, str], list[Block]]:
     """Return, by share, what transduction does in words; and a plot and a table."""
     changes = compare({key: (results[INDUCTIVE, key[1]], results[key]) for key in results if key[0] != INDUCTIVE})
@@ -90,7 +164,7 @@ def _draw(
     ]
 
 
-def _top_words(bench: Bench, title: str, result: Result) -> Block:
+def _top_words(bench: StudyRunner, title: str, result: Result) -> Block:
     largest = sorted((-bench.split.truth.getnnz(axis=0)).argsort(kind="stable")[:CLASSES_SHOWN])
     groups = {bench.split.classes[label]: result.outcome.top_words[label][:TOP_WORDS] for label in largest}
     which = "" if len(largest) == len(bench.split.classes) else f", for the {len(largest)} largest classes"

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import beta
 
-from dechaff.counting import counted
 from dechaff.errors import InputError
-from dechaff.learn.concepts import dip, directions, ends
-from dechaff.learn.features import Features, word_counts
-from dechaff.learn.lsa import LSA
-from dechaff.learn.mapping import common_words, sample
-from dechaff.learn.metrics import SIGNIFICANCE
-from dechaff.progress import Progress
+from dechaff.learn.evaluation.metrics import SIGNIFICANCE
+from dechaff.learn.explore.concept_space import dip, directions, ends
+from dechaff.learn.explore.fit import common_words, sample
+from dechaff.learn.features.counts import Features, word_counts
+from dechaff.learn.features.lsa import LSA
 from dechaff.reports import blocks
 from dechaff.reports.blocks import Block, StudyReport
-from dechaff.studies.material import Material
-from dechaff.text.tokenized import Floats
+from dechaff.studies.runner import StudyInputs
+from dechaff.util.arrays import Floats
+from dechaff.util.plural import counted
+from dechaff.util.progress import Progress
 
 DIMENSIONS = 1250
 MAX_DOCUMENTS = 30_000
@@ -30,7 +30,7 @@ _COLOURS = 6
 _DIPPED_WORDS = 300
 
 
-def run(material: Material, progress: Progress) -> StudyReport:
+def run(material: StudyInputs, progress: Progress) -> StudyReport:
     data = material.data
     everyone = np.flatnonzero(data.remaining & (np.diff(data.cleaned.bounds) > 0))
     documents = sample(everyone, MAX_DOCUMENTS)

@@ -3,26 +3,24 @@
 from itertools import combinations
 from typing import Any
 
-from dechaff.counting import with_and
-from dechaff.learn import curves
-from dechaff.learn.experiment import Recipe
-from dechaff.learn.figures import FIGURES
+from dechaff.learn.evaluation import curves
+from dechaff.learn.evaluation.names import FIGURES
+from dechaff.learn.evaluation.significance import TESTS, yang_liu
+from dechaff.learn.recipe import Recipe
 from dechaff.learn.registry import MODELS, WORD_MODELS
-from dechaff.learn.significance import TESTS, yang_liu
-from dechaff.progress import Progress, stage
 from dechaff.reports import blocks
 from dechaff.reports.blocks import Block, StudyReport
-from dechaff.studies.grids import MUCH_WORK
-from dechaff.studies.material import Material
-from dechaff.studies.measuring import Bench, Result, against
+from dechaff.studies.runner import MUCH_WORK, Result, StudyInputs, StudyRunner, against
+from dechaff.util.plural import with_and
+from dechaff.util.progress import Progress, stage
 
 YANG_LIU = ("svm", "knn", "llsf", "neural-net", "naive-bayes")
 COLUMNS = ("micro_recall", "micro_precision", "micro_f1", "macro_f1")
 CLASSES_SHOWN = 10
 
 
-def run(material: Material, progress: Progress) -> StudyReport:
-    bench = Bench(material.data)
+def run(material: StudyInputs, progress: Progress) -> StudyReport:
+    bench = StudyRunner(material.data)
     left_out = [name for name, spec in MODELS.items() if 0 < (spec.max_documents or 0) < bench.largest_training]
     left_out += ["tsvm"] * (bench.work > MUCH_WORK)
     results = bench.run({name: Recipe(name) for name in WORD_MODELS if name not in left_out}, stage(progress, 0, 0.95))
@@ -77,7 +75,7 @@ def run(material: Material, progress: Progress) -> StudyReport:
     )
 
 
-def _ranking(bench: Bench, results: dict[str, Result]) -> tuple[list[Block], dict[str, Any]]:
+def _ranking(bench: StudyRunner, results: dict[str, Result]) -> tuple[list[Block], dict[str, Any]]:
     """Return a section on how well the scores rank documents, and each model's break-even points."""
     classes, truth = bench.split.classes, next(iter(results.values())).answers.truth
     largest = (-truth.getnnz(axis=0)).argsort(kind="stable")[:CLASSES_SHOWN].tolist()

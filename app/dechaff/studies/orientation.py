@@ -1,22 +1,149 @@
-"""Orientation from seed words, and similarity to a lexicon's categories and to other documents, as features."""
+"""Orientation from seed words, and similarity to a lexicon's categories and other documents, alone and as features."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from dechaff.counting import counted, with_and
-from dechaff.learn.experiment import Fold, Trial
-from dechaff.learn.folds import SEED
-from dechaff.learn.orientation import WINDOW, Anchors, Orientation
-from dechaff.progress import Progress, stage
+from dechaff.errors import InputError
+from dechaff.formats.readers.lexicon import read_lexicon
+from dechaff.learn.evaluation.curves import ranking
+from dechaff.learn.evaluation.fold_fit import Fold, Trial
+from dechaff.learn.evaluation.folds import SEED
+from dechaff.learn.explore.concept_space import ends
+from dechaff.learn.explore.orientation import WINDOW, Anchors, Finder, Orientation, pseudo_documents
 from dechaff.reports import blocks
 from dechaff.reports.blocks import Block, StudyReport
-from dechaff.studies import leanings
-from dechaff.studies.grids import WORDS, dimensions, pool_in_words
-from dechaff.studies.material import Material
-from dechaff.studies.measuring import INTERVALS, Bench, Result, against, compare, curves
-from dechaff.studies.seeds import Seeds, prepare
-from dechaff.text.tokenized import Floats
+from dechaff.studies.runner import (
+    INTERVALS,
+    WORDS,
+    Result,
+    StudyInputs,
+    StudyRunner,
+    against,
+    compare,
+    curves,
+    dimensions,
+    pool_in_words,
+)
+from dechaff.text.tokens import words_of_each
+from dechaff.util.arrays import Bools, Floats
+from dechaff.util.plural import counted, with_and
+from dechaff.util.progress import Progress, stage
+
+DEFAULTS = {
+    "positive": ("good", "nice", "excellent", "positive", "fortunate", "correct", "superior"),
+    "negative": ("bad", "nasty", "poor", "negative", "unfortunate", "wrong", "inferior"),
+}
+"""Those of Turney and Littman (2003)."""
+
+
+@dataclass(frozen=True)
+class Seeds:
+    anchors: Anchors
+    holders: dict[str, dict[str, int]]
+    """By side and seed: how many remaining documents have it."""
+    missing: list[str]
+    """The sides of which no seed is in two documents."""
+    categories: list[str]
+    """The names of the rows of `anchors.categories`."""
+
+
+def prepare(material: StudyInputs, bench: StudyRunner, dimensions: int) -> Seeds:
+    """Refuse words of the user's own that the corpus lacks. The default ones may be missing."""
+    recipe = replace(WORDS, projection="pca", dimensions=dimensions).resolved()
+    condition = bench.experiment.condition(recipe)
+    names, documents = condition.features.names, np.concatenate([bench.split.documents, condition.pool])
+    remaining = material.data.remaining[documents]
+    finder = Finder(material.data.cleaned, documents, names)
+    given = {"positive": material.positive, "negative": material.negative}
+    holders, found = {}, {}
+    for side, own in given.items():
+        seeds = list(own or DEFAULTS[side])
+        phrases = dict(zip(seeds, words_of_each(seeds, material.tokenizer), strict=True))
+        holders[side] = {s: int(remaining[np.unique(finder.rows(finder.find(phrases[s])))].sum()) for s in phrases}
+        found[side] = [phrases[seed] for seed in phrases if holders[side][seed] > 1]
+        if own and not found[side]:
+            raise InputError(f"None of the {side} seed words is in two documents. Choose words that this corpus uses.")
+    if found["positive"] and set(found["positive"]) == set(found["negative"]):
+        raise InputError("The positive and the negative seed words that this corpus uses are the same. Give opposites.")
+    lexicon = {} if material.lexicon is None else read_lexicon(material.lexicon, material.lexicon_name or "The lexicon")
+    entries = list({entry: None for words in lexicon.values() for entry in words})
+    phrase_of = dict(zip(entries, words_of_each(entries, material.tokenizer), strict=True))
+    categories = pseudo_documents([[phrase_of[entry] for entry in words] for words in lexicon.values()], names)
+    used = categories @ (condition.features.matrix[remaining].getnnz(axis=0) > 1) > 0
+    if lexicon and not used.any():
+        raise InputError(f"No word of {material.lexicon_name} is in two documents. Is it in the corpus's language?")
+    near = [finder.near(phrases) for phrases in found.values()]
+    anchors = Anchors(pseudo_documents(list(found.values()), names), near, categories[used], recipe)
+    missing = [side for side, phrases in found.items() if not phrases]
+    return Seeds(anchors, holders, missing, [name for name, kept in zip(lexicon, used, strict=True) if kept])
+
+
+TRANSDUCTIVE = (
+    "What the seed words say by themselves (the word lists, and the tables of that section) is worked out once from "
+    "all the text, that of the documents being judged included. No classifier uses it."
+)
+_SHOWN = 15
+
+
+def describe(bench: StudyRunner, seeds: Seeds) -> tuple[list[Block], dict[str, Any]]:
+    """Return the blocks and their figures."""
+    condition, split = bench.experiment.condition(seeds.anchors.recipe), bench.split
+    seen = np.flatnonzero(bench.experiment.dataset.remaining[np.concatenate([split.documents, condition.pool])])
+    rows = np.flatnonzero(condition.present)
+    whole = Orientation(seeds.anchors, condition.features, seen, rows)
+    columns = whole.basis.columns
+    names = [condition.features.names[at] for at in columns.tolist()]
+    by_word = {"PMI": whole.word_pmi, "LSA": whole.word_lsa()}
+    by_document = {"PMI": whole.pmi(), "LSA": whole.lsa(), "LSA, stretched": whole.lsa(1)}
+
+    others = seeds.anchors.seeds[:, columns].getnnz(axis=0) == 0
+    spread = condition.features.matrix[seen].getnnz(axis=0)[columns]
+    shown = others & (spread >= max(2, len(seen) // 200))
+    groups = {}
+    for way, weights in by_word.items():
+        groups[f"{way}, positive"], groups[f"{way}, negative"] = ends(names, weights * shown, _SHOWN)
+    parts = [blocks.words("The words that lean most", groups, "The seeds themselves and rare words are left out.")]
+
+    truth = split.truth[rows].tocsc()
+    members = {name: truth[:, at].indices for at, name in enumerate(split.classes) if truth[:, at].nnz}
+    order = sorted(members, key=lambda name: -by_document["PMI"][members[name]].mean())
+    means = [(n, len(members[n]), *(each[members[n]].mean() for each in by_document.values())) for n in order[:100]]
+    heads = {"Class": "text", "Documents": "number"} | dict.fromkeys(by_document, "number")
+    parts.append(blocks.table("Mean orientation by class", heads, means))
+    figures: dict[str, Any] = {}
+    if bench.planes == 1:
+        figures["positive_class"] = positive = order[0]
+        caption = (
+            f"A document is called “{positive}”, the class with the higher mean PMI, if its orientation is above zero. "
+            "The ROC area needs no threshold; chance is 50%."
+        )
+        is_member = np.isin(np.arange(len(rows)), members[positive])
+        figures["unsupervised"] = _judge(by_document, is_member)
+        parts.append(_table("Documents by their sign", figures["unsupervised"], caption))
+    sides = [[at for at, n in enumerate(seeds.categories) if n.lower().startswith(s)] for s in ("positiv", "negativ")]
+    good, bad = (seeds.anchors.categories[side][:, columns].getnnz(axis=0) > 0 for side in sides)
+    judged = others & (good != bad)
+    if good[judged].any() and bad[judged].any():
+        caption = f"The {judged.sum():,} words of the corpus that the lexicon calls either positive or negative."
+        scores = {way: weights[judged] for way, weights in by_word.items()}
+        figures["lexicon_words"] = _judge(scores, good[judged])
+        parts.append(_table("Words by their sign", figures["lexicon_words"], caption))
+    return parts, figures
+
+
+def _judge(scores: dict[str, Floats], truth: Bools) -> dict[str, dict[str, float]]:
+    return {
+        way: {"accuracy": ((each > 0) == truth).mean(), "roc_auc": ranking(truth, each)["roc_auc"]}
+        for way, each in scores.items()
+    }
+
+
+def _table(title: str, judged: dict[str, dict[str, float]], caption: str) -> Block:
+    columns = {"Orientation": "text", "Accuracy": "percent", "ROC area": "percent"}
+    return blocks.table(title, columns, [(way, *each.values()) for way, each in judged.items()], caption)
+
 
 RANDOM = 181
 """As many as the thesis compares with, unless a lexicon has another number of categories."""
@@ -56,8 +183,8 @@ class _Feature:
         return fitted.to_documents(np.random.default_rng([SEED, fold.number]).permutation(training)[: int(self.amount)])
 
 
-def run(material: Material, progress: Progress) -> StudyReport:
-    bench = Bench(material.data)
+def run(material: StudyInputs, progress: Progress) -> StudyReport:
+    bench = StudyRunner(material.data)
     # With as many dimensions as documents, words that keep the same company would not be drawn together.
     size = min(dimensions(bench, (50, 100, 250, 500))[-1], max(2, (bench.training + bench.unlabelled) // 3))
     progress(0, "Finding the seed words")
@@ -84,7 +211,7 @@ def run(material: Material, progress: Progress) -> StudyReport:
         )
         parts += _stretched(bench, {key: found[key] for key in stretching})
         progress(0.9, "Scoring the words")
-        described, more = leanings.describe(bench, seeds)
+        described, more = describe(bench, seeds)
         parts += [blocks.heading("What the seed words say by themselves"), *described]
         figures |= more
     if seeds.categories:
@@ -103,14 +230,14 @@ def run(material: Material, progress: Progress) -> StudyReport:
         f"of its rates within {WINDOW} tokens of a positive and of a negative seed, counted in the same text and "
         "shrunk towards zero; a document's is the mean over its words."
     )
-    return bench.report(finding, parts, method, [] if seeds.missing else [leanings.TRANSDUCTIVE], **figures)
+    return bench.report(finding, parts, method, [] if seeds.missing else [TRANSDUCTIVE], **figures)
 
 
 def _alone(anchors: Anchors, kind: str, amount: float = 0) -> Trial:
     return Trial(replace(WORDS, scaling="centre"), extra=_Feature(anchors, kind, amount), extra_only=True)
 
 
-def _trials(bench: Bench, seeds: Seeds) -> dict[str, Trial]:
+def _trials(bench: StudyRunner, seeds: Seeds) -> dict[str, Trial]:
     anchors, trials = seeds.anchors, {}
     if not seeds.missing:
         trials[PMI], trials[LSA] = _alone(anchors, "pmi"), _alone(anchors, "lsa")
@@ -136,7 +263,7 @@ def _stretching(anchors: Anchors) -> dict[tuple[str, float], Trial]:
     return {(name, power): _alone(anchors, kind, power) for name, kind in kinds.items() for power in POWERS}
 
 
-def _stretched(bench: Bench, results: dict[tuple[str, float], Result]) -> list[Block]:
+def _stretched(bench: StudyRunner, results: dict[tuple[str, float], Result]) -> list[Block]:
     changes = compare({key: (results[key[0], 0], result) for key, result in results.items() if key[1]})
     return [
         blocks.heading("Stretching along the bipolar axes"),

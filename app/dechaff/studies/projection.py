@@ -5,29 +5,42 @@ from dataclasses import replace
 
 import numpy as np
 
-from dechaff.counting import counted
 from dechaff.errors import InputError
-from dechaff.learn.experiment import Recipe
-from dechaff.progress import Progress, stage
+from dechaff.learn.recipe import Recipe
 from dechaff.reports import blocks
 from dechaff.reports.blocks import StudyReport
-from dechaff.studies.grids import DIMENSIONS, WORDS, dimensions, pool_in_words
-from dechaff.studies.material import Material
-from dechaff.studies.measuring import INTERVALS, Bench, Difference, Result, against, curves, keeps_up
+from dechaff.studies.runner import (
+    DIMENSIONS,
+    INTERVALS,
+    WORDS,
+    Difference,
+    Result,
+    StudyInputs,
+    StudyRunner,
+    against,
+    curves,
+    dimensions,
+    keeps_up,
+    pool_in_words,
+)
+from dechaff.util.plural import counted
+from dechaff.util.progress import Progress, stage
 
 PROJECTIONS = {"LSA": "lsa", "PCA": "pca", "random": "random"}
 UNPOOLED = "PCA of the labelled text"
 
 
-def run(material: Material, progress: Progress) -> StudyReport:
+def run(material: StudyInputs, progress: Progress) -> StudyReport:
     data = material.data
-    bench = Bench(data)
+    bench = StudyRunner(data)
     grid = dimensions(bench, DIMENSIONS)
     words = bench.run({"words": WORDS}, stage(progress, 0, 0.03))["words"]
     share = 0.8 if bench.unlabelled else 1
     results = bench.run(_trials(PROJECTIONS, grid), stage(progress, 0.03, share))
     if bench.unlabelled:
-        alone = Bench(replace(data, remaining=data.remaining & np.array([bool(labels) for labels in data.labels])))
+        alone = StudyRunner(
+            replace(data, remaining=data.remaining & np.array([bool(labels) for labels in data.labels]))
+        )
         with suppress(InputError):  # The labelled text alone may be too little to project.
             results |= alone.run(_trials({UNPOOLED: "pca"}, dimensions(alone, DIMENSIONS)), stage(progress, share, 1))
     changes = against(words, results)

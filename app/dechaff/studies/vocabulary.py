@@ -3,12 +3,10 @@
 from dataclasses import replace
 from itertools import takewhile
 
-from dechaff.progress import Progress
 from dechaff.reports import blocks
 from dechaff.reports.blocks import StudyReport
-from dechaff.studies.grids import MUCH_WORK, WORDS
-from dechaff.studies.material import Material
-from dechaff.studies.measuring import INTERVALS, Bench, against, curves, keeps_up
+from dechaff.studies.runner import INTERVALS, MUCH_WORK, WORDS, StudyInputs, StudyRunner, against, curves, keeps_up
+from dechaff.util.progress import Progress
 
 SOFT, HARD = "default C", "hard margin"
 MINIMA = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500)
@@ -16,8 +14,8 @@ HARD_MINIMA = (2, 5, 10)
 """The thesis's. With fewer words the classes stop being separable, and a hard margin means nothing."""
 
 
-def run(material: Material, progress: Progress) -> StudyReport:
-    bench = Bench(material.data)
+def run(material: StudyInputs, progress: Progress) -> StudyReport:
+    bench = StudyRunner(material.data)
     minima = [least for least in MINIMA if least <= max(3, bench.training // 5)]
     trials = {(SOFT, least): replace(WORDS, min_df=least) for least in minima}
     if bench.work <= MUCH_WORK:

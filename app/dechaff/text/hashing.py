@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dechaff.arrays import offsets
-from dechaff.text.tokenized import Ints
+from dechaff.util.arrays import Ints, offsets
 
 Hashes = NDArray[np.uint64]
 

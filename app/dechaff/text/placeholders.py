@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dechaff.arrays import distinct, join, locate
 from dechaff.text.hashing import Hashes, hash_words
 from dechaff.text.standard import EMAIL, NUMBER, URL, fold
-from dechaff.text.tokenized import Ints
-from dechaff.text.tokens import Located, tokenize
+from dechaff.text.tokens import TokenSpans, tokenize
+from dechaff.util.arrays import Ints, distinct, join, locate
 
 TextReader = Callable[[list[int]], Sequence[str]]
 """Gives the texts of the documents at these positions."""
@@ -113,7 +112,7 @@ def redact(texts: Sequence[str], passages: Sequence[Sequence[str]], tokenizer: s
 class Spellings:
     """How the tokens of a corpus are written. Its word numbers do not say, so the texts are read when needed."""
 
-    def __init__(self, located: Located, read: TextReader) -> None:
+    def __init__(self, located: TokenSpans, read: TextReader) -> None:
         self._located, self._read = located, read
         self._hashed, self._hashes = join([]), hash_words([])
 

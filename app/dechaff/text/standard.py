@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from dechaff.text.tokenized import Bools, Ints
+from dechaff.util.arrays import Bools, Ints
 
 NUMBER, URL, EMAIL = "<number>", "<url>", "<email>"
 

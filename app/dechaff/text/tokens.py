@@ -1,4 +1,4 @@
-"""Turns texts into word numbers and offsets, with either tokeniser."""
+"""Many texts as one array of word numbers, with offsets, by either tokeniser."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,11 +7,29 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from dechaff.arrays import batches, join, locate, offsets, run_starts
 from dechaff.errors import check_choice
 from dechaff.text import standard, thesis
 from dechaff.text.hashing import Hashes, SpanHasher, code_points
-from dechaff.text.tokenized import Ints, Tokenized
+from dechaff.util.arrays import Bools, Ints, batches, join, locate, offsets, run_starts
+
+
+@dataclass(frozen=True)
+class Tokenized:
+    """Document `d` is `[words[t] for t in tokens[bounds[d]:bounds[d + 1]]]`."""
+
+    words: list[str]
+    tokens: Ints
+    bounds: Ints
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def without(self, dropped: Bools) -> "Tokenized":
+        """Return the same documents less the tokens marked in `dropped`, shape (n_tokens,)."""
+        return Tokenized(
+            self.words, self.tokens[~dropped], self.bounds - np.flatnonzero(dropped).searchsorted(self.bounds)
+        )
+
 
 _BATCH_CHARACTERS = 1 << 18
 _CACHE_BITS = 20
@@ -19,7 +37,7 @@ _SLOTS_PER_WORD = 3
 
 
 @dataclass(frozen=True)
-class Located(Tokenized):
+class TokenSpans(Tokenized):
     """Token `t` stands at `starts[t]:ends[t]` in its document, in code points."""
 
     starts: Ints
@@ -41,14 +59,14 @@ class Located(Tokenized):
         return [self.words[token] for token in self.tokens[start:stop].tolist()]
 
 
-def concatenate(words: list[str], parts: Sequence[Located]) -> Located:
+def concatenate(words: list[str], parts: Sequence[TokenSpans]) -> TokenSpans:
     """Join parts that one tokeniser made."""
 
     def joined(arrays: list[Ints]) -> Ints:
         return np.concatenate([np.zeros(0, np.int32), *arrays], dtype=np.int32)
 
     origins = offsets(np.array([len(part.tokens) for part in parts], np.int64)).tolist()
-    return Located(
+    return TokenSpans(
         words,
         joined([part.tokens for part in parts]),
         offsets(joined([np.diff(part.bounds) for part in parts])),
@@ -96,7 +114,7 @@ class Tokenizer:
         self._numbers = {word: number for number, word in enumerate(self.words)}
         self._met = _Spellings(_CACHE_BITS)
 
-    def __call__(self, texts: Sequence[str]) -> Located:
+    def __call__(self, texts: Sequence[str]) -> TokenSpans:
         lengths = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
         groups = batches(offsets(lengths), _BATCH_CHARACTERS)
         return concatenate(self.words, [self._locate(texts[a:b], lengths[a:b]) for a, b in groups])
@@ -107,7 +125,7 @@ class Tokenizer:
             self.words.append(word)
         return number
 
-    def _locate(self, texts: Sequence[str], lengths: Ints) -> Located:
+    def _locate(self, texts: Sequence[str], lengths: Ints) -> TokenSpans:
         """Scan the texts as one, with a line break round each."""
         text = "\n".join(["", *texts, ""])
         codes, origins = code_points(text), offsets(lengths) + 1
@@ -116,7 +134,7 @@ class Tokenizer:
         lines = starts.searchsorted(np.flatnonzero((codes == ord("\n")) | (codes == ord("\r"))))
         lines = lines[run_starts(lines) & (lines < len(starts))]
         origin = np.repeat(origins[:-1], np.diff(bounds))
-        return Located(self.words, tokens, bounds, starts - origin, ends - origin, lines)
+        return TokenSpans(self.words, tokens, bounds, starts - origin, ends - origin, lines)
 
     def _scan_thesis(self, text: str, _: NDArray[np.uint32], origins: Ints) -> tuple[Ints, Ints, Ints]:
         scans = [(origin, *thesis.scan(text[origin : end - 1])) for origin, end in pairwise(origins.tolist())]
@@ -139,7 +157,7 @@ class Tokenizer:
         return tokens, starts, ends
 
 
-def tokenize(texts: Sequence[str], tokenizer: str = "standard") -> Located:
+def tokenize(texts: Sequence[str], tokenizer: str = "standard") -> TokenSpans:
     return Tokenizer(tokenizer)(texts)
 
 

@@ -6,41 +6,32 @@ from flask import Flask
 
 from dechaff.paths import ROOT
 from dechaff.services.instance import Instance
-from dechaff.web import (
-    access,
+from dechaff.web import errors, params, security
+from dechaff.web.api import routes
+from dechaff.web.pages import (
     accounts,
-    api,
     browsing,
-    comparisons,
-    copies,
     corpora,
     documents,
-    errors,
     explore,
     exports,
-    failures,
     history,
     imports,
     labelling,
     people,
-    predicting,
-    protection,
+    predict,
     reports,
     review,
-    rules,
     settings,
     studies,
     suspects,
     team,
-    values,
 )
 
 BLUEPRINTS = (
     accounts,
-    api,
+    routes,
     browsing,
-    comparisons,
-    copies,
     corpora,
     documents,
     explore,
@@ -49,10 +40,9 @@ BLUEPRINTS = (
     imports,
     labelling,
     people,
-    predicting,
+    predict,
     reports,
     review,
-    rules,
     settings,
     studies,
     suspects,
@@ -62,13 +52,13 @@ BLUEPRINTS = (
 
 def create_app(instance: Instance, *, hosts: Sequence[str] = ()) -> Flask:
     """Return the application for one instance. It answers to the loopback names and to `hosts`."""
-    app = protection.App("dechaff", root_path=str(ROOT), instance_path=str(instance.folder))
+    app = security.App("dechaff", root_path=str(ROOT), instance_path=str(instance.folder))
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    values.install(app)
-    protection.install(app, instance, hosts)
-    access.install(app, instance)
+    params.install(app)
+    security.install_protection(app, instance, hosts)
+    security.install_sign_in(app, instance)
     errors.install(app)
-    failures.install(app)
+    errors.install_log(app)
     for module in BLUEPRINTS:
         app.register_blueprint(module.bp)
     return app

@@ -15,7 +15,7 @@ from waitress.parser import HTTPRequestParser
 from waitress.server import TcpWSGIServer
 
 from dechaff.errors import StorageError, explain
-from dechaff.web.protection import MAX_BODY
+from dechaff.web.security import MAX_BODY
 
 THREADS = 8
 """For quick requests. A slow one has a thread of its own."""

@@ -1,4 +1,7 @@
-"""Turning any failure into an answer: JSON for a program, a page for a person."""
+"""Turning any failure into an answer, JSON for a program or a page for a person, and a line in the log."""
+
+import logging
+import re
 
 from flask import Flask, Response, current_app, jsonify, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -6,7 +9,7 @@ from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from dechaff.errors import DechaffError, NeedsConfirmationError, StorageError, explain
-from dechaff.web.access import NotSignedInError, visitor
+from dechaff.web.security import NotSignedInError, visitor
 
 _MESSAGES = {
     404: "There is nothing at this address.",
@@ -69,3 +72,25 @@ def _answer(error: DechaffError | HTTPException) -> ResponseReturnValue:
         response.headers["WWW-Authenticate"] = "Bearer"
     response.allow.update(getattr(error, "valid_methods", None) or ())
     return response, status
+
+
+log = logging.getLogger(__name__)
+
+# Someone else was first, or a second yes is needed: both are part of ordinary work.
+_ORDINARY = 409
+
+
+def install_log(app: Flask) -> None:
+    app.after_request(_note)
+
+
+def _note(response: Response) -> Response:
+    status, user = response.status_code, visitor()
+    if status >= 400 and status != _ORDINARY:
+        # The route, not the address: that may hold a sign-in link, a document's id or what was searched for.
+        route = f"{request.method} {request.url_rule}" if request.url_rule else "(no such route)"
+        # Behind a proxy the client's address comes from a header.
+        client = re.sub(r"[^\w.:]", "?", request.remote_addr or "")[:45]
+        level = logging.ERROR if status >= 500 else logging.WARNING
+        log.log(level, "%s %s from %s%s", status, route, client, f" by {user.name!r}" if user else "")
+    return response

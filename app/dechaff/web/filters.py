@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from flask import Blueprint
 from markupsafe import Markup, escape
 
-from dechaff.counting import counted
 from dechaff.services.shapes import DocumentView, Piece
+from dechaff.util.plural import counted
 
 bp = Blueprint("filters", __name__)
 bp.add_app_template_filter(counted)

@@ -11,14 +11,14 @@ from dataclasses import dataclass
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from dechaff import logs
 from dechaff.errors import DechaffError, InputError
 from dechaff.services.address import Address, host_name
+from dechaff.services.corpus.view import warm_up
 from dechaff.services.instance import Instance
-from dechaff.services.warming import warm_up
+from dechaff.util import logs
 from dechaff.web import create_app
 from dechaff.web.connections import Server
-from dechaff.web.protection import allowed_hosts
+from dechaff.web.security import allowed_hosts
 
 _REACHED_AS = {"0.0.0.0": "127.0.0.1", "::": "localhost", "::1": "localhost"}
 

@@ -1,13 +1,34 @@
-"""CSV as RFC 4180 has it, in UTF-8."""
+"""CSV as RFC 4180 has it, in UTF-8, with users' text kept from running as a formula."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
-from dechaff.counting import counted
-from dechaff.formats.spreadsheet import inert
 from dechaff.formats.writers import Output
-from dechaff.formats.writers.rows import Row, to_text
-from dechaff.formats.writers.spool import Spool
+from dechaff.formats.writers.rows import Row, Spool, to_text
+from dechaff.util.plural import counted
+
+Cell = TypeVar("Cell")
+
+# The full-width signs start a formula too, in East Asian locales.
+_FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f]*[=+\-@＝＋－＠]")
+_CURRENCY = r"[$¢£¤¥\u20a0-\u20c0]"
+_GAP = r"[ \xa0\u2009\u202f]"
+# No letter but the exponent's, no operator and no bracket, so nothing that a formula could use.
+_NUMBER = re.compile(
+    rf"""{_GAP}* [+\-＋－] (?:{_CURRENCY}{_GAP}?)?
+    (?=[.,٫]?\d) \d*+ (?:(?:[.,'’٬]|{_GAP}) \d{{3}}(?!\d) | ,\d\d(?=,))*+  # in groups of three, or of two as in India
+    (?:[.,٫]\d*+)? (?:[eE][+-]?\d++)? (?:{_GAP}?(?:[%‰]|{_CURRENCY}))? {_GAP}*""",
+    re.VERBOSE,
+)
+
+
+def inert(cell: Cell) -> Cell | str:
+    """Put an apostrophe before text that would run as a formula. Numbers stay, in any locale's spelling."""
+    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+        return f"'{cell}"
+    return cell
 
 
 def write(rows: Iterable[Row], output: Output) -> int:

@@ -1,12 +1,16 @@
-"""Documents as rows of JSON values."""
+"""Documents as rows of JSON values, and rows held on disk until a table's header is known."""
 
 import json
+import marshal
 from collections.abc import Container, Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 import orjson
 
 from dechaff.formats.document import Document
+from dechaff.formats.writers import Output
 
 Row = dict[str, Any]
 
@@ -60,3 +64,37 @@ def to_json(value: Any) -> bytes:
 def to_text(value: Any) -> str:
     """Return what a text cell holds: a string as it is, nothing for null, and JSON for all else."""
     return value if isinstance(value, str) else "" if value is None else to_json(value).decode()
+
+
+_BATCH = 32
+
+
+class Spool:
+    def __init__(self, rows: Iterable[Row], output: Output) -> None:
+        self._path = output.scratch / "rows"
+        self.count = 0
+        seen: Row = dict.fromkeys(output.columns)
+        rows = iter(rows)
+        with self._path.open("wb") as file:
+            while batch := list(islice(rows, _BATCH)):
+                for row in batch:
+                    seen.update(row)
+                self.count += len(batch)
+                file.writelines(framed(batch))
+        self.columns = list(seen)
+        """In the order in which they first appeared."""
+
+    def __iter__(self) -> Iterator[Row]:
+        return chain.from_iterable(read_frames(self._path))
+
+
+def framed(value: Any) -> tuple[bytes, bytes]:
+    """Return the bytes to write for plain data. With its length first, it is read back in one call."""
+    data = marshal.dumps(value, 4)
+    return len(data).to_bytes(8), data
+
+
+def read_frames(path: Path) -> Iterator[Any]:
+    with path.open("rb") as file:
+        while size := file.read(8):
+            yield marshal.loads(file.read(int.from_bytes(size)))

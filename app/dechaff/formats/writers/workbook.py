@@ -16,11 +16,10 @@ from xlsxwriter.worksheet import Worksheet
 
 from dechaff.errors import InputError
 from dechaff.formats.writers import Output
-from dechaff.formats.writers.rows import Row, to_text
-from dechaff.formats.writers.spool import Spool
+from dechaff.formats.writers.rows import Row, Spool, to_text
 
-MOST_ROWS = 1_048_575
-MOST_COLUMNS = 16_384
+MAX_ROWS = 1_048_575
+MAX_COLUMNS = 16_384
 LONGEST_CELL = 32_767
 _LARGEST_WHOLE = 10**15 - 1
 _ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff_](?:(?<!_)|(?=x[0-9A-Fa-f]{4}))")
@@ -69,8 +68,8 @@ def _system_errors() -> Iterator[None]:
 
 def write(rows: Iterable[Row], output: Output) -> int:
     spool = Spool(_fitting(rows), output)
-    if len(spool.columns) > MOST_COLUMNS:
-        raise InputError(f"There are {len(spool.columns):,} columns, and a sheet holds {MOST_COLUMNS:,}. {_CURE}")
+    if len(spool.columns) > MAX_COLUMNS:
+        raise InputError(f"There are {len(spool.columns):,} columns, and a sheet holds {MAX_COLUMNS:,}. {_CURE}")
     options = {"constant_memory": True, "tmpdir": str(output.scratch)}
     with _system_errors(), xlsxwriter.Workbook(output.scratch / "unused.xlsx", options) as book:
         book._get_packager = lambda: _Packager(output.path)
@@ -98,8 +97,8 @@ def write(rows: Iterable[Row], output: Output) -> int:
 def _fitting(rows: Iterable[Row]) -> Iterator[Row]:
     """Yield each row's cells, and refuse at the first that a sheet cannot hold."""
     for number, row in enumerate(rows, 1):
-        if number > MOST_ROWS:
-            raise InputError(f"Document “{row['id']}” is past the {MOST_ROWS:,} rows that a sheet holds. {_CURE}")
+        if number > MAX_ROWS:
+            raise InputError(f"Document “{row['id']}” is past the {MAX_ROWS:,} rows that a sheet holds. {_CURE}")
         cells = {name: _cell(value) for name, value in row.items()}
         for name, cell in cells.items():
             if (length := max(_length(cell), _length(name))) > LONGEST_CELL:

@@ -1,1 +1,0 @@
-"""The arithmetic of agreement, progress and suggestions."""

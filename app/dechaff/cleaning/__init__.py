@@ -1,0 +1,1 @@
+"""What decisions and rules do to a corpus. Nothing here knows how they are stored."""

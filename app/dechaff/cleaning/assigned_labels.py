@@ -1,0 +1,111 @@
+"""The labels that people have given, as the log of decisions leaves them. The imported labels are never changed."""
+
+from collections import Counter
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dechaff.store.database import AnyRow
+from dechaff.store.decisions import ACTIVE, DISPUTED
+from dechaff.store.index_files import Labels
+
+SUSPECT = "suspect"
+"""How a document was asked whose label the model doubted."""
+
+
+@dataclass(frozen=True, slots=True)
+class AssignedLabel:
+    labels: list[str]
+    """Sorted. None at all means "cannot tell"."""
+    asked: str
+    """One of `shapes.ASKED`."""
+    decision: int
+    user_id: int | None
+    corrects: bool = False
+    """Whether other labels were given before, and are not undone."""
+
+    def is_review(self, imported: list[str]) -> bool:
+        """Tell whether a person gave these labels as their verdict on others."""
+        return self.asked == SUSPECT or self.corrects or bool(imported)
+
+
+class AssignedLabels:
+    """Of a document's active label decisions, the one made last holds."""
+
+    def __init__(self, size: int) -> None:
+        self.current: dict[int, AssignedLabel] = {}
+        """By position."""
+        self.answered = np.zeros(size, bool)
+        """By position: whether a label decision on it is active or disputed."""
+        self.drawn = np.zeros(size, bool)
+        """By position: whether one of those was asked at random."""
+        self.doubled = np.zeros(size, bool)
+        """By position: whether it was ever chosen for double review."""
+        self.holds = np.zeros(size, bool)
+        """By position: whether it is in `current`."""
+        self.counts = Counter[str]()
+        """How many documents have each label in `current`."""
+        self.several = 0
+        """How many of them have more than one."""
+        self.revised = 0
+        """The last revision that changed a label, other than by a verdict on a suspect."""
+        self._merged: Labels | None = None
+        self._first_use: dict[str, int] = {}
+        self._standing: dict[int, dict[int, tuple[AssignedLabel, bool]]] = {}
+
+    def follow(self, rows: Iterable[AnyRow]) -> None:
+        """Rows have the columns of `decisions`, and `state`."""
+        for row in rows:
+            at, labels = row.document, row.labels
+            standing = self._standing.setdefault(at, {})
+            standing.pop(row.id, None)
+            for name in labels:
+                self._first_use[name] = min(row.id, self._first_use.get(name, row.id))
+            if row.state in (ACTIVE, DISPUTED):
+                standing[row.id] = AssignedLabel(labels, row.asked, row.id, row.user_id), row.state == ACTIVE
+            self.answered[at] = bool(standing)
+            self.drawn[at] = any(given.asked == "random" for given, _ in standing.values())
+            self._count(self.current.pop(at, None), -1)
+            if latest := max((n for n, (_, active) in standing.items() if active), default=None):
+                last = standing[latest][0]
+                corrects = any(active and one.labels not in ([], last.labels) for one, active in standing.values())
+                self.current[at] = replace(last, corrects=True) if corrects else last
+                self._count(self.current[at], 1)
+            self.holds[at] = at in self.current
+            self.doubled[at] |= row.double
+            self._merged = None
+            if row.asked != SUSPECT:
+                self.revised = row.revision
+
+    def over(self, imported: Labels, hidden: Container[int] = ()) -> Labels:
+        """Return the current labels: those given, unless by a `hidden` decision, and else those imported.
+
+        With nothing hidden, it is the same object until a label changes.
+        """
+        if not self.current:
+            return imported
+        if hidden:
+            return self._merge(imported, hidden)
+        self._merged = self._merged or self._merge(imported, ())
+        return self._merged
+
+    def _merge(self, imported: Labels, hidden: Container[int]) -> Labels:
+        sets, codes = list(imported.sets), np.array(imported.codes)
+        code_of = {tuple(names): code for code, names in enumerate(sets)}
+        for at, given in self.current.items():
+            if given.decision not in hidden:
+                codes[at] = code = code_of.setdefault(tuple(given.labels), len(sets))
+                if code == len(sets):
+                    sets.append(given.labels)
+        return Labels(sets, codes, imported.multi or self.several > 0)
+
+    def ever_used(self) -> list[str]:
+        """Return every label that was given, even if that is undone, in the order of their first use."""
+        return sorted(self._first_use, key=lambda name: (self._first_use[name], name))
+
+    def _count(self, given: AssignedLabel | None, sign: int) -> None:
+        if given:
+            self.several += sign * (len(given.labels) > 1)
+            for name in given.labels:
+                self.counts[name] += sign

@@ -1,0 +1,210 @@
+"""What a set of decisions leaves of a corpus, kept current as decisions come and go."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from dechaff.cleaning.effect import Effect
+from dechaff.cleaning.keepers import FIXED, Election, Keepers
+from dechaff.util.arrays import Bools, Ints, distinct, join, locate, merge_spans, offsets, ranges
+from dechaff.util.intervals import IntervalSet
+
+
+def _none() -> Ints:
+    return np.zeros(0, np.int32)
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """A decision as it falls on this corpus."""
+
+    action: str
+    starts: Ints = field(default_factory=_none)
+    stops: Ints = field(default_factory=_none)
+    """The spans of tokens that a `noise` or `relevant` covers: in order, and not overlapping."""
+    documents: Ints = field(default_factory=_none)
+    """Those that hold the item; for a `keep-one`, those that held it then."""
+    keeper: int | None = None
+    spared: "Ruling | None" = None
+    """What it counts as seen and leaves alone, as `relevant`."""
+    id: int = 0
+    """The decision's. It orders the `keep-one` rulings, so each of those needs its own, from 1."""
+    keeper_mode: str = FIXED
+
+
+@dataclass(frozen=True)
+class Change:
+    """The spans of tokens that became covered or free, and the documents that left or came back."""
+
+    starts: Ints
+    stops: Ints
+    documents: Ints
+    frees: bool
+    """Whether any token or document came back."""
+    effect: Effect
+
+
+@dataclass(frozen=True)
+class _Recount:
+    """What a change does to a count of rulings by token."""
+
+    positions: Ints
+    after: Ints
+    """The tokens that it touches, and their new counts."""
+    flips: Bools
+    """Which of those gain their first ruling or lose their last."""
+    homes: Ints
+    covered: Ints
+    """For each piece of the touched text: its document, and how many more of its tokens are then under a ruling."""
+
+
+_NONE = _none()
+_UNTOUCHED = _Recount(_NONE, _NONE, np.zeros(0, bool), _NONE, _NONE)
+
+
+@dataclass(frozen=True)
+class _Moves:
+    """What a change does to whole documents."""
+
+    documents: Ints
+    """In order, those that leave or come back."""
+    removals: Ints | None
+    """By document: how many more `remove` rulings hold it."""
+    election: Election | None
+
+
+@dataclass(frozen=True)
+class _Plan:
+    noise: _Recount
+    moves: _Moves
+    effect: Effect
+
+
+def documents_of(bounds: Ints, positions: Ints) -> Ints:
+    return locate(bounds, positions, "right") - 1
+
+
+class Coverage:
+    """It is a function of the set of rulings, so the order in which they come and go cannot matter."""
+
+    def __init__(self, bounds: Ints, tested: Bools | None = None, labelled: Bools | None = None) -> None:
+        """`tested` and `labelled` are by document, and help to choose a keeper's replacement."""
+        self.bounds, self.sizes = bounds, np.diff(bounds)
+        self.noise: Ints = np.zeros(bounds[-1], np.int8)
+        """By token: the `noise` rulings over it."""
+        self._relevant: Ints = np.zeros(bounds[-1], np.int8)
+        self.covered = IntervalSet()
+        """The tokens under a `noise` or `relevant` ruling."""
+        self.cut = np.zeros(len(self.sizes), np.int64)
+        """By document: its tokens that are noise."""
+        self._removals = np.zeros(len(self.sizes), np.int32)
+        self.remains: Bools = np.ones(len(self.sizes), bool)
+        """Replaced whole when it changes, and only then."""
+        self.keepers = Keepers(*(~self.remains if marks is None else marks for marks in (tested, labelled)))
+        self.tokens_removed = 0
+
+    def effect(self, adding: Sequence[Ruling], lifting: Sequence[Ruling] = ()) -> Effect:
+        """Return what `apply` would do. Every preview comes from here, and so shares its reckoning."""
+        return self._plan(adding, lifting).effect
+
+    def replacements(self, adding: Sequence[Ruling]) -> tuple[Ints, Ints]:
+        """Return the documents that these `keep-one` rulings would drop, and the keeper that would stand for each."""
+        moves = self._moves(adding, ())
+        going = moves.documents[self.remains[moves.documents]]
+        return going, moves.election.stand_ins(going) if moves.election else going
+
+    def apply(self, adding: Sequence[Ruling], lifting: Sequence[Ruling] = ()) -> Change:
+        """Add rulings, and take back ones added before. Costs in proportion to what they touch."""
+        plan = self._plan(adding, lifting)
+        noise, moves, relevant = plan.noise, plan.moves, self._recount(self._relevant, "relevant", adding, lifting)
+        flipped = distinct(join([noise.positions[noise.flips], relevant.positions[relevant.flips]]))
+        was_free = self._free(flipped)
+        self.noise, self._relevant = _recounted(self.noise, noise), _recounted(self._relevant, relevant)
+        flipped = flipped[was_free != self._free(flipped)]
+        starts, stops = merge_spans(flipped, flipped + 1, reach=1)
+        self.covered = self.covered.flipped(starts, stops)
+        np.add.at(self.cut, noise.homes, noise.covered.astype(np.int64))
+        if moves.removals is not None:
+            self._removals += moves.removals
+        if moves.election:
+            self.keepers = self.keepers.after(moves.election, _of("keep-one", lifting))
+        if len(moves.documents):
+            self.remains = self.remains.copy()
+            self.remains[moves.documents] ^= True
+        self.tokens_removed += plan.effect.tokens - plan.effect.tokens_restored
+        return Change(starts, stops, moves.documents, bool(lifting or plan.effect.documents_restored), plan.effect)
+
+    def _free(self, positions: Ints) -> Bools:
+        return (self.noise.take(positions) == 0) & (self._relevant.take(positions) == 0)
+
+    def _plan(self, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Plan:
+        noise = self._recount(self.noise, "noise", adding, lifting)
+        moves = self._moves(adding, lifting)
+        return _Plan(noise, moves, self._effect(noise, moves.documents))
+
+    def _moves(self, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Moves:
+        if not (named := [r.documents for r in (*adding, *lifting) if r.action in ("remove", "keep-one")]):
+            return _Moves(_NONE, None, None)
+        removals = np.zeros(len(self.sizes), np.int32)
+        for rulings, sign in ((adding, 1), (lifting, -1)):
+            for ruling in _of("remove", rulings):
+                removals[ruling.documents] += sign
+
+        def removed(documents: Ints) -> Bools:
+            return self._removals.take(documents) + removals.take(documents) > 0
+
+        struck = join([ruling.documents for ruling in _of("remove", [*adding, *lifting])])
+        election = self.keepers.elect(_of("keep-one", adding), _of("keep-one", lifting), struck, removed)
+        reached = distinct(join([*named, election.entries[1]] if election else named))
+        remain = ~removed(reached) & (election.dropped_by[reached] == 0 if election else True)
+        return _Moves(reached[remain != self.remains[reached]], removals, election)
+
+    def _effect(self, noise: _Recount, moved: Ints) -> Effect:
+        touched, cut, stays = moved, np.zeros(len(moved), np.int64), ~self.remains[moved]
+        if len(noise.homes):
+            touched = distinct(join([noise.homes, moved]))
+            cut = np.bincount(locate(touched, noise.homes), noise.covered, len(touched)).astype(np.int64)
+            stays = self.remains[touched]
+            stays[locate(touched, moved)] ^= True
+        was, left = self.remains[touched], self.sizes[touched] - self.cut[touched]
+        before, after = left * was, (left - cut) * stays
+        lost = before - after
+        return Effect(
+            tokens=int(lost[lost > 0].sum()),
+            documents=int(np.count_nonzero(was > stays)),
+            emptied=int(np.count_nonzero(stays & (before > 0) & (after == 0))),
+            tokens_restored=-int(lost[lost < 0].sum()),
+            documents_restored=int(np.count_nonzero(stays > was)),
+        )
+
+    def _recount(self, counter: Ints, action: str, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Recount:
+        adding, lifting = _of(action, adding), _of(action, lifting)
+        if not adding and not lifting:
+            return _UNTOUCHED
+        rises = np.sort(join([r.starts for r in adding] + [r.stops for r in lifting]))
+        falls = np.sort(join([r.stops for r in adding] + [r.starts for r in lifting]))
+        # Their edges split the text into pieces, so a token is touched once however many rulings lie over it.
+        edges = distinct(join([rises, falls]))
+        depths = (locate(rises, edges[:-1], "right") - locate(falls, edges[:-1], "right")).astype(np.int32)
+        pieces = np.flatnonzero(depths)
+        starts, depths = edges[pieces], depths[pieces]
+        widths = edges[pieces + 1] - starts
+        positions = ranges(starts, widths)
+        before = counter.take(positions)
+        after = before + np.repeat(depths, widths)
+        flips = (before == 0) | (after == 0)
+        covered = np.add.reduceat(flips, offsets(widths)[:-1], dtype=np.int32) * np.sign(depths)
+        return _Recount(positions, after, flips, documents_of(self.bounds, starts), covered)
+
+
+def _of(action: str, rulings: Sequence[Ruling]) -> list[Ruling]:
+    return [r for ruling in rulings for r in (ruling, ruling.spared) if r and r.action == action]
+
+
+def _recounted(counter: Ints, recount: _Recount) -> Ints:
+    """Change the counter in place, unless it must be widened."""
+    if (most := int(recount.after.max(initial=0))) > np.iinfo(counter.dtype).max:
+        counter = counter.astype(np.min_scalar_type(-most - 1))
+    counter[recount.positions] = recount.after
+    return counter

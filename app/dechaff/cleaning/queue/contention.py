@@ -1,0 +1,125 @@
+"""Which items can be with different people at once: those that no decision on the others would settle.
+
+An item *clashes* with others if the usual decisions on them would settle it: they cover their text, and where that is
+half of its documents or more, those may go as well. It is *at risk* if `remove` on all of them would settle it.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from dechaff.cleaning.coverage import Coverage, documents_of
+from dechaff.cleaning.queue.item_table import ItemTable
+from dechaff.util.arrays import Bools, Ints, locate, run_starts
+
+
+class _Occurrences(NamedTuple):
+    """Those of several items in remaining documents, item by item. An owner is a place in the list of those items."""
+
+    owners: Ints
+    starts: Ints
+    stops: Ints
+    documents: Ints
+
+    def where(self, kept: Bools) -> "_Occurrences":
+        return _Occurrences(*(values[kept] for values in self))
+
+    def firsts(self) -> Bools:
+        """Mark each item's first in each document."""
+        return run_starts(self.owners) | run_starts(self.documents)
+
+
+class Contention:
+    """What the items that other people hold leave for one more person."""
+
+    def __init__(
+        self, items: ItemTable, coverage: Coverage, held: Sequence[int], is_open: Bools, min_count: int
+    ) -> None:
+        self._items, self._coverage, self._is_open, self._min_count = items, coverage, is_open, min_count
+        self._ranks = np.array(held)
+        self._held = self._occurrences(self._ranks)
+        self._holders = np.bincount(self._held.documents[self._held.firsts()], minlength=len(coverage.sizes))
+        self._safe: dict[int | None, Bools] = {}
+
+    def out_of_risk(self, ranks: Ints) -> Bools:
+        """Mark the items that the held ones do not put at risk."""
+        found = self._occurrences(ranks)
+        apart = found.where(self._holders[found.documents] == 0)
+        return self._stay_open(ranks, apart.owners, self._uncovered(apart.starts, apart.stops))
+
+    def is_apart(self, rank: int) -> bool:
+        """Tell whether an item shares no document with a held one. Most do not, and this is the quickest check."""
+        return not self._holders[documents_of(self._coverage.bounds, self._items.spans(rank)[0])].any()
+
+    def puts_at_risk(self, rank: int) -> bool:
+        """Tell whether a held item would be at risk that is not yet."""
+        return bool((self._safe_beside(None) & ~self._safe_beside(rank)).any())
+
+    def clashes(self, rank: int) -> bool:
+        """Tell whether this item would clash with the held ones, or make one clash that does not yet."""
+        if self.is_apart(rank):
+            return False
+        own, ranks = self._occurrences(np.array([rank])), np.append(self._ranks, rank)
+        everyone = _Occurrences(*map(np.append, self._held, own._replace(owners=own.owners + len(self._ranks))))
+        # Only an item at risk can clash, and only in its own documents.
+        touched = np.bincount(self._held.owners, self._marked(own.documents)[self._held.documents], len(self._ranks))
+        doubtful = np.append((touched > 0) & ~self._safe_beside(rank), ~self.out_of_risk(ranks[-1:]))
+        if not doubtful.any():
+            return False
+        firsts = everyone.where(everyone.firsts())
+        sizes = np.bincount(firsts.owners, self._coverage.sizes[firsts.documents], len(ranks))
+        large = 2 * np.bincount(everyone.owners, everyone.stops - everyone.starts, len(ranks)) >= sizes
+        near = everyone.where(self._marked(everyone.documents[doubtful[everyone.owners]])[everyone.documents])
+        lost = doubtful & ~self._survive(ranks, near, large)
+        if lost[-1] or not lost.any():
+            return bool(lost[-1])
+        return bool((lost & self._survive(ranks, near.where(near.owners < len(self._ranks)), large)).any())
+
+    def _occurrences(self, ranks: Ints) -> _Occurrences:
+        starts, stops = self._items.spans_of_all(ranks)
+        owners = np.repeat(np.arange(len(ranks)), self._items.totals[ranks])
+        documents = documents_of(self._coverage.bounds, starts)
+        return _Occurrences(owners, starts, stops, documents).where(self._coverage.remains[documents])
+
+    def _marked(self, documents: Ints) -> Bools:
+        marked = np.zeros(len(self._holders), bool)
+        marked[documents] = True
+        return marked
+
+    def _uncovered(self, starts: Ints, stops: Ints) -> Bools:
+        return self._coverage.covered.run_from(starts) < stops - starts
+
+    def _stay_open(self, ranks: Ints, owners: Ints, uncovered: Bools) -> Bools:
+        """Mark the items that just these occurrences would keep open. One that awaits a second opinion needs none."""
+        least = np.where(ranks < self._items.first_region, 2, self._min_count)
+        enough = np.bincount(owners, minlength=len(ranks)) >= least
+        return enough & (np.bincount(owners, uncovered, len(ranks)) > 0) | ~self._is_open[ranks]
+
+    @cached_property
+    def _unshared(self) -> tuple[_Occurrences, Bools]:
+        """The held items' occurrences in documents that no other held item is in, and which are uncovered."""
+        unshared = self._held.where(self._holders[self._held.documents] == 1)
+        return unshared, self._uncovered(unshared.starts, unshared.stops)
+
+    def _safe_beside(self, rank: int | None) -> Bools:
+        """Mark the held items that would not be at risk, with this one leased too."""
+        if rank not in self._safe:
+            unshared, uncovered = self._unshared
+            starts = unshared.starts[:0] if rank is None else self._items.spans(rank)[0]
+            left = ~self._marked(documents_of(self._coverage.bounds, starts))[unshared.documents]
+            self._safe[rank] = self._stay_open(self._ranks, unshared.owners[left], uncovered[left])
+        return self._safe[rank]
+
+    def _survive(self, ranks: Ints, found: _Occurrences, large: Bools) -> Bools:
+        """Mark the items that the usual decisions on all the others would leave open."""
+        removed = found.documents[found.firsts() & large[found.owners]]
+        left = np.bincount(removed, minlength=len(self._holders))[found.documents] == large[found.owners]
+        # With starts and stops each in order, the nth of both bound a stretch of one span, less its neighbours' reach.
+        opening, closing = np.sort(found.starts), np.sort(found.stops)
+        starts, stops = opening.copy(), closing.copy()
+        starts[1:], stops[:-1] = np.maximum(opening[1:], closing[:-1]), np.minimum(closing[:-1], opening[1:])
+        free = starts[self._uncovered(starts, stops)]
+        has_free = locate(free, found.stops) > locate(free, found.starts)
+        return self._stay_open(ranks, found.owners[left], has_free[left])

@@ -1,0 +1,150 @@
+"""Every item of a corpus in one numbering: copies, then regions, then passages, so that ties go in that order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dechaff.cleaning.coverage import Change, Coverage, documents_of
+from dechaff.cleaning.queue.repeat_stats import RepeatStats, Tallies
+from dechaff.detect.copies.detect import Copies
+from dechaff.detect.passages.maximal import Repeats, item_ids, starts_of_all
+from dechaff.text.hashing import hash_passages, hash_pieces
+from dechaff.util.arrays import Bools, Ints, join, offsets, ranges, run_starts
+
+
+@dataclass(frozen=True)
+class Regions:
+    """Region `which[m]`, an index into `selectors`, has the tokens `starts[m]:stops[m]`. Sorted by both."""
+
+    selectors: list[str]
+    which: Ints
+    starts: Ints
+    stops: Ints
+
+
+def copies_ids(members: Ints, sizes: Ints) -> Ints:
+    """A group is named by its members, in order. So it is a new item when an added document joins it."""
+    return item_ids(hash_pieces(members.astype(np.uint64) + np.uint64(1), sizes))
+
+
+def region_ids(selectors: Sequence[str]) -> Ints:
+    return item_ids(hash_passages([("<region>", selector) for selector in selectors]))
+
+
+class ItemTable:
+    """An item's rank is its place in the arrays here."""
+
+    def __init__(self, copies: Copies, regions: Regions, repeats: Repeats, coverage: Coverage, min_count: int) -> None:
+        self.copies, self.regions, self.repeats, self._coverage = copies, regions, repeats, coverage
+        sizes = np.diff(copies.bounds)
+        self.first_region = len(sizes)
+        self.first_passage = listed = len(sizes) + len(regions.selectors)
+
+        # Copies and regions have few occurrences, so theirs are listed.
+        groups = np.repeat(np.arange(len(sizes)), sizes)
+        members = copies.members[np.lexsort((copies.members, groups))]
+        self._owners = join([groups, regions.which + self.first_region])
+        self._starts = join([coverage.bounds[members], regions.starts]).astype(np.int32)
+        self._stops = join([coverage.bounds[members + 1], regions.stops]).astype(np.int32)
+        self._documents = documents_of(coverage.bounds, self._starts)
+        self._firsts = offsets(np.bincount(self._owners, minlength=listed))
+
+        self.ids = join([copies_ids(members, sizes), region_ids(regions.selectors), repeats.ids])
+        self.totals = join([np.diff(self._firsts), repeats.counts])
+        """By rank: the occurrences as imported."""
+        widths = np.bincount(self._owners, self._stops - self._starts, listed) / np.maximum(self.totals[:listed], 1)
+        self.lengths = join([np.ceil(widths).astype(np.int64), repeats.lengths])
+        np.maximum.at(self.lengths, groups, coverage.sizes[members])
+        self._least = np.where(np.arange(len(self.ids)) < self.first_region, 2, min_count).astype(np.int32)
+        self.tallies = Tallies.fresh(self.totals, self.lengths)
+        self.passages = RepeatStats(repeats, coverage, self.tallies.tail(listed))
+        self._tally_listed(np.arange(listed))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def _by_id(self) -> Ints:
+        return np.argsort(self.ids)
+
+    def find(self, item_id: int) -> int | None:
+        return self.find_all([item_id])[0] if 0 <= item_id < 1 << 53 else None
+
+    def find_all(self, item_ids: Sequence[int]) -> list[int | None]:
+        if not len(self):
+            return [None] * len(item_ids)
+        ranks = self._by_id.take(self.ids.searchsorted(item_ids, sorter=self._by_id), mode="clip")
+        return [rank if rank >= 0 else None for rank in np.where(self.ids[ranks] == item_ids, ranks, -1).tolist()]
+
+    def of_kind(self, kind: str) -> slice:
+        edges = {"copies": (0, self.first_region), "region": (self.first_region, self.first_passage)}
+        return slice(*edges.get(kind, (self.first_passage, len(self))))
+
+    def kind(self, rank: int) -> str:
+        return "copies" if rank < self.first_region else "region" if rank < self.first_passage else "passage"
+
+    def unsettled(self, ranks: Ints | slice) -> Bools:
+        """Mark the items that occur often enough in remaining documents, with a token that no ruling covers."""
+        return (self.tallies.counts[ranks] >= self._least[ranks]) & self.tallies.uncovered[ranks]
+
+    def spans(self, rank: int) -> tuple[Ints, Ints]:
+        """Return where an item's occurrences start and stop, in corpus order."""
+        if rank < self.first_passage:
+            own = slice(self._firsts[rank], self._firsts[rank + 1])
+            return self._starts[own], self._stops[own]
+        starts = self.repeats.starts(rank - self.first_passage)
+        return starts, starts + np.int32(self.lengths[rank])
+
+    def spans_of_all(self, ranks: Ints) -> tuple[Ints, Ints]:
+        """Return the `spans` of these items, laid end to end. `totals[ranks]` says how many each has."""
+        listed, totals = ranks < self.first_passage, self.totals[ranks]
+        passages, in_listed = ranks[~listed] - self.first_passage, np.repeat(listed, totals)
+        starts, stops = np.empty((2, len(in_listed)), np.int32)
+        own = ranges(self._firsts[ranks[listed]], totals[listed])
+        starts[in_listed], stops[in_listed] = self._starts[own], self._stops[own]
+        owners, found = starts_of_all(self.repeats.suffixes, self.repeats.firsts[passages], totals[~listed])
+        starts[~in_listed], stops[~in_listed] = found, found + self.repeats.lengths[passages][owners]
+        return starts, stops
+
+    def samples(self) -> tuple[Ints, Ints]:
+        """Return the span of one occurrence of every item."""
+        firsts, starts = self._firsts[:-1], self.repeats.suffixes[self.repeats.firsts]
+        return join([self._starts[firsts], starts]), join([self._stops[firsts], starts + self.repeats.lengths])
+
+    def holders(self, first: int, last: int) -> tuple[Ints, Ints]:
+        """Return the distinct pairs of item and document, for the ranks from `first` to before `last`."""
+        listed = slice(*self._firsts[np.minimum([first, last], self.first_passage)])
+        part = slice(max(first - self.first_passage, 0), max(last - self.first_passage, 0))
+        owners, starts = starts_of_all(self.repeats.suffixes, self.repeats.firsts[part], self.repeats.counts[part])
+        ranks = join([self._owners[listed], owners + max(first, self.first_passage)])
+        documents = join([self._documents[listed], documents_of(self._coverage.bounds, starts)])
+        fresh = run_starts(ranks) | run_starts(documents)
+        return ranks[fresh], documents[fresh]
+
+    def follow(self, change: Change) -> Ints:
+        """Take in a change that the coverage has just made. Return the items that it may have touched."""
+        passages = self.passages.follow(change) + self.first_passage
+        bounds = self._coverage.bounds
+        firsts, lasts = documents_of(bounds, change.starts), documents_of(bounds, change.stops - 1)
+        changed = np.zeros(len(bounds), bool)
+        changed[join([ranges(firsts, lasts - firsts + 1), change.documents])] = True
+        owners = self._owners[changed[self._documents]]
+        self._tally_listed(listed := owners[run_starts(owners)])
+        return join([listed, passages])
+
+    def work_out_gains(self, ranks: Ints) -> None:
+        self.passages.work_out_gains(ranks[~self.tallies.exact[ranks]] - self.first_passage)
+
+    def _tally_listed(self, ranks: Ints) -> None:
+        sizes = self.totals[ranks]
+        own, owners = ranges(self._firsts[ranks], sizes), np.repeat(np.arange(len(ranks)), sizes)
+        starts, stops, remains = self._starts[own], self._stops[own], self._coverage.remains[self._documents[own]]
+        free = (stops - starts - self._coverage.covered.count(starts, stops)) * remains
+        gains = np.bincount(owners, free, len(ranks))
+        self.tallies.counts[ranks] = np.bincount(owners, remains, len(ranks))
+        self.tallies.uncovered[ranks] = gains > 0
+        # All of a group's copies count, so that it comes before the passages that they share, and settles them.
+        self.tallies.gains[ranks] = gains
+        self.tallies.exact[ranks] = True

@@ -1,0 +1,1 @@
+"""The algorithms that find each kind of item. They know nothing of decisions."""

@@ -1,0 +1,227 @@
+"""The suffix and LCP arrays of the places in a corpus where a maximal repeat can start.
+
+A run of `min-length` tokens that occurs more than once is a window, and equal windows are a family.
+"""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from pydivsufsort import divsufsort, kasai
+
+from dechaff.text.hashing import Hashes
+from dechaff.text.tokens import Tokenized
+from dechaff.util.arrays import (
+    BLOCK,
+    Bools,
+    Ints,
+    join,
+    keyed_blocks,
+    offsets,
+    packed_order,
+    ranges,
+    run_starts,
+    span_tails,
+)
+
+_MULTIPLIER = 0x9E3779B97F4A7C15
+_FILTER_BITS = 22
+
+
+def _hashes(tokens: Ints, width: int) -> Iterator[tuple[int, Hashes]]:
+    """Hash every run of `width` tokens, by doubling, in blocks. Only the top bits are good."""
+    for start in range(0, len(tokens) - width + 1, BLOCK):
+        hashes, done, multiplier = tokens[start : start + BLOCK + width - 1].astype(np.uint64), 1, _MULTIPLIER
+        while done < width:
+            step = min(done, width - done)
+            longer = hashes[:-step] * np.uint64(multiplier)
+            longer += hashes[step:]
+            hashes, done, multiplier = longer, done + step, multiplier**2 * _MULTIPLIER % (1 << 64)
+        hashes *= np.uint64(multiplier)
+        yield start, hashes
+
+
+def _hashed_alike(corpus: Tokenized, width: int) -> tuple[Ints, Ints]:
+    """Return the windows whose hash recurs, in order, and for each the first window with that hash."""
+    # One sort brings equal windows together, with each one's position riding in the low bits.
+    low = np.uint64((1 << len(corpus.tokens).bit_length()) - 1)
+    keys = np.empty(len(corpus.tokens), np.uint64)
+    for start, hashes in _hashes(corpus.tokens, width):
+        hashes &= ~low
+        stop = start + len(hashes)
+        np.bitwise_or(hashes, np.arange(start, stop, dtype=np.uint64), out=keys[start:stop])
+    crossing = span_tails(corpus.bounds, width - 1)
+    keys[crossing] = np.iinfo(np.uint64).max
+    keys.sort()
+    keys = keys[: len(keys) - len(crossing)]
+
+    # Pairs of a window and its first are written over the keys already read, and a second sort puts them in order.
+    pairs, filled = keys.view(np.int64), 0
+    for block in keyed_blocks(keys, low):
+        follows = np.zeros(len(block) + 1, bool)
+        np.less_equal(block[1:] ^ block[:-1], low, out=follows[1:-1])
+        at = np.flatnonzero(follows[1:] | follows[:-1])
+        windows = (block.take(at) & low).view(np.int64)
+        opens = np.flatnonzero(~follows.take(at))
+        pairs[filled : filled + len(at)] = windows << 32 | windows.take(opens).repeat(np.diff(opens, append=len(at)))
+        filled += len(at)
+    pairs = pairs[:filled]
+    pairs.sort()
+    return np.right_shift(pairs, 32, out=np.empty(filled, np.int32), casting="unsafe"), pairs.astype(np.int32)
+
+
+def _unequal(tokens: Ints, width: int, windows: Ints, others: Ints) -> Ints:
+    """Return the indices at which two lists of windows differ."""
+    rows, step = sliding_window_view(tokens, width).view(f"V{tokens.itemsize * width}")[:, 0], BLOCK // width + 1
+    found = []
+    for start in range(0, len(windows), step):
+        one, other = (rows[some[start : start + step]].view(tokens.dtype) for some in (windows, others))
+        differing = np.flatnonzero(one != other) // width
+        found.append(start + differing[run_starts(differing)])
+    return join(found)
+
+
+def repeated_windows(corpus: Tokenized, width: int) -> tuple[Ints, Ints]:
+    """Return the start of every window that occurs twice, and of the odd one that does not, in order.
+
+    With each comes its family: the index, among them, of the first window that is equal to it.
+    """
+    windows, firsts = _hashed_alike(corpus, width)
+    if not len(windows):
+        return windows, firsts
+    # Windows that only share a hash with their first are parted from it.
+    wrong = _unequal(corpus.tokens, width, windows, firsts)
+    while len(wrong):
+        wrong = wrong[packed_order(firsts[wrong])]
+        opens = run_starts(firsts[wrong])
+        firsts[wrong] = windows[wrong[opens]][np.cumsum(opens) - 1]
+        wrong = wrong[_unequal(corpus.tokens, width, windows[wrong], firsts[wrong])]
+    indices = np.empty(len(corpus.tokens), np.int32)
+    indices[windows] = np.arange(len(windows), dtype=np.int32)
+    return windows, indices[firsts]
+
+
+def like_those_from(corpus: Tokenized, width: int, origin: int) -> Bools:
+    """Mark, by token, the starts of the windows equal to one from `origin` on, and of the odd other family."""
+    shift, marked = np.uint64(64 - _FILTER_BITS), np.zeros(len(corpus.tokens), bool)
+    sought = np.sort(np.concatenate([np.zeros(1, np.uint64), *(h for _, h in _hashes(corpus.tokens[origin:], width))]))
+    likely = np.zeros(1 << _FILTER_BITS, bool)
+    likely[sought >> shift] = True
+    for start, hashes in _hashes(corpus.tokens, width):
+        at = np.flatnonzero(likely.take((hashes >> shift).view(np.int64)))
+        marked[start + at] = sought.take(sought.searchsorted(hashes[at]), mode="clip") == hashes[at]
+    marked[span_tails(corpus.bounds, width - 1)] = False
+    return marked
+
+
+_FEW = 0.1
+"""With more new tokens than this share of all, looking for what they change costs more than it saves."""
+
+
+@dataclass(frozen=True)
+class SuffixArray:
+    """The suffixes that can start a maximal repeat, in a corpus's first `tokens` tokens."""
+
+    suffixes: Ints
+    shared: Ints
+    """The tokens that each has in common with the next, or 0 if under `min-length`."""
+    tokens: int
+
+
+def _suffix_array(text: Ints) -> Ints:
+    """Sort suffixes by some fixed order of the tokens.
+
+    divsufsort works on bytes, and would take four for each token. With tokens numbered by frequency, UTF-8 takes
+    under two; it keeps their order, and marks where each begins.
+    """
+    frequencies = np.bincount(text)
+    if np.count_nonzero(frequencies) > sys.maxunicode:
+        return divsufsort(text)
+    codes = np.argsort(np.argsort(-frequencies, kind="stable")).astype("<u4")
+    packed = codes[text].tobytes().decode("utf-32-le", "surrogatepass").encode("utf-8", "surrogatepass")
+    data = np.frombuffer(packed, np.uint8).copy()
+    begins = data & 0xC0 != 0x80
+    order = divsufsort(data)
+    numbers: Ints = np.cumsum(begins, dtype=np.int32)[order[begins[order]]]
+    return numbers - 1
+
+
+def _openings(corpus: Tokenized) -> Bools:
+    """Mark the first token of each document."""
+    marked = np.zeros(len(corpus.tokens) + 1, bool)
+    marked[corpus.bounds] = True
+    return marked
+
+
+def _chains(corpus: Tokenized, width: int) -> tuple[Ints, Ints, Bools]:
+    """Cut the repeated stretches into chains: windows that, wherever one of them stands, all follow each other.
+
+    Returns each chain's start; its name, which equal chains share; and whether those follow different tokens.
+    After each stretch stands an empty chain, with a negative name of its own.
+    """
+    windows, families = repeated_windows(corpus, width)
+    opens = np.append(True, windows[1:] != windows[:-1] + 1)[: len(windows)] | _openings(corpus)[windows]
+    before = np.where(opens, np.int32(-1), np.roll(families, 1))
+    sizes = np.zeros(len(windows), np.int32)
+    np.add.at(sizes, families, np.int32(1))
+    sizes = sizes[families]
+    forks = np.zeros(len(windows), bool)
+    forks[families[opens | (before != before[families])]] = True
+    forks = forks[families]
+    cuts = forks | run_starts(sizes)
+    forks &= sizes > 1
+    del before, sizes
+
+    lasts = np.flatnonzero(np.roll(opens, -1))
+    after = np.flatnonzero(np.roll(opens[cuts], -1)) + 1
+    return (
+        np.insert(windows[cuts], after, windows[lasts] + 1),
+        np.insert(families[cuts], after, -1 - np.arange(len(after))),
+        np.insert(forks[cuts], after, False),
+    )
+
+
+def _sort(corpus: Tokenized, width: int) -> tuple[Ints, Ints]:
+    """Prose is mostly unrepeated and the rest mostly runs on without a fork, so only whole chains are sorted."""
+    starts, names, forks = _chains(corpus, width)
+    if not len(starts):
+        return starts, starts
+    # A chain and the token that leads out of it settle the next chain. Those tokens sort faster than the many names.
+    exits = np.where(names < 0, 0, corpus.tokens.take(starts + np.int32(width - 1), mode="clip") + np.int32(1))
+    order = _suffix_array(np.roll(exits, -1))
+    order = order[packed_order(names[order])]
+    common = kasai(names, order)
+    del names, exits
+    useful = forks[order]
+    order, common = order[useful], common[useful]
+    suffixes = starts[order]
+    return suffixes, np.where(common > 0, starts[order + common] - suffixes + np.int32(width - 1), 0)
+
+
+def sort_suffixes(corpus: Tokenized, min_length: int, earlier: SuffixArray | None = None) -> SuffixArray:
+    """Sort the suffixes that can start a maximal repeat of `min_length` tokens or more.
+
+    Those that begin with one window stand together, and owe nothing to a document that lacks it. So, given the result
+    for the corpus's first documents, only the holders of a window of the later ones are sorted again.
+    """
+    total = len(corpus.tokens)
+    if earlier is None or total - earlier.tokens > _FEW * total:
+        return SuffixArray(*_sort(corpus, min_length), total)
+    changed = like_those_from(corpus, min_length, earlier.tokens)
+    holders = np.flatnonzero(np.diff(np.flatnonzero(changed).searchsorted(corpus.bounds)))
+    sizes = np.diff(corpus.bounds)[holders]
+    positions = ranges(corpus.bounds[holders].astype(np.int32), sizes)
+    suffixes, shared = _sort(Tokenized(corpus.words, corpus.tokens[positions], offsets(sizes)), min_length)
+    suffixes, shared = np.append(earlier.suffixes, positions[suffixes]), np.append(earlier.shared, shared)
+    kept = changed[suffixes] == (np.arange(len(suffixes)) >= len(earlier.suffixes))
+    return SuffixArray(suffixes[kept], shared[kept], total)
+
+
+def follow_different_tokens(corpus: Tokenized, suffixes: Ints) -> Bools:
+    """Compare each suffix with the next. The start of a document is unlike any other."""
+    before = corpus.tokens[suffixes - 1]
+    before[_openings(corpus)[suffixes]] = -1
+    differs: Bools = (before != np.roll(before, -1)) | (before < 0)
+    return differs

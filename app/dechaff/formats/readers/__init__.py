@@ -1,0 +1,1 @@
+"""A module for each format that can be imported. `formats.registry` chooses among them."""

@@ -1,0 +1,62 @@
+"""Plain text with a document on each line, and its labels in fastText's prefixes or in a file beside it."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from pathlib import Path
+
+from dechaff.errors import InputError
+from dechaff.formats.decoding import TextFile
+from dechaff.formats.document import Document
+from dechaff.formats.options import ReadOptions
+from dechaff.formats.registry import FASTTEXT_LABEL
+from dechaff.formats.sources.source import Source
+from dechaff.formats.summary import ReadSummary
+from dechaff.formats.tables.columns import Record, spread
+from dechaff.formats.tables.records import to_documents
+from dechaff.util.progress import Progress
+
+
+def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
+    neighbours = source.neighbours
+    file = TextFile(source.path, source.name, options.encoding, summary, neighbours.usual_encoding)
+    beside = [
+        TextFile(Path(neighbours.files[name].path), name, options.encoding, summary, neighbours.usual_encoding)
+        for name, texts in neighbours.label_lists.items()
+        if texts == source.name
+    ]
+    columns = {"label": beside[0]} if len(beside) == 1 else {each.name.rpartition("/")[2]: each for each in beside}
+    prefixed = any(FASTTEXT_LABEL in line for line in islice(file.lines(), 50))
+    if not (columns or prefixed or options.delimiter):
+        raise InputError(
+            f"{source.name} may be one document, or hold one on each line. Say which: --delimiter file for one "
+            "document, --delimiter none for one on each line, or the character that separates its columns."
+        )
+
+    def records(lines: Iterator[str]) -> Iterator[tuple[int, Record]]:
+        rows = zip_longest(lines, *(each.lines() for each in columns.values()), fillvalue="")
+        for number, row in enumerate(rows, 1):
+            text, *labels = (cell.rstrip("\r\n") for cell in row)
+            is_header = number == 1 and text.strip().casefold() == (options.text_column or "text").casefold()
+            if "".join(row).strip() and not is_header:
+                record = _fasttext(text) if prefixed else {options.text_column or "text": text}
+                yield number, record | dict(zip(columns, labels, strict=True))
+
+    sample = [record for _, record in spread(records(file.lines()))]
+    if not sample:
+        summary.skip(source.name, "it has no rows")
+        return
+    table = source.peers.choose(source.name, sample, options)
+    yield from to_documents(table, records(file.lines(progress, summary)), summary)
+
+
+def _fasttext(line: str) -> Record:
+    """Take the labels from the start of a line, and from its end."""
+    words = re.split(r"(\s+)", line.strip())
+    start, stop = 0, len(words)
+    while start < stop and words[start].startswith(FASTTEXT_LABEL):
+        start += 2
+    while start < stop and words[stop - 1].startswith(FASTTEXT_LABEL):
+        stop -= 2
+    labels = [word.removeprefix(FASTTEXT_LABEL) for word in words[:start:2] + words[stop + 1 :: 2]]
+    return {"text": "".join(words[start:stop]), "label": labels[0] if len(labels) == 1 else labels or None}

@@ -1,0 +1,173 @@
+"""Mail, as one message or a mailbox. A document is the headers, a blank line and the decoded body."""
+
+import binascii
+import codecs
+import re
+from collections.abc import Iterator
+from copy import copy
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.parser import BytesParser
+from functools import lru_cache
+from itertools import chain, pairwise
+from typing import Any
+
+from dechaff.errors import InputError
+from dechaff.formats.decoding import codec_named, decode_anyway, encoding_of, note_encoding, storable
+from dechaff.formats.document import Document
+from dechaff.formats.options import ReadOptions
+from dechaff.formats.readers.files import page_text
+from dechaff.formats.registry import MAILBOX_LINE
+from dechaff.formats.sources.source import Source
+from dechaff.formats.summary import ReadSummary
+from dechaff.util.progress import Progress
+
+_ESCAPED_FROM = re.compile(rb">+From ")
+_ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bBqQ]\?[^?]*\?=)*")
+_SENDER_LINE = re.compile(rb"From (?:\S*\s*$|\S+@|.*\d:\d\d)")
+_HEADER = re.compile(rb"[A-Za-z][\w-]*:|>From ")
+_BASE64 = re.compile(rb"(?:^[A-Za-z0-9+/][A-Za-z0-9+/=]*+[ \t\r]*+(?:\n|\Z)|(?<=\n)==?\s*+\Z)++", re.MULTILINE)
+_SUPERSETS = {
+    **{"ascii": None, "utf-8": None, "iso8859-1": "cp1252", "iso8859-9": "cp1254", "tis-620": "cp874"},
+    **{"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "shift_jis": "cp932", "euc_kr": "cp949"},
+}
+"""What mail programs mean by a charset's name. They write ASCII or UTF-8 by default, so those say nothing."""
+
+
+def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
+    noted: set[str] = set()
+    if source.suffix == ".eml":
+        data = source.path.read_bytes().removeprefix(codecs.BOM_UTF8)
+        text = _Mail(source.name, options, summary, noted).text(data)
+        yield Document(source.name, text, source.label, id_is_path=True)
+    else:
+        number = 0
+        for number, data in enumerate(_messages(source, progress), 1):
+            name = f"{source.name}:{number}"
+            yield Document(name, _Mail(name, options, summary, noted).text(data), id_given=False)
+        if not number:
+            summary.skip(source.name, "it has no messages")
+            return
+    if not noted:
+        note_encoding(summary, "ascii", "")
+
+
+def _messages(source: Source, progress: Progress) -> Iterator[bytes]:
+    """Split a mailbox. The standard library splits at any line that starts with "From ", even in a sentence."""
+    lines: list[bytes] | None = None
+    with source.path.open("rb") as file:
+        # A mailbox from an old Mac has no line feeds, and so comes whole as the first line.
+        first = file.readline().removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
+        for line, following in pairwise(chain(first, file, [b""])):
+            if line.startswith(b"From ") and (lines is None or _starts_message(line, following)):
+                if lines:
+                    yield _joined(lines)
+                    progress(file.tell() / source.size, f"Reading {source.name}")
+                lines = []
+            elif lines is not None:
+                lines.append(line[1:] if line.startswith(b">") and _ESCAPED_FROM.match(line) else line)
+            elif line.strip():
+                raise InputError(
+                    f"{source.name} does not start with a mailbox's “From ” line. If it is one message, name it .eml."
+                )
+    if lines:
+        yield _joined(lines)
+
+
+def _starts_message(line: bytes, following: bytes) -> bool:
+    """Programs write the date in many ways, or leave it out. The header below such a line tells it from a sentence."""
+    return bool(MAILBOX_LINE.match(line) or (_SENDER_LINE.match(line) and _HEADER.match(following)))
+
+
+def _joined(lines: list[bytes]) -> bytes:
+    """The blank line before the next message belongs to the mailbox."""
+    return b"".join(lines if lines[-1].strip() else lines[:-1])
+
+
+class _Mail:
+    def __init__(self, name: str, options: ReadOptions, summary: ReadSummary, noted: set[str]) -> None:
+        self._name = name
+        self._options = options
+        self._given = options.encoding and codec_named(options.encoding)
+        self._summary = summary
+        self._noted = noted
+        """The encodings under which the summary already counts this file."""
+
+    def text(self, data: bytes) -> str:
+        data = data.lstrip(b"\r\n")
+        try:
+            message = BytesParser().parsebytes(data)
+            if not message.keys():
+                return storable(self._decode(data, None), self._summary)
+            gap = "\r\n" if data.partition(b"\n")[0].endswith(b"\r") else "\n"
+            return storable(self._message(message, gap), self._summary)
+        except RecursionError:
+            raise InputError(f"{self._name}: its parts nest too deeply to be read.") from None
+
+    def _message(self, message: Message, gap: str) -> str:
+        headers = "".join(f"{name}: {value}{gap}" for name, value in message.raw_items())
+        if not headers.isascii():
+            headers = self._decode(headers.encode("ascii", "surrogateescape"), None)
+        return _ENCODED_WORDS.sub(self._words, headers) + gap + gap.join(self._bodies(message, gap))
+
+    def _words(self, encoded: re.Match[str]) -> str:
+        try:
+            parts = decode_header(" ".join(encoded[0].split()))
+        except HeaderParseError:
+            return encoded[0]
+        return "".join(part if isinstance(part, str) else self._decode(part, charset) for part, charset in parts)
+
+    def _bodies(self, part: Message, gap: str) -> Iterator[str]:
+        kind = part.get_content_type()
+        if part.is_multipart():
+            inner: Any = part.get_payload()
+            if kind == "multipart/alternative":
+                plain = [each for each in inner if each.get_content_type() == "text/plain" and _payload(each).strip()]
+                inner = plain[:1] or inner[-1:]
+            for each in inner:
+                yield from [self._message(each, gap)] if kind.startswith("message/") else self._bodies(each, gap)
+        elif part.get_content_disposition() == "attachment" or not kind.startswith(("text/", "multipart/")):
+            self._summary.tally("Attachments, which are left out of a message's text", self._name)
+        else:
+            text = self._decode(_payload(part), part.get_content_charset(), markup=kind == "text/html")
+            yield page_text(text, self._name, self._options) if kind == "text/html" else text
+
+    def _decode(self, data: bytes, charset: str | None, *, markup: bool = False) -> str:
+        encoding = self._given or _codec(charset) or encoding_of(data, markup=markup)
+        text = decode_anyway(data, encoding, self._summary, self._name)
+        if encoding not in self._noted and not text.isascii():
+            self._noted.add(encoding)
+            note_encoding(self._summary, encoding, text)
+        return text
+
+
+def _payload(part: Message) -> bytes:
+    """Undo the transfer encoding. The standard library knows only its bare name, and stops at base64's padding."""
+    stated = str(part.get("Content-Transfer-Encoding", "")).lower()
+    if is_base64 := "base64" in stated:
+        part = copy(part)
+        del part["Content-Transfer-Encoding"]
+    elif "quoted-printable" in stated and stated != "quoted-printable":
+        part.replace_header("Content-Transfer-Encoding", "quoted-printable")
+    data: Any = part.get_payload(decode=True) or b""
+    return _BASE64.sub(_from_base64, data.strip()) if is_base64 else data
+
+
+def _from_base64(lines: re.Match[bytes]) -> bytes:
+    """Decode a run of lines. Further down, a lone word belongs to a footer that a mailing list added as plain text."""
+    letters = b"".join(lines[0].split())
+    if lines.start() and len(letters) < 40 and not letters.endswith(b"="):
+        return lines[0]
+    # A last letter that stands alone was cut off, and holds no whole byte.
+    return b"".join(binascii.a2b_base64(run[: len(run) - (len(run) % 4 == 1)] + b"==") for run in letters.split(b"="))
+
+
+@lru_cache(maxsize=256)
+def _codec(charset: str | None) -> str | None:
+    """Return None for a charset that says nothing. Mail adds marks to the names that Python knows."""
+    try:
+        name = codec_named(re.sub(r"^x-|-[ie]$", "", (charset or "ascii").lower()).replace("windows-874", "cp874"))
+    except InputError:
+        return None
+    return _SUPERSETS.get(name, name)

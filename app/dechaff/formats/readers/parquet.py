@@ -1,0 +1,96 @@
+"""Parquet, whose values arrive as the JSON values nearest to them."""
+
+import glob
+from collections.abc import Iterator
+from typing import Any
+
+import duckdb
+
+from dechaff.errors import InputError
+from dechaff.formats.document import Document
+from dechaff.formats.options import ReadOptions
+from dechaff.formats.readers.jsonl import parse_lines
+from dechaff.formats.sources.source import Source
+from dechaff.formats.summary import ReadSummary
+from dechaff.formats.tables.columns import SAMPLE
+from dechaff.formats.tables.labels import class_names
+from dechaff.formats.tables.records import to_documents
+from dechaff.util.progress import Progress, silent
+
+_FILE = "read_parquet($path, hive_partitioning = false)"
+_CONFIG: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_extensions": False, "threads": 1}
+_FLOAT_DIGITS = 15
+
+
+def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
+    path = {"path": glob.escape(str(source.path.absolute()))}
+    try:
+        with duckdb.connect(config=_CONFIG) as con:
+            [(total,)] = con.execute(f"SELECT count(*) FROM {_FILE}", path).fetchall()
+            if not total:
+                summary.skip(source.name, "it has no rows")
+                return
+            types = [column[1] for column in con.execute(f"FROM {_FILE} LIMIT 0", path).description]
+            columns = dict(zip(_names(con, path), types, strict=False))
+            if any("TIME ZONE" in str(kind) for kind in types):
+                con.execute("SET TimeZone = 'UTC'")
+            row = _object([(name, f"#{at}", kind) for at, (name, kind) in enumerate(columns.items(), 1)])
+            con.execute(f"SELECT {row} FROM (FROM {_FILE} USING SAMPLE reservoir({SAMPLE} ROWS) REPEATABLE (0))", path)
+            sample = [record for _, record in parse_lines(source.name, _lines(con, total, silent), ReadSummary())]
+            table = source.peers.choose(source.name, sample, options)
+            metadata = con.execute("SELECT value FROM parquet_kv_metadata($path)", path).fetchall()
+            table.unit, table.class_names = "row", class_names(value for (value,) in metadata)
+            if str(columns.get(table.text)) == "BLOB":
+                _check_utf8(con, path, list(columns).index(table.text) + 1, f"{source.name}: “{table.text}”")
+            con.execute(f"SELECT {row} FROM {_FILE}", path)
+            lines = _lines(con, total, lambda share, _: progress(share, f"Reading {source.name}"))
+            yield from to_documents(table, parse_lines(source.name, lines, summary), summary)
+    except duckdb.Error:
+        raise InputError(f"{source.name} cannot be read as Parquet: it is damaged, cut off or encrypted.") from None
+
+
+def _names(con: duckdb.DuckDBPyConnection, path: dict[str, str]) -> list[str]:
+    """Return the columns' names as stored. In a query, duckdb renames those that differ only in letter case."""
+    names: dict[str, None] = {}
+    nested = 0
+    for name, children in con.execute("SELECT name, num_children FROM parquet_schema($path)", path).fetchall()[1:]:
+        if not nested:
+            names[f"{name}_{len(names) + 1}" if name in names else name] = None
+        nested += (children or 0) - bool(nested)
+    return list(names)
+
+
+def _object(fields: list[tuple[str, str, Any]]) -> str:
+    """Return SQL for a JSON object, from each field's name, SQL and type."""
+    pairs = (f"{duckdb.ConstantExpression(name)}, {_as_stored(value, kind)}" for name, value, kind in fields)
+    return f"json_object({', '.join(pairs)})"
+
+
+def _as_stored(value: str, kind: Any) -> str:
+    """Return SQL for a value that JSON would otherwise escape, round or lengthen."""
+    if kind.id == "blob":
+        return f"coalesce(try(decode({value})), {value}::VARCHAR)"
+    if kind.id == "float":
+        return f"{value}::VARCHAR::DOUBLE"
+    if kind.id == "decimal" and dict(kind.children)["precision"] > _FLOAT_DIGITS:
+        return f"{value}::VARCHAR"
+    if kind.id == "list":
+        return f"list_transform({value}, lambda item: {_as_stored('item', kind.children[0][1])})"
+    if kind.id == "struct":
+        fields = [(name, f"struct_extract_at({value}, {at})", of) for at, (name, of) in enumerate(kind.children, 1)]
+        return f"CASE WHEN {value} IS NOT NULL THEN {_object(fields)} END"
+    return value
+
+
+def _check_utf8(con: duckdb.DuckDBPyConnection, path: dict[str, str], position: int, column: str) -> None:
+    bad = f"#{position} IS NOT NULL AND try(decode(#{position})) IS NULL"
+    if con.execute(f"SELECT 1 FROM {_FILE} WHERE {bad} LIMIT 1", path).fetchall():
+        raise InputError(f"{column} holds bytes that are not UTF-8. Save it as text, or choose another --text-column.")
+
+
+def _lines(con: duckdb.DuckDBPyConnection, total: int, progress: Progress) -> Iterator[tuple[int, str]]:
+    done = 0
+    while batch := con.fetchmany(2048):
+        yield from enumerate([line for (line,) in batch], done + 1)
+        done += len(batch)
+        progress(done / total, "")

@@ -1,0 +1,1 @@
+"""From the paths that the user gave to single files, each with what its place says about it."""

@@ -1,0 +1,98 @@
+"""The files that are imported together, which show what one alone leaves open."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from functools import cached_property
+from pathlib import Path
+
+from dechaff.errors import InputError
+from dechaff.formats.decoding import WESTERN, TextFile, first_lines, legacy_evidence, shared_encoding
+from dechaff.formats.registry import BY_SUFFIX, FEW_FILES, MIN_RECORDS, table_kind
+from dechaff.formats.sources.archives import File
+from dechaff.formats.sources.layout import suffix_of
+from dechaff.formats.summary import ReadSummary
+from dechaff.formats.tables.columns import fits_as_label
+
+GROUP = 1000
+"""Files are neighbours in runs of this many, so that a worker which reads a few is not sent the names of all."""
+_WITNESSES = 100
+_START = 1 << 14
+
+
+@dataclass
+class Neighbours:
+    files: dict[str, File] = field(default_factory=dict)
+    """By their names in the import."""
+    total: int = 1
+    """The files of the whole import."""
+
+    def usual_encoding(self) -> str:
+        """Return the legacy encoding that most of them share. A file with a few accents cannot show its own."""
+        return self._encoding
+
+    @cached_property
+    def _encoding(self) -> str:
+        found = []
+        for file in self.files.values():
+            with suppress(OSError), Path(file.path).open("rb") as opened:
+                if evidence := legacy_evidence(opened.read(_START)):
+                    found.append(evidence)
+            if len(found) == _WITNESSES:
+                break
+        return shared_encoding(found) or WESTERN
+
+    @cached_property
+    def plain(self) -> dict[str, File]:
+        """Those with no extension that says what they hold, if the import is small enough for them to be tables."""
+        files = self.files.items() if self.total <= FEW_FILES else ()
+        return {name: file for name, file in files if suffix_of(name) not in BY_SUFFIX}
+
+    @cached_property
+    def mostly_tables(self) -> bool:
+        """Whether most of the plain text looks like tables. Among documents, one that does is a document too."""
+        tables = sum(file.size for file in self.plain.values() if table_kind(_filled_lines(file)[:50]))
+        return 2 * tables > sum(file.size for file in self.plain.values())
+
+    @cached_property
+    def label_lists(self) -> dict[str, str | None]:
+        """Map each file with a label on each line to the one with as many lines, and of several the likest name."""
+        lists = [name for name, file in self.plain.items() if len(self.plain) > 1 and _lists_labels(file)]
+        if 3 * len(lists) < len(self.plain):
+            return {}  # Among documents, one of short lines that recur is a document too.
+        lengths = {name: _count_lines(file) for name, file in self.plain.items()}
+        texts = [name for name in lengths if name not in lists and _has_words(self.plain[name])]
+        return {
+            name: max(
+                (other for other in texts if lengths[other] == lengths[name]),
+                key=lambda other: SequenceMatcher(None, name, other).ratio(),
+                default=None,
+            )
+            for name in lists
+        }
+
+
+def _filled_lines(file: File) -> list[str]:
+    try:
+        return [line for line in first_lines(Path(file.path), None) if line.strip()]
+    except OSError:
+        return []
+
+
+def _lists_labels(file: File) -> bool:
+    lines = _filled_lines(file)
+    short = all(len(line.split()) <= 3 and "\t" not in line for line in lines)
+    # In a list that is sorted, the first lines all have one label.
+    return len(lines) >= MIN_RECORDS and short and fits_as_label([*lines, "another"])
+
+
+def _has_words(file: File) -> bool:
+    return any(map(str.isalpha, "".join(_filled_lines(file))))
+
+
+def _count_lines(file: File) -> int:
+    """Count up to the last line that is not blank."""
+    with suppress(InputError, OSError):
+        lines = TextFile(Path(file.path), "", None, ReadSummary()).lines()
+        return max((number for number, line in enumerate(lines, 1) if line.strip()), default=0)
+    return 0

@@ -1,0 +1,1 @@
+"""From rows of any format to documents: the header, the role of each column, and the labels."""

@@ -1,0 +1,102 @@
+"""The text, and the documents, that each condition trains and tests on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from scipy.sparse.csgraph import connected_components
+
+from dechaff.detect.copies.detect import Copies
+from dechaff.errors import InputError
+from dechaff.learn.dataset import Dataset
+from dechaff.learn.evaluation.folds import NEVER_TESTED, Split
+from dechaff.learn.evaluation.names import CONDITIONS
+from dechaff.learn.features.counts import Features, counts_for
+from dechaff.learn.recipe import Recipe
+from dechaff.util.arrays import Bools, Floats, Ints
+from dechaff.util.parallel import run_here
+from dechaff.util.progress import Progress
+
+_BYTES_A_TOKEN = 60
+"""At the peak of counting words and pairs."""
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`present` has an entry for each document of the split. `features` has a row for each, and then the pool's."""
+
+    features: Features
+    present: Bools
+    copies: Sequence[Copies] = ()
+    """A copy of a test document, by any of these, is not trained on. They cover the whole corpus."""
+    pool: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    """The numbers in the corpus of unlabelled documents, which may feed a projection."""
+    pool_present: Bools | bool = True
+    encode: Callable[[str, Progress], Floats] | None = None
+    """Given an encoder's name, makes a vector for each document of the split, from the text of `features`."""
+
+    def training_part(self, in_fold: Bools, documents: Ints) -> Bools:
+        """`documents` gives the number in the corpus of each document of the split."""
+        return self.present & ~in_fold & self._apart(documents, documents[in_fold & self.present])
+
+    def pool_part(self, in_fold: Bools, documents: Ints) -> Bools:
+        return self._apart(self.pool, documents[in_fold & self.present]) & self.pool_present
+
+    def _apart(self, documents: Ints, tested: Ints) -> Bools:
+        apart = np.ones(len(documents), bool)
+        for copies in self.copies:
+            marked = np.zeros(len(copies.same), bool)
+            marked[tested] = True
+            apart &= ~copies.near(marked)[documents]
+        return apart
+
+
+def make_conditions(
+    data: Dataset, split: Split, recipe: Recipe, names: Sequence[str] = tuple(CONDITIONS), *, pooled: bool = False
+) -> dict[str, Condition]:
+    """Count for a recipe. Conditions with the same text have the same `features` object.
+
+    Unlabelled documents are counted if the recipe has a projection, or with `pooled`.
+    """
+    recipe = recipe.resolved()
+    pool = np.flatnonzero([not labels for labels in data.labels] if pooled or recipe.dimensions else [])
+    rows = np.concatenate([split.documents, pool])
+    was_cut = (data.remaining & (np.diff(data.imported.bounds) != np.diff(data.cleaned.bounds)))[rows].any()
+    cuts = {name: bool(name == "cleaned" and was_cut) for name in names}
+    texts = {cut: data.cleaned if cut else data.imported for cut in cuts.values()}
+    count, size = partial(counts_for, recipe, documents=rows), _BYTES_A_TOKEN * len(data.imported.tokens)
+    counted = dict(zip(texts, run_here(count, list(texts.values()), size), strict=True))
+    conditions = {}
+    for name, cut in cuts.items():
+        present = data.remaining if name == "cleaned" else np.ones_like(data.remaining)
+        copies = [data.imported_copies, data.cleaned_copies][: list(CONDITIONS).index(name)]
+        encode = partial(data.encode, cut, split.documents) if data.encode else None
+        conditions[name] = Condition(counted[cut], present[split.documents], copies, pool, present[pool], encode)
+    return conditions
+
+
+def check_remaining(split: Split, remaining: Bools) -> None:
+    left = [split.classes[label] for label in np.unique(split.truth[remaining].indices)]
+    cure = "Undo a decision that removes documents."
+    if len(left) < 2:
+        what = f"only the label {left[0]!r} is" if left else "no labelled document is"
+        raise InputError(f"After the removals, {what} left, and training needs two labels. {cure}")
+    tested = split.fold != NEVER_TESTED
+    if not tested.any():
+        raise InputError("No document of the test part has a label that the training part has.")
+    if not tested[remaining].any():
+        raise InputError(f"After the removals, no document of the test part is left. {cure}")
+    if len(np.unique(split.fold[remaining])) < 2:
+        raise InputError(f"After the removals, only test documents of one fold are left, and none to train on. {cure}")
+
+
+def copy_units(data: Dataset) -> Ints:
+    """Number the sets of documents that are copies of each other, before cleaning or after."""
+    count = len(data.remaining)
+    before, after = data.imported_copies, data.cleaned_copies
+    grouped = [np.stack([np.arange(count), copies.keepers()]) for copies in (before, after)]
+    pairs = np.hstack([*grouped, before.links, after.links])
+    links = csr_matrix((np.ones(pairs.shape[1]), tuple(pairs)), shape=(count, count))
+    return connected_components(links, directed=False)[1]

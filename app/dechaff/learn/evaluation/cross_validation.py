@@ -1,0 +1,224 @@
+"""Cross-validation of trials under conditions, all on the same folds."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from threadpoolctl import ThreadpoolController
+
+from dechaff.errors import InputError, check_choice
+from dechaff.learn.dataset import Dataset
+from dechaff.learn.evaluation.conditions import Condition, check_remaining, copy_units, make_conditions
+from dechaff.learn.evaluation.fold_fit import Result, Trial, fit_fold, resolved
+from dechaff.learn.evaluation.folds import NEVER_TESTED, Split, make_split
+from dechaff.learn.evaluation.metrics import Answers
+from dechaff.learn.evaluation.names import CONDITIONS
+from dechaff.learn.features.counts import Features, plain_name
+from dechaff.learn.features.scaling import MAX_DENSE_CELLS, stays_sparse
+from dechaff.learn.features.weighting import Basis
+from dechaff.learn.recipe import Recipe
+from dechaff.learn.registry import check_size
+from dechaff.learn.scores import choose
+from dechaff.util.arrays import Bools, Floats, Ints
+from dechaff.util.parallel import run_all
+from dechaff.util.progress import Progress, silent, stage
+
+_THREADS = ThreadpoolController()
+_ENCODING = 0.8
+"""The share of the progress that encoding takes, if there is any."""
+_Encodings = dict[tuple[int, str | None], Floats]
+"""By the identity of the features whose text was encoded, and by encoder."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    tested: Bools
+    predicted: csr_matrix
+    """0 or 1, shape (n_documents, n_classes). Only the rows of tested documents count."""
+    scores: Floats
+    """Out of fold, in the same shape. One of several labels is given where its score is above zero."""
+    top_words: list[list[tuple[str, float]]]
+    """For each class, the features that argue most for it, with their mean weight over the folds, if it is linear."""
+    copies_left_out: int
+    """From the training parts, summed over the folds."""
+    thin_folds: int
+    """How many training parts held fewer than two classes."""
+    transductive: bool
+    details: list[dict[str, Any]]
+    """By fold: `fold`, `training_documents`, `unlabelled_documents`, `features`, `dimensions`, and `seconds`, which
+    alone differs between runs. An SVM that had something to learn adds `cost`, `default_cost`, `radius`, `by_class`
+    (`class`, `support_vectors`, `margin`, `training_error`) and the means of those three; a search adds `inner`
+    (`cost`, `multiple` of the default, `score`). The encoder model adds `encoder_share`, of the scores."""
+
+    def answers(self, split: Split, units: Ints, rows: Bools | None = None) -> Answers:
+        """Return those for `rows`, or for all that were tested. `units` numbers the split's groups of copies."""
+        rows = self.tested if rows is None else rows
+        return Answers(split.truth[rows], self.predicted[rows], split.fold[rows], units[rows])
+
+
+@dataclass(frozen=True)
+class _Part:
+    """Equal parts give equal results, so each is fitted once, whichever conditions ask for it."""
+
+    features: int
+    fold: int
+    bits: tuple[bytes, ...]
+
+    def rows(self) -> list[Ints]:
+        """Return the training, test and unlabelled rows."""
+        return [np.flatnonzero(np.unpackbits(np.frombuffer(bits, np.uint8))) for bits in self.bits]
+
+
+def cross_validate(
+    recipe: Recipe, split: Split, conditions: Mapping[str, Condition], progress: Progress = silent
+) -> dict[str, Outcome]:
+    """Predict each tested document, in each condition, with a model that did not see it."""
+    outcomes = run_trials(split, [(recipe, condition) for condition in conditions.values()], progress)
+    return dict(zip(conditions, outcomes, strict=True))
+
+
+def run_trials(
+    split: Split, wanted: Sequence[tuple[Trial | Recipe, Condition]], progress: Progress = silent
+) -> list[Outcome]:
+    """Cross-validate each trial in its condition. Those with the same projection share it, fold by fold."""
+    trials = [(resolved(trial), condition) for trial, condition in wanted]
+    features = {id(condition.features): condition.features for _, condition in trials}
+    plans = {key: _plan(split, condition) for key, condition in {id(c): c for _, c in trials}.items()}
+    groups: defaultdict[tuple[_Part, object], dict[Trial, None]] = defaultdict(dict)
+    for trial, condition in trials:
+        sharing = Basis.key(trial.recipe) if trial.recipe.dimensions or trial.extra else trial
+        for part in plans[id(condition)]:
+            groups[part, sharing][trial] = None
+    tasks = [(part, list(group)) for (part, _), group in groups.items()]
+    sizes = [(trial.recipe, len(part.rows()[0]), features[part.features]) for part, group in tasks for trial in group]
+    for recipe, documents, _ in sizes:
+        check_size(recipe.model, documents)
+    if encodings := _encode(trials, stage(progress, 0, _ENCODING)):
+        progress = stage(progress, _ENCODING, 1)
+    progress(0, f"Training model 1 of {len(tasks)}")
+    threads, total = 1 if len(tasks) > 1 else None, len(tasks)
+    with _THREADS.limit(limits=threads):
+        results = run_all(
+            partial(_fit, split, features, encodings, threads),
+            tasks,
+            lambda done: progress(done / max(total, 1), f"Training model {min(done + 1, total)} of {total}"),
+            max((_bytes_needed(*size, len(split.classes)) for size in sizes), default=0),
+            thread_safe=all(trial.recipe.blended for trial, _ in trials),
+        )
+    result_of = {
+        (part, trial): result
+        for (part, group), found in zip(tasks, results, strict=True)
+        for trial, result in zip(group, found, strict=True)
+    }
+    return [
+        _gather(split, condition, trial, {part: result_of[part, trial] for part in plans[id(condition)]})
+        for trial, condition in trials
+    ]
+
+
+def _encode(trials: Sequence[tuple[Trial, Condition]], progress: Progress) -> _Encodings:
+    wanted = {(id(c.features), trial.recipe.encoder): c.encode for trial, c in trials if trial.recipe.encoder}
+    encodings: _Encodings = {}
+    for number, ((features, encoder), encode) in enumerate(wanted.items()):
+        if encode is None:
+            raise InputError("The encoder model needs the documents' text, and this dataset has only their tokens.")
+        encodings[features, encoder] = encode(
+            encoder, stage(progress, number / len(wanted), (number + 1) / len(wanted))
+        )
+    return encodings
+
+
+def _plan(split: Split, condition: Condition) -> list[_Part]:
+    parts = []
+    for fold in np.unique(split.fold[condition.present & (split.fold != NEVER_TESTED)]).tolist():
+        in_fold = split.fold == fold
+        pool = np.concatenate([np.zeros_like(in_fold), condition.pool_part(in_fold, split.documents)])
+        masks = condition.training_part(in_fold, split.documents), in_fold & condition.present, pool
+        parts.append(_Part(id(condition.features), fold, tuple(np.packbits(mask).tobytes() for mask in masks)))
+    return parts
+
+
+def _bytes_needed(recipe: Recipe, documents: int, features: Features, classes: int) -> int:
+    """Estimate one fit: copies of the counts, a kernel or weights, a projection, or centred words."""
+    cells = 2 * documents**2 if recipe.spec.has_kernel else 2 * classes * features.matrix.shape[1]
+    cells += 2 * (recipe.dimensions or 0) * sum(features.matrix.shape)
+    if recipe.scaling != "none" and not recipe.dimensions and not stays_sparse(recipe):
+        cells += 2 * min(documents * features.matrix.shape[1], MAX_DENSE_CELLS)
+    return 4 * (cells + 5 * features.matrix.nnz)
+
+
+def _fit(
+    split: Split,
+    features: dict[int, Features],
+    encodings: _Encodings,
+    threads: int | None,
+    task: tuple[_Part, list[Trial]],
+) -> list[Result]:
+    part, trials = task
+    encoded = encodings.get((part.features, trials[0].recipe.encoder))
+    # Where processes share the cores, BLAS's own threads would only wait for each other.
+    with _THREADS.limit(limits=threads):
+        return fit_fold(split, features[part.features], part.fold, part.rows(), trials, encoded)
+
+
+def _gather(split: Split, condition: Condition, trial: Trial, results: dict[_Part, Result]) -> Outcome:
+    scores = np.zeros(split.truth.shape, np.float32)
+    means: list[defaultdict[str, float]] = [defaultdict(float) for _ in split.classes]
+    copies_left_out = thin_folds = 0
+    for part, result in results.items():
+        training, test, _ = part.rows()
+        scores[test] = result.scores
+        copies_left_out += int((condition.present & (split.fold != part.fold)).sum()) - len(training)
+        thin_folds += len(np.unique(split.truth[training].indices)) < 2
+        for label, weights in result.highest.items():
+            for feature, weight in weights.items():
+                means[label][plain_name(condition.features.names[feature])] += weight / len(results)
+    tested = condition.present & (split.fold != NEVER_TESTED)
+    return Outcome(
+        tested=tested,
+        predicted=csr_matrix(choose(scores, split.multilabel) & tested[:, None], dtype=np.int64),
+        scores=scores,
+        top_words=[sorted(mean.items(), key=lambda pair: (-pair[1], pair[0])) for mean in means],
+        copies_left_out=copies_left_out,
+        thin_folds=thin_folds,
+        transductive=trial.recipe.sees_test_text,
+        details=[result.details for result in results.values()],
+    )
+
+
+class Experiment:
+    """Holds the split, and counts once for each way of counting."""
+
+    def __init__(self, dataset: Dataset, condition: str = "cleaned") -> None:
+        check_choice("condition", condition, CONDITIONS)
+        self.dataset = dataset
+        self.split = make_split(dataset.labels, dataset.folds, multilabel=dataset.multilabel, asked=dataset.asked)
+        if condition == "cleaned":
+            check_remaining(self.split, dataset.remaining[self.split.documents])
+        self._name = condition
+        self._counted: dict[tuple[object, ...], Condition] = {}
+
+    def condition(self, trial: Trial | Recipe | None = None) -> Condition:
+        """Return the counts that a trial starts from, and which documents take part."""
+        trial = resolved(trial or Recipe("thesis"))
+        recipe, pooled = trial.recipe, bool(trial.recipe.dimensions or trial.extra)
+        key = recipe.pairs, recipe.negation, recipe.blended, pooled
+        if key not in self._counted:
+            made = make_conditions(self.dataset, self.split, recipe, [self._name], pooled=pooled)
+            self._counted[key] = made[self._name]
+        return self._counted[key]
+
+    def run(self, trials: Sequence[Trial | Recipe], progress: Progress = silent) -> list[Outcome]:
+        """Cross-validate each trial. Give them in one call, so that they can share projections and cores."""
+        return run_trials(self.split, [(trial, self.condition(trial)) for trial in trials], progress)
+
+    def answers(self, outcome: Outcome) -> Answers:
+        return outcome.answers(self.split, self._units)
+
+    @cached_property
+    def _units(self) -> Ints:
+        return copy_units(self.dataset)[self.split.documents]

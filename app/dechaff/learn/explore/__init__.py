@@ -1,0 +1,1 @@
+"""A corpus's concept space, and what it says about words and documents."""

@@ -1,0 +1,74 @@
+"""A recipe's last feature steps and its classifier, fitted: the same for a fold and for the model that is saved."""
+
+import warnings
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.exceptions import ConvergenceWarning
+
+from dechaff.learn.features.scaling import Space
+from dechaff.learn.features.vectors import Matrix, first_rows
+from dechaff.learn.features.weighting import Basis
+from dechaff.learn.recipe import Recipe
+from dechaff.learn.registry import check_width, make_classifier
+from dechaff.util.arrays import Bools, Floats, Ints
+
+
+class FittedPipeline:
+    """`words` and `components` come from `basis`. They have a row for each of `truth`, and then the hidden rows,
+    whose labels are not given: a fold's test documents, or a corpus's unlabelled ones.
+
+    `extra` has more features for all those rows. With `labelled`, only those rows of `truth` teach the classifier.
+    """
+
+    def __init__(
+        self,
+        recipe: Recipe,
+        basis: Basis,
+        words: csr_matrix,
+        components: Floats,
+        truth: Bools,
+        multilabel: bool,
+        extra: Floats | None = None,
+        labelled: Ints | None = None,
+    ) -> None:
+        self.recipe, self.basis, self.words, known = recipe, basis, words, len(truth)
+        dense = components[:, : recipe.dimensions]
+        self.dimensions: int = dense.shape[1]
+        self._stretch = self.dimensions**-0.5 if recipe.projection == "random" and self.dimensions else 1.0
+        self.space = Space(
+            recipe,
+            words if recipe.keep_words or not recipe.dimensions else words[:, :0],
+            np.hstack([dense * self._stretch, *([] if extra is None else [extra])]),
+            slice(None if recipe.transductive else known),
+        )
+        vectors = self.space.vectors
+        check_width(recipe.model, truth.shape[1], vectors.shape[1])
+        self.hidden: Matrix = vectors[known:]
+        taught = first_rows(vectors, known) if recipe.blended or not self.hidden.shape[0] else vectors[:known]
+        self.taught: Matrix = taught if labelled is None else taught[labelled]
+        self.truth = truth if labelled is None else truth[labelled]
+        self.classifier = make_classifier(recipe.model, recipe.options(), multilabel=multilabel)
+        with warnings.catch_warnings():
+            # Copies with opposite labels can keep a solver circling close to its optimum.
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            self.classifier.fit_memberships(
+                self.taught, self.truth, multilabel=multilabel, origin=self.space.origin, X_unlabelled=self.hidden
+            )
+
+    @classmethod
+    def on_counts(cls, recipe: Recipe, counts: csr_matrix, truth: Bools, multilabel: bool) -> "FittedPipeline":
+        """Fit a resolved recipe with a basis of its own. The hidden rows are unlabelled, so a projection sees them."""
+        seen = counts if recipe.dimensions or recipe.transductive else first_rows(counts, len(truth))
+        basis = Basis(recipe, seen, truth.shape[1])
+        words = basis.words(counts)
+        return cls(recipe, basis, words, basis.components(words), truth, multilabel)
+
+    def on_words(self, weights: Floats) -> Floats:
+        """Undo the scaling of a linear model's weights, and hand those of components back to their words."""
+        by_word, by_component = self.space.unscaled(weights)
+        if not self.dimensions:
+            return by_word
+        stretched = (self._stretch * by_component[:, : self.dimensions]).astype(np.float32)
+        back = stretched @ self.basis.directions[: self.dimensions]
+        return back + by_word if by_word.shape[1] else back

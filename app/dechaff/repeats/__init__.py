@@ -1,1 +1,0 @@
-"""What repeats in a corpus, and what decisions leave of it."""

@@ -1,1 +1,0 @@
-"""Decisions stated without reference to a corpus, so that they clean other data."""

@@ -1,0 +1,1 @@
+"""Corpora: bringing documents in, reading them, and taking them out."""

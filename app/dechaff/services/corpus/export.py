@@ -1,0 +1,151 @@
+"""The cleaned corpus, in import order, and the record of what was taken out of it."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from threading import Semaphore
+from typing import IO
+
+from dechaff.cleaning.coverage import documents_of
+from dechaff.errors import InputError, check_choice
+from dechaff.formats.document import Document, Label, Scalar, label_names
+from dechaff.formats.writers import jsonl
+from dechaff.formats.writers.rows import COLUMNS, Row, document_rows, set_aside
+from dechaff.formats.writing import FORMATS, TABLES, Written, format_of, write_documents, write_rows
+from dechaff.services.corpus.snapshot import Snapshot, take_snapshot
+from dechaff.services.instance import Instance
+
+REMOVED_COLUMNS = ("id", "label", "action", "decisions", "kept")
+IMPORTED_LABEL = "label_imported"
+_CHUNK_BYTES = 1 << 18
+_writing = Semaphore(2)
+"""More files at once would be done no sooner, and would keep the interpreter from people who review."""
+
+
+def cleaned_documents(snapshot: Snapshot, *, cuts: bool = False) -> Iterator[Document]:
+    """With `cuts`, each document gets a column of that name, which lists what was cut from it.
+
+    If people have changed any label, each document also gets `IMPORTED_LABEL`.
+    """
+    causes, relabelled = _causes(snapshot) if cuts else {}, _relabelled(snapshot)
+    for position, (name, text, label, fold, columns) in enumerate(
+        snapshot.rows("name", "text", "label", "fold", "other_columns")
+    ):
+        if snapshot.remains[position]:
+            if relabelled:
+                columns = {IMPORTED_LABEL: label} | set_aside(columns, [IMPORTED_LABEL])
+                label = relabelled.get(position, label)
+            if cuts:
+                columns = set_aside(columns, ["cuts"]) | {"cuts": _cuts(snapshot, position, causes.get(position, []))}
+            yield Document(name, snapshot.cuts.apply(position, text), label, fold, columns)
+
+
+def _relabelled(snapshot: Snapshot) -> dict[int, Label]:
+    """By document: the labels given that differ from the imported, as the file had them, so that 1 stays a number."""
+    changed = {at: given.labels for at, given in snapshot.given.items() if given.labels != snapshot.labels.of(at)}
+    if not changed:
+        return {}
+    values: dict[str, Scalar] = {}
+    for (label,) in snapshot.rows("label"):
+        if label is not None:
+            values.update(zip(label_names(label), label if isinstance(label, list) else [label], strict=True))
+    lists, multi = {at: [values.get(name, name) for name in names] for at, names in changed.items()}, snapshot.multi
+    return {at: some if multi else next(iter(some), None) for at, some in lists.items()}
+
+
+def _causes(snapshot: Snapshot) -> dict[int, list[tuple[int, int]]]:
+    """By document: each offset at which a decision begins to cut, with that decision."""
+    causes = defaultdict(list)
+    for decision, ruling in snapshot.decisions:
+        if ruling.action == "noise":
+            documents = documents_of(snapshot.text.bounds, ruling.starts).tolist()
+            for document, start in zip(documents, snapshot.text.starts[ruling.starts].tolist(), strict=True):
+                causes[document].append((start, decision.id))
+    return causes
+
+
+def _cuts(snapshot: Snapshot, position: int, causes: list[tuple[int, int]]) -> list[Row]:
+    """Passages that overlap make one cut, which has all their decisions."""
+    waiting = sorted(causes, reverse=True)
+    cuts = []
+    for start, end in snapshot.cuts.spans(position):
+        decisions = set()
+        while waiting and waiting[-1][0] < end:
+            decisions.add(waiting.pop()[1])
+        cuts.append({"start": start, "end": end, "decisions": sorted(decisions)})
+    return cuts
+
+
+def removed_documents(snapshot: Snapshot) -> Iterator[Row]:
+    """Yield a row for each removed document. `kept` names a copy only if the cleaned corpus has it."""
+    keepers = {ruling.keeper for _, ruling in snapshot.decisions if ruling.action == "keep-one"}
+    causes = defaultdict(list)
+    for decision, ruling in snapshot.decisions:
+        if ruling.action in ("remove", "keep-one"):
+            kept = decision.keeper if ruling.keeper is not None and snapshot.remains[ruling.keeper] else None
+            for position in ruling.documents.tolist():
+                if ruling.action == "remove" or position not in keepers:
+                    causes[position].append((ruling.action, decision.id, kept))
+    relabelled = _relabelled(snapshot)
+    for position, (name, imported) in enumerate(snapshot.rows("name", "label")):
+        if not snapshot.remains[position]:
+            label = relabelled.get(position, imported)
+            actions, decisions, copies = zip(*causes[position], strict=True)
+            action = "remove" if "remove" in actions else "keep-one"
+            copy = next(filter(None, copies), None)
+            yield dict(zip(REMOVED_COLUMNS, (name, label, action, list(decisions), copy), strict=True))
+
+
+def export(
+    instance: Instance, corpus: str, path: Path, *, cuts: bool = False, exact: bool = False, removed: Path | None = None
+) -> tuple[Written, Written | None]:
+    """Write the cleaned corpus to `path`, and the list of removed documents, as of the same moment, to `removed`."""
+    format_of(path)
+    if removed:
+        format_of(removed, TABLES)
+        if removed.resolve() == path.resolve():
+            raise InputError("The cleaned corpus and the list of removed documents each need a file of their own.")
+    snapshot = take_snapshot(instance, corpus)
+    written = write_documents(cleaned_documents(snapshot, cuts=cuts), path, exact=exact)
+    return written, write_rows(removed_documents(snapshot), REMOVED_COLUMNS, removed, exact=exact) if removed else None
+
+
+@dataclass(frozen=True)
+class Download:
+    chunks: Iterable[bytes]
+    notes: list[str]
+
+
+def download_cleaned(instance: Instance, corpus: str, format: str, *, cuts: bool, exact: bool) -> Download:
+    check_choice("format", format, FORMATS)
+    rows = document_rows(cleaned_documents(take_snapshot(instance, corpus), cuts=cuts))
+    return _download(instance, rows, COLUMNS, format, exact)
+
+
+def download_removed(instance: Instance, corpus: str, format: str, *, exact: bool) -> Download:
+    check_choice("format", format, TABLES)
+    return _download(instance, removed_documents(take_snapshot(instance, corpus)), REMOVED_COLUMNS, format, exact)
+
+
+def _download(instance: Instance, rows: Iterator[Row], columns: tuple[str, ...], format: str, exact: bool) -> Download:
+    """JSONL is sent as it is made. The others go to disk first, so that notes or a refusal precede the first byte."""
+    if format == "jsonl":
+        return Download(jsonl.chunks(rows), [])
+    with _writing, TemporaryDirectory(dir=instance.subfolder("exports")) as folder:
+        path = Path(folder, f"export.{format}")
+        notes = write_rows(rows, columns, path, exact=exact).notes
+        # A file with no name leaves nothing behind, however the download ends.
+        nameless = TemporaryFile(dir=instance.subfolder("exports"))  # noqa: SIM115
+        with path.open("rb") as file:
+            shutil.copyfileobj(file, nameless)
+    return Download(_sending(nameless), notes)
+
+
+def _sending(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        while chunk := file.read(_CHUNK_BYTES):
+            yield chunk

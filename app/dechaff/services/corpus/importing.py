@@ -1,0 +1,153 @@
+"""Creates or extends a corpus: all of an import arrives, or none of it."""
+
+from collections.abc import Callable, Container, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import Connection, insert, select
+
+from dechaff.errors import InputError
+from dechaff.formats.document import Document, in_batches
+from dechaff.formats.memory_estimate import MemoryEstimate, check_files
+from dechaff.formats.options import Choices, ReadOptions
+from dechaff.formats.reading import read_documents
+from dechaff.formats.summary import KEPT, ReadSummary
+from dechaff.services.corpus.corpora import Corpus, Settings, check_free, check_name, find, get_corpus
+from dechaff.services.corpus.indexing import Builder, building
+from dechaff.services.corpus.merging import Merger
+from dechaff.services.corpus.sampling import SampleFilter
+from dechaff.services.instance import Instance
+from dechaff.store import documents, imports
+from dechaff.store.tables import corpora
+from dechaff.util.files import digest_of
+from dechaff.util.progress import Progress, silent, stage
+
+
+def _remembered(db: Connection, corpus_id: int) -> list[Choices]:
+    return [choices for row in imports.scan(db, corpus_id, "choices") for choices in row.choices]
+
+
+def text_columns(db: Connection, corpus_id: int) -> list[str]:
+    """Return the names of the columns that held the text, the first import's first."""
+    return list(dict.fromkeys(each["text_column"] for each in _remembered(db, corpus_id) if "text_column" in each))
+
+
+def options_to_extend(db: Connection, corpus: Corpus, options: ReadOptions) -> ReadOptions:
+    """Have more files read as the corpus's earlier ones were."""
+    return replace(options.for_tokenizer(corpus.tokenizer), remembered=_remembered(db, corpus.id))
+
+
+def refuse_to_overwrite(instance: Instance, corpus: str, *paths: Path | None) -> None:
+    """Refuse an output path that holds one of the corpus's original tables."""
+    with instance.db.read() as db:
+        known = {digest for row in imports.scan(db, find(db, corpus).id, "digests") for digest in row.digests}
+    for path in paths:
+        if known and path and path.is_file() and digest_of(path) in known:
+            raise InputError(f"{corpus} was imported from {path.name}, so it was left alone. Choose another name.")
+
+
+Reader = Callable[[Corpus, ReadSummary, Container[str]], Iterable[Document]]
+"""Takes the corpus, a summary to fill in and the digests of the files that it already has."""
+
+
+@dataclass
+class Imported:
+    added: int
+    notes: list[str]
+    id: int | None = None
+    """None if it changed nothing, and so was not recorded."""
+
+
+def import_files(
+    instance: Instance,
+    name: str,
+    paths: Sequence[Path],
+    settings: Settings = Settings(),
+    options: ReadOptions = ReadOptions(),
+    user_id: int | None = None,
+    progress: Progress = silent,
+    *,
+    new: bool = False,
+) -> Imported:
+    """With `new`, a corpus of this name is not added to, but refused."""
+
+    def read(corpus: Corpus, summary: ReadSummary, known: Container[str]) -> Iterable[Document]:
+        with instance.db.read() as db:
+            reading = partial(read_documents, paths, options_to_extend(db, corpus, options), known=known)
+        # Files that extend a corpus may be in it already, so they are weighed only as they are admitted.
+        if not corpus.size and options.sample is None:
+            check_files(
+                paths, options, MemoryEstimate(), lambda: reading(ReadSummary(), progress=stage(progress, 0, 0))
+            )
+        return reading(summary, progress=stage(progress, 0, 0.5))
+
+    return import_documents(instance, name, read, settings, user_id, stage(progress, 0.5, 1), options, new=new)
+
+
+def import_documents(
+    instance: Instance,
+    name: str,
+    read: Reader,
+    settings: Settings = Settings(),
+    user_id: int | None = None,
+    progress: Progress = silent,
+    options: ReadOptions = ReadOptions(),
+    *,
+    new: bool = False,
+) -> Imported:
+    check_name(name)
+    with building(instance, name), ThreadPoolExecutor(1) as pool:
+        stored = _find_or_start(instance, name, settings, new)
+        return _extend(Builder(instance, settings.over(stored), pool), stored, read, options, user_id, progress)
+
+
+def resize(
+    instance: Instance, name: str, settings: Settings, user_id: int | None = None, progress: Progress = silent
+) -> None:
+    """Change `min-length` or `min-count` and find the items again. Every decision keeps its effect."""
+    import_documents(instance, get_corpus(instance, name).name, lambda *_: [], settings, user_id, progress)
+
+
+def _find_or_start(instance: Instance, name: str, settings: Settings, new: bool) -> Corpus:
+    with instance.db.write() as db:
+        if new or not (row := db.execute(select(corpora).where(corpora.c.name == name)).first()):
+            check_free(db, name)
+            row = db.execute(insert(corpora).values(name=name, **settings.full()).returning(corpora)).one()
+        return Corpus(**row._asdict())
+
+
+def _extend(
+    builder: Builder, stored: Corpus, read: Reader, options: ReadOptions, user_id: int | None, progress: Progress
+) -> Imported:
+    instance, corpus, gauge = builder.instance, builder.corpus, MemoryEstimate()
+    with instance.db.read() as db:
+        intake, merger = SampleFilter(db, corpus.id), Merger(db, corpus, gauge)
+    builder.start_from_index()
+
+    summary, size = ReadSummary(), corpus.size
+    incoming = intake.admit(read(corpus, summary, intake.whole), summary, options, gauge, merger.repeat_sampled)
+    for batch in in_batches(gauge.watch(merger.admit(incoming))):
+        builder.add(batch)
+        # A transaction a batch, so that annotators never wait for a whole import.
+        with instance.db.write() as db:
+            documents.append(db, corpus.id, size, batch)
+        size += len(batch)
+
+    if not size:
+        raise InputError(" ".join(["No documents were found.", *summary.lines()]))
+    result = Imported(merger.added, [*summary.lines(skips=KEPT), *intake.notes, *merger.notes()])
+
+    def record(db: Connection) -> None:
+        files = {"choices": summary.choices(), "digests": list(summary.digests), "samples": intake.samples}
+        result.id = imports.add(
+            db, corpus.id, user_id, first=corpus.size, added=result.added, notes=result.notes, **files
+        )
+        merger.store(db, result.id)
+
+    if merger.changes_anything or corpus != stored:
+        builder.finish(merger.relabelling.labels, progress, record)
+    elif replace(options, sample=None, seed=0) != ReadOptions():
+        result.notes.append("To read files in another way, first take back the import that added them.")
+    return result

@@ -1,0 +1,249 @@
+"""Builds a corpus's index, and makes the new build the current one. Files derived from a build lie in its folder."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import BaseFileLock, Timeout
+from sqlalchemy import Connection, delete, update
+
+from dechaff.cleaning.batches import locate_batch
+from dechaff.cleaning.queue.item_table import Regions
+from dechaff.detect.copies.detect import Copies, find_copies
+from dechaff.detect.copies.rows import Columns, Rows, find_rows
+from dechaff.detect.passages.maximal import find_maximal
+from dechaff.detect.passages.suffixes import SuffixArray
+from dechaff.detect.regions.detect import find_regions
+from dechaff.detect.regions.layout import Layout, join_layouts
+from dechaff.detect.regions.selectors import select
+from dechaff.errors import StorageError
+from dechaff.formats.document import Document, in_batches
+from dechaff.formats.limits import check_tokens
+from dechaff.services.corpus.corpora import Corpus, get_corpus, list_corpora
+from dechaff.services.corpus.merging import LabelCoder
+from dechaff.services.instance import Instance
+from dechaff.store import documents
+from dechaff.store.database import AnyRow, Database
+from dechaff.store.index_files import DamagedIndexError, IndexFolder, Labels, TextWriter, replace_items
+from dechaff.store.tables import corpora
+from dechaff.text.tokens import Tokenizer, TokenSpans
+from dechaff.util.arrays import Bools, Ints
+from dechaff.util.progress import Progress, silent
+
+
+def build_lock(instance: Instance, name: str) -> BaseFileLock:
+    """One process at a time adds to a corpus or rebuilds it. Reviewing goes on meanwhile."""
+    return instance.lock(f"corpus-{sha256(name.encode()).hexdigest()[:16]}")
+
+
+@contextmanager
+def building(instance: Instance, name: str) -> Iterator[None]:
+    """Hold a corpus's `build_lock`, and leave nothing of a build that fails."""
+    with build_lock(instance, name):
+        discard_unfinished(instance, name)
+        try:
+            yield
+        except BaseException:
+            with suppress(StorageError):  # The first fault is the one to tell, and what stays is hidden.
+                discard_unfinished(instance, name)
+            raise
+
+
+def index_folder(instance: Instance, corpus: Corpus, ahead: int = 0) -> IndexFolder:
+    return IndexFolder(instance.subfolder("index"), corpus.id, corpus.generation + ahead)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The stored documents as a build has them. The store follows only when the build is finished."""
+
+    corpus_id: int
+    positions: Ints | None = None
+    """By position in the build, that in the store. None if no document is left out."""
+    rows: Mapping[int, AnyRow] = field(default_factory=dict)
+    """By position in the store: the `fold` and `other_columns` that take the place of a document's."""
+
+    def _in_store(self, positions: Sequence[int]) -> Sequence[int]:
+        return positions if self.positions is None else self.positions[list(positions)].tolist()
+
+    def scan(self, db: Connection, size: int) -> Iterator[Document]:
+        wanted = range(size) if self.positions is None else set(self.positions.tolist())
+        rows = documents.scan(db, self.corpus_id, size, "position", "name", "text", "source")
+        return (Document(name, text, source=source) for at, name, text, source in rows if at in wanted)
+
+    def texts(self, database: Database, positions: Sequence[int]) -> list[str]:
+        with database.read() as db:
+            return documents.texts(db, self.corpus_id, self._in_store(positions))
+
+    def columns(self, database: Database, positions: Sequence[int]) -> list[Columns]:
+        stored = self._in_store(positions)
+        with database.read() as db:
+            rows = documents.fetch(db, self.corpus_id, stored, "other_columns")
+        return [self.rows.get(at, rows[at]).other_columns for at in stored]
+
+    def on_test_side(self, database: Database) -> list[int]:
+        with database.read() as db:
+            tested = [at for at in documents.on_test_side(db, self.corpus_id) if at not in self.rows]
+        tested += [at for at, row in self.rows.items() if (row.fold or "").lower() == "test"]
+        return tested if self.positions is None else np.flatnonzero(np.isin(self.positions, tested)).tolist()
+
+
+@dataclass
+class Builder:
+    """Gathers the documents of the next build. Tokenising runs on `pool`, beside the caller's reading and storing."""
+
+    instance: Instance
+    corpus: Corpus
+    pool: ThreadPoolExecutor
+
+    def __post_init__(self) -> None:
+        self._folder = index_folder(self.instance, self.corpus, ahead=1)
+        self._pending: list[Future[tuple[TokenSpans, Layout]]] = []
+        self._layouts: list[Layout] = []
+        self._indexed: TokenSpans | None = None
+        self._sorted: SuffixArray | None = None
+        self._tokenizer = Tokenizer(self.corpus.tokenizer)
+        self._stored = Selection(self.corpus.id)
+
+    @cached_property
+    def _writer(self) -> TextWriter:
+        """Made at first need, since an import that adds nothing writes nothing."""
+        writer = TextWriter(self._folder)
+        if self._indexed is not None:
+            writer.append(self._indexed)
+            self._indexed = None
+        return writer
+
+    def start_from_index(self) -> None:
+        """Take in the stored documents, from their index if it is whole."""
+        folder = index_folder(self.instance, self.corpus)
+        try:
+            folder.check(thoroughly=True)  # Or damage would pass into the new build, under a fresh checksum.
+            text, layout = folder.load_part(TokenSpans), folder.load_part(Layout)
+            suffixes = folder.load_suffixes(text)
+        except DamagedIndexError:
+            self.start_from_store()
+        else:
+            self._indexed, self._layouts = text, [layout]
+            self._tokenizer = Tokenizer(self.corpus.tokenizer, text.words)
+            if get_corpus(self.instance, self.corpus.name).min_length == self.corpus.min_length:
+                self._sorted = suffixes
+
+    def start_from_store(self, selection: Selection | None = None, progress: Progress = silent) -> None:
+        """Take in the stored documents: all, or a selection."""
+        self._stored, done = selection or self._stored, 0
+        with self.instance.db.read() as db:
+            for batch in in_batches(self._stored.scan(db, self.corpus.size)):
+                progress(done / self.corpus.size, "Reading the documents")
+                self.add(batch)
+                done += len(batch)
+
+    def add(self, batch: list[Document]) -> None:
+        """Take in documents."""
+        self._pending.append(self.pool.submit(locate_batch, self._tokenizer, batch))
+        # Waiting here bounds the text held in memory.
+        self._collect(leaving=3)
+
+    def _collect(self, leaving: int) -> None:
+        while len(self._pending) > leaving:
+            located, layout = self._pending.pop(0).result()
+            check_tokens(self._writer.tokens + len(located.tokens))
+            self._writer.append(located)
+            self._layouts.append(layout)
+
+    def _gather(self) -> tuple[TokenSpans, Layout]:
+        self._collect(leaving=0)
+        text, layout = self._writer.finish(self._tokenizer.words), join_layouts(self._layouts)
+        del self._tokenizer, self._layouts
+        return text, layout
+
+    def _find_copies(self, text: TokenSpans, labelled: Bools) -> tuple[Copies, Rows]:
+        stored, db = self._stored, self.instance.db
+        copies = find_copies(text, partial(stored.texts, db), labelled)
+        return copies, find_rows(copies, partial(stored.columns, db), stored.on_test_side(db))
+
+    def finish(
+        self, labels: Labels, progress: Progress = silent, also: Callable[[Connection], None] | None = None
+    ) -> None:
+        """Find the items, then show the new documents, the new items and what `also` stores in one transaction."""
+        corpus, folder = self.corpus, self._folder
+        text, layout = self._gather()
+        copies = self.pool.submit(self._find_copies, text, labels.labelled())
+        with ThreadPoolExecutor(1) as disk:
+            saved = disk.submit(self._writer.save, text)
+            progress(0.0, "Finding repeated passages")
+            repeats = find_maximal(text, corpus.min_length, corpus.min_count, self._sorted)
+            folder.save_suffixes(repeats)
+            progress(0.8, "Finding copies and page regions")
+            selectors = find_regions(layout, text, corpus.min_count)
+            folder.save(labels, layout, Regions(selectors, *select(layout, text.bounds, selectors)))
+            folder.save(*copies.result())
+            saved.result()
+        folder.seal()
+        progress(1.0, "Building the queue")
+        values: dict[str, Any] = {"min_length": corpus.min_length, "min_count": corpus.min_count}
+        values |= {"size": len(text), "generation": corpus.generation + 1}
+        with self.instance.db.write() as db:
+            replace_items(db, corpus.id, repeats)
+            db.execute(update(corpora).where(corpora.c.id == corpus.id).values(values))
+            if also:
+                also(db)
+        folder.delete_other_builds()
+
+
+def repair(instance: Instance, damaged: Corpus) -> None:
+    """Rebuild an index from the stored documents, unless another process has replaced it meanwhile."""
+    with build_lock(instance, damaged.name), ThreadPoolExecutor(1) as pool:
+        if get_corpus(instance, damaged.name) == damaged:
+            # The damaged build goes first, since a nearly full disk may have room for only one.
+            index_folder(instance, damaged).delete()
+            builder = Builder(instance, damaged, pool)
+            builder.start_from_store()
+            with instance.db.read() as db:
+                labels = LabelCoder(documents.labels_as_json(db, damaged.id, damaged.size)).labels()
+            builder.finish(labels)
+
+
+def discard_unfinished(instance: Instance, name: str) -> None:
+    """Delete the hidden documents and the index files of an import that was refused or killed. Hold `build_lock`."""
+    with instance.db.write() as db:
+        if row := db.execute(corpora.select().where(corpora.c.name == name)).first():
+            corpus = Corpus(*row)
+            index_folder(instance, corpus).delete_other_builds()
+            documents.drop_from(db, corpus.id, corpus.size)
+            db.execute(delete(corpora).where(corpora.c.id == corpus.id, corpora.c.generation == 0))
+
+
+def discard_abandoned(instance: Instance) -> None:
+    """Do so for every corpus that has leftovers and that no living process is building."""
+    with instance.db.read() as db:
+        untidy = [
+            corpus.name
+            for corpus in (Corpus(*row) for row in db.execute(corpora.select()).all())
+            if not corpus.generation
+            or documents.fetch(db, corpus.id, [corpus.size])
+            or index_folder(instance, corpus).other_builds()
+        ]
+    for name in untidy:
+        with suppress(Timeout), build_lock(instance, name).acquire(timeout=0):
+            discard_unfinished(instance, name)
+
+
+def path_of(instance: Instance, corpus: Corpus, name: str) -> Path:
+    return index_folder(instance, corpus).path / name
+
+
+def save(instance: Instance, corpus: Corpus, file: str, write: Callable[[Path], None]) -> bool:
+    """Return False, with nothing written, if the corpus has been indexed again. It may have been renamed."""
+    name = next((now.name for now in list_corpora(instance) if now.id == corpus.id), corpus.name)
+    # Under the lock, or a corpus deleted meanwhile would get its words back on disk.
+    with build_lock(instance, name):
+        if current := get_corpus(instance, name) == replace(corpus, name=name):
+            write(path_of(instance, corpus, file))
+    return current

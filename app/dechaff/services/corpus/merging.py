@@ -1,0 +1,345 @@
+"""Fits an import's documents into the corpus: which of them it already has, and how it spells and numbers labels."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import count
+
+import numpy as np
+import orjson
+from sqlalchemy import Connection
+
+from dechaff.errors import InputError
+from dechaff.formats.document import Document, Label, Scalar, label_names
+from dechaff.formats.memory_estimate import MemoryEstimate
+from dechaff.formats.summary import SHOWN
+from dechaff.formats.tables.labels import label_counts_sentence
+from dechaff.formats.writers.rows import set_aside
+from dechaff.services.corpus.corpora import Corpus
+from dechaff.store import documents, imports
+from dechaff.store.database import to_json
+from dechaff.store.index_files import Labels
+from dechaff.text.standard import fold
+from dechaff.util.arrays import Ints
+from dechaff.util.plural import counted, with_and
+
+_WHOLE_NUMBER = re.compile(r"(-?\d+)\.0")
+
+
+def name_key(name: str) -> str:
+    """Return what all spellings of a label share. They differ in case or Unicode form, or as 1.0 does from 1."""
+    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(name)) else fold(name)
+
+
+def label_key(label: Label) -> frozenset[str]:
+    return frozenset(map(name_key, label_names(label)))
+
+
+def first_and_others(labels: Sequence[Label]) -> tuple[Label, list[Label]]:
+    """Of the labels that rows give one document, return the first that is not empty, and those that differ from it."""
+    distinct: dict[frozenset[str], Label] = {}
+    for label in labels:
+        if key := label_key(label):
+            distinct.setdefault(key, label)
+    first, *others = distinct.values() or labels[:1]
+    return first, others
+
+
+class Spellings:
+    """A label is spelt in its commonest way, or of equally common ones in the first."""
+
+    def __init__(self, counted: Iterable[tuple[Label, int]]) -> None:
+        self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._values: dict[str, Scalar] = {}
+        for label, uses in counted:
+            for name, value in zip(label_names(label), label if isinstance(label, list) else [label], strict=False):
+                self._counts[name_key(name)][name] += uses
+                self._values.setdefault(name, name if value is None else value)
+
+    def of_name(self, name: str) -> str:
+        counts = self._counts.get(name_key(name))
+        return counts.most_common(1)[0][0] if counts else name
+
+    def of(self, label: Label) -> Label:
+        if isinstance(label, list):
+            return [self._of_value(value) for value in label]
+        return None if label is None else self._of_value(label)
+
+    def _of_value(self, value: Scalar) -> Scalar:
+        (name,) = label_names(value)
+        return value if (spelling := self.of_name(name)) == name else self._values[spelling]
+
+    def merged(self) -> Iterator[list[tuple[str, int]]]:
+        """For each label that was written in several ways: those, with their counts, the one that is used first."""
+        return (counts.most_common() for counts in self._counts.values() if len(counts) > 1)
+
+
+@dataclass(frozen=True)
+class Relabelling:
+    labels: Labels
+    spellings: Spellings
+    changed: list[int]
+    """The positions whose stored label has to change."""
+
+
+class LabelCoder:
+    """The labels of a corpus as they are stored. Document `d` has `values[codes[d]]`."""
+
+    def __init__(self, stored: Iterable[str]) -> None:
+        """`stored` has the label of each document as JSON."""
+        self.values: list[Label] = []
+        self._code_of: dict[str | bytes | None, int] = {}
+        self.codes = list(map(cache(lambda written: self.code(orjson.loads(written))), stored))
+
+    def code(self, label: Label) -> int:
+        # As JSON, since Python takes 1, 1.0 and True for one key, and a list for none.
+        key = label if label is None or type(label) is str else orjson.dumps(label)
+        if (code := self._code_of.get(key)) is None:
+            code = self._code_of[key] = len(self.values)
+            self.values.append(label)
+        return code
+
+    def labels(self) -> Labels:
+        return self._labels(np.array(self.codes, np.int32))
+
+    def relabel(self, written: dict[int, list[Label]]) -> Relabelling:
+        """Work out every document's label. `written` has those of the rows of the documents that list their rows."""
+        stored = np.array(self.codes, np.int32)
+        codes = stored.copy()
+        for position, labels in written.items():
+            codes[position] = self.code(first_and_others(labels)[0])
+        counts = np.bincount(codes).tolist()
+        spellings = Spellings((self.values[code], counts[code]) for code in _in_order(codes))
+        codes = np.array([self.code(spellings.of(value)) for value in self.values.copy()], np.int32)[codes]
+        return Relabelling(self._labels(codes), spellings, np.flatnonzero(codes != stored).tolist())
+
+    def _labels(self, codes: Ints) -> Labels:
+        used, numbers = _in_order(codes), np.zeros(len(self.values), np.int32)
+        sets: dict[tuple[str, ...], int] = {}
+        for code in used:
+            numbers[code] = sets.setdefault(tuple(sorted(set(label_names(self.values[code])))), len(sets))
+        multi = any(isinstance(self.values[code], list) for code in used)
+        return Labels(list(map(list, sets)), numbers[codes], multi)
+
+
+def _in_order(codes: Ints) -> list[int]:
+    """Return each code once, in the order of first use."""
+    return list(dict.fromkeys(codes.tolist()))
+
+
+OTHER_LABELS = "other_labels"
+"""The column that holds the labels which later rows gave a document, where they differ from its own."""
+_TEXTS_AT_ONCE = 32
+_AMENDED_AT_ONCE = 10_000
+_NUMBERED = re.compile(r"#\d+$")
+_SEPARATOR = re.compile("[/:]")
+
+
+class Ids:
+    """The ids in use, each with a hash of its text. An id that dechaff made up takes `#2` where it would clash."""
+
+    def __init__(self, names: list[str], hashes: list[int]) -> None:
+        self.names, self._hashes, self._stored = names, hashes, len(names)
+        self._positions = dict(zip(names, count()))
+        self._numbered = {(_NUMBERED.sub("", name), hashes[at]): at for at, name in enumerate(names) if "#" in name}
+        self._stored_texts = set(hashes)
+        self._found: set[int] = set()
+        self.known_texts = 0
+        """How many documents with a made-up id were added although the corpus had their text."""
+
+    def admit(self, document: Document) -> int | None:
+        """Return the position of the document that this one repeats, or else give it a free id and the next place."""
+        name, text = document.id, hash(document.text)
+        if document.id_is_path or not document.id_given:
+            if document.id_is_path and (at := self._same_file(name, text)) is not None:
+                self._found.add(at)
+                return at
+            if name in self._positions:
+                self._numbered[name, text] = len(self.names)
+                name = document.id = self._unused(name)
+            self.known_texts += text in self._stored_texts
+        elif (at := self._positions.get(name)) is not None:
+            if self._hashes[at] == text:
+                return at
+            raise InputError(
+                f"The id {name!r} is given to two different texts, so nothing was imported. "
+                'If tables each number their own rows, --id-column "" gives every row an id of its own.'
+            )
+        self._positions[name] = len(self.names)
+        self.names.append(name)
+        self._hashes.append(text)
+        return None
+
+    def same_row(self, document: Document) -> int | None:
+        """Find a row that a sample took. If its file was renamed, its id is the same only in the row's number."""
+        text = hash(document.text)
+        if (at := self._named(document.id, text)) is None:
+            return next(iter(self._by_ending.get((_SEPARATOR.split(document.id)[-1], text), ())), None)
+        return at
+
+    def _named(self, name: str, text: int) -> int | None:
+        at = self._positions.get(name)
+        return at if at is not None and self._hashes[at] == text else self._numbered.get((name, text))
+
+    def _same_file(self, path: str, text: int) -> int | None:
+        """A file's path is longer or shorter by how it is given: alone, in its folder, or beside other folders."""
+        if (at := self._named(path, text)) is not None or text not in self._stored_texts:
+            return at
+        for ending in _endings(path):
+            if (at := self._named(ending, text)) is not None and at < self._stored and at not in self._found:
+                return at
+        longer = self._by_ending.get((path, text))
+        while longer:
+            if (at := longer.pop()) not in self._found:
+                return at
+        return None
+
+    @cached_property
+    def _by_ending(self) -> dict[tuple[str, int], list[int]]:
+        found = defaultdict(list)
+        for at in range(self._stored):
+            for ending in _endings(_NUMBERED.sub("", self.names[at])):
+                found[ending, self._hashes[at]].append(at)
+        return found
+
+    def _unused(self, name: str) -> str:
+        number = 2
+        while f"{name}#{number}" in self._positions:
+            number += 1
+        return f"{name}#{number}"
+
+
+def _endings(name: str) -> Iterator[str]:
+    return (name[separator.end() :] for separator in _SEPARATOR.finditer(name))
+
+
+class Merger:
+    """One import's way into a corpus. A row that repeats a document adds none, but its label is not lost."""
+
+    def __init__(self, db: Connection, corpus: Corpus, gauge: MemoryEstimate) -> None:
+        self._corpus, self._coder = corpus, LabelCoder(documents.labels_as_json(db, corpus.id, corpus.size))
+        names: list[str] = []
+        hashes: list[int] = []
+        for rows in documents.scan(db, corpus.id, corpus.size, "name", "text").partitions(_TEXTS_AT_ONCE):
+            for name, text in rows:
+                names.append(name)
+                hashes.append(hash(text))
+                gauge.hold(text)
+        self._ids = Ids(names, hashes)
+        self._written = imports.row_labels(db, corpus.id)
+        self._repeats: list[imports.SourceRow] = []
+        self._skipped = 0
+        self._keys: dict[int, set[frozenset[str]]] = {}
+        """By position, where a row has had another label than the stored: all that rows have had."""
+        self._filled: set[int] = set()
+        self._disputed: set[int] = set()
+
+    def admit(self, incoming: Iterable[Document]) -> Iterator[Document]:
+        """Yield the documents that are new."""
+        admit, code, codes = self._ids.admit, self._coder.code, self._coder.codes
+        for document in incoming:
+            if (at := admit(document)) is None:
+                codes.append(code(document.label))
+                yield document
+            elif not self._repeat(at, document):
+                self._skipped += 1
+
+    def repeat_sampled(self, document: Document) -> None:
+        """Note a row that an earlier sample took."""
+        if (at := self._ids.same_row(document)) is not None:
+            self._repeat(at, document)
+
+    def _repeat(self, at: int, row: Document) -> bool:
+        """Return whether the row gives the document a label that it has not had."""
+        self._repeats.append((at, to_json(row.label), row.fold, to_json(row.columns)))
+        stored = self._coder.codes[at]
+        if self._coder.code(row.label) == stored or not (key := label_key(row.label)):
+            return False
+        labels = self._written.setdefault(at, [self._coder.values[stored]])
+        if at not in self._keys:
+            self._keys[at] = set(filter(None, map(label_key, labels)))
+        if key in self._keys[at]:
+            return False
+        (self._disputed if self._keys[at] else self._filled).add(at)
+        self._keys[at].add(key)
+        labels.append(row.label)
+        return True
+
+    @property
+    def added(self) -> int:
+        return len(self._coder.codes) - self._corpus.size
+
+    @property
+    def changes_anything(self) -> bool:
+        return bool(self.added or self._filled or self._disputed)
+
+    @cached_property
+    def relabelling(self) -> Relabelling:
+        """For when all the documents have been admitted."""
+        return self._coder.relabel(self._written)
+
+    def store(self, db: Connection, import_id: int) -> None:
+        corpus_id, changed = self._corpus.id, self.relabelling.changed
+        imports.list_own_rows(db, corpus_id, {*changed, *(row[0] for row in self._repeats)})
+        imports.add_rows(db, corpus_id, import_id, self._repeats)
+        merge_rows(db, corpus_id, sorted({*changed, *self._disputed}), self.relabelling.spellings)
+
+    def notes(self) -> Iterator[str]:
+        labels, first = self.relabelling.labels, self._corpus.size
+        if self.added:
+            yield label_counts_sentence(labels.count(slice(first, None)), int((~labels.labelled()[first:]).sum()))
+        yield from self._spelling_notes()
+        if filled := sum(at < first for at in self._filled):
+            yield f"Gave a label to {counted(filled, 'document')} that the corpus had without one."
+        if merged := len(self._filled) - filled:
+            yield f"Took the label of {counted(merged, 'document')} from a later row with the same id and text."
+        if self._disputed:
+            named = [self._dispute(at) for at in sorted(self._disputed)[:SHOWN]]
+            rest = f"; and {len(self._disputed) - SHOWN:,} more" * (len(self._disputed) > SHOWN)
+            yield (
+                f"Rows with the same id and text disagree on the label of {counted(len(self._disputed), 'document')}. "
+                f"The first label stands, and the others are kept in the column “{OTHER_LABELS}”: "
+                f"{'; '.join(named)}{rest}."
+            )
+        if self._skipped:
+            yield f"Skipped {self._skipped:,} already imported with the same id and text."
+        if 2 * self._ids.known_texts > self.added:
+            yield (
+                f"Of the {self.added:,} added, {self._ids.known_texts:,} have the text of a document that was already "
+                "here. Rows are recognised by an id column and files by their path, so others are added again. "
+                "Take this import back if that was not meant."
+            )
+
+    def _dispute(self, at: int) -> str:
+        first, others = first_and_others(self._written[at])
+        shown = (f"“{', '.join(label_names(label))}”" for label in (first, *others[:SHOWN]))
+        return f"{self._ids.names[at]} has {with_and(shown)}"
+
+    def _spelling_notes(self) -> Iterator[str]:
+        """Name the spellings that this import merged: those of which it changed a document's label."""
+        coder, changed = self._coder, {self._coder.codes[at] for at in self.relabelling.changed}
+        names = {name for code in changed for name in label_names(coder.values[code])}
+        merged = [ways for ways in self.relabelling.spellings.merged() if any(name in names for name, _ in ways[1:])]
+        for ways in merged[:SHOWN]:
+            counts = with_and(f"“{name}” ({times:,})" for name, times in ways[:SHOWN])
+            yield f"The labels {counts} are one, and are spelt “{ways[0][0]}”."
+        if rest := merged[SHOWN:]:
+            yield f"Spellings were merged likewise for {counted(len(rest), 'more label')}."
+
+
+def merge_rows(db: Connection, corpus_id: int, positions: Sequence[int], spellings: Spellings) -> None:
+    """Make these documents what their listed rows say, and spell the labels that people gave as the corpus does."""
+    for start in range(0, len(positions), _AMENDED_AT_ONCE):
+        changes = []
+        for at, rows in imports.rows_of(db, corpus_id, positions[start : start + _AMENDED_AT_ONCE]).items():
+            label, others = first_and_others([row.label for row in rows])
+            columns = _with_others(rows[0].other_columns, others)
+            changes.append({"at": at, "label": spellings.of(label), "fold": rows[0].fold, "other_columns": columns})
+        documents.amend(db, corpus_id, changes)
+    imports.respell_assigned_labels(db, corpus_id, spellings.of_name)
+
+
+def _with_others(columns: dict[str, object], others: list[Label]) -> dict[str, object]:
+    return set_aside(columns, [OTHER_LABELS]) | {OTHER_LABELS: others} if others else columns

@@ -1,0 +1,230 @@
+"""A corpus's decisions as rules and as an appendix that a paper can cite, and rules loaded into it as decisions."""
+
+import re
+import time
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection, select, update
+
+from dechaff.cleaning import rules_file
+from dechaff.cleaning.queue.item_table import copies_ids, region_ids
+from dechaff.cleaning.rule import Rule, RuleSet, fingerprint
+from dechaff.detect.passages.maximal import item_ids
+from dechaff.errors import InputError
+from dechaff.reports.page import render_page
+from dechaff.services.corpus import corpora
+from dechaff.services.corpus.corpora import Corpus
+from dechaff.services.corpus.importing import text_columns
+from dechaff.services.corpus.snapshot import snapshot_of
+from dechaff.services.corpus.view import View, viewing
+from dechaff.services.instance import Instance
+from dechaff.store import decisions, documents
+from dechaff.store.decisions import NewDecision
+from dechaff.store.tables import decisions as table
+from dechaff.text.hashing import hash_passages
+from dechaff.text.placeholders import redact
+from dechaff.util.plural import counted
+
+_FETCH = 1000
+# Where a report shortened a quotation, it may have split a number or an address.
+_SPLIT_WORDS = re.compile(r"[!-~]* \[…\] [!-~]*")
+
+
+@dataclass(frozen=True)
+class Loaded:
+    added: int
+    known: int
+    """Rules that an active decision already states."""
+    elsewhere: int
+    """Rules about copies that are not in this corpus."""
+    decision: int | None
+    """The first of the new decisions. Undoing it undoes them all."""
+    spared: int
+    """How often a document was left out of a rule, new or known."""
+
+    def sentence(self) -> str:
+        parts = [f"Added {counted(self.added, 'rule')}"]
+        parts += [f"spared {counted(self.spared, 'document')}"] if self.spared else []
+        parts += [f"{self.known:,} were already there"] if self.known else []
+        parts += [f"{self.elsewhere:,} are about other documents"] if self.elsewhere else []
+        return "; ".join(parts) + "."
+
+
+def _active_rules(view: View, db: Connection) -> dict[int, Rule]:
+    """Return the active decisions, oldest first and by id. A skip is one person's and a label cleans nothing."""
+    corpus = view.corpus
+    query = select(table).where(table.c.corpus_id == corpus.id, table.c.action.not_in(["skip", decisions.LABEL]))
+    rows = db.execute(query.where(decisions.STATE == decisions.ACTIVE).order_by(table.c.id)).all()
+    # The keeper is the present one: the first may have been removed, or have given way to another.
+    keepers = {row.id: view.coverage.keepers.of(row.id) for row in rows if row.action == "keep-one"}
+    named = sorted({member for row in rows for member in row.members})
+    prints: dict[int, str] = {}
+    for start in range(0, len(named), _FETCH):
+        fetched = documents.fetch(db, corpus.id, named[start : start + _FETCH], "name", "text")
+        prints |= {at: fingerprint(row.name, row.text) for at, row in fetched.items()}
+    spared: dict[int, list[str]] = {}
+    for row in rows:
+        if row.action == "spare":
+            spared.setdefault(row.about, []).append(prints[row.members[0]])
+    rules = {row.id: _rule(row, keepers.get(row.id), prints) for row in rows if row.action != "spare"}
+    passages = {number: rule for number, rule in rules.items() if rule.words}
+    texts = redact([r.text for r in passages.values()], [r.words for r in passages.values()], corpus.tokenizer)
+    rules |= {number: replace(rule, text=text) for (number, rule), text in zip(passages.items(), texts, strict=True)}
+    return {number: replace(rule, spared=tuple(spared.get(number, ()))) for number, rule in rules.items()}
+
+
+def _rule(row: Any, keeper: int | None, prints: dict[int, str]) -> Rule:
+    if row.members:
+        others = tuple(prints[member] for member in row.members if member != keeper)
+        kept = None if keeper is None else prints[keeper]
+        return Rule(row.action, item=row.item_id if row.words else None, keeper=kept, others=others)
+    if row.kind == "region":
+        return Rule(row.action, text=row.text, region=row.words)
+    return Rule(row.action, tuple(row.words.split("\n")), row.text, row.extent)
+
+
+def rules_of(view: View, db: Connection) -> RuleSet:
+    rules = tuple(_active_rules(view, db).values())
+    return RuleSet(view.corpus.tokenizer, rules, tuple(text_columns(db, view.corpus.id)))
+
+
+def save_rules(instance: Instance, corpus: str) -> bytes:
+    with viewing(instance, corpus) as (view, db):
+        rules = rules_of(view, db)
+    return rules_file.dumps(rules)
+
+
+def quotations(db: Connection, corpus: Corpus, decided: list[tuple[int, str, str]]) -> list[str]:
+    """Given the id, kind and text of decisions, return texts for a file: with no number or address but a literal."""
+    query = select(table.c.id, table.c.words).filter_by(corpus_id=corpus.id, kind="passage")
+    words = {number: written.split("\n") for number, written in db.execute(query.where(table.c.words.contains(">=")))}
+    texts = redact([text for _, _, text in decided], [words.get(n, ()) for n, _, _ in decided], corpus.tokenizer)
+    return [new if kind in ("passage", "copies") else old for (_, kind, old), new in zip(decided, texts, strict=True)]
+
+
+def redact_report(db: Connection, corpus: Corpus, report: dict[str, Any]) -> None:
+    """Give a report its `quotations`, in place. It is done on reading, so it reaches the runs of every version."""
+    entries = [*report.get("decisions", ()), *report.get("tied_passages", ())]
+    decided = [(e["id"], e.get("kind", "passage"), _SPLIT_WORDS.sub(" […] ", e["text"])) for e in entries]
+    for entry, text in zip(entries, quotations(db, corpus, decided), strict=True):
+        entry["text"] = text
+
+
+def load_rules(instance: Instance, corpus: str, data: bytes, user_id: int | None = None) -> Loaded:
+    """Add rules and their spares as one batch of decisions. A passage that is not there yet awaits later documents."""
+    incoming = rules_file.loads(data)
+    if any(rule.hash for rule in incoming.rules):
+        raise InputError("These rules come from a saved model, which holds only their hashes. Use the corpus's rules.")
+    with instance.db.read() as db:
+        found = corpora.find(db, corpus)
+        if incoming.tokenizer != found.tokenizer:
+            raise InputError(
+                f"These rules are in {incoming.tokenizer} tokens, and {corpus} uses the {found.tokenizer} tokeniser. "
+                f"Import the documents into a new corpus with the {incoming.tokenizer} tokeniser."
+            )
+        marks = {mark for rule in incoming.rules for mark in (rule.keeper, *rule.others, *rule.spared) if mark}
+        positions = _positions(db, found, marks)
+    rules, elsewhere = _rules_here(incoming, positions)
+    with viewing(instance, corpus, write=True) as (view, db):
+        corpora.require(db, found)
+        active = _active_rules(view, db)
+        known = {_identity(rule) for rule in active.values()}
+        new = [rule for key, rule in rules.items() if key not in known]
+        ids = item_ids(hash_passages([rule.words for rule in new])).tolist()
+        rows = [_row(rule, item_id, positions) for rule, item_id in zip(new, ids, strict=True)]
+        made = decisions.append(db, found.id, user_id, rows) if rows else []
+        active |= {number: replace(rule, spared=()) for number, rule in zip(made, new, strict=True)}
+        spares = [
+            (number, positions[mark])
+            for number, rule in active.items()
+            for mark in rules.get(_identity(rule), rule).spared
+            if mark not in rule.spared
+        ]
+        if spares:
+            names = documents.fetch(db, found.id, [at for _, at in spares], "name")
+            made += decisions.append(
+                db, found.id, user_id, [NewDecision.spare(n, at, names[at].name) for n, at in spares]
+            )
+        if spares and new:
+            db.execute(update(table).where(table.c.id.between(made[0], made[-1])).values(batch=made[0]))
+    known_count = len(incoming.rules) - len(new) - elsewhere
+    return Loaded(len(new), known_count, elsewhere, made[0] if made else None, len(spares))
+
+
+def _rules_here(incoming: RuleSet, positions: dict[str, int]) -> tuple[dict[object, Rule], int]:
+    """Return each rule once, less the documents that the corpus lacks; and count those that are left with none."""
+    rules: dict[object, Rule] = {}
+    elsewhere = 0
+    for stated in incoming.rules:
+        others, spared = (
+            tuple(dict.fromkeys(filter(positions.__contains__, m))) for m in (stated.others, stated.spared)
+        )
+        rule = replace(stated, others=others, spared=spared)
+        # Without its keeper, a keep-one would remove every copy that this corpus has.
+        if not (
+            others and rule.keeper in positions if rule.action == "keep-one" else rule.words or rule.region or others
+        ):
+            elsewhere += 1
+            continue
+        # As in `apply`, a rule that is stated twice spares a document only if it does so both times.
+        both = set(rules.get(_identity(rule), rule).spared)
+        rules[_identity(rule)] = replace(rule, spared=tuple(mark for mark in spared if mark in both))
+    return rules, elsewhere
+
+
+def _identity(rule: Rule) -> object:
+    return rule.action, rule.words, rule.extent, rule.region, rule.keeper, frozenset(rule.others)
+
+
+def _positions(db: Connection, corpus: Corpus, wanted: set[str]) -> dict[str, int]:
+    rows = documents.scan(db, corpus.id, corpus.size if wanted else 0, "name", "text")
+    return {mark: at for at, row in enumerate(rows) if (mark := fingerprint(row.name, row.text)) in wanted}
+
+
+def _row(rule: Rule, item_id: int, positions: dict[str, int]) -> NewDecision:
+    if rule.action != "keep-one" and rule.region:
+        return NewDecision(rule.action, "region", int(region_ids([rule.region])[0]), 0, rule.text, rule.region)
+    if rule.action != "keep-one" and rule.words:
+        words = "\n".join(rule.words)
+        return NewDecision(rule.action, "passage", item_id, len(rule.words), rule.text, words, extent=rule.extent)
+    members = sorted({positions[mark] for mark in (rule.keeper, *rule.others) if mark in positions})
+    keeper = positions.get(rule.keeper or "")
+    item_id = rule.item or int(copies_ids(np.array(members), np.array([len(members)]))[0])
+    return NewDecision(rule.action, "copies", item_id, 0, "Copies named in a rules file", "", keeper, members)
+
+
+def appendix(instance: Instance, corpus: str) -> bytes:
+    with viewing(instance, corpus) as (view, db):
+        snapshot, rules = snapshot_of(instance, view, db), rules_of(view, db)
+        active = {made.id for made, _ in snapshot.decisions}
+        listed = [
+            (made, ruling)
+            for made, ruling in snapshot.decisions
+            if made.action != "skip" and (made.action != "spare" or made.about in active)
+        ]
+        # A keep-one is shown by the ids of its documents.
+        decided = [(made.id, made.kind, "" if made.action == "keep-one" else made.text) for made, _ in listed]
+        texts = quotations(db, view.corpus, decided)
+    rows = [
+        {
+            "decision": replace(made, text=text),
+            "documents": len(ruling.documents),
+            "places": len(ruling.starts),
+            "tokens": snapshot.tokens_taken(ruling),
+        }
+        for (made, ruling), text in zip(listed, texts, strict=True)
+    ]
+    return render_page(
+        "appendix.html",
+        corpus=snapshot.corpus,
+        status=snapshot.status,
+        documents_cut=snapshot.documents_cut,
+        rows=rows,
+        checksum=sha256(rules_file.dumps(rules)).hexdigest(),
+        software=f"dechaff {version('dechaff')}",
+        date=time.strftime("%Y-%m-%d", time.gmtime()),
+    )

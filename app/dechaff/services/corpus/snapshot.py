@@ -1,0 +1,132 @@
+"""One consistent picture of a corpus, for work that takes long while people go on deciding."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from sqlalchemy import Connection
+
+from dechaff.cleaning.assigned_labels import AssignedLabel
+from dechaff.cleaning.coverage import Ruling
+from dechaff.cleaning.effect import Effect
+from dechaff.cleaning.keepers import FIXED
+from dechaff.cleaning.queue.progress import effects_in_turn
+from dechaff.detect.copies.detect import Copies
+from dechaff.services.corpus import corpora
+from dechaff.services.corpus.corpora import Corpus
+from dechaff.services.corpus.status import status_of
+from dechaff.services.corpus.view import View, viewing
+from dechaff.services.instance import Instance
+from dechaff.services.review import effects
+from dechaff.services.review.history import active_decisions
+from dechaff.services.review.policies import policy_of
+from dechaff.services.shapes import Decision, Status
+from dechaff.store import documents
+from dechaff.store.database import AnyRow
+from dechaff.store.index_files import Labels
+from dechaff.text.spans import Cuts
+from dechaff.text.tokens import TokenSpans
+from dechaff.util.arrays import Bools, Ints, batches
+
+_BATCH_TOKENS = 1 << 17
+_TOKENS_PER_ROW = 32
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    instance: Instance
+    corpus: Corpus
+    revision: int
+    """The last switch seen; `store.decisions.count_switched_since` counts what came later."""
+    status: Status
+    text: TokenSpans
+    labels: Labels
+    """As imported."""
+    given: dict[int, AssignedLabel]
+    """By position: the labels that people have given in their place."""
+    noise: Bools
+    """By token: whether it is cut."""
+    remains: Bools
+    documents_cut: int
+    """How many remaining documents have lost text."""
+    cuts: Cuts
+    """`cuts.apply(position, text)` is a document's cleaned text."""
+    decisions: list[tuple[Decision, Ruling]]
+    """The active ones that clean, oldest first, each with its spans of tokens, its documents and its present keeper."""
+    copies: Copies
+    """Among the documents as imported."""
+    leak_used: bool
+    dropped_by: Ints
+    """By document: the `keep-one` that drops it, or 0."""
+
+    def current_labels(self) -> list[Sequence[str]]:
+        """Return each document's labels: those given, else those imported."""
+        current: list[Sequence[str]] = [self.labels.sets[code] for code in self.labels.codes.tolist()]
+        for at, given in self.given.items():
+            current[at] = given.labels
+        return current
+
+    @property
+    def multi(self) -> bool:
+        """Whether the corpus is multi-label, as imported or by the labels given."""
+        return self.labels.multi or any(len(given.labels) > 1 for given in self.given.values())
+
+    @cached_property
+    def _effects(self) -> dict[int, Effect]:
+        return effects_in_turn(
+            self.text.bounds, [ruling for _, ruling in self.decisions], self.dropped_by * ~self.remains
+        )
+
+    def tokens_taken(self, ruling: Ruling) -> int:
+        """Count the tokens that a decision takes out, after the earlier ones."""
+        return self._effects[ruling.id].tokens
+
+    def rows(self, *columns: str) -> Iterator[AnyRow]:
+        """Stream columns of the `documents` table for every document, removed or not, in order.
+
+        No transaction is open while the caller has a row, so a download can pause for as long as it likes.
+        """
+        weights = self.text.bounds + _TOKENS_PER_ROW * np.arange(self.corpus.size + 1)
+        for start, stop in batches(weights, _BATCH_TOKENS):
+            with self.instance.db.read() as db:
+                corpora.require(db, self.corpus)
+                rows = documents.scan(db, self.corpus.id, stop, *columns, start=start).all()
+            yield from rows
+
+    def cleaned_texts(self, positions: Sequence[int]) -> list[str]:
+        with self.instance.db.read() as db:
+            corpora.require(db, self.corpus)
+            rows = documents.fetch(db, self.corpus.id, positions, "text")
+        return [self.cuts.apply(at, rows[at].text) for at in positions]
+
+
+def take_snapshot(instance: Instance, corpus: str) -> Snapshot:
+    with viewing(instance, corpus) as (view, db):
+        return snapshot_of(instance, view, db)
+
+
+def snapshot_of(instance: Instance, view: View, db: Connection) -> Snapshot:
+    def ruling_of(decision: Decision) -> Ruling:
+        ruling = view.active[decision.id].ruling
+        if ruling.action != "keep-one":
+            return ruling
+        return replace(ruling, keeper=view.coverage.keepers.of(ruling.id), keeper_mode=FIXED)
+
+    return Snapshot(
+        instance=instance,
+        corpus=view.corpus,
+        revision=view.revision,
+        status=status_of(view),
+        text=view.text,
+        labels=view.labels,
+        given=view.given.current.copy(),
+        noise=view.coverage.noise > 0,
+        remains=view.coverage.remains.copy(),
+        documents_cut=int((view.coverage.cut[view.coverage.remains] > 0).sum()),
+        cuts=view.cuts(),
+        decisions=[(d, ruling_of(d)) for d in effects.as_they_stand(view, db, active_decisions(db, view.corpus.id))],
+        copies=view.text_copies,
+        dropped_by=view.coverage.keepers.dropped_by,
+        leak_used=policy_of(db, view.corpus.id).leak_used,
+    )

@@ -1,0 +1,80 @@
+"""How far the cleaning of a corpus has come. A list of corpora takes its figures from disk, and loads no view."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.metadata import version
+
+import numpy as np
+from sqlalchemy import func, select
+
+from dechaff.errors import NotFoundError
+from dechaff.services.corpus import indexing
+from dechaff.services.corpus.corpora import Corpus
+from dechaff.services.corpus.view import View, viewing
+from dechaff.services.instance import Instance
+from dechaff.services.labelling.assign import counts_in
+from dechaff.services.shapes import Status
+from dechaff.store.tables import switches
+from dechaff.util.files import read_checked, write_checked
+
+
+def status_of(view: View) -> Status:
+    return Status(
+        documents=view.corpus.size,
+        documents_removed=view.corpus.size - int(np.count_nonzero(view.coverage.remains)),
+        tokens=len(view.text.tokens),
+        tokens_removed=view.coverage.tokens_removed,
+        labels=dict(view.label_counts),
+        items=len(view.items),
+        open_items=int(np.count_nonzero(view.open())),
+        decisions=len(view.active),
+    )
+
+
+def status(instance: Instance, corpus: str) -> Status:
+    with viewing(instance, corpus) as (view, _):
+        return status_of(view)
+
+
+def given_labels(instance: Instance, corpus: str) -> dict[str, int]:
+    """Count the labels that people have given. Those of a `Status` are the imported ones."""
+    with viewing(instance, corpus) as (view, _):
+        return dict(+view.given.counts)
+
+
+_FILE = f"overview-{version('dechaff')}"
+"""Another version may count otherwise."""
+
+
+@dataclass(frozen=True)
+class Overview:
+    revision: int
+    tokens: int
+    tokens_removed: int
+    open_items: int
+    labels: int
+
+
+def overviews(instance: Instance, corpora: list[Corpus]) -> list[tuple[Corpus, Overview]]:
+    """Return each corpus with its current figures, less any that was deleted or renamed meanwhile."""
+    latest = select(func.coalesce(func.max(switches.c.id), 0))
+    with instance.db.read() as db:
+        revisions = [db.scalar(latest.where(switches.c.corpus_id == corpus.id)) for corpus in corpora]
+    found = []
+    for corpus, revision in zip(corpora, revisions, strict=True):
+        stored = read_checked(indexing.path_of(instance, corpus, _FILE))
+        with suppress(NotFoundError):
+            current = stored is not None and stored["revision"] == revision
+            found.append((corpus, Overview(**stored) if current else _recount(instance, corpus.name)))
+    return found
+
+
+def _recount(instance: Instance, name: str) -> Overview:
+    with viewing(instance, name) as (view, db):
+        status, labels = status_of(view), counts_in(view, db, None)
+        overview = Overview(view.revision, status.tokens, status.tokens_removed, status.open_items, len(labels))
+    # Not `derived.save`, which would wait for an import to end. These are only numbers, and a full disk may keep none.
+    if (path := indexing.path_of(instance, view.corpus, _FILE)).parent.exists():
+        with suppress(OSError):
+            write_checked(path, overview)
+    return overview

@@ -1,0 +1,154 @@
+"""Files sent from a browser, which wait in a folder of the instance for the worker."""
+
+import errno
+import os
+import re
+import secrets
+import shutil
+import time
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path, PurePath
+from typing import IO
+
+from sqlalchemy import select
+
+from dechaff.errors import ConflictError, DechaffError, InputError, NotFoundError
+from dechaff.formats.options import ReadOptions
+from dechaff.formats.writers.archive import is_special_on_windows
+from dechaff.services.corpus import corpora
+from dechaff.services.instance import Instance
+from dechaff.services.jobs import jobs
+from dechaff.store import tables
+
+ABANDONED_SECONDS = 86400
+MAX_DEPTH = 50
+
+
+def begin(instance: Instance) -> str:
+    """Return the id of a new, empty upload."""
+    clear_away(instance)
+    upload = secrets.token_hex(16)
+    (instance.subfolder("uploads") / upload).mkdir()
+    return upload
+
+
+def receive(instance: Instance, files: Iterable[tuple[str, IO[bytes]]]) -> str:
+    """Make an upload of files that come all at once, and return its id. A refusal leaves none of them behind."""
+    upload = begin(instance)
+    try:
+        save(instance, upload, files)
+    except BaseException:
+        discard(instance, upload)
+        raise
+    return upload
+
+
+def clear_away(instance: Instance) -> None:
+    """Delete the uploads whose job has ended, however it did, and those that were left without one."""
+    entries = list(os.scandir(instance.subfolder("uploads")))
+    states = _job_states(instance, [entry.name for entry in entries])
+    for entry in entries:
+        state = states.get(entry.name)
+        if state not in jobs.UNFINISHED and (state or _is_abandoned(entry)):
+            shutil.rmtree(entry, ignore_errors=True)
+
+
+def save(instance: Instance, upload: str, files: Iterable[tuple[str, IO[bytes]]]) -> None:
+    """Add files to an upload. Each name is a path inside what the user chose, with forward slashes."""
+    folder = _open_folder(instance, upload)
+    os.utime(folder)
+    for name, content in files:
+        _write(folder, name, content)
+
+
+def _write(folder: Path, name: str, content: IO[bytes]) -> None:
+    parts = name.split("/")
+    if len(parts) > MAX_DEPTH or not all(map(_is_plain, parts)):
+        raise InputError(f"{name!r} cannot name a file of an upload. Rename it and try again.")
+    path = folder.joinpath(*parts)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            shutil.copyfileobj(content, file)
+    except (FileExistsError, NotADirectoryError):
+        raise InputError(f"{name}: another file or folder of this upload has that name. Rename one.") from None
+    except OSError as error:
+        if error.errno not in (errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ):
+            raise
+        raise DechaffError(
+            f"{name}: the server could not store it ({error.strerror}). Rename it and try again."
+        ) from None
+
+
+def chosen_paths(instance: Instance, upload: str) -> list[Path]:
+    """Return the files and folders that the user chose, in the order in which they are imported."""
+    paths = sorted(_folder(instance, upload).iterdir())
+    if not paths:
+        raise InputError("Choose at least one file to import.")
+    return paths
+
+
+def start_import(
+    instance: Instance,
+    upload: str,
+    corpus: str,
+    settings: corpora.Settings,
+    options: ReadOptions,
+    user_id: int | None,
+    *,
+    new: bool = False,
+) -> jobs.Job:
+    """Hand an upload to the worker. With `new`, refuse a name that is taken, now or by the time that it is imported."""
+    corpora.check_name(corpus)
+    clear_away(instance)
+    chosen_paths(instance, upload)
+    if new:
+        with instance.db.read() as db:
+            corpora.check_free(db, corpus)
+        if any(
+            job.corpus == corpus and job.arguments.get("upload") != upload for job in jobs.unfinished_jobs(instance)
+        ):
+            raise corpora.name_taken(corpus)
+    arguments = {"upload": upload, "settings": asdict(settings), "options": asdict(options), "new": new}
+    return jobs.enqueue(instance, "import", corpus, arguments, user_id)
+
+
+def discard(instance: Instance, upload: str) -> None:
+    shutil.rmtree(_open_folder(instance, upload), ignore_errors=True)
+
+
+def _folder(instance: Instance, upload: str) -> Path:
+    folder = instance.subfolder("uploads") / upload
+    if not re.fullmatch("[0-9a-f]{32}", upload) or not folder.is_dir():
+        raise NotFoundError("This upload is no longer on the server. Choose the files again.")
+    return folder
+
+
+def _open_folder(instance: Instance, upload: str) -> Path:
+    """Return the folder of an upload that may still be changed."""
+    if _job_states(instance, [upload]).get(upload) in jobs.UNFINISHED:
+        raise ConflictError("This upload is already being imported.")
+    return _folder(instance, upload)
+
+
+def _job_states(instance: Instance, uploads: list[str]) -> dict[str, str]:
+    """Return the state of the latest job of each upload that has one."""
+    job = tables.jobs.c
+    upload = job.arguments["upload"].as_string()
+    with instance.db.read() as db:
+        return dict(db.execute(select(upload, job.state).where(upload.in_(uploads)).order_by(job.id)).all())
+
+
+def _is_abandoned(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.stat().st_mtime < time.time() - ABANDONED_SECONDS
+    except FileNotFoundError:
+        return False  # The worker has just finished with it.
+
+
+def _is_plain(part: str) -> bool:
+    """Whether this system takes `part` for one name inside a folder: no separator, drive or way up."""
+    if os.name == "nt" and is_special_on_windows(part):
+        return False  # `nul.txt` would go to a device, and `a.txt:b` into a hidden stream of another file.
+    return bool(part.strip(". ")) and "\0" not in part and PurePath(part).name == part

@@ -1,0 +1,255 @@
+"""The cleaned view of a corpus: its index under the active decisions.
+
+Each process keeps its own, and before every use reads what was decided since. So commands, server and worker agree
+without talking to each other.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
+
+import numpy as np
+from sqlalchemy import Connection, func, select
+
+from dechaff.cleaning.assigned_labels import AssignedLabels
+from dechaff.cleaning.coverage import Coverage, documents_of
+from dechaff.cleaning.effect import Effect
+from dechaff.cleaning.queue.item_table import ItemTable
+from dechaff.cleaning.queue.leaks import Leaks, find_leaks
+from dechaff.cleaning.resolve import ResolvedDecision, resolve_decisions, sparing
+from dechaff.detect.passages.matching import Searcher
+from dechaff.errors import DechaffError, NotFoundError
+from dechaff.services.corpus.corpora import Corpus, find, require
+from dechaff.services.corpus.indexing import index_folder, repair
+from dechaff.services.instance import Instance
+from dechaff.store import decisions, documents, double_review
+from dechaff.store.database import AnyRow, Database
+from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL
+from dechaff.store.index_files import DamagedIndexError, Index, Labels
+from dechaff.store.tables import corpora, switches
+from dechaff.text.placeholders import TextReader
+from dechaff.text.spans import Cuts
+from dechaff.util.arrays import Bools, Ints, join, run_starts
+
+
+class View:
+    def __init__(self, corpus: Corpus, index: Index, read: TextReader) -> None:
+        self.corpus, self.text, self.labels, self.layout = corpus, index.text, index.labels, index.layout
+        self.rows = index.rows
+        self.coverage = Coverage(index.text.bounds, index.rows.tested, self.labelled)
+        copies = index.copies.divided(index.rows.other_text)
+        self.items = ItemTable(copies, index.regions, index.repeats, self.coverage, corpus.min_count)
+        self.text_copies = index.copies
+        """By the text alone, which is all that a model sees. Those among the items have the same other text too."""
+        self.searcher = Searcher(index.text, read)
+        self.revision = 0
+        self.last_id = 0
+        """No decision that cleans has a higher id."""
+        self._doubling = False
+        self.changes = 0
+        """How often the coverage has changed. Giving a label raises only the revision."""
+        self.active: dict[int, ResolvedDecision] = {}
+        """By id, less the documents spared from them."""
+        self.disputed: dict[int, ResolvedDecision] = {}
+        self.skips: dict[int, ResolvedDecision] = {}
+        self.given = AssignedLabels(corpus.size)
+        self._whole: dict[int, ResolvedDecision] = {}
+        self._spared: dict[int, list[int]] = defaultdict(list)
+        self._closed = np.zeros(len(self.items), np.int32)
+        self._open = self.items.unsettled(slice(None))
+        self._leaks: tuple[Labels, Leaks] | None = None
+        self._counted: tuple[Bools, Labels, dict[str, int]] | None = None
+
+    def rank(self, item_id: int) -> int:
+        rank = self.items.find(item_id)
+        if rank is None:
+            raise NotFoundError(f"{self.corpus.name} has no item {item_id}.")
+        return rank
+
+    def open(self) -> Bools:
+        """Mark, by rank, the items that still need a decision."""
+        return self._open.copy()
+
+    def awaiting_on(self, db: Connection, item_id: int | None) -> AnyRow | None:
+        """Return the opinion on an item that awaits a second. A corpus that never had one needs no query."""
+        return double_review.awaiting_on(db, self.corpus.id, item_id) if self._doubling else None
+
+    def is_open(self, rank: int) -> bool:
+        return bool(self._open[rank])
+
+    @cached_property
+    def labelled(self) -> Bools:
+        """By document: whether it was imported with a label."""
+        return self.labels.labelled()
+
+    @cached_property
+    def label_counts(self) -> dict[str, int]:
+        """Of all documents, as imported."""
+        return self.labels.count(slice(None))
+
+    def remaining_label_counts(self, labels: Labels | None = None) -> dict[str, int]:
+        """By these labels, or else by those imported."""
+        remains, labels = self.coverage.remains, labels or self.labels
+        if self._counted is None or self._counted[0] is not remains or self._counted[1] is not labels:
+            totals = self.label_counts if labels is self.labels else labels.count(slice(None))
+            gone = labels.count(np.flatnonzero(~remains))
+            left = ((name, count - gone.get(name, 0)) for name, count in totals.items())
+            self._counted = remains, labels, {name: count for name, count in left if count}
+        return self._counted[2]
+
+    def gain(self, rank: int | None) -> int | None:
+        if rank is None:
+            return None
+        self.items.work_out_gains(np.array([rank]))
+        return int(self.items.tallies.gains[rank])
+
+    @property
+    def current_labels(self) -> Labels:
+        """Those that people gave, and else those imported."""
+        return self.given.over(self.labels)
+
+    @property
+    def leaks(self) -> Leaks:
+        labels = self.current_labels
+        if self._leaks is None or self._leaks[0] is not labels:
+            self._leaks = labels, find_leaks(self.items, labels.sets, labels.codes)
+        return self._leaks[1]
+
+    def documents_at(self, starts: Ints) -> Ints:
+        return documents_of(self.text.bounds, starts)
+
+    def holders(self, starts: Ints) -> Ints:
+        """Return, once each, the documents of these sorted positions."""
+        documents = self.documents_at(starts)
+        return documents[run_starts(documents)]
+
+    def spans_of(self, documents: Ints) -> tuple[Ints, Ints]:
+        return self.text.bounds[documents].astype(np.int32), self.text.bounds[documents + 1].astype(np.int32)
+
+    def removed_by(self, document: int) -> list[int]:
+        """Return the decisions that take a document out of the cleaned corpus."""
+        if self.coverage.remains[document]:
+            return []
+        actions = ("remove", "keep-one") if self.coverage.keepers.dropped_by[document] else ("remove",)
+        rulings = (active.ruling for active in self.active.values())
+        return [r.id for r in rulings if r.action in actions and document != r.keeper and document in r.documents]
+
+    def cuts(self) -> Cuts:
+        noise = [active.ruling for active in self.active.values() if active.ruling.action == "noise"]
+        return Cuts(self.text, join([r.starts for r in noise]), join([r.stops for r in noise]))
+
+    @contextmanager
+    def lifted(self, decision_id: int | None) -> Iterator[None]:
+        """Be for a moment as if an active decision had not been made."""
+        lifted = [] if decision_id is None else [self.active[decision_id]]
+        self._change((), lifted)
+        try:
+            yield
+        finally:
+            self._change(lifted, ())
+
+    def catch_up(self, db: Connection) -> Effect:
+        """Take in what was switched since the last time, in this very transaction too, and return what that did."""
+        switches = decisions.switched_since(db, self.corpus.id, self.revision)
+        if not switches:
+            return Effect()
+        self.revision = switches[-1].revision
+        self.given.follow(row for row in switches if row.action == LABEL)
+        latest = {row.id: row for row in switches if row.action != LABEL}
+        return self._follow(latest) if latest else Effect()
+
+    def _follow(self, latest: dict[int, AnyRow]) -> Effect:
+        self.last_id = max(self.last_id, *latest)
+        self._doubling |= any(row.double for row in latest.values())
+        arriving = resolve_decisions(self, [row for row in latest.values() if row.state in (ACTIVE, DISPUTED)])
+        leaving = [self._whole.pop(decision_id) for decision_id in latest if decision_id in self._whole]
+        self._whole |= arriving
+        changed = dict.fromkeys(latest)
+        for some, note in ((leaving, list.remove), (arriving.values(), list.append)):
+            for decision_id, document in filter(None, (placed.spares for placed in some)):
+                note(self._spared[decision_id], document)
+                changed[decision_id] = None
+
+        outdated = [held.pop(n) for held in (self.active, self.disputed) for n in changed if n in held]
+        current = {n: sparing(self, self._whole[n], self._spared.get(n, ())) for n in changed if n in self._whole}
+        for n in changed:
+            self.skips.pop(n, None)
+        for n, placed in current.items():
+            (self.disputed if placed.disputed else self.active)[n] = placed
+            if placed.ruling.action == "skip":
+                self.skips[n] = placed
+        return self._change(list(current.values()), outdated)
+
+    def _change(self, adding: Sequence[ResolvedDecision], lifting: Sequence[ResolvedDecision]) -> Effect:
+        if not adding and not lifting:
+            return Effect()
+        self.changes += 1
+        change = self.coverage.apply([placed.ruling for placed in adding], [placed.ruling for placed in lifting])
+        ranks = self.items.follow(change)
+        for some, sign in ((adding, 1), (lifting, -1)):
+            closes = np.array(
+                [n for placed in some for n in (placed.closes, placed.settles) if n is not None], np.int64
+            )
+            np.add.at(self._closed, closes, sign)
+            ranks = join([ranks, closes])
+        self._open[ranks] = self.items.unsettled(ranks) & (self._closed[ranks] == 0)
+        return change.effect
+
+
+@contextmanager
+def viewing(
+    instance: Instance, name: str, *, write: bool = False, durable: bool = True
+) -> Iterator[tuple[View, Connection]]:
+    """Hold a corpus's view, current as of a transaction, with that transaction. Other threads wait: be brief."""
+    with instance.views.hold(name):
+        while True:
+            view, stored = None, None
+            try:
+                with instance.db.write(durable=durable) if write else instance.db.read() as db:
+                    view = instance.views.pop(name, None)
+                    if view is not None and view.corpus == find(db, name):
+                        # It is put back only if catching up succeeds, so that a half-changed view is never used.
+                        view.catch_up(db)
+                        instance.views[name], stored = view, view.revision
+                        yield view, db
+                        return
+            except BaseException:
+                if view is not None and view.revision != stored:
+                    # It has taken in switches that are now rolled back.
+                    instance.views.pop(name, None)
+                raise
+            _load(instance, name)
+
+
+def _read_texts(database: Database, corpus: Corpus, positions: list[int]) -> list[str]:
+    with database.read() as db:
+        require(db, corpus)
+        return documents.texts(db, corpus.id, positions)
+
+
+def _load(instance: Instance, name: str) -> None:
+    """Loading takes long, so it is done outside any transaction that would keep writers waiting."""
+    with instance.db.read() as db:
+        corpus = find(db, name)
+        try:
+            view = View(corpus, index_folder(instance, corpus).load(db), partial(_read_texts, instance.db, corpus))
+        except DamagedIndexError:
+            pass
+        else:
+            view.catch_up(db)
+            instance.views[name] = view
+            return
+    repair(instance, corpus)
+
+
+def warm_up(instance: Instance) -> None:
+    latest = select(func.max(switches.c.id)).where(switches.c.corpus_id == corpora.c.id).scalar_subquery()
+    query = select(corpora.c.name).where(corpora.c.generation > 0).order_by(latest.desc(), corpora.c.id.desc())
+    # Whatever goes wrong here goes wrong again in a request, which can tell someone.
+    with suppress(DechaffError):
+        with instance.db.read() as db:
+            name = db.scalar(query.limit(1))
+        if name is not None:
+            with viewing(instance, name) as (view, _):
+                view.items.passages.prepare()

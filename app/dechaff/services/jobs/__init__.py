@@ -1,0 +1,1 @@
+"""Long work, which the worker process does."""

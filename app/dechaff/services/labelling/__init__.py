@@ -1,0 +1,1 @@
+"""Labels that people assign, and choosing the documents that most need one."""

@@ -1,0 +1,94 @@
+"""What decisions take, before they are made and after. The reckoning itself is `Coverage.effect`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from sqlalchemy import Connection
+
+from dechaff.cleaning.coverage import Ruling
+from dechaff.cleaning.effect import Effect
+from dechaff.cleaning.queue.progress import effects_in_turn, first_takers
+from dechaff.cleaning.resolve import ResolvedDecision
+from dechaff.services.corpus.view import View
+from dechaff.services.review.targets import Target
+from dechaff.services.shapes import Decision, action_name
+from dechaff.store import documents, double_review
+from dechaff.util.arrays import distinct, locate
+from dechaff.util.plural import with_and
+
+_OTHERS_NAMED = 20
+_DECISIONS_NAMED = 3
+
+
+def ruling_on(view: View, target: Target, action: str) -> Ruling:
+    """Return what a decision would rule. A `keep-one` also needs a keeper: see `keeping.keep_one`."""
+    return Ruling(action, target.starts, view.text.reach(target.stops, target.extent), target.holders)
+
+
+def as_next(view: View, rulings: Sequence[Ruling]) -> list[Ruling]:
+    """Number rulings as if they were decided now, in this order."""
+    return [replace(ruling, id=number) for number, ruling in enumerate(rulings, view.last_id + 1)]
+
+
+def preview(view: View, rulings: Sequence[Ruling]) -> Effect:
+    """Return what deciding these now, as one batch, would do."""
+    return view.coverage.effect(as_next(view, rulings))
+
+
+def of_each(view: View, active: dict[int, ResolvedDecision]) -> dict[int, Effect]:
+    """Return what each active decision removes after the earlier ones. `active` may be a copy, with no lock."""
+    rulings = [placed.ruling for placed in active.values()]
+    return effects_in_turn(view.text.bounds, rulings, view.coverage.keepers.dropped_by)
+
+
+def still_applying(view: View, ruling: Ruling) -> dict[int, str]:
+    """Return, with their actions, the active decisions that take what a ruling is about: its documents or its text."""
+    coverage, found = view.coverage, set[int]()
+    remains, on_text = coverage.remains[ruling.documents], ruling.action not in ("remove", "keep-one")
+    if on_text and remains.any():
+        live = coverage.remains[view.documents_at(ruling.starts)]
+        starts, stops = ruling.starts[live], ruling.stops[live]
+        for number, other in view.active.items() if coverage.cut[ruling.documents].any() else ():
+            cut = other.ruling
+            if cut.action == "noise" and (locate(cut.starts, stops) > locate(cut.stops, starts, "right")).any():
+                found.add(number)
+    elif len(gone := ruling.documents[~remains]):
+        found = set(distinct(coverage.keepers.dropped_by[gone]).tolist()) - {0}
+        removes = (other.ruling for other in view.active.values() if other.ruling.action == "remove")
+        found |= {other.id for other in removes if np.isin(other.documents, gone).any()}
+    return {number: view.active[number].ruling.action for number in sorted(found)}
+
+
+def nameable(view: View, db: Connection, applying: dict[int, str]) -> dict[int, str]:
+    """Leave out the opinions that await a second, which may be the reader's."""
+    awaiting = {row.id for row in double_review.awaiting(db, view.corpus.id, labels=False)} if applying else ()
+    return {number: action for number, action in applying.items() if number not in awaiting}
+
+
+def naming(applying: dict[int, str]) -> str:
+    """`Decision 7 (Noise) still applies.` It is empty if none does."""
+    names = [f"{number} ({action_name(action)})" for number, action in applying.items()]
+    if len(names) < 2:
+        return f"Decision {names[0]} still applies." if names else ""
+    more = [f"{len(names) - _DECISIONS_NAMED:,} more"] if names[_DECISIONS_NAMED:] else []
+    return f"Decisions {with_and(names[:_DECISIONS_NAMED] + more)} still apply."
+
+
+def as_they_stand(view: View, db: Connection, decisions: Sequence[Decision]) -> list[Decision]:
+    """Give each active `keep-one` its present keeper, and as its others the documents that it is the first to take."""
+    rulings = [view.active[d.id].ruling for d in decisions if d.action == "keep-one" and d.id in view.active]
+    if not rulings:
+        return list(decisions)
+    keepers = view.coverage.keepers
+    takers = first_takers([placed.ruling for placed in view.active.values()], keepers.dropped_by)
+    now = {r.id: (keepers.of(r.id), r.documents[takers[r.documents] == r.id].tolist()) for r in rulings}
+    shown = {at for keeper, others in now.values() for at in (keeper, *others[:_OTHERS_NAMED])}
+    rows = documents.fetch(db, view.corpus.id, shown, "name")
+
+    def current(decision: Decision) -> Decision:
+        keeper, others = now[decision.id]
+        names = [rows[at].name for at in others[:_OTHERS_NAMED]]
+        return replace(decision, keeper=rows[keeper].name, others=names, others_total=len(others))
+
+    return [current(decision) if decision.id in now else decision for decision in decisions]

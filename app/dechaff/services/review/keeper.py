@@ -1,0 +1,164 @@
+"""Which document a `keep-one` keeps, and whether dropping the others would lose anything."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from sqlalchemy import Connection
+
+from dechaff.cleaning.coverage import Ruling
+from dechaff.cleaning.keepers import CHOSEN, SUGGESTED
+from dechaff.detect.copies.rows import other_text
+from dechaff.detect.copies.words import MAX_OUTSIDE, Words, outside, real_words, share_of
+from dechaff.errors import ConflictError, NeedsConfirmationError
+from dechaff.services.corpus.documents import position_of
+from dechaff.services.corpus.view import View
+from dechaff.services.review import double_review, effects
+from dechaff.services.review.targets import Target
+from dechaff.store import documents
+from dechaff.util.arrays import Bools, Ints, batches, offsets, run_starts
+from dechaff.util.plural import counted
+
+_TOKENS_FETCHED = 1 << 14
+_ROWS_FETCHED = 1000
+
+
+def keep_one(view: View, db: Connection, target: Target, keeper: str | None = None) -> Ruling:
+    """`keeper` is the id of the document that a person chose."""
+    kept = choose_keeper(view, db, target) if keeper is None else position_of(view, db, keeper)
+    if kept not in target.holders or not view.coverage.remains[kept]:
+        raise ConflictError(f"{keeper} is not one of the remaining documents that hold this item.")
+    # Among copies any member stands for the rest, so the keeper can stand for the earlier keepers too.
+    mode = CHOSEN if keeper is not None or target.kind == "copies" else SUGGESTED
+    return Ruling("keep-one", documents=target.holders, keeper=kept, keeper_mode=mode)
+
+
+def exact_copies(view: View, db: Connection) -> tuple[Bools, int]:
+    """Mark the remaining documents whose text another has too, and count their texts. Disputed ones are left out."""
+    same, free = view.items.copies.same, view.coverage.remains & ~double_review.contested_documents(view, db)
+    repeated = np.bincount(same[free], minlength=len(same)) > 1
+    return free & repeated[same], int(np.count_nonzero(repeated))
+
+
+def keep_one_of_each(view: View, db: Connection, keeper: str | None = None) -> list[Ruling]:
+    """Rule on every set of remaining documents with the same text. The one that holds `keeper` keeps that."""
+    same, (remaining, _) = view.items.copies.same, exact_copies(view, db)
+    # Those that are gone for now are members too, so that undoing what took them brings no copy back.
+    members = np.flatnonzero(remaining | ~view.coverage.remains & np.isin(same, same[remaining]))
+    if not len(members):
+        raise ConflictError("No remaining documents are exact copies of each other.")
+    members = members[np.argsort(same[members], kind="stable")]
+    heads = np.flatnonzero(run_starts(same[members]))
+    unchosen = members != (-1 if keeper is None else position_of(view, db, keeper))
+    order = np.lexsort((_rank(view, members), unchosen, ~remaining[members], same[members]))
+    pairs = zip(np.split(members, heads[1:]), members[order[heads]].tolist(), strict=True)
+    return [Ruling("keep-one", documents=group, keeper=kept, keeper_mode=CHOSEN) for group, kept in pairs]
+
+
+def _rank(view: View, remaining: Ints) -> Ints:
+    return view.coverage.keepers.rank(remaining, view.coverage.keepers.held)
+
+
+def choose_keeper(view: View, db: Connection, target: Target) -> int:
+    """Of the remaining holders: one on the test side, else one that contains the others, else the best in rank."""
+    holders = target.holders[view.coverage.remains[target.holders]]
+    if not len(holders):
+        raise ConflictError("Every document that holds this passage is already removed, so there is none to keep.")
+    if len(tested := holders[view.rows.tested[holders]]):
+        holders = tested
+    if target.kind == "copies" and target.rank is not None:
+        # The others are known to be near copies of the group's own keeper, and so of its twins.
+        copies = view.items.copies
+        twins = holders[copies.same[holders] == copies.same[copies.members[copies.bounds[target.rank]]]]
+        holders = twins if len(twins) else holders
+    holders = np.sort(_rank(view, holders)).astype(np.int32)
+    longest = holders[[view.coverage.sizes[holders].argmax()]]
+    if longest[0] != holders[0] and _has_words_of(view, longest[0], holders[0]):
+        ((_, keeper),) = _words(view, db, longest)
+        parts = _words(view, db, _unlike(view, holders, longest[0]))
+        if all(keeper.contains(0, words[at]) for _, words in parts for at in range(len(words))):
+            return int(longest[0])
+    return int(holders[0])
+
+
+def _has_words_of(view: View, document: int, other: int) -> bool:
+    """Few documents pass this test, which spares every card the reading of texts."""
+    own, others = (set(view.text.tokens[slice(*view.text.bounds[at : at + 2])].tolist()) for at in (document, other))
+    return not any(view.text.words[token].isalpha() for token in others - own)
+
+
+def _words(view: View, db: Connection, positions: Ints) -> Iterator[tuple[Ints, Words]]:
+    """Fetch words a few documents at a time, since callers stop at the first that is not a copy."""
+    for first, last in batches(offsets(view.coverage.sizes[positions]), _TOKENS_FETCHED):
+        yield positions[first:last], real_words(documents.texts(db, view.corpus.id, positions[first:last].tolist()))
+
+
+def _unlike(view: View, positions: Ints, keeper: int) -> Ints:
+    """Return one document for each text that is not the keeper's."""
+    same = view.items.copies.same
+    others = positions[same[positions] != same[keeper]]
+    return others[np.unique(same[others], return_index=True)[1]]
+
+
+def require_copies(view: View, db: Connection, rulings: Sequence[Ruling]) -> None:
+    """Ask for a second yes if the batch would lose anything. That one yes covers it all, so every doubt is named."""
+    going, keepers = view.coverage.replacements(effects.as_next(view, rulings))
+    checks = (_lost_words, _lost_columns, _lost_labels, _lost_test_side)
+    if doubts := [doubt for check in checks if (doubt := check(view, db, going, keepers))]:
+        total = counted(len(going), "document")
+        raise NeedsConfirmationError(f"{' '.join(doubts)} Confirm to remove {total} all the same.")
+
+
+def _name(view: View, db: Connection, position: int) -> str:
+    return str(documents.fetch(db, view.corpus.id, [int(position)], "name")[position].name)
+
+
+def _lost_words(view: View, db: Connection, going: Ints, keepers: Ints) -> str | None:
+    same = view.items.copies.same
+    for keeper in np.unique(keepers[same[going] != same[keepers]]).tolist():
+        ((_, kept),) = _words(view, db, np.array([keeper]))
+        for some, words in _words(view, db, _unlike(view, going[keepers == keeper], keeper)):
+            if (shares := share_of(words, outside(words, kept))).max() > MAX_OUTSIDE:
+                return (
+                    f"These are not all copies: {shares.max():.0%} of the words of "
+                    f"{_name(view, db, some[shares.argmax()])} are not in {_name(view, db, keeper)}, which would be "
+                    "kept. If they only share a footer or a template, Noise cuts that and keeps the rest."
+                )
+    return None
+
+
+def _lost_columns(view: View, db: Connection, going: Ints, keepers: Ints) -> str | None:
+    same, names = view.items.copies.same, view.rows.text_columns
+    pairs = np.column_stack([going, keepers])[same[going] != same[keepers]]
+    for start in range(0, len(pairs) if names else 0, _ROWS_FETCHED):
+        some = pairs[start : start + _ROWS_FETCHED]
+        rows = documents.fetch(db, view.corpus.id, some.ravel().tolist(), "name", "other_columns")
+        for one, kept in ((rows[at], rows[keeper]) for at, keeper in some.tolist()):
+            texts = zip(names, other_text(one.other_columns, names), other_text(kept.other_columns, names), strict=True)
+            if column := next((name for name, own, other in texts if own != other), None):
+                return f"{one.name} and {kept.name} are different rows: they differ in the column {column}."
+    return None
+
+
+def _lost_labels(view: View, db: Connection, going: Ints, keepers: Ints) -> str | None:
+    current = view.current_labels
+
+    def labels(at: int) -> set[str]:
+        return set(current.of(at))
+
+    unlike = current.codes[going] != current.codes[keepers]
+    first_labelled: dict[int, int] = {}
+    for at, keeper in zip(going[unlike].tolist(), keepers[unlike].tolist(), strict=True):
+        if not labels(at):
+            continue
+        other = keeper if labels(keeper) else first_labelled.setdefault(keeper, at)
+        if labels(at) != labels(other):
+            one, two = (f"{_name(view, db, n)} is {' + '.join(sorted(labels(n)))}" for n in (other, at))
+            return f"Labels conflict: {one}, and {two}. Only the keeper's label would stay."
+    return None
+
+
+def _lost_test_side(view: View, db: Connection, going: Ints, keepers: Ints) -> str | None:
+    for at in np.flatnonzero(view.rows.tested[going] & ~view.rows.tested[keepers])[:1]:
+        one, kept = _name(view, db, going[at]), _name(view, db, keepers[at])
+        return f"{one} is on the test side, and {kept}, which would be kept, is not."
+    return None

@@ -1,0 +1,83 @@
+"""How a team reviews a corpus, and each annotator's chosen order."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, select
+from sqlalchemy.dialects.sqlite import insert
+
+from dechaff.errors import InputError, check_choice
+from dechaff.services.corpus import corpora
+from dechaff.services.instance import Instance
+from dechaff.services.shapes import ORDERS
+from dechaff.store import double_review
+from dechaff.store.tables import policies, preferences
+
+LONGEST_GUIDELINES = 20_000
+
+
+@dataclass(frozen=True)
+class Policy:
+    guidelines: str = ""
+    double_share: float = 0.0
+    """The share of items that two people decide."""
+    leak_used: bool = False
+    """Whether anyone has seen the queue in `leak` order."""
+
+    def doubles(self, item_id: int) -> bool:
+        """An id is a hash, so this draws the same items for everyone."""
+        return item_id < self.double_share * (1 << 53)
+
+
+_POLICY = select(*(policies.c[name] for name in vars(Policy()))).where(policies.c.corpus_id == bindparam("corpus"))
+
+
+def policy_of(db: Connection, corpus_id: int) -> Policy:
+    return Policy(*db.execute(_POLICY, {"corpus": corpus_id}).first() or ())
+
+
+def is_doubled(db: Connection, corpus_id: int, item_id: int) -> bool:
+    """Tell whether two people decide an item: it is drawn now, or was when it got its first opinion."""
+    return policy_of(db, corpus_id).doubles(item_id) or double_review.awaiting_on(db, corpus_id, item_id) is not None
+
+
+def _store(db: Connection, corpus_id: int, **changes: Any) -> None:
+    row = insert(policies).values(vars(Policy()) | changes | {"corpus_id": corpus_id})
+    db.execute(row.on_conflict_do_update(set_=changes))
+
+
+def note_order(db: Connection, corpus_id: int, order: str) -> None:
+    """The `leak` order shows labels from every fold, so reports must say that it was used."""
+    if order == "leak" and not policy_of(db, corpus_id).leak_used:
+        _store(db, corpus_id, leak_used=True)
+
+
+def get_policy(instance: Instance, corpus: str) -> Policy:
+    with instance.db.read() as db:
+        return policy_of(db, corpora.find(db, corpus).id)
+
+
+def set_policy(
+    instance: Instance, corpus: str, *, guidelines: str | None = None, double_share: float | None = None
+) -> None:
+    if double_share is not None and not 0 <= double_share <= 1:
+        raise InputError("The share of items seen by two people must be between 0 and 100%.")
+    if len(guidelines or "") > LONGEST_GUIDELINES:
+        raise InputError(f"Guidelines can have up to {LONGEST_GUIDELINES:,} characters.")
+    given = {"guidelines": guidelines, "double_share": double_share}
+    if changes := {name: value for name, value in given.items() if value is not None}:
+        with instance.db.write() as db:
+            _store(db, corpora.find(db, corpus).id, **changes)
+
+
+def preferred_order(instance: Instance, corpus: str, user_id: int) -> str:
+    with instance.db.read() as db:
+        query = select(preferences.c.order).filter_by(corpus_id=corpora.find(db, corpus).id, user_id=user_id)
+        return db.scalar(query) or ORDERS[0]
+
+
+def remember_order(instance: Instance, corpus: str, user_id: int, order: str) -> None:
+    check_choice("order", order, ORDERS)
+    with instance.db.write() as db:
+        row = insert(preferences).values(corpus_id=corpora.find(db, corpus).id, user_id=user_id, order=order)
+        db.execute(row.on_conflict_do_update(set_={"order": order}))

@@ -1,0 +1,146 @@
+"""Which open item comes next, and who holds which."""
+
+import math
+import time
+from collections.abc import Iterator
+from itertools import chain, filterfalse
+from typing import TypeVar
+
+import numpy as np
+from sqlalchemy import Connection
+
+from dechaff.cleaning.queue import ordering
+from dechaff.cleaning.queue.contention import Contention
+from dechaff.errors import check_choice
+from dechaff.services.corpus.view import View, viewing
+from dechaff.services.instance import Instance
+from dechaff.services.review.policies import note_order, policy_of
+from dechaff.services.review.targets import items_containing, of_rank, to_item
+from dechaff.services.shapes import KINDS, ORDERS, Filter, Item, Offer
+from dechaff.store import decisions, double_review, leases
+from dechaff.util.arrays import Bools, Ints
+
+Value = TypeVar("Value")
+
+_LOOK_AHEAD = 16
+"""How many items may be passed over for one that no `remove` would settle."""
+
+
+def _matching(view: View, only: Filter) -> Bools:
+    items = view.items
+    matching = np.zeros(len(items), bool)
+    if only.kind is not None:
+        check_choice("kind", only.kind, KINDS)
+    matching[items.of_kind(only.kind) if only.kind else slice(None)] = True
+    if only.min_length:
+        matching &= items.lengths >= only.min_length
+    if only.min_count:
+        matching &= items.tallies.counts >= only.min_count
+    if only.label is not None:
+        check_choice("label", only.label, view.leaks.names)
+        matching &= view.leaks.labels == view.leaks.names.index(only.label)
+    if only.contains:
+        matching &= items_containing(view, only.contains)
+    return matching
+
+
+def _skipped(view: View, db: Connection, user_id: int) -> Bools:
+    """A skip on a passage hides the passages of its length. A skip on any other item hides that item."""
+    items, skipped = view.items, np.zeros(len(view.items), bool)
+    if mine := [n for n, skip in view.skips.items() if skip.user_id == user_id]:
+        rows, passages = decisions.items_of(db, mine), items.of_kind("passage")
+        skipped[passages] = np.isin(items.lengths[passages], [row.length for row in rows if row.kind == "passage"])
+        skipped[list(_by_rank(view, {row.item_id: row for row in rows}))] = True
+    return skipped
+
+
+def _by_rank(view: View, by_id: dict[int, Value]) -> dict[int, Value]:
+    pairs = zip(view.items.find_all(list(by_id)), by_id.values(), strict=True)
+    return {rank: value for rank, value in pairs if rank is not None}
+
+
+def list_items(
+    instance: Instance,
+    corpus: str,
+    order: str = "longest",
+    only: Filter = Filter(),
+    *,
+    limit: int = 20,
+    offset: int = 0,
+) -> tuple[int, list[Item]]:
+    """Return how many open items match, and one page of them, whoever holds them or has skipped them."""
+    check_choice("order", order, ORDERS)
+    with viewing(instance, corpus) as (view, db):
+        eligible = view.open() & _matching(view, only)
+        ranks = ordering.best(view, order, eligible, offset + limit)[offset:]
+        found = [to_item(view, db, of_rank(view, rank)) for rank in ranks]
+    if order == "leak":
+        with instance.db.write() as db:
+            note_order(db, view.corpus.id, order)
+    return int(np.count_nonzero(eligible)), found
+
+
+def next_item(
+    instance: Instance,
+    corpus: str,
+    user_id: int,
+    order: str = "longest",
+    *,
+    fresh: bool = False,
+    prefer: int | None = None,
+    kind: str | None = None,
+) -> Offer:
+    """Lease an item to an annotator.
+
+    It is `prefer` if that is free; else the one they hold, unless `fresh`; else one that another person has decided
+    and that awaits a second opinion; else the first in order. A lease covers what deciding its item would settle, so an
+    item is free only if it and those that others hold would leave each other open.
+    """
+    check_choice("order", order, ORDERS)
+    with viewing(instance, corpus, write=True, durable=False) as (view, db):
+        note_order(db, view.corpus.id, order)
+        doubling = policy_of(db, view.corpus.id).double_share
+        awaiting = double_review.awaiting(db, view.corpus.id, labels=False) if doubling else []
+        seconds = _by_rank(view, {row.item_id: row.id for row in awaiting if row.user_id != user_id})
+        now, wanting = time.time(), view.open()
+        wanting[list(seconds)] = True
+        wanting &= _matching(view, Filter(kind))
+        shown = wanting & ~_skipped(view, db, user_id)
+        held = _by_rank(view, leases.of_others(db, view.corpus.id, user_id, now))
+
+        own = None if fresh else leases.held_by(db, view.corpus.id, user_id)
+        wanted = [view.items.find(item_id) for item_id in (prefer, own) if item_id is not None]
+        leases.release(db, view.corpus.id, user_id)
+        rank = _choose(view, order, shown.copy(), [r for r in [*wanted, *seconds] if r is not None], list(held))
+        if rank is None:
+            wait = math.ceil(min(held.values()) - now) if shown.any() else None
+            return Offer(None, wait, int(np.count_nonzero(wanting & ~shown)))
+        with view.lifted(seconds.get(rank)):
+            item = to_item(view, db, of_rank(view, rank))
+        leases.take(db, view.corpus.id, user_id, item.id, now)
+        return Offer(item)
+
+
+def _choose(view: View, order: str, free: Bools, wanted: list[int], held: list[int]) -> int | None:
+    """Return an item that does not clash with the held ones: one of `wanted`, else the next that risks nothing."""
+    free[held] = False
+    wanted = [rank for rank in wanted if free[rank]]
+    if not held:
+        return next(iter(wanted or ordering.best(view, order, free, 1)), None)
+    others = Contention(view.items, view.coverage, held, view.open(), view.corpus.min_count)
+    if (rank := next(filterfalse(others.clashes, wanted), None)) is not None:
+        return rank
+    if (first := ordering.best(view, order, free, 1)) and others.is_apart(first[0]):
+        return first[0]
+    for ranks in _in_batches(view, order, free):
+        riskless = filterfalse(others.puts_at_risk, ranks[others.out_of_risk(ranks)].tolist())
+        if (rank := next(filterfalse(others.clashes, chain(riskless, ranks.tolist())), None)) is not None:
+            return rank
+    return None
+
+
+def _in_batches(view: View, order: str, free: Bools) -> Iterator[Ints]:
+    size = _LOOK_AHEAD
+    while ranks := ordering.best(view, order, free, size):
+        yield np.array(ranks)
+        free[ranks], size = False, 2 * size

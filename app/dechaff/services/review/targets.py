@@ -1,0 +1,174 @@
+"""What a decision is about: an item or any passage, where it stands, and the text that stands there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from sqlalchemy import Connection
+
+from dechaff.cleaning.queue.item_table import copies_ids
+from dechaff.cleaning.rule import EXTENTS
+from dechaff.detect.passages.maximal import item_ids
+from dechaff.errors import ConflictError, InputError, check_choice
+from dechaff.services.corpus.view import View
+from dechaff.services.shapes import Choice, Item, Occurrence
+from dechaff.store import documents
+from dechaff.text.hashing import hash_passages
+from dechaff.text.placeholders import literal_kinds, parse_passages, split_literal, with_literals
+from dechaff.util.arrays import BLOCK, Bools, Ints, batches, in_order, locate, offsets, run_starts
+
+
+@dataclass(frozen=True)
+class Target:
+    kind: str
+    id: int
+    length: int
+    starts: Ints
+    stops: Ints
+    """Its occurrences as imported, in order, before any extent."""
+    documents: Ints
+    """By occurrence."""
+    rank: int | None = None
+    extent: str = "passage"
+    passage: tuple[str, ...] = ()
+    """The words, literals among them, of a passage that is no item."""
+
+    @cached_property
+    def holders(self) -> Ints:
+        return self.documents[run_starts(self.documents)]
+
+    def remaining(self, view: View) -> "Target":
+        """Keep the occurrences in remaining documents, or all of them if there is no such."""
+        kept = view.coverage.remains[self.documents]
+        if kept.all() or not kept.any():
+            return self
+        return replace(self, starts=self.starts[kept], stops=self.stops[kept], documents=self.documents[kept])
+
+    def words(self, view: View) -> str:
+        """What finds it again in a rebuilt index: a passage's tokens, or a region's selector."""
+        if self.kind == "region" and self.rank is not None:
+            return view.items.regions.selectors[self.rank - view.items.first_region]
+        if self.kind == "passage":
+            return "\n".join(self.passage or view.text.words_at(self.starts[0], self.stops[0]))
+        return ""
+
+
+def of_rank(view: View, rank: int) -> Target:
+    items, (starts, stops) = view.items, view.items.spans(rank)
+    places = starts, stops, view.documents_at(starts)
+    return Target(items.kind(rank), int(items.ids[rank]), int(items.lengths[rank]), *places, rank)
+
+
+def open_among(view: View, wanted: Sequence[int]) -> list[Target]:
+    """Return, once each, those of the items that are open. Refuse if none is."""
+    is_open, ranks = view.open(), map(view.rank, dict.fromkeys(wanted))
+    chosen = [of_rank(view, rank) for rank in ranks if is_open[rank]]
+    if not chosen:
+        raise ConflictError("Other decisions have already settled these items.")
+    return chosen
+
+
+def of_copies(view: View, members: Ints) -> Target:
+    item_id = int(copies_ids(members, np.array([len(members)]))[0])
+    starts, stops = view.spans_of(members)
+    return Target("copies", item_id, int((stops - starts).max()), starts, stops, members, view.items.find(item_id))
+
+
+def resolve(view: View, choice: Choice) -> Target:
+    check_choice("extent", choice.extent, EXTENTS)
+    if choice.tokens is not None:
+        start, stop = choice.tokens
+        if not 0 <= start < stop <= len(view.text.tokens) or len(view.holders(np.array([start, stop - 1]))) > 1:
+            raise InputError("A passage is one or more tokens of one document.")
+        target = _of_words(view, _selected(view, start, stop, choice.item))
+    elif choice.text is not None and choice.item is None:
+        target = _of_words(view, _typed(view, choice.text))
+    elif choice.item is not None and choice.text is None:
+        target = of_rank(view, view.rank(choice.item))
+    else:
+        raise InputError("Name either an item or the text of a passage.")
+    if choice.extent != "passage" and target.kind != "passage":
+        raise InputError("Only a passage can reach to the end of its line or document.")
+    return replace(target, extent=choice.extent)
+
+
+def items_containing(view: View, text: str) -> Bools:
+    """Mark, by rank, the items with an occurrence that contains a typed passage."""
+    items, words = view.items, _typed(view, text)
+    if not words:
+        return np.ones(len(items), bool)
+    tokens = tuple(split_literal(word)[0] for word in words)
+    containing = _contain(view, tokens, *items.samples())
+    if tokens != words:
+        # An item's occurrences have the same tokens, but not the same spellings.
+        ranks = np.flatnonzero(containing)
+        for first, last in batches(offsets(items.totals[ranks]), BLOCK):
+            some = ranks[first:last]
+            found = _contain(view, words, *items.spans_of_all(some))
+            containing[some] = np.logical_or.reduceat(found, offsets(items.totals[some])[:-1])
+    return containing
+
+
+def _contain(view: View, words: Sequence[str], starts: Ints, stops: Ints) -> Bools:
+    found, contain = view.searcher.find_one(words), np.empty(len(starts), bool)
+    order, starts = in_order(starts)
+    contain[order] = np.append(found, len(view.text.tokens))[locate(found, starts)] + len(words) <= stops[order]
+    return contain
+
+
+def _item_id(words: Sequence[str]) -> int:
+    return int(item_ids(hash_passages([words]))[0])
+
+
+def _selected(view: View, start: int, stop: int, item_id: int | None) -> tuple[str, ...]:
+    """An item that was extended, or lost only punctuation, keeps its placeholders, however few words it has."""
+    words = view.text.words_at(start, stop)
+    if not literal_kinds(words):
+        return tuple(words)
+    if item_id is not None:
+        item = of_rank(view, view.rank(item_id)).words(view).split("\n")
+        if (core := _without_punctuation(item)) and core in _without_punctuation(words):
+            return tuple(words)
+    return with_literals(words, list(view.searcher.spellings.at(np.arange(start, stop))))
+
+
+def _without_punctuation(words: Sequence[str]) -> str:
+    return "".join(f"\n{word}\n" for word in words if any(map(str.isalnum, word)))
+
+
+def _typed(view: View, text: str) -> tuple[str, ...]:
+    """`<url>` is a placeholder, unless the passage stands so in the corpus, as in texts that were anonymised."""
+    (words,), (plain,) = (parse_passages([text], view.corpus.tokenizer, placeholders=p) for p in (True, False))
+    return plain if plain != words and len(view.searcher.find_one(plain)) else words
+
+
+def _of_words(view: View, words: tuple[str, ...]) -> Target:
+    if not words:
+        raise InputError("The passage is empty.")
+    item_id = _item_id(words)
+    if (rank := view.items.find(item_id)) is not None:
+        return of_rank(view, rank)
+    starts = view.searcher.find_one(words)
+    if not len(starts):
+        raise InputError(f"That passage does not occur in {view.corpus.name}. It must begin and end with whole words.")
+    stops = starts + np.int32(len(words))
+    return Target("passage", item_id, len(words), starts, stops, view.documents_at(starts), passage=words)
+
+
+def occurrence_texts(view: View, db: Connection, target: Target, offset: int, limit: int) -> list[Occurrence]:
+    """Return one page of the occurrences, as written."""
+    starts, stops = target.starts[offset : offset + limit], target.stops[offset : offset + limit]
+    positions = target.documents[offset : offset + limit].tolist()
+    rows = documents.fetch(db, view.corpus.id, positions, "name", "text")
+    spans = zip(positions, view.text.starts[starts].tolist(), view.text.ends[stops - 1].tolist(), strict=True)
+    return [Occurrence(rows[at].name, start, end, rows[at].text[start:end]) for at, start, end in spans]
+
+
+def to_item(view: View, db: Connection, target: Target) -> Item:
+    target = target.remaining(view)
+    (first,) = occurrence_texts(view, db, target, 0, 1)
+    counts = target.length, len(target.starts), len(target.holders)
+    return Item(
+        target.id, target.kind, first.text, *counts, view.gain(target.rank), view.current_labels.count(target.holders)
+    )

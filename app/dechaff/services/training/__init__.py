@@ -1,0 +1,1 @@
+"""Retraining, its reports and its models."""

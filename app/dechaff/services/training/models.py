@@ -1,0 +1,57 @@
+"""The models that a corpus's latest runs saved. Using one is in `predicting`, which is slow to import."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import select
+
+from dechaff.errors import ConflictError, NotFoundError
+from dechaff.services.corpus import corpora
+from dechaff.services.instance import Instance
+from dechaff.services.training.runs import changes_since
+from dechaff.store.runs import data_of, listed
+from dechaff.store.tables import runs
+
+
+@dataclass(frozen=True)
+class SavedModelInfo:
+    run: int
+    created_at: float
+    about: dict[str, Any]
+    bytes: int
+    decisions_since: int
+    documents_since: int
+    documents_removed_since: int
+
+
+def list_models(instance: Instance, corpus: str) -> list[SavedModelInfo]:
+    """Return them newest first."""
+    kept, c = [], runs.c
+    with instance.db.read() as db:
+        found = corpora.find(db, corpus)
+        for row in listed(db, found.id):
+            run = db.execute(select(c.id, c.corpus_id, c.revision, c.size).where(c.id == row.run_id)).one()
+            kept.append(SavedModelInfo(row.run_id, row.created_at, row.about, row.bytes, **changes_since(db, run)))
+    return kept
+
+
+def get_model(instance: Instance, corpus: str, run: int | None = None) -> SavedModelInfo:
+    """Return the model of a run, or the latest."""
+    kept = list_models(instance, corpus)
+    if not kept:
+        raise ConflictError(f"{corpus} has no saved model. Retrain first.")
+    for each in kept:
+        if run in (None, each.run):
+            return each
+    runs_kept = ", ".join(str(each.run) for each in kept)
+    raise NotFoundError(f"{corpus} has no saved model of run {run}. Those of these runs are kept: {runs_kept}.")
+
+
+def model_file(instance: Instance, run: int) -> bytes:
+    from dechaff.model.io import upgraded  # Slow to import.
+
+    with instance.db.read() as db:
+        data = data_of(db, run)
+    if data is None:
+        raise ConflictError("Newer models have just replaced this one. Try again.")
+    return upgraded(data)

@@ -1,0 +1,90 @@
+"""Spans of a text: cutting them out, trimming their punctuation, and finding those of given words."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from unicodedata import category
+
+import numpy as np
+
+from dechaff.text.standard import DIGIT, LETTER, MARK, kind_of
+from dechaff.text.tokens import Tokenized, TokenSpans, tokenize
+from dechaff.util.arrays import Ints, merge_spans
+
+Span = tuple[int, int]
+
+
+def cut(text: str, spans: Iterable[Span]) -> str:
+    """Return `text` without the spans, which are in order and do not overlap.
+
+    Nothing else changes, except that a space stands where a cut would have joined two words.
+    """
+    kept: list[str] = []
+    position = 0
+    for start, end in [*spans, (len(text), len(text))]:
+        if piece := text[position:start]:
+            if kept and kind_of(kept[-1][-1]) in (LETTER, DIGIT, MARK) and kind_of(piece[0]) in (LETTER, DIGIT):
+                kept.append(" ")
+            kept.append(piece)
+        position = end
+    return "".join(kept)
+
+
+class Cuts:
+    """The spans of characters to cut from each document, given spans of tokens in any order."""
+
+    def __init__(self, located: TokenSpans, starts: Ints, stops: Ints) -> None:
+        order = np.argsort(starts)
+        starts, stops = merge_spans(starts[order], stops[order])
+        self._starts: list[int] = located.starts[starts].tolist()
+        self._ends: list[int] = located.ends[stops - 1].tolist()
+        self._firsts: list[int] = starts.searchsorted(located.bounds).tolist()
+
+    def spans(self, document: int) -> Iterator[Span]:
+        first, last = self._firsts[document], self._firsts[document + 1]
+        return zip(self._starts[first:last], self._ends[first:last], strict=True)
+
+    def apply(self, document: int, text: str) -> str:
+        return cut(text, self.spans(document)) if self._firsts[document] < self._firsts[document + 1] else text
+
+
+_ENDS_CLAUSE = ".,;:!?…。．，、；：！？؟،؛।"
+
+
+def without_stray_punctuation(text: Tokenized, start: int, stop: int) -> tuple[int, int]:
+    """Drop the marks that close the text before a span or open the text after it; failing those, any that lead it.
+
+    So `. -- Sent by (` becomes `-- Sent by`, and then `Sent by`. One token always stays.
+    """
+
+    def without(leading: Callable[[str], bool]) -> tuple[int, int]:
+        first, last = start, stop - 1
+        while first < last and leading(text.words[text.tokens[first]]):
+            first += 1
+        while first < last and category(text.words[text.tokens[last]][0]) in ("Ps", "Pi"):
+            last -= 1
+        return first, last + 1
+
+    trimmed = without(lambda word: word[0] in _ENDS_CLAUSE or category(word[0]) in ("Pe", "Pf"))
+    return trimmed if trimmed != (start, stop) else without(lambda word: not any(map(str.isalnum, word)))
+
+
+@dataclass(frozen=True)
+class Marks:
+    spans: list[Span]
+    """In code points and in order. They do not overlap."""
+    written: list[str]
+    """Each word that was found, as the text first writes it."""
+
+
+def find_words(text: str, wanted: Sequence[str], tokenizer: str) -> Marks:
+    """Words are spelt as tokens are, and a pair has a space between its two."""
+    located = tokenize([text], tokenizer)
+    words, starts, ends = located.words_at(0, len(located.tokens)), located.starts.tolist(), located.ends.tolist()
+    places: dict[str, list[Span]] = {word: [] for word in wanted}
+    for at in range(len(words)):
+        for last in range(at, min(at + 2, len(words))):
+            if (word := " ".join(words[at : last + 1])) in places:
+                places[word].append((starts[at], ends[last]))
+    spans = np.array(sorted(span for some in places.values() for span in some), np.int64).reshape(-1, 2)
+    merged = (side.tolist() for side in merge_spans(spans[:, 0], spans[:, 1]))
+    return Marks(list(zip(*merged, strict=True)), [text[slice(*some[0])] for some in places.values() if some])

@@ -1,0 +1,46 @@
+"""A set of token positions, held as the edges of its stretches."""
+
+from functools import cached_property
+
+import numpy as np
+
+from dechaff.util.arrays import Ints, locate, offsets
+
+
+class IntervalSet:
+    """The set is `edges[0]:edges[1]`, `edges[2]:edges[3]` and so on; no two of those touch."""
+
+    def __init__(self, edges: Ints | None = None) -> None:
+        self._edges = np.zeros(0, np.int32) if edges is None else edges
+
+    def flipped(self, starts: Ints, stops: Ints) -> "IntervalSet":
+        """Return the set with these spans, which do not touch each other, moved into it or out of it."""
+        if not len(starts):
+            return self
+        edges = np.concatenate([self._edges, np.column_stack([starts, stops]).ravel()], dtype=np.int32)
+        edges.sort(kind="stable")  # Merges the two sorted halves in one pass.
+        twice = np.flatnonzero(edges[1:] == edges[:-1])
+        return IntervalSet(np.delete(edges, np.append(twice, twice + 1)))
+
+    def run_from(self, positions: Ints) -> Ints:
+        """Count the members in a row from each position on."""
+        following = locate(self._edges, positions, "right")
+        runs, inside = np.zeros_like(positions), np.flatnonzero(following & 1)
+        runs[inside] = self._edges[following[inside]] - positions[inside]
+        return runs
+
+    @cached_property
+    def _bases(self) -> Ints:
+        """By the number of edges passed: the members so far, less the position if that is inside a stretch."""
+        bases = np.repeat(offsets(self._edges[1::2] - self._edges[::2]), 2)[:-1]
+        bases[1::2] -= self._edges[::2]
+        return bases
+
+    def count(self, starts: Ints, stops: Ints) -> Ints:
+        """Count the members in each span."""
+
+        def before(positions: Ints) -> Ints:
+            passed = locate(self._edges, positions, "right")
+            return self._bases[passed] + (passed & 1) * positions
+
+        return before(stops) - before(starts)

@@ -1,0 +1,104 @@
+"""The list of corpora and each one's overview."""
+
+from dataclasses import dataclass
+from itertools import count
+
+from flask import Blueprint, render_template, request
+
+from dechaff.services.accounts import permissions
+from dechaff.services.corpus import corpora
+from dechaff.services.corpus.status import overviews
+from dechaff.services.jobs import jobs
+from dechaff.services.labelling.assign import label_counts
+from dechaff.services.review import history
+from dechaff.services.review.progress import Outlook, outlook
+from dechaff.services.training import runs
+from dechaff.web import filters
+from dechaff.web.params import current_page
+from dechaff.web.security import current_instance, current_user
+
+_MAX_POINTS = 600
+_MAX_STEPS = 4
+
+
+@dataclass(frozen=True)
+class Plot:
+    done: str
+    ahead: str
+    """Both are the points of a polyline."""
+    now: tuple[float, float]
+    across: list[tuple[float, int]]
+    up: list[tuple[float, int]]
+    """Both are ticks: a position and its value."""
+
+
+def _ticks(most: int) -> list[int]:
+    """Return round values from 0 to `most` or just beyond."""
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    step = next(step for step in steps if step * (_MAX_STEPS + 1) >= most)
+    return list(range(0, max(most, 1) + step, step))
+
+
+def plot(outlook: Outlook) -> Plot:
+    made, removed = len(outlook.removed) - 1, outlook.removed
+    done = [(n, removed[n]) for n in (*range(0, made, made // _MAX_POINTS + 1), made)]
+    ahead = [(made + n, removed[-1] + tokens) for n, tokens in enumerate(outlook.ahead)]
+    across, up = _ticks(ahead[-1][0]), _ticks(max(*removed, ahead[-1][1]))
+
+    def place(decisions: int, tokens: int) -> tuple[float, float]:
+        return round(100 * decisions / across[-1], 2), round(100 - 100 * tokens / up[-1], 2)
+
+    def line(points: list[tuple[int, int]]) -> str:
+        return " ".join("{},{}".format(*place(*point)) for point in points)
+
+    return Plot(
+        done=line(done),
+        ahead=line(ahead),
+        now=place(*done[-1]),
+        across=[(place(n, 0)[0], n) for n in across],
+        up=[(place(0, n)[1], n) for n in up],
+    )
+
+
+bp = Blueprint("corpora", __name__)
+bp.register_blueprint(filters.bp)
+
+
+@bp.get("/")
+def index() -> str:
+    instance, user = current_instance(), current_user()
+    # Jobs first: an import that ends between the two reads is then listed twice, rather than not at all.
+    imports = [job for job in jobs.unfinished_jobs(instance) if job.kind == "import"]
+    visible, hidden = permissions.visible_corpora(instance, user), permissions.hidden_from(instance, user)
+    imports = [job for job in imports if job.corpus not in hidden]
+    page, sought = current_page(), request.args.get("name", "").strip()
+    matching = [corpus for corpus in visible if sought.casefold() in corpus.name.casefold()]
+    return render_template(
+        "corpora/index.html",
+        corpora=overviews(instance, matching[page.offset : page.offset + page.size]),
+        total=len(visible),
+        matching=len(matching),
+        page=page,
+        sought=sought,
+        imports=imports,
+    )
+
+
+@bp.get("/corpora/<corpus>")
+def overview(corpus: str) -> str:
+    instance = current_instance()
+    # Jobs first: one that ends meanwhile then reloads the page, rather than leaving it out of date.
+    running = [job for job in jobs.unfinished_jobs(instance) if job.corpus == corpus]
+    found = outlook(instance, corpus)
+    return render_template(
+        "corpora/overview.html",
+        corpus=corpus,
+        settings=corpora.get_corpus(instance, corpus),
+        status=found.status,
+        label_counts=label_counts(instance, corpus, current_user().id),
+        outlook=found,
+        plot=plot(found),
+        jobs=running,
+        run=next(iter(runs.list_runs(instance, corpus, 1)), None),
+        recent=history.list_decisions(instance, corpus, limit=4, newest_first=True, viewer=current_user().id)[1],
+    )

@@ -1,0 +1,34 @@
+"""The documents of a corpus, with what cleaning does to each."""
+
+from flask import Blueprint, render_template, request
+
+from dechaff.errors import InputError
+from dechaff.services.corpus import documents
+from dechaff.services.labelling import active_learning
+from dechaff.web import params
+from dechaff.web.params import current_page
+from dechaff.web.security import current_instance, current_user
+
+bp = Blueprint("documents", __name__, url_prefix="/corpora/<corpus>")
+
+
+@bp.get("/documents")
+def index(corpus: str) -> str:
+    page = current_page()
+    only = request.args.get("only") or None
+    if only not in (None, "cut", "removed"):
+        raise InputError("Show only 'cut' or only 'removed' documents, or all of them.")
+    total, rows = documents.list_documents(
+        current_instance(), corpus, limit=page.size, offset=page.offset, only=only, viewer=current_user().id
+    )
+    return render_template("documents/index.html", corpus=corpus, rows=rows, total=total, page=page, only=only)
+
+
+@bp.get("/document")
+def show(corpus: str) -> str:
+    # An id may hold slashes and dots, which a path would not keep.
+    name, page = request.args.get("id", ""), current_page(documents.PART_TOKENS)
+    instance, item = current_instance(), params.query().number("item")
+    document = documents.get_document(instance, corpus, name, page.number - 1, item, current_user().id)
+    labelling = active_learning.labelling(instance, corpus, current_user().id)
+    return render_template("documents/show.html", corpus=corpus, document=document, page=page, labelling=labelling)

@@ -1,0 +1,73 @@
+"""The export page: its downloads, the rules and the appendix, and loading rules."""
+
+import json
+
+from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from dechaff.errors import InputError
+from dechaff.formats.writing import FORMATS
+from dechaff.services.corpus import rules
+from dechaff.services.corpus.export import Download, download_cleaned, download_removed
+from dechaff.services.corpus.rules import appendix as make_appendix
+from dechaff.services.corpus.status import status
+from dechaff.web.params import query
+from dechaff.web.responses import download
+from dechaff.web.security import admin_only, current_instance, current_user, takes_files
+
+bp = Blueprint("exports", __name__)
+
+_MAX_NOTES = 10
+
+
+@bp.get("/corpora/<corpus>/export")
+@admin_only
+def index(corpus: str) -> str:
+    return render_template("exports/index.html", corpus=corpus, status=status(current_instance(), corpus))
+
+
+@bp.get("/corpora/<corpus>/export.<format>")
+@admin_only
+def export(corpus: str, format: str) -> Response:
+    cuts, exact = query().ticked("cuts"), query().ticked("exact")
+    made = download_cleaned(current_instance(), corpus, format, cuts=cuts, exact=exact)
+    return _send(made, f"{corpus}-cleaned", format)
+
+
+@bp.get("/corpora/<corpus>/removed.<format>")
+@admin_only
+def removed(corpus: str, format: str) -> Response:
+    made = download_removed(current_instance(), corpus, format, exact=query().ticked("exact"))
+    return _send(made, f"{corpus}-removed", format)
+
+
+def _send(made: Download, name: str, format: str) -> Response:
+    response = download(made.chunks, f"{name}.{format}", FORMATS[format].mimetype)
+    response.headers["Dechaff-Notes"] = json.dumps([note[:300] for note in made.notes[:_MAX_NOTES]])
+    return response
+
+
+@bp.get("/corpora/<corpus>/rules.json")
+@admin_only
+def save(corpus: str) -> Response:
+    return download(rules.save_rules(current_instance(), corpus), f"{corpus}-rules.json", "application/json")
+
+
+@bp.post("/corpora/<corpus>/rules")
+@admin_only
+@takes_files
+def load(corpus: str) -> ResponseReturnValue:
+    try:
+        if not (file := request.files.get("rules")):
+            raise InputError("Choose a rules file.")
+        flash(rules.load_rules(current_instance(), corpus, file.read(), current_user().id).sentence())
+    except InputError as error:
+        flash(f"No rules were loaded. {error}", "error")
+        return index(corpus), error.status
+    return redirect(url_for("history.index", corpus=corpus), 303)
+
+
+@bp.get("/corpora/<corpus>/appendix.html")
+@admin_only
+def appendix(corpus: str) -> Response:
+    return download(make_appendix(current_instance(), corpus), f"{corpus}-cleaning-appendix.html", "text/html")

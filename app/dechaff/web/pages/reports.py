@@ -1,0 +1,120 @@
+"""Retraining, the reports that it makes, and two runs side by side."""
+
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.wrappers import Response
+
+from dechaff.errors import InputError
+from dechaff.learn import recipe
+from dechaff.learn.encoders import catalog
+from dechaff.learn.evaluation import names
+from dechaff.learn.registry import ENCODER, MODELS
+from dechaff.services.jobs import jobs
+from dechaff.services.training import compare, runs
+from dechaff.web import params
+from dechaff.web.params import Values
+from dechaff.web.responses import report_file, report_page
+from dechaff.web.security import admin_only, current_instance, current_user
+
+bp = Blueprint("reports", __name__)
+
+
+@bp.get("/corpora/<corpus>/reports")
+def index(corpus: str, refusal: InputError | None = None) -> str:
+    instance = current_instance()
+    # The job first: if it ends between the two reads, its report is still listed.
+    job = jobs.latest_job(instance, "train", corpus)
+    asked = job.arguments if job else {}
+    return render_template(
+        "runs/index.html",
+        corpus=corpus,
+        job=job,
+        runs=runs.list_runs(instance, corpus),
+        models=MODELS,
+        encoders=catalog.offered(),
+        recipe=recipe,
+        chosen=request.form if refusal else {"model": asked.get("model")} | asked.get("options", {}),
+        refusal=refusal,
+    )
+
+
+def _start(corpus: str, model: str, options: dict[str, Any]) -> jobs.Job:
+    if model == ENCODER:
+        options = options | {"encoder": options.get("encoder") or catalog.default_encoder()}
+    wanted, user_id = recipe.Recipe.from_options(model, options), current_user().id
+    if wanted.encoder:
+        catalog.check_offered(wanted.encoder)
+        catalog.check_installed()
+    return runs.start(current_instance(), corpus, model=wanted.model, options=wanted.options(), user_id=user_id)
+
+
+@bp.post("/corpora/<corpus>/reports")
+@admin_only
+def retrain(corpus: str) -> Response | tuple[str, int]:
+    model = request.form.get("model", "default")
+    # The form sends its encoder whichever model is chosen.
+    options = {name: request.form.get(name) for name in recipe.OPTIONS if name != "encoder" or model == ENCODER}
+    try:
+        _start(corpus, model, options)
+    except InputError as refusal:
+        return index(corpus, refusal), refusal.status
+    return redirect(url_for(".index", corpus=corpus), 303)
+
+
+@bp.get("/corpora/<corpus>/reports/<int:run_id>")
+def show(corpus: str, run_id: int) -> Response:
+    return report_page(runs.get_run(current_instance(), corpus, run_id))
+
+
+@bp.get("/corpora/<corpus>/reports/<int:run_id>.<suffix>")
+def file(corpus: str, run_id: int, suffix: str) -> Response:
+    run = runs.get_run(current_instance(), corpus, run_id)
+    return report_file(run, f"{corpus}-report", suffix)
+
+
+@bp.post("/api/corpora/<corpus>/runs")
+@admin_only
+def retrain_from_api(corpus: str) -> ResponseReturnValue:
+    body = params.body()
+    job = _start(corpus, body.text("model") or "default", body.fields("options"))
+    return {"job": job.id}, 202, {"Location": url_for("api.job", job_id=job.id)}
+
+
+@bp.get("/api/corpora/<corpus>/runs")
+def listed(corpus: str) -> ResponseReturnValue:
+    found = runs.list_runs(current_instance(), corpus)
+    return [{name: value for name, value in vars(run).items() if name != "report"} for run in found]
+
+
+@bp.get("/api/corpora/<corpus>/runs/<int:run_id>")
+def report(corpus: str, run_id: int) -> ResponseReturnValue:
+    return runs.get_run(current_instance(), corpus, run_id).report
+
+
+@bp.get("/corpora/<corpus>/comparison")
+def comparison(corpus: str) -> tuple[str, int]:
+    """Compare the runs that the query names, or else the latest two."""
+    instance, asked = current_instance(), Values(request.args)
+    listed = runs.list_runs(instance, corpus)
+    second = asked.number("second", listed[0].id if listed else None)
+    first = asked.number("first", next((run.id for run in listed if run.id != second), None))
+    condition = asked.text("condition") or "cleaned"
+    comparison, refusal = None, None
+    if len(listed) > 1:
+        try:
+            comparison = compare.compare_runs(instance, corpus, first, second, condition)
+        except InputError as error:
+            refusal = error
+    page = render_template(
+        "comparisons/index.html",
+        corpus=corpus,
+        runs=listed,
+        chosen={"first": first, "second": second, "condition": condition},
+        comparison=comparison,
+        refusal=refusal,
+        conditions=names.CONDITIONS,
+        figures=names.FIGURES,
+    )
+    return page, refusal.status if refusal else 200

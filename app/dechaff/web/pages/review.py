@@ -1,0 +1,83 @@
+"""The review page. Its script asks here for each item as HTML, and sends decisions to the JSON API."""
+
+from flask import Blueprint, render_template
+
+from dechaff.services.corpus.status import status
+from dechaff.services.labelling.assign import label_counts
+from dechaff.services.review import copy_diff, history, policies, queue, undo
+from dechaff.services.review import turn as review_turn
+from dechaff.services.shapes import KINDS, ORDERS, Choice, Offer
+from dechaff.web import params
+from dechaff.web.security import current_instance, current_user
+
+bp = Blueprint("review", __name__, url_prefix="/corpora/<corpus>/review")
+
+
+@bp.get("")
+def page(corpus: str) -> str:
+    instance = current_instance()
+    return render_template(
+        "review/page.html",
+        corpus=corpus,
+        orders=ORDERS,
+        kinds=KINDS,
+        order=policies.preferred_order(instance, corpus, current_user().id),
+        policy=policies.get_policy(instance, corpus),
+        labelled=len(label_counts(instance, corpus)) > 1,
+    )
+
+
+@bp.post("/next")
+def next_item(corpus: str) -> dict[str, object]:
+    instance, body, user_id = current_instance(), params.body(), current_user().id
+    order, kind = body.text("order") or ORDERS[0], body.text("kind")
+    if body.flag("remember"):
+        policies.remember_order(instance, corpus, user_id, order)
+    offer = queue.next_item(
+        instance, corpus, user_id, order, fresh=body.flag("fresh"), prefer=body.number("prefer"), kind=kind
+    )
+    return _stage(corpus, Choice(offer.item.id) if offer.item else None, offer=offer, order=order, kind=kind)
+
+
+@bp.post("/adjust")
+def adjust(corpus: str) -> dict[str, object]:
+    """Show the item again, shortened, extended or with another extent."""
+    body = params.body()
+    return _stage(corpus, body.choice(), order=body.text("order"))
+
+
+def _stage(corpus: str, choice: Choice | None, offer: Offer | None = None, **shown: object) -> dict[str, object]:
+    instance = current_instance()
+    turn = review_turn.turn(instance, corpus, choice) if choice else None
+    context = turn.context if turn else None
+    last = history.last_decision(instance, corpus, current_user().id)
+    html = render_template(
+        "review/stage.html",
+        corpus=corpus,
+        offer=offer,
+        turn=turn,
+        context=context,
+        adjusted=bool(choice and context and (context.item.id != choice.item or context.extent != "passage")),
+        status=status(instance, corpus),
+        last=last,
+        **shown,
+    )
+    return {
+        "html": html,
+        "item": choice.item if choice else None,
+        "span": {"tokens": context.tokens, "within": context.within} if context and turn and turn.adjustable else None,
+        "trimmed": turn.trimmed if turn else None,
+        "retry_after": offer.retry_after if offer else None,
+        "last": {"id": last.id, "item": last.item, "action": last.action} if last else None,
+    }
+
+
+@bp.post("/unskip")
+def unskip(corpus: str) -> tuple[str, int]:
+    undo.undo_skips(current_instance(), corpus, current_user().id)
+    return "", 204
+
+
+@bp.app_template_global()
+def group_of_copies(corpus: str, item_id: int) -> copy_diff.Group:
+    return copy_diff.compare(current_instance(), corpus, item_id)

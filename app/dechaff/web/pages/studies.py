@@ -1,0 +1,56 @@
+"""Starting studies, and their reports."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from werkzeug.wrappers import Response
+
+from dechaff.services import studies
+from dechaff.services.jobs import jobs
+from dechaff.studies import catalog
+from dechaff.web.responses import report_file, report_page
+from dechaff.web.security import admin_only, current_instance, current_user, takes_files
+
+bp = Blueprint("studies", __name__, url_prefix="/corpora/<corpus>/studies")
+
+
+@bp.get("")
+def index(corpus: str) -> str:
+    instance = current_instance()
+    # The jobs first: if one ends between the reads, its report is still listed.
+    started = studies.list_jobs(instance, corpus)
+    return render_template(
+        "studies/index.html",
+        corpus=corpus,
+        studies=catalog.STUDIES,
+        running=[job for job in started if job.state in jobs.UNFINISHED],
+        latest={job.arguments["name"]: job for job in started},
+        runs=studies.list_studies(instance, corpus),
+    )
+
+
+@bp.post("")
+@admin_only
+@takes_files
+def start(corpus: str) -> Response:
+    name, positive, negative = (request.form.get(field, "").strip() for field in ("name", "positive", "negative"))
+    file = request.files.get("lexicon")
+    studies.start(
+        current_instance(),
+        corpus,
+        name,
+        positive=positive,
+        negative=negative,
+        lexicon=(file.filename, file.stream) if file and file.filename else None,
+        user_id=current_user().id,
+    )
+    return redirect(url_for(".index", corpus=corpus), 303)
+
+
+@bp.get("/<int:run_id>")
+def show(corpus: str, run_id: int) -> Response:
+    return report_page(studies.get_study(current_instance(), corpus, run_id))
+
+
+@bp.get("/<int:run_id>.<suffix>")
+def file(corpus: str, run_id: int, suffix: str) -> Response:
+    run = studies.get_study(current_instance(), corpus, run_id)
+    return report_file(run, f"{corpus}-{run.report['study']}", suffix)

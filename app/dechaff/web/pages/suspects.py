@@ -1,0 +1,77 @@
+"""The page on which likely wrong labels are reviewed, and its calls in the JSON API."""
+
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+
+from dechaff.cleaning.assigned_labels import SUSPECT
+from dechaff.services.jobs import jobs
+from dechaff.services.labelling import suspects
+from dechaff.services.review import policies
+from dechaff.web import params
+from dechaff.web.responses import latest_progress, nothing_now, progress_of
+from dechaff.web.security import current_instance, current_user
+
+bp = Blueprint("suspects", __name__)
+
+
+def _next(corpus: str) -> suspects.Turn:
+    body = params.body()
+    prefer, skipped = body.text("prefer"), body.texts("skip") or []
+    return suspects.next_suspect(current_instance(), corpus, current_user().id, prefer=prefer, skipped=set(skipped))
+
+
+@bp.get("/corpora/<corpus>/suspects")
+def page(corpus: str) -> str:
+    return render_template("suspects/page.html", corpus=corpus, policy=policies.get_policy(current_instance(), corpus))
+
+
+@bp.post("/corpora/<corpus>/suspects/next")
+def stage(corpus: str) -> ResponseReturnValue:
+    """The next suspect as HTML, with what the page's script needs to know of it."""
+    turn = _next(corpus)
+    suspect, job = turn.case.suspect if turn.case else None, turn.standing.job
+    running = job is not None and job.state in jobs.UNFINISHED
+    last = suspects.last_review(current_instance(), corpus, current_user().id)
+    return {
+        "html": render_template("suspects/stage.html", corpus=corpus, last=last, running=running, **vars(turn)),
+        "question": suspect and {"document": suspect.id, "asked": SUSPECT, "was": suspect.labels},
+        "suspect": suspect,
+        "labels": turn.labels,
+        "multi": bool(suspect and suspect.multi),
+        "running": running,
+        "last": last and {"id": last.id, "document": last.document},
+    }
+
+
+@bp.get("/corpora/<corpus>/suspects/job")
+def job(corpus: str) -> ResponseReturnValue:
+    """Annotators may follow this job."""
+    return latest_progress(suspects.JOB, corpus)
+
+
+@bp.get("/api/corpora/<corpus>/suspects")
+def listed(corpus: str) -> ResponseReturnValue:
+    query = params.query()
+    limit, offset = query.number("limit", 100), query.number("offset", 0)
+    now = suspects.standing(current_instance(), corpus, current_user().id)
+    return {
+        "total": len(now.suspects or ()),
+        "suspects": now.suspects and [one.shown() for one in now.suspects[offset : offset + limit]],
+        "reviewed": now.reviewed,
+        "decisions_since": now.decisions_since,
+        "job": now.job and progress_of(now.job),
+    }
+
+
+@bp.post("/api/corpora/<corpus>/suspects")
+def refresh(corpus: str) -> ResponseReturnValue:
+    return {"job": progress_of(suspects.start(current_instance(), corpus, current_user().id))}, 202
+
+
+@bp.post("/api/corpora/<corpus>/suspects/next")
+def next_suspect(corpus: str) -> ResponseReturnValue:
+    turn = _next(corpus)
+    if turn.case is not None:
+        return turn.case.suspect.shown() | {"text": turn.case.text, "marks": turn.case.marks.spans}
+    job = turn.standing.job
+    return nothing_now(1 if job and job.state in jobs.UNFINISHED else turn.retry_after)

@@ -1,0 +1,45 @@
+from playwright.sync_api import expect
+
+from helpers import cleaned
+from reviewing import open_review, press
+
+STORY = (
+    "The council agreed on Tuesday to rebuild the old bridge over the river, after years in which <b>lorries</b> had "
+    "to drive round by the coast. Work will begin in spring and should take two summers, the mayor told reporters."
+)
+
+
+def test_differences_are_marked_and_the_keeper_is_chosen_by_keyboard(instance, make_corpus, sign_in):
+    make_corpus([STORY, STORY.replace("Tuesday", "Monday"), STORY.replace(" old", "")], ["news", "sport", "news"])
+    page = open_review(sign_in())
+    assert page.locator("#item-title").inner_text().split()[:3] == ["3", "near", "copies"]
+    assert page.locator("#conflict").inner_text().split()[3:8] == ["2", "news", "against", "1", "sport"]
+    assert page.locator("mark.kept").all_inner_texts() == ["Tuesday", "old"]
+    assert page.locator("mark.own").all_inner_texts() == ["Monday"]
+    assert page.locator("#keep-one-of-each").count() == 0
+
+    page.locator("input[name=keeper]:checked").focus()
+    press(page, "ArrowDown")
+    page.keyboard.press("k")
+    expect(page.get_by_role("dialog")).to_contain_text("Labels conflict: d1 is sport, and d0 is news.")
+    press(page, "y")
+    assert list(cleaned(instance)) == ["d1"]
+
+
+def test_one_button_keeps_one_of_every_exact_group(instance, make_corpus, sign_in):
+    make_corpus([STORY] * 30 + ["see you soon"] * 2 + ["something else"])
+    page = open_review(sign_in())
+    assert "and 18 more documents" in page.locator(".copies").inner_text()
+    assert page.locator("#exact-groups").inner_text().startswith("2 groups of 32 documents")
+    page.locator("input[name=keeper][value=d3]").check()
+    page.locator("#keep-one-of-each").click()
+    expect(page.get_by_role("dialog")).to_contain_text("2 exact groups would take out 30 documents")
+    press(page, "y")
+    expect(page.locator("#note")).to_contain_text("2 exact groups takes out 30 documents")
+    assert list(cleaned(instance)) == ["d3", "d30", "d32"]
+
+
+def test_the_card_shows_each_side_and_suggests_the_test_one(make_corpus, sign_in):
+    make_corpus([STORY] * 2, folds=["train", "test"])
+    names = open_review(sign_in()).locator(".copy-name label").all_inner_texts()
+    assert [name.split()[:3] for name in names] == [["d1", "test", "side"], ["d0", "train", "side"]]

@@ -1,0 +1,95 @@
+from email.message import EmailMessage
+
+import pytest
+from importing import pairs, read, read_file, write
+
+QUOTED = "Content-Type: text/plain; charset=iso-8859-2\nContent-Transfer-Encoding: quoted-printable\n\n"
+FROM = "From a@example.org Mon Jan  1 00:00:00 2001\n"
+
+
+def test_headers_stay_and_encodings_are_undone(tmp_path):
+    content = f"Subject: =?utf-8?b?Y2Fmw6k=?=\n =?utf-8?q?_noir?= now\n{QUOTED}=BF=F3=B3=\n=E6\n"
+    assert read_file(tmp_path, "m.eml", content)[0][0].text == f"Subject: café noir now\n{QUOTED}żółć\n"
+
+
+@pytest.mark.parametrize("content", ["To: a,\n\tb\n\nOne\n", "To: café\r\n\r\nnaïve\r\n", "No headers at all.\n"])
+def test_plain_mail_comes_as_it_is(tmp_path, content):
+    assert read_file(tmp_path, "m.eml", content)[0][0].text == content
+
+
+def test_one_alternative_is_read_and_attachments_are_named(tmp_path):
+    message = EmailMessage()
+    message.set_content("Plain día", cte="base64")
+    message.add_alternative("<p>Rich</p>", subtype="html")
+    message.add_attachment(b"\0\1", maintype="image", subtype="png", filename="a.png")
+    [document], summary = read_file(tmp_path, "m.eml", message.as_bytes())
+    assert document.text.partition("\n\n")[2] == "Plain día\n"
+    assert summary.lines()[-1] == "Attachments, which are left out of a message's text: 1, the first in m.eml."
+
+
+def test_mail_that_is_only_html_becomes_text(tmp_path):
+    [document], _ = read_file(tmp_path, "m.eml", "Content-Type: text/html\n\n<p>a &amp; b")
+    assert document.text.endswith("\n\na & b")
+
+
+@pytest.mark.parametrize("name", ["m.mbox", "Inbox"])
+def test_a_mailbox_splits_only_between_messages(tmp_path, name):
+    documents, _ = read_file(tmp_path, name, f"{FROM}To: a\n\nFrom here on\n>From me\n\n{FROM}To: b\n\nTwo\n\n")
+    assert [(d.id, d.text) for d in documents] == [
+        (f"{name}:1", "To: a\n\nFrom here on\nFrom me\n"),
+        (f"{name}:2", "To: b\n\nTwo\n"),
+    ]
+
+
+def test_mail_takes_its_folder_as_label_and_is_plain_without_an_extension(tmp_path):
+    write(tmp_path, {"ham/1": f"{FROM}{QUOTED}=41", "spam/all.mbox": f"{FROM}{QUOTED}=41"})
+    assert pairs(read(tmp_path)[0]) == [(f"{FROM}{QUOTED}=41", "ham"), (f"{QUOTED}A", "spam")]
+
+
+def test_a_nul_is_replaced_also_in_a_message_without_headers(tmp_path):
+    [document], summary = read_file(tmp_path, "m.eml", "No headers\0 at all.", encoding="utf-8")
+    assert (document.text, summary.replaced_characters) == ("No headers\ufffd at all.", 1)
+
+
+@pytest.mark.parametrize(
+    ("charset", "transfer", "body", "text"),
+    [
+        ("iso-8859-8-i", "8bit", "שלום".encode("iso8859-8"), "שלום"),
+        ("big5", "8bit", "這裏 €5".encode("cp950"), "這裏 €5"),
+        ("x-sjis", "8bit", "①番".encode("cp932"), "①番"),
+        ("windows-874", "8bit", "ดี".encode("cp874"), "ดี"),
+        ("ks_c_5601-1987", "8bit", "똠방".encode("cp949"), "똠방"),
+        ("utf-8", "8bit", "très bon".encode("cp1252"), "très bon"),
+        ("idna", "8bit", b"hello", "hello"),
+        ("utf-8", "BASE64 ", b"aGVsbG8=\n", "hello"),
+        ("utf-8", "base64", b"b25l\r\nIHR3bw==\r\nIGVuZA==\r\n", "one two end"),
+        ("utf-8", "base64", b"b25l\nIHR3bw=\n=\n", "one two"),
+        ("utf-8", "base64", b"aGVsbG8K\n-- \nThanks\nThe list: help\n", "hello\n-- \nThanks\nThe list: help"),
+        ("utf-8", "base64", b"aGVsbG8gd", "hello "),
+        ("utf-8", "\n quoted-printable (a comment)", b"caf=C3=A9_=\nnoir", "café_noir"),
+    ],
+)
+def test_a_body_reads_as_a_mail_program_shows_it(tmp_path, charset, transfer, body, text):
+    head = f"Content-Type: text/plain; charset={charset}\nContent-Transfer-Encoding: {transfer}\n\n"
+    [document], _ = read_file(tmp_path, "m.eml", head.encode() + body)
+    assert document.text.partition("\n\n")[2] == text
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["From MAILER-DAEMON", "From a@b.c 2020-01-01 00:00:00", "From a at b.c  Thu Jan  1 00:00:00 +0000 2020", "From "],
+)
+def test_a_mailbox_splits_however_its_dates_are_written(tmp_path, line):
+    message = "To: a\n\nFrom Monday at 10:30 until 2020 we met.\nFrom here on\nNote: one\n"
+    documents, _ = read_file(tmp_path, "m.mbox", f"{line}\n{message}\n" * 3)
+    assert [document.text for document in documents] == [message] * 3
+
+
+def test_a_mailbox_may_end_its_lines_in_carriage_returns(tmp_path):
+    documents, _ = read_file(tmp_path, "m.mbox", f"{FROM}To: a\n\nOne\n\n{FROM}To: b\n\nTwo\n".replace("\n", "\r"))
+    assert [document.text for document in documents] == ["To: a\r\n\r\nOne\r", "To: b\r\n\r\nTwo\r"]
+
+
+def test_attachments_take_one_line_of_the_summary(tmp_path):
+    _, summary = read_file(tmp_path, "m.mbox", f"{FROM}Content-Type: image/png\n\nxx\n\n" * 30)
+    assert summary.lines()[1:] == ["Attachments, which are left out of a message's text: 30, the first in m.mbox:1."]

@@ -1,0 +1,35 @@
+import random
+import time
+
+from dechaff.services.jobs import jobs
+from dechaff.services.training import runs
+from dechaff.services.training.runs import train
+
+
+def wait_for(instance, job, *states):
+    deadline = time.monotonic() + 90
+    while (now := jobs.get_job(instance, job.id)).state not in states:
+        assert time.monotonic() < deadline, now
+        time.sleep(0.01)
+    return now
+
+
+def test_a_run_cut_short_by_a_killed_server_shows_as_interrupted(instance, make_corpus, server):
+    rng = random.Random(0)
+    make_corpus([" ".join(f"w{rng.randrange(500)}" for _ in range(40)) for _ in range(200)], ["a", "b"] * 100)
+    earlier = train(instance, "c")
+    job = runs.start(instance, "c", model="default", user_id=None)
+    assert runs.start(instance, "c", model="default", user_id=None).id == job.id
+    wait_for(instance, job, "running")
+    server.stop()
+    server.start()
+    assert "Interrupted" in wait_for(instance, job, "failed").message
+    assert b"<html" in runs.render(runs.get_run(instance, "c", earlier.id), "html")
+    assert (
+        wait_for(instance, runs.start(instance, "c", model="default", user_id=None), "done", "failed").state == "done"
+    )
+
+
+def test_a_refused_job_shows_its_cause(instance, make_corpus, server):
+    make_corpus(["no label here"])
+    assert "label" in wait_for(instance, jobs.enqueue(instance, "train", "c", {}, None), "failed").message
