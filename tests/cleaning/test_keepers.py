@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import naive
-from dechaff.cleaning.coverage import Coverage, Ruling
-from dechaff.cleaning.keepers import MODES
+from dechaff.cleaning.actions import Action
+from dechaff.cleaning.coverage import Coverage
+from dechaff.cleaning.rule import MODES, Ruling
 
 SIZE = 14
 
@@ -22,7 +23,7 @@ def test_who_stays_depends_only_on_the_active_rulings(seed):
         action = rng.choice(["remove", "keep-one", "keep-one", "keep-one"])
         members = sorted(rng.sample(range(SIZE), rng.randint(1, 2 if action == "remove" else 4)))
         chosen = {"keeper": rng.choice(members), "keeper_mode": rng.choice(modes)}
-        rulings[number] = Ruling(action, documents=np.array(members), id=number, **chosen)
+        rulings[number] = Ruling(Action(action), documents=np.array(members), id=number, **chosen)
     for step in range(40):
         switched = {2 * step + 1, 2 * step + 2} if step < 6 else set(rng.sample(list(rulings), rng.randint(1, 3)))
         change = [rulings[n] for n in switched - active], [rulings[n] for n in switched & active]

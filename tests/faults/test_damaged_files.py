@@ -45,7 +45,7 @@ def test_any_index_file_may_be_missing_empty_or_have_a_bit_flipped(instance, mak
 
 def test_a_command_rebuilds_a_damaged_index(instance, make_corpus, cli, tmp_path):
     decide(instance, make_corpus(TEXTS), "noise", text="all rights reserved")
-    starts = build(instance) / "located-starts.npy"
+    starts = build(instance) / "tokenspans-starts.npy"
     flip(starts, starts.stat().st_size - 4 * 15)
     assert cli("export", "c", tmp_path / "out.jsonl").returncode == 0
     assert json.loads((tmp_path / "out.jsonl").read_bytes().splitlines()[0])["text"] == "x "
@@ -54,7 +54,7 @@ def test_a_command_rebuilds_a_damaged_index(instance, make_corpus, cli, tmp_path
 def test_damage_is_not_carried_into_the_next_build(instance, make_corpus, monkeypatch):
     monkeypatch.setattr(index_files, "ALWAYS_READ_BYTES", 0)
     make_corpus(TEXTS)
-    tokens = build(instance) / "located-tokens.npy"
+    tokens = build(instance) / "tokenspans-tokens.npy"
     flip(tokens, tokens.stat().st_size - 4)
     time.sleep(0.02)
     (build(instance) / index_files.LIST).touch()

@@ -4,9 +4,9 @@ import gzip
 import json
 
 import pytest
-from importing import read, read_file, write
 
 from dechaff.errors import InputError
+from importing import read, read_file, write
 
 TEXTS = {
     "cp1250": "Zażółć gęślą jaźń, bardzo dobra obsługa w sklepie",

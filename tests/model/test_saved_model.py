@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import dechaff
+from dechaff.cleaning.actions import Action
 from dechaff.cleaning.rule import Rule, RuleSet
 from dechaff.errors import InputError
 from dechaff.learn.calibration import Calibration
@@ -87,7 +88,10 @@ def test_some_recipes_are_not_weights_on_words(recipe):
 
 @cache
 def small():
-    rules = [Rule("noise", ("sent", "by", "phone"), "sent by phone"), Rule("remove", ("auto", "reply"), "auto reply")]
+    rules = [
+        Rule(Action.NOISE, "passage", "sent\nby\nphone", "sent by phone"),
+        Rule(Action.REMOVE, "passage", "auto\nreply", "auto reply"),
+    ]
     return saved_from(Recipe(), *corpus(0, 3, False), rules)[0]
 
 

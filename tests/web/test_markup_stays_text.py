@@ -9,9 +9,10 @@ from urllib.parse import parse_qs, quote, urljoin, urlsplit
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from dechaff.cleaning.kinds import KINDS
 from dechaff.services.accounts import users
 from dechaff.services.review import queue
-from dechaff.services.shapes import KINDS, Filter
+from dechaff.services.shapes import Filter
 from populated_instance import ADMIN, ANN, COLUMN, DOCUMENT, INJECTED, TABLE, marked
 from routes import routes
 

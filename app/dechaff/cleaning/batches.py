@@ -2,18 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
+from dechaff.cleaning.actions import Does
 from dechaff.cleaning.coverage import documents_of
-from dechaff.cleaning.rule import EXTENTS, RuleSet, fingerprint, passage_hashes
-from dechaff.detect.passages.matching import Matcher
+from dechaff.cleaning.kinds.base import Searchable
+from dechaff.cleaning.kinds.copies import fingerprint
+from dechaff.cleaning.rule import RuleSet, by_kind
 from dechaff.detect.regions.layout import Layout, layout_of
-from dechaff.detect.regions.selectors import select
 from dechaff.formats.document import Document, in_batches
 from dechaff.text.hashing import Hashes, hash_words
-from dechaff.text.placeholders import Spellings
 from dechaff.text.spans import Cuts
 from dechaff.text.tokens import Tokenizer, TokenSpans
 from dechaff.util.arrays import Ints, distinct, join, merge_spans
@@ -65,9 +66,14 @@ _MAX_WORDS = 500_000
 
 
 def locate_batch(tokenizer: Tokenizer, batch: list[Document]) -> tuple[TokenSpans, Layout]:
-    """Find the tokens and page structure of documents. The `thesis` tokeniser's text of a page has no regions."""
-    located = tokenizer([document.text for document in batch])
-    return located, layout_of([d.source if tokenizer.name == "standard" else None for d in batch], located)
+    """Find the tokens and page structure of documents."""
+    text = tokenizer([document.text for document in batch])
+    return text, _layout(tokenizer.name, batch, text)
+
+
+def _layout(tokenizer: str, batch: list[Document], text: TokenSpans) -> Layout:
+    """The `thesis` tokeniser's text of a page has no regions."""
+    return layout_of([document.source if tokenizer == "standard" else None for document in batch], text)
 
 
 class Vocabulary:
@@ -91,48 +97,37 @@ class CompiledRules:
 
     def __init__(self, rules: RuleSet) -> None:
         self.tokenizer = rules.tokenizer
-        taking = [rule for rule in rules.rules if rule.action in ("noise", "remove", "keep-one")]
-        passages = [rule for rule in taking if (rule.words or rule.hash) and rule.action != "keep-one"]
-        regions = [rule for rule in taking if rule.region and rule.action != "keep-one"]
-        self.matcher = Matcher(passage_hashes(passages))
-        self.selectors = [rule.region or "" for rule in regions]
-        # By the number of the rule: passages, then regions.
-        self.removes = np.array([rule.action == "remove" for rule in passages + regions], bool)
-        self.extents = np.array([EXTENTS.index(rule.extent) for rule in passages], np.int8)
+        taking = [rule if rule.action.takes else replace(rule, selector="", others=()) for rule in rules.rules]
+        self._matchers = [
+            (kind.matcher([taking[at].selector for at in places]), np.array(places)) for kind, places in by_kind(taking)
+        ]
+        self.removes = np.array([rule.action.drops_documents for rule in taking], bool)
+        self._extents = np.array([rule.extent for rule in taking])
         self.spared: dict[str, list[int]] = {}
-        for number, rule in enumerate(passages + regions):
-            for mark in rule.spared:
-                self.spared.setdefault(mark, []).append(number)
-
-        places = {id(rule): place for place, rule in enumerate(rules.rules)}
-        self.places = np.array([places[id(rule)] for rule in passages + regions], np.int64)
-        """Where each stands among all the rules."""
-        keepers = {rule.keeper for rule in taking}
         self.dropped: dict[str, list[int]] = {}
         self.emptied: dict[str, list[int]] = {}
-        """The documents that rules name, each with the places of those rules."""
-        for rule in taking:
-            named = self.emptied if rule.action == "noise" else self.dropped
+        """By fingerprint: the places of the rules that spare, drop or empty that document."""
+        keepers = {rule.keeper for rule in taking}
+        for place, rule in enumerate(taking):
+            for mark in rule.spared:
+                self.spared.setdefault(mark, []).append(place)
+            named = self.dropped if rule.action.drops_documents else self.emptied
             for mark in set(rule.others) - set(rule.spared):
-                if rule.action != "keep-one" or mark not in keepers:
-                    named.setdefault(mark, []).append(places[id(rule)])
+                if Does.KEEP_ONE not in rule.action.does or mark not in keepers:
+                    named.setdefault(mark, []).append(place)
 
     def matches(self, batch: list[Document], vocabulary: Vocabulary) -> tuple[TokenSpans, Ints, Ints, Ints]:
-        """Return the batch's tokens and, for each match, the number of its rule and its span."""
-        tokenizer = vocabulary.tokenizer(self.tokenizer)
-        if self.selectors:
-            located, layout = locate_batch(tokenizer, batch)
-            regions = select(layout, located.bounds, self.selectors)
-        else:
-            located, regions = tokenizer([document.text for document in batch]), (join([]),) * 3
-        spellings = Spellings(located, lambda positions: [batch[at].text for at in positions])
-        which, starts = self.matcher.find(located, vocabulary.hashes(located), spellings)
-        stops = starts + self.matcher.lengths[which]
-        for code in np.unique(self.extents[self.extents > 0]):
-            reaching = self.extents[which] == code
-            stops[reaching] = located.reach(stops[reaching], EXTENTS[code])
-        which = join([which, regions[0] + len(self.extents)])
-        return located, which, join([starts, regions[1]]), join([stops, regions[2]])
+        """Return the batch's tokens and, for each match, the place of its rule and its span."""
+        text = vocabulary.tokenizer(self.tokenizer)([document.text for document in batch])
+        layout = partial(_layout, self.tokenizer, batch, text)
+        corpus = Searchable(text, lambda some: [batch[at].text for at in some], layout, vocabulary.hashes(text))
+        found = [
+            (places[which], starts, stops)
+            for match, places in self._matchers
+            for which, starts, stops in [match(corpus)]
+        ]
+        which, starts, stops = (join([spans[part] for spans in found]) for part in range(3))
+        return text, which, *text.reach_each(starts, stops, self._extents, which)
 
 
 class Cleaning:
@@ -157,9 +152,9 @@ class Cleaning:
         tally.copies_removed += len(named)
         emptied = np.array([at for at, mark in enumerate(marks) if mark in rules.emptied], np.int64)
         cutting = applies & ~removes & ~np.isin(holders, list(removed))
-        places, lengths = rules.places[which], np.array([len(document.text) for document in batch])
-        self.by_rule.add_removals(places[removes & applies], holders[removes & applies], lengths)
-        self.by_rule.add_cuts(places[cutting], starts[cutting], stops[cutting], located)
+        lengths = np.array([len(document.text) for document in batch])
+        self.by_rule.add_removals(which[removes & applies], holders[removes & applies], lengths)
+        self.by_rule.add_cuts(which[cutting], starts[cutting], stops[cutting], located)
         for at, mark in enumerate(marks):
             for place in (rules.dropped if at in removed else rules.emptied).get(mark, ()):
                 self.by_rule.add(place, 1, len(batch[at].text))

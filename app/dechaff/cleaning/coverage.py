@@ -1,36 +1,16 @@
 """What a set of decisions leaves of a corpus, kept current as decisions come and go."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
+from dechaff.cleaning.actions import Does
 from dechaff.cleaning.effect import Effect
-from dechaff.cleaning.keepers import FIXED, Election, Keepers
+from dechaff.cleaning.keepers import Election, Keepers
+from dechaff.cleaning.rule import Ruling
 from dechaff.util.arrays import Bools, Ints, distinct, join, locate, merge_spans, offsets, ranges
 from dechaff.util.intervals import IntervalSet
-
-
-def _none() -> Ints:
-    return np.zeros(0, np.int32)
-
-
-@dataclass(frozen=True)
-class Ruling:
-    """A decision as it falls on this corpus."""
-
-    action: str
-    starts: Ints = field(default_factory=_none)
-    stops: Ints = field(default_factory=_none)
-    """The spans of tokens that a `noise` or `relevant` covers: in order, and not overlapping."""
-    documents: Ints = field(default_factory=_none)
-    """Those that hold the item; for a `keep-one`, those that held it then."""
-    keeper: int | None = None
-    spared: "Ruling | None" = None
-    """What it counts as seen and leaves alone, as `relevant`."""
-    id: int = 0
-    """The decision's. It orders the `keep-one` rulings, so each of those needs its own, from 1."""
-    keeper_mode: str = FIXED
 
 
 @dataclass(frozen=True)
@@ -59,7 +39,7 @@ class _Recount:
     """For each piece of the touched text: its document, and how many more of its tokens are then under a ruling."""
 
 
-_NONE = _none()
+_NONE = np.zeros(0, np.int32)
 _UNTOUCHED = _Recount(_NONE, _NONE, np.zeros(0, bool), _NONE, _NONE)
 
 
@@ -117,7 +97,7 @@ class Coverage:
     def apply(self, adding: Sequence[Ruling], lifting: Sequence[Ruling] = ()) -> Change:
         """Add rulings, and take back ones added before. Costs in proportion to what they touch."""
         plan = self._plan(adding, lifting)
-        noise, moves, relevant = plan.noise, plan.moves, self._recount(self._relevant, "relevant", adding, lifting)
+        noise, moves, relevant = plan.noise, plan.moves, self._recount(self._relevant, Does.KEEP_TEXT, adding, lifting)
         flipped = distinct(join([noise.positions[noise.flips], relevant.positions[relevant.flips]]))
         was_free = self._free(flipped)
         self.noise, self._relevant = _recounted(self.noise, noise), _recounted(self._relevant, relevant)
@@ -128,7 +108,7 @@ class Coverage:
         if moves.removals is not None:
             self._removals += moves.removals
         if moves.election:
-            self.keepers = self.keepers.after(moves.election, _of("keep-one", lifting))
+            self.keepers = self.keepers.after(moves.election, _of(Does.KEEP_ONE, lifting))
         if len(moves.documents):
             self.remains = self.remains.copy()
             self.remains[moves.documents] ^= True
@@ -139,23 +119,23 @@ class Coverage:
         return (self.noise.take(positions) == 0) & (self._relevant.take(positions) == 0)
 
     def _plan(self, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Plan:
-        noise = self._recount(self.noise, "noise", adding, lifting)
+        noise = self._recount(self.noise, Does.CUT_TEXT, adding, lifting)
         moves = self._moves(adding, lifting)
         return _Plan(noise, moves, self._effect(noise, moves.documents))
 
     def _moves(self, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Moves:
-        if not (named := [r.documents for r in (*adding, *lifting) if r.action in ("remove", "keep-one")]):
+        if not (named := [r.documents for r in (*adding, *lifting) if r.action.drops_documents]):
             return _Moves(_NONE, None, None)
         removals = np.zeros(len(self.sizes), np.int32)
         for rulings, sign in ((adding, 1), (lifting, -1)):
-            for ruling in _of("remove", rulings):
+            for ruling in _of(Does.REMOVE_DOCUMENTS, rulings):
                 removals[ruling.documents] += sign
 
         def removed(documents: Ints) -> Bools:
             return self._removals.take(documents) + removals.take(documents) > 0
 
-        struck = join([ruling.documents for ruling in _of("remove", [*adding, *lifting])])
-        election = self.keepers.elect(_of("keep-one", adding), _of("keep-one", lifting), struck, removed)
+        struck = join([ruling.documents for ruling in _of(Does.REMOVE_DOCUMENTS, [*adding, *lifting])])
+        election = self.keepers.elect(_of(Does.KEEP_ONE, adding), _of(Does.KEEP_ONE, lifting), struck, removed)
         reached = distinct(join([*named, election.entries[1]] if election else named))
         remain = ~removed(reached) & (election.dropped_by[reached] == 0 if election else True)
         return _Moves(reached[remain != self.remains[reached]], removals, election)
@@ -178,8 +158,8 @@ class Coverage:
             documents_restored=int(np.count_nonzero(stays > was)),
         )
 
-    def _recount(self, counter: Ints, action: str, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Recount:
-        adding, lifting = _of(action, adding), _of(action, lifting)
+    def _recount(self, counter: Ints, does: Does, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Recount:
+        adding, lifting = _of(does, adding), _of(does, lifting)
         if not adding and not lifting:
             return _UNTOUCHED
         rises = np.sort(join([r.starts for r in adding] + [r.stops for r in lifting]))
@@ -198,8 +178,8 @@ class Coverage:
         return _Recount(positions, after, flips, documents_of(self.bounds, starts), covered)
 
 
-def _of(action: str, rulings: Sequence[Ruling]) -> list[Ruling]:
-    return [r for ruling in rulings for r in (ruling, ruling.spared) if r and r.action == action]
+def _of(does: Does, rulings: Sequence[Ruling]) -> list[Ruling]:
+    return [r for ruling in rulings for r in (ruling, ruling.spared) if r and does in r.action.does]
 
 
 def _recounted(counter: Ints, recount: _Recount) -> Ints:

@@ -9,21 +9,12 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from dechaff.cleaning.rule import CHOSEN, FIXED, MODES, Ruling
 from dechaff.util.arrays import Bools, Ints, in_order, join, run_starts
 
-if TYPE_CHECKING:
-    from dechaff.cleaning.coverage import Ruling
-
-
-FIXED, SUGGESTED, CHOSEN = MODES = "fixed", "suggested", "chosen"
-"""A `chosen` keeper takes over from the earlier keepers among its members; a `suggested` one leaves them alone.
-
-A `fixed` keeper, as in a rules file or a decision of version 0.2, is never replaced. All such are settled first.
-"""
 _NONE = 1 << 62
 
 
@@ -78,7 +69,7 @@ class Keepers:
         return keeper
 
     def elect(
-        self, adding: Sequence["Ruling"], lifting: Sequence["Ruling"], removals: Ints, removed: Callable[[Ints], Bools]
+        self, adding: Sequence[Ruling], lifting: Sequence[Ruling], removals: Ints, removed: Callable[[Ints], Bools]
     ) -> Election | None:
         """Replay what a change can reach, if anything. It adds or lifts `removals` too, and leaves some `removed`."""
         entries = _entries_of(sorted(adding, key=lambda ruling: (ruling.keeper_mode != FIXED, ruling.id)))
@@ -110,7 +101,7 @@ class Keepers:
             kept[keepers[run]] = True
         return Election(entries, dropped_by, keepers)
 
-    def after(self, election: Election, lifting: Sequence["Ruling"]) -> "Keepers":
+    def after(self, election: Election, lifting: Sequence[Ruling]) -> "Keepers":
         following = copy(self)
         stay = ~np.isin(self._entries[0], join([election.entries[0], np.array([r.id for r in lifting], np.int32)]))
         following._entries = np.hstack([self._entries[:, stay], election.entries])
@@ -133,7 +124,7 @@ class Keepers:
                 return entries
 
 
-def _entries_of(rulings: Sequence["Ruling"]) -> Ints:
+def _entries_of(rulings: Sequence[Ruling]) -> Ints:
     facts = np.array([(r.id, 0, r.keeper, MODES.index(r.keeper_mode)) for r in rulings], np.int32).reshape(-1, 4)
     entries = np.repeat(facts.T, [len(ruling.documents) for ruling in rulings], axis=1)
     entries[1] = join([ruling.documents for ruling in rulings])

@@ -3,19 +3,36 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
-from dechaff.cleaning.coverage import Ruling
-from dechaff.cleaning.rule import EXTENTS
-from dechaff.detect.regions.selectors import select
-from dechaff.store.database import AnyRow
-from dechaff.store.decisions import DISPUTED
+from dechaff.cleaning.actions import Action, Does
+from dechaff.cleaning.coverage import documents_of
+from dechaff.cleaning.kinds import kind_named
+from dechaff.cleaning.kinds.base import Searchable
+from dechaff.cleaning.queue.item_table import ItemTable
+from dechaff.cleaning.rule import Ruling
 from dechaff.util.arrays import Ints, join, merge_spans, run_starts
 
-if TYPE_CHECKING:
-    from dechaff.services.corpus.view import View
+
+class Decided(Protocol):
+    """A stored decision. The `decisions` table describes these columns."""
+
+    id: int
+    user_id: int | None
+    action: str
+    kind: str
+    item_id: int
+    length: int
+    words: str
+    extent: str
+    members: list[int]
+    keeper: int | None
+    keeper_mode: str
+    about: int
+    settles: int | None
+    disputed: bool
 
 
 @dataclass(frozen=True)
@@ -33,29 +50,27 @@ class ResolvedDecision:
     """The rank of the item that was shortened or extended into it, if it closes that too."""
 
 
-def resolve_decisions(view: "View", rows: Sequence[AnyRow]) -> dict[int, ResolvedDecision]:
-    """Rows have the columns of `decisions`, and `state`. All are worked on at once, since a start places every one."""
+def resolve_decisions(items: ItemTable, corpus: Searchable, rows: Sequence[Decided]) -> dict[int, ResolvedDecision]:
+    """All are worked on at once, since loading a view resolves every one."""
     if not rows:
         return {}
-    ranks = view.items.find_all([row.item_id for row in rows])
+    ranks = items.find_all([row.item_id for row in rows])
     listed = [(row, rank) for row, rank in zip(rows, ranks, strict=True) if rank is not None]
-    others = _search(view, [row for row, rank in zip(rows, ranks, strict=True) if rank is None])
+    others = _search(corpus, [row for row, rank in zip(rows, ranks, strict=True) if rank is None])
     known = np.array([rank for _, rank in listed], np.int64)
-    starts, stops = view.items.spans_of_all(known)
+    starts, stops = items.spans_of_all(known)
     starts, stops = join([starts, *(a for _, a, _ in others)]), join([stops, *(b for _, _, b in others)])
-    counts = join([view.items.totals[known], np.array([len(a) for _, a, _ in others], np.int64)])
-    decided: list[tuple[AnyRow, int | None]] = [*listed, *((row, None) for row, _, _ in others)]
+    counts = join([items.totals[known], np.array([len(a) for _, a, _ in others], np.int64)])
+    decided: list[tuple[Decided, int | None]] = [*listed, *((row, None) for row, _, _ in others)]
 
-    extents = np.array([row.extent for row, _ in decided])
-    for extent in EXTENTS[1:]:
-        reaching = np.repeat(extents == extent, counts)
-        stops[reaching] = view.text.reach(stops[reaching], extent)
+    which = np.repeat(np.arange(len(decided)), counts)
+    starts, stops = corpus.text.reach_each(starts, stops, np.array([row.extent for row, _ in decided]), which)
     # With each decision's number in the high bits, one pass over all keeps them apart.
-    owners = np.repeat(np.arange(len(decided)) << 32, counts)
-    held = owners | view.documents_at(starts)
+    owners = which << 32
+    held = owners | documents_of(corpus.text.bounds, starts)
     spans = merge_spans(owners | starts, owners | stops)
     parts = (_split(keys, len(decided)) for keys in (*spans, held[run_starts(held)]))
-    placed = {row.id: _place(view, row, rank, *own) for (row, rank), *own in zip(decided, *parts, strict=True)}
+    placed = {row.id: _resolve(items, row, rank, *own) for (row, rank), *own in zip(decided, *parts, strict=True)}
     return dict(sorted(placed.items()))
 
 
@@ -65,49 +80,54 @@ def _split(keys: Ints, count: int) -> list[Ints]:
     return [values[a:b] for a, b in pairwise(keys.searchsorted(np.arange(count + 1) << 32).tolist())]
 
 
-def _search(view: "View", rows: Sequence[AnyRow]) -> list[tuple[AnyRow, Ints, Ints]]:
+def _search(corpus: Searchable, rows: Sequence[Decided]) -> list[tuple[Decided, Ints, Ints]]:
     """Find the spans of decisions that are on no item."""
-    found = [(row, *view.spans_of(np.array(row.members, np.int64))) for row in rows if not row.words]
-    passages = [row for row in rows if row.words and row.kind != "region"]
-    for row, starts in zip(passages, view.searcher.find_all([row.words.split("\n") for row in passages]), strict=True):
-        found.append((row, starts, starts + np.int32(row.length)))
-    if regions := [row for row in rows if row.words and row.kind == "region"]:
-        which, starts, stops = select(view.layout, view.text.bounds, [row.words for row in regions])
-        found += [(row, starts[which == at], stops[which == at]) for at, row in enumerate(regions)]
+    bounds = corpus.text.bounds
+    named = [(row, np.array(row.members, np.int64)) for row in rows if not row.words]
+    found = [(row, bounds[members].astype(np.int32), bounds[members + 1].astype(np.int32)) for row, members in named]
+    for kind in {row.kind for row in rows if row.words}:
+        own = [row for row in rows if row.words and row.kind == kind]
+        which, starts, stops = kind_named(kind).match([row.words for row in own], corpus)
+        edges = pairwise(which.searchsorted(np.arange(len(own) + 1)).tolist())
+        found += [(row, starts[a:b], stops[a:b]) for row, (a, b) in zip(own, edges, strict=True)]
     return found
 
 
-def _place(view: "View", row: AnyRow, rank: int | None, starts: Ints, stops: Ints, holders: Ints) -> ResolvedDecision:
-    action, disputed = row.action, row.state == DISPUTED
-    if action == "spare":
-        ruling = Ruling("spare", documents=holders, id=row.id)
+def _resolve(
+    items: ItemTable, row: Decided, rank: int | None, starts: Ints, stops: Ints, holders: Ints
+) -> ResolvedDecision:
+    action, disputed = Action(row.action), row.disputed
+    if action is Action.SPARE:
+        ruling = Ruling(action, documents=holders, id=row.id)
         return ResolvedDecision(row.user_id, 0, None, ruling, row.kind, spares=(row.about, row.members[0]))
     if disputed:
         # The text stays, and neither it nor its parts are served, until the conflict is settled.
-        ruling = Ruling("relevant", starts, stops, holders, id=row.id)
-    elif action == "keep-one":
+        ruling = Ruling(Action.RELEVANT, starts, stops, holders, id=row.id)
+    elif Does.KEEP_ONE in action.does:
         members = np.array(row.members, np.int64)
         ruling = Ruling(action, documents=members, keeper=row.keeper, id=row.id, keeper_mode=row.keeper_mode)
         rank = rank if set(row.members).issuperset(holders.tolist()) else None
     else:
         # Or the text of ignored copies would be served again, as a passage.
-        seen = Ruling("relevant", starts, stops) if (action, row.kind) == ("ignore", "copies") else None
+        seen = Ruling(Action.RELEVANT, starts, stops) if (action, row.kind) == (Action.IGNORE, "copies") else None
         ruling = Ruling(action, starts, stops, holders, spared=seen, id=row.id)
-    closes, settles = (None, None) if action == "skip" else (rank, row.settles and view.items.find(row.settles))
+    closes, settles = (
+        (None, None) if Does.HIDE_ITEMS in action.does else (rank, row.settles and items.find(row.settles))
+    )
     return ResolvedDecision(row.user_id, row.length, closes, ruling, row.kind, disputed, settles=settles)
 
 
-def sparing(view: "View", placed: ResolvedDecision, documents: Sequence[int]) -> ResolvedDecision:
+def sparing(bounds: Ints, placed: ResolvedDecision, documents: Sequence[int]) -> ResolvedDecision:
     """Leave documents out of a decision. What it would have cut there counts as seen, and is not served again."""
     if not documents:
         return placed
     ruling = placed.ruling
-    spared = np.isin(view.documents_at(ruling.starts), documents)
+    spared = np.isin(documents_of(bounds, ruling.starts), documents)
     ruling = replace(
         ruling,
         starts=ruling.starts[~spared],
         stops=ruling.stops[~spared],
         documents=ruling.documents[~np.isin(ruling.documents, documents)],
-        spared=Ruling("relevant", ruling.starts[spared], ruling.stops[spared]),
+        spared=Ruling(Action.RELEVANT, ruling.starts[spared], ruling.stops[spared]),
     )
     return replace(placed, ruling=ruling)

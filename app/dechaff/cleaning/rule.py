@@ -1,35 +1,41 @@
-"""A rule, and a set of them."""
+"""A rule, a set of them, and the ruling that one makes on a corpus."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from hashlib import sha256
+from dataclasses import dataclass, field, replace
 
-from dechaff.detect.passages.matching import HashedPassage, hash_for_matching
-from dechaff.detect.regions.selectors import hash_selector
+import numpy as np
+
+from dechaff.cleaning.actions import Action
+from dechaff.cleaning.kinds import kind_named
+from dechaff.cleaning.kinds.base import ItemKind
 from dechaff.formats.options import ReadOptions
+from dechaff.util.arrays import Ints
 
-RULE_ACTIONS = ("noise", "relevant", "remove", "keep-one", "ignore")
-EXTENTS = ("passage", "line", "document")
-"""How far a decision on a passage reaches: to its own end, or on to that of its line or document."""
+FIXED, SUGGESTED, CHOSEN = MODES = "fixed", "suggested", "chosen"
+"""A `chosen` keeper takes over from the earlier keepers among its members; a `suggested` one leaves them alone.
+
+A `fixed` keeper, as in a rules file or a decision of version 0.2, is never replaced. All such are settled first.
+"""
 
 
 @dataclass(frozen=True)
 class Rule:
-    action: str
-    words: tuple[str, ...] = ()
-    """The passage's tokens. A rule that names documents has none, so that a rules file does not give them away."""
+    """A decision stated without reference to a corpus."""
+
+    action: Action
+    kind: str
+    selector: str = ""
+    """A rule that names documents has none, so that a rules file does not give their text away."""
     text: str = ""
-    """The passage as it was first written, but for its placeholders; or what a region is."""
+    """The passage as it was first written, but for its placeholders; or the item's description."""
     extent: str = "passage"
-    region: str | None = None
     item: int | None = None
     """For `keep-one`: the id of the item that it settles."""
     keeper: str | None = None
     others: tuple[str, ...] = ()
     """The fingerprints of the copies that it is about; for `keep-one`, of those that go."""
     spared: tuple[str, ...] = ()
-    hash: HashedPassage | None = None
-    """In a saved model, stands for `words` and `text`."""
 
 
 @dataclass(frozen=True)
@@ -45,25 +51,42 @@ class RuleSet:
 
     def hashed(self) -> "RuleSet":
         """Return rules that clean alike, and hold none of the text that they match."""
-        hashes = iter(passage_hashes([rule for rule in self.rules if rule.words]))
-        rules = (
-            replace(rule, text="", words=(), hash=next(hashes))
-            if rule.words
-            else replace(rule, text="", region=rule.region and hash_selector(rule.region))
-            for rule in self.rules
-        )
+        rules = list(self.rules)
+        for kind, places in by_kind(self.rules):
+            for place, selector in zip(places, kind.hashed([rules[at].selector for at in places]), strict=True):
+                rules[place] = replace(rules[place], selector=selector, text="")
         return replace(self, rules=tuple(rules))
 
     def __repr__(self) -> str:
         return f"<{len(self.rules):,} rules in {self.tokenizer} tokens>"
 
 
-def passage_hashes(rules: Sequence[Rule]) -> list[HashedPassage]:
-    """Each of the rules is about a passage."""
-    hashed = iter(hash_for_matching([rule.words for rule in rules if not rule.hash]))
-    return [rule.hash or next(hashed) for rule in rules]
+def by_kind(rules: Sequence[Rule]) -> list[tuple[ItemKind, list[int]]]:
+    """Return each kind that some rules have a selector of, with the places of those rules."""
+    places = defaultdict(list)
+    for place, rule in enumerate(rules):
+        if rule.selector:
+            places[rule.kind].append(place)
+    return [(kind_named(name), own) for name, own in places.items()]
 
 
-def fingerprint(document_id: str, text: str) -> str:
-    """Name one document by its id and its text, without showing either."""
-    return sha256(f"{document_id}\0{text}".encode()).hexdigest()[:32]
+def _none() -> Ints:
+    return np.zeros(0, np.int32)
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """A rule as it falls on one corpus."""
+
+    action: Action
+    starts: Ints = field(default_factory=_none)
+    stops: Ints = field(default_factory=_none)
+    """The spans of tokens that a `noise` or `relevant` covers: in order, and not overlapping."""
+    documents: Ints = field(default_factory=_none)
+    """Those that hold the item; for a `keep-one`, those that held it then."""
+    keeper: int | None = None
+    spared: "Ruling | None" = None
+    """What it counts as seen and leaves alone, as `relevant`."""
+    id: int = 0
+    """The decision's. It orders the `keep-one` rulings, so each of those needs its own, from 1."""
+    keeper_mode: str = FIXED

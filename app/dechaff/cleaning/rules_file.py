@@ -1,47 +1,53 @@
 """The rules file: JSON that people can read and edit. docs/rules.md describes it."""
 
 import json
-import re
-from typing import Any
+from collections.abc import Sequence
+from typing import Annotated, Any
 
-from dechaff.cleaning.rule import EXTENTS, RULE_ACTIONS, Rule, RuleSet
-from dechaff.detect.passages.matching import HashedPassage
-from dechaff.detect.regions.selectors import describe_selector
+import msgspec
+
+from dechaff.cleaning.actions import RULE_ACTIONS, Action
+from dechaff.cleaning.kinds import kind_named, listed_kinds
+from dechaff.cleaning.kinds.passage import parse_hash, selector_of
+from dechaff.cleaning.rule import Rule, RuleSet, by_kind
 from dechaff.errors import InputError, check_choice
 from dechaff.text.placeholders import parse_passages
-from dechaff.text.tokens import words_of_each
+from dechaff.text.tokens import EXTENTS, words_of_each
 
 FORMAT, VERSION = "dechaff rules", 2
 
-_FIELDS = {
+_Lines = tuple[Annotated[str, msgspec.Meta(pattern=r"\A[^\n]+\Z")], ...]
+_FIELDS: dict[str, Any] = {
     "action": str,
     "text": str,
-    "words": list,
+    "words": _Lines,
     "hash": str,
     "extent": str,
-    "region": str,
-    "item": int,
+    **{kind.name: str for kind in listed_kinds()},
+    "item": Annotated[int, msgspec.Meta(ge=0, lt=1 << 53)],
     "keeper": str,
-    "others": list,
-    "spared": list,
+    "others": _Lines,
+    "spared": _Lines,
 }
-# A `HashedPassage`: its length, its three hashes, and the places of its literals.
-_HASH = re.compile(r"[1-9a-f][0-9a-f]{0,6}( [0-9a-f]{1,16}){3}( [0-9a-f]{1,7})*")
+_SHARED = ("text", "extent", "item", "keeper", "others", "spared")
+"""The fields that a `Rule` has under the same names."""
 
 
 def dumps(rules: RuleSet) -> bytes:
-    entries = []
-    spelt = parse_passages([rule.text for rule in rules.rules], rules.tokenizer)
-    for rule, words in zip(rules.rules, spelt, strict=True):
-        entry = {name: value for name in _FIELDS if (value := getattr(rule, name)) != getattr(Rule, name, None)}
-        # The text says it all, but for the odd passage whose tokens depended on what stood beside it.
-        if words == rule.words or rule.region:
-            entry.pop("words", None)
-        if rule.hash:
-            entry["hash"] = " ".join(f"{number:x}" for number in (*rule.hash[:-1], *rule.hash.literal_places))
-        entries.append(entry)
-    content = {"format": FORMAT, "version": VERSION, "tokenizer": rules.tokenizer}
-    content |= ({"text_columns": rules.text_columns} if rules.text_columns else {}) | {"rules": entries}
+    entries = [
+        {"action": rule.action}
+        | {name: value for name in _SHARED if (value := getattr(rule, name)) != getattr(Rule, name)}
+        for rule in rules.rules
+    ]
+    for kind, places in by_kind(rules.rules):
+        own = [rules.rules[at] for at in places]
+        for at, fields in zip(
+            places, kind.to_fields([r.selector for r in own], [r.text for r in own], rules.tokenizer), strict=True
+        ):
+            entries[at] |= fields
+    content: dict[str, Any] = {"format": FORMAT, "version": VERSION, "tokenizer": rules.tokenizer}
+    content |= {"text_columns": rules.text_columns} if rules.text_columns else {}
+    content["rules"] = [{name: entry[name] for name in _FIELDS if name in entry} for entry in entries]
     return (json.dumps(content, ensure_ascii=False, indent=2) + "\n").encode()
 
 
@@ -58,53 +64,52 @@ def loads(data: bytes) -> RuleSet:
             f"The rules file has version {content.get('version')!r}, and this dechaff reads up to {VERSION}. "
             "Upgrade dechaff."
         )
-    entries, tokenizer = content["rules"], content.get("tokenizer", "")
-    columns = content.get("text_columns", [])
-    if not isinstance(columns, list) or not all(isinstance(name, str) for name in columns):
-        raise InputError("In the rules file, 'text_columns' must be a list of names.")
-    for number, entry in enumerate(entries, 1):
-        try:
-            _check(entry)
-        except InputError as error:
-            raise InputError(f"Rule {number}: {error}") from None
-    rules: list[Rule] = []
+    tokenizer = content.get("tokenizer", "")
+    columns = _typed(
+        content.get("text_columns", []), tuple[str, ...], "In the rules file, 'text_columns' must be a list of names."
+    )
+    texts = [entry.get("text") if isinstance(entry, dict) else None for entry in content["rules"]]
     # In version 1, every number and address is a placeholder, and `<number>` is plain text.
     parse = words_of_each if content["version"] == 1 else parse_passages
-    spelt = parse([entry.get("text", "") for entry in entries], tokenizer)
-    for entry, words in zip(entries, spelt, strict=True):
-        fields: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in entry.items()}
-        if "hash" in fields:
-            fields["hash"] = _parse_hash(fields["hash"])
-        rule = Rule(**fields) if fields.keys() & {"region", "words", "hash"} else Rule(**fields, words=words)
-        if not (rule.keeper if rule.action == "keep-one" else rule.words or rule.hash or rule.region or rule.others):
-            raise InputError(f"Rule {len(rules) + 1} needs a {'keeper' if rule.action == 'keep-one' else 'text'}.")
+    rules: list[Rule] = []
+    for entry, words in zip(
+        content["rules"], parse([t if isinstance(t, str) else "" for t in texts], tokenizer), strict=True
+    ):
+        try:
+            rule = _rule(entry, words)
+        except InputError as error:
+            raise InputError(f"Rule {len(rules) + 1}: {error}") from None
+        if not (rule.keeper if rule.action is Action.KEEP_ONE else rule.selector or rule.others):
+            raise InputError(f"Rule {len(rules) + 1} needs a {'keeper' if rule.action is Action.KEEP_ONE else 'text'}.")
         rules.append(rule)
-    return RuleSet(tokenizer, tuple(rules), tuple(columns))
+    return RuleSet(tokenizer, tuple(rules), columns)
 
 
-def _check(entry: Any) -> None:
-    if not isinstance(entry, dict):
-        raise InputError("A rule is a JSON object.")
-    check_choice("action", entry.get("action"), RULE_ACTIONS)
-    check_choice("extent", entry.get("extent", "passage"), EXTENTS)
-    for name, value in entry.items():
+def _typed(value: Any, type: Any, refusal: str) -> Any:
+    try:
+        return msgspec.convert(value, type)
+    except msgspec.ValidationError:
+        raise InputError(refusal) from None
+
+
+def _rule(entry: Any, words: Sequence[str]) -> Rule:
+    """`words` are those of the entry's text."""
+    fields = _typed(entry, dict, "A rule is a JSON object.")
+    check_choice("action", fields.get("action"), RULE_ACTIONS)
+    for name, value in fields.items():
         check_choice("field", name, _FIELDS)
-        parts = value if isinstance(value, list) else []
-        if (
-            type(value) is not _FIELDS[name]
-            or not all(isinstance(part, str) and part and "\n" not in part for part in parts)
-            or (isinstance(value, int) and not 0 <= value < 1 << 53)
-        ):
-            raise InputError(f"Its {name!r} is not valid.")
-    if "region" in entry:
-        describe_selector(entry["region"])
-    if "hash" in entry:
-        _parse_hash(entry["hash"])
-
-
-def _parse_hash(written: str) -> HashedPassage:
-    if _HASH.fullmatch(written):
-        length, opening, words, literals, *places = (int(number, 16) for number in written.split())
-        if max(places, default=0) < length:
-            return HashedPassage(length, opening, words, literals, tuple(places))
-    raise InputError("Its 'hash' is not valid.")
+        fields[name] = _typed(value, _FIELDS[name], f"Its {name!r} is not valid.")
+    check_choice("extent", fields.get("extent", "passage"), EXTENTS)
+    if "hash" in fields and not parse_hash(fields["hash"]):
+        raise InputError("Its 'hash' is not valid.")
+    kind = next((kind.name for kind in listed_kinds() if kind.name in fields), "passage")
+    selector = fields.get(kind, fields.get("hash") or selector_of(fields.get("words", words)))
+    kind_named(kind).describe(selector)
+    action, shared = Action(fields["action"]), {name: fields[name] for name in _SHARED if name in fields}
+    if kind != "passage" and shared.get("extent") not in kind_named(kind).extents:
+        shared.pop("extent", None)
+    return (
+        Rule(action, kind, selector, **shared)
+        if selector and action is not Action.KEEP_ONE
+        else Rule(action, "copies", **shared)
+    )

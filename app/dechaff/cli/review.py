@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dechaff.cleaning.rule import EXTENTS
+from dechaff.cleaning.actions import ACTIONS
+from dechaff.cleaning.kinds import KINDS
 from dechaff.cli.common import answer, command, open_instance, opening
 from dechaff.errors import InputError, NeedsConfirmationError
-from dechaff.services.shapes import ACTIONS, KINDS, ORDERS, Choice, Decision, Filter, Piece, Receipt, in_words
+from dechaff.services.shapes import ORDERS, Choice, Decision, Filter, Piece, Receipt, in_words
 from dechaff.util.plural import counted
 
 if TYPE_CHECKING:
@@ -35,10 +36,12 @@ def _answer_with_effect(made: Receipt) -> None:
 
 @command("decide")
 @click.argument("corpus")
-@click.argument("action", type=click.Choice(ACTIONS))
+@click.argument("action", type=click.Choice([*map(str, ACTIONS)]))
 @click.option("--item", "items", type=int, multiple=True, help="The id of an open item. Several are undone as one.")
 @click.option("--text", help="Any passage that occurs in the corpus.")
-@click.option("--to-end-of", type=click.Choice(EXTENTS[1:]), help="Reach on from the passage, wherever it stands.")
+@click.option(
+    "--to-end-of", type=click.Choice(["line", "document"]), help="Reach on from the passage, wherever it stands."
+)
 @click.option("--keeper", help="The id of the document that keep-one keeps.")
 @click.option("--yes", is_flag=True, help="Keep one even though the documents differ, or their labels do.")
 def decide(

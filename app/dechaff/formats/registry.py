@@ -19,7 +19,6 @@ from dechaff.util.progress import Progress
 if TYPE_CHECKING:
     from dechaff.formats.sources.source import Source
 
-
 Reader = Callable[["Source", ReadOptions, ReadSummary, Progress], Iterator[Document]]
 
 

@@ -27,7 +27,7 @@ class Read:
 
 def rules_on_text(rules: RuleSet) -> RuleSet:
     """Leave out what names documents of the corpus, and what cleans nothing: an answer depends on the text alone."""
-    taking = (rule for rule in rules.rules if rule.action in ("noise", "remove") and (rule.words or rule.region))
+    taking = (rule for rule in rules.rules if rule.action.takes and rule.selector)
     return replace(rules, rules=tuple(replace(rule, others=(), spared=()) for rule in taking))
 
 

@@ -79,9 +79,7 @@ def apply_rules(
 
 def _notes(done: Outcome, rules: RuleSet, out: Path) -> list[str]:
     notes = [*done.summary.lines(), *done.notes]
-    if any(rule.others and rule.action in ("remove", "keep-one") for rule in rules.rules) and (
-        not done.tally.copies_removed
-    ):
+    if any(rule.others and rule.action.drops_documents for rule in rules.rules) and (not done.tally.copies_removed):
         notes.append(
             "None of the copies that the rules name is in this input. They are known by id and text, "
             "and where rows have no ids of their own, the file's name is part of each id."

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import orjson
 
+from dechaff.cleaning.actions import TAKING, Action
 from dechaff.errors import ConflictError, InputError
 from dechaff.learn.explore.concept_space import ConceptSpace, Dipped, Topic, Weighted, dip, strongest, topics
 from dechaff.services.corpus import corpora, indexing
@@ -72,7 +73,7 @@ AXES = 12
 """The topics that are listed, and that the map can be drawn along."""
 COLOURS = 9
 MAX_CHARACTERS = 200_000
-_CHANGE_TEXT = ("noise", "remove", "keep-one", "spare")
+_CHANGE_TEXT = (*TAKING, Action.SPARE)
 _NEIGHBOURS = 8
 _OPENING_TOKENS = 60
 

@@ -5,18 +5,12 @@ from dataclasses import dataclass
 
 from dechaff.cleaning.effect import Effect
 
-ACTIONS = ("noise", "relevant", "remove", "keep-one", "ignore", "skip")
 ORDERS = ("longest", "frequent", "gain", "leak")
-KINDS = ("passage", "copies", "region")
 ASKED = ("random", "chosen", "suspect", "free")
 """How a document came to be labelled: drawn, chosen by the model, doubted by it, or looked up by a person."""
 TOKENIZERS = ("standard", "thesis")
 COMMAND_LINE = "command line"
 """Stands for the user where a command made a decision or a run."""
-
-
-def action_name(action: str) -> str:
-    return action.replace("-", " ").capitalize()
 
 
 def in_words(action: str, labels: Sequence[str] | None) -> str:

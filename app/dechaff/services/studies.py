@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
+from dechaff.cleaning.actions import Does
 from dechaff.cleaning.coverage import Coverage
 from dechaff.errors import InputError
 from dechaff.services.corpus import corpora, uploads
@@ -117,6 +118,6 @@ def _rewound(snapshot: Snapshot, count: int) -> Snapshot:
     """Keep only the first `count` decisions, as far as a dataset is concerned."""
     kept, coverage = snapshot.decisions[:count], Coverage(snapshot.text.bounds)
     coverage.apply([ruling for _, ruling in kept])
-    noise = [ruling for _, ruling in kept if ruling.action == "noise"]
+    noise = [ruling for _, ruling in kept if Does.CUT_TEXT in ruling.action.does]
     cuts = Cuts(snapshot.text, join([ruling.starts for ruling in noise]), join([ruling.stops for ruling in noise]))
     return replace(snapshot, decisions=kept, noise=coverage.noise > 0, remains=coverage.remains, cuts=cuts)

@@ -11,7 +11,6 @@ import psutil
 if TYPE_CHECKING:
     from dechaff.services.corpus.view import View
 
-
 MAX_VIEWS = 100
 MAX_LARGE_VIEWS = 12
 LARGE_TOKENS = 1 << 18

@@ -3,7 +3,8 @@
 import sqlite3
 from collections import namedtuple
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -125,18 +126,36 @@ class Database:
         event.listen(self._engine, "handle_error", _on_error)
         self._writer = self._engine.execution_options(synchronous="FULL")
         self._quick_writer = self._engine.execution_options(synchronous="NORMAL")
+        self._shared: ContextVar[tuple[Connection, int] | None] = ContextVar("transaction", default=None)
         self._migrate()
 
     def read(self) -> AbstractContextManager[Connection]:
         """A transaction that sees one state of the database and blocks nobody."""
-        return self._engine.begin()
+        return nullcontext(db) if (db := self.shared()) else self._engine.begin()
 
     def write(self, *, durable: bool = True) -> AbstractContextManager[Connection]:
         """A transaction that waits its turn to write, and is on disk when the block ends.
 
         Unless `durable` it does not wait for the disk: a power cut before the next durable one may undo it, whole.
         """
+        if db := self.shared(write=True, durable=durable):
+            return nullcontext(db)
         return (self._writer if durable else self._quick_writer).begin()
+
+    @contextmanager
+    def sharing(self, *, write: bool = False, durable: bool = True) -> Iterator[Connection]:
+        """A transaction that this thread's `read` and `write` join inside the block, if it is strong enough."""
+        with self.write(durable=durable) if write else self.read() as db:
+            outer = self._shared.get()
+            token = self._shared.set(outer if outer and outer[0] is db else (db, _strength(write, durable)))
+            try:
+                yield db
+            finally:
+                self._shared.reset(token)
+
+    def shared(self, *, write: bool = False, durable: bool = True) -> Connection | None:
+        held = self._shared.get()
+        return held[0] if held and held[1] >= _strength(write, durable) else None
 
     def copy_to(self, path: Path) -> None:
         """Write a consistent copy, even while others write."""
@@ -193,6 +212,10 @@ class Database:
             yield db
             if db.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise DechaffError("Upgrading the database would break it, so it was left as it was.")
+
+
+def _strength(write: bool, durable: bool) -> int:
+    return write + (write and durable)
 
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:

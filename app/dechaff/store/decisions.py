@@ -6,16 +6,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, FromClause, Row, ScalarSelect, bindparam, func, insert, select, update
 
+from dechaff.cleaning.actions import Action
 from dechaff.store.database import listed, named
 from dechaff.store.tables import decisions, switches, users
 
 ACTIVE, UNDONE = "active", "undone"
 DISPUTED, OVERRULED = "disputed", "overruled"
 """Of an item that two people decide: while they disagree, and after an admin has chosen otherwise."""
-LABEL = "label"
-"""The action of a decision that gives a document its labels. It takes no part in cleaning."""
-TAKING = ("noise", "remove", "keep-one")
-"""The actions that take text out of the cleaned corpus."""
 NO_ITEM = -1
 """The `item_id` of a decision that is about one document: a label, or a spare."""
 USER_NAME = func.coalesce(users.c.name, "command line")
@@ -31,10 +28,21 @@ def state_of(table: FromClause) -> ScalarSelect[str]:
 STATE = state_of(decisions)
 
 _SINCE = (
-    select(switches.c.id.label("revision"), switches.c.state, *(c for c in decisions.c if c.name != "text"))
+    select(
+        switches.c.id.label("revision"),
+        switches.c.state,
+        (switches.c.state == DISPUTED).label("disputed"),
+        *(c for c in decisions.c if c.name != "text"),
+    )
     .join_from(switches, decisions)
     .where(switches.c.corpus_id == bindparam("corpus_id"), switches.c.id > bindparam("revision"))
     .order_by(switches.c.id)
+)
+
+_WITH_KEY = select(decisions.c.id).where(
+    decisions.c.corpus_id == bindparam("corpus"),
+    decisions.c.key == bindparam("key"),
+    decisions.c.user_id.is_(bindparam("user")),
 )
 
 
@@ -63,11 +71,11 @@ class NewDecision:
     @classmethod
     def spare(cls, decision_id: int, position: int, name: str) -> "NewDecision":
         text = f"{name}, from decision {decision_id}"
-        return cls("spare", "document", NO_ITEM, 0, text, members=[position], about=decision_id)
+        return cls(Action.SPARE, "document", NO_ITEM, 0, text, members=[position], about=decision_id)
 
     @classmethod
     def label(cls, position: int, names: Sequence[str], asked: str, opening: str) -> "NewDecision":
-        return cls(LABEL, "document", NO_ITEM, 0, opening, document=position, labels=names, asked=asked)
+        return cls(Action.LABEL, "document", NO_ITEM, 0, opening, document=position, labels=names, asked=asked)
 
 
 class Event(NamedTuple):
@@ -89,6 +97,10 @@ def append(db: Connection, corpus_id: int, user_id: int | None, made: Sequence[N
         db.execute(update(decisions).where(decisions.c.id.between(ids[0], ids[-1])).values(batch=ids[0]))
     switch(db, corpus_id, user_id, ids, ACTIVE)
     return ids
+
+
+def with_key(db: Connection, corpus_id: int, user_id: int | None, key: str) -> int | None:
+    return db.scalar(_WITH_KEY, {"corpus": corpus_id, "user": user_id, "key": key})
 
 
 def switch(

@@ -24,6 +24,7 @@ from sqlalchemy import (
     union_all,
 )
 
+from dechaff.cleaning.actions import Action
 from dechaff.store.database import AnyRow, listed, to_json, values_in
 from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, STATE, UNDONE, USER_NAME, state_of, switch
 from dechaff.store.tables import decisions, policies, switches, users
@@ -45,12 +46,12 @@ def _on_item(table: FromClause, corpus_id: _Number, item_id: _Number) -> list[Co
     """Return the two ways in which `_item` can be this one, each in terms that an index serves."""
     c = table.c
     ways = and_(c.double.in_([False, True]), c.item_id == item_id, _item(table) == item_id), c.settles == item_id
-    return [and_(c.corpus_id == corpus_id, item_id >= 0, c.action != "skip", way) for way in ways]
+    return [and_(c.corpus_id == corpus_id, item_id >= 0, c.action != Action.SKIP, way) for way in ways]
 
 
 _SAME_DOCUMENT = and_(_other.c.corpus_id == _c.corpus_id, _other.c.document == _c.document)
 _SAME_QUESTION = [
-    *(and_(_c.action != "skip", way) for way in _on_item(_other, _c.corpus_id, _item(decisions))),
+    *(and_(_c.action != Action.SKIP, way) for way in _on_item(_other, _c.corpus_id, _item(decisions))),
     and_(_SAME_DOCUMENT, _first(_other) == _first(decisions)),
 ]
 _QUESTION = _item(decisions), case((_c.document.is_not(None), _first(decisions)))

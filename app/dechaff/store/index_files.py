@@ -14,7 +14,8 @@ import orjson
 from numpy.lib.format import header_data_from_array_1_0, write_array_header_1_0
 from sqlalchemy import Connection, delete, func, select
 
-from dechaff.cleaning.queue.item_table import Regions
+from dechaff.cleaning.kinds import listed_kinds
+from dechaff.cleaning.kinds.base import Occurrences
 from dechaff.detect.copies.detect import Copies
 from dechaff.detect.copies.rows import Rows
 from dechaff.detect.passages.maximal import Repeats
@@ -63,7 +64,7 @@ def is_shortage(error: Exception) -> bool:
     return isinstance(error, OSError) and error.errno in (errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 
 
-Part = TypeVar("Part", TokenSpans, "Labels", Layout, Copies, Regions, Rows)
+Part = TypeVar("Part", TokenSpans, "Labels", Layout, Copies, Occurrences, Rows)
 
 _MAPPED_BYTES = 1 << 20
 """A mapped array keeps its file open, so only those from this size on are mapped."""
@@ -104,7 +105,8 @@ class Index:
     layout: Layout
     repeats: Repeats
     copies: Copies
-    regions: Regions
+    listed: dict[str, Occurrences]
+    """By the name of their kind."""
     rows: Rows
 
 
@@ -177,13 +179,14 @@ class IndexFolder:
                 raise
             raise DamagedIndexError(str(error)) from error
 
-    def save(self, *parts: Labels | Layout | Copies | Regions | Rows) -> None:
+    def save(self, *parts: Labels | Layout | Copies | Occurrences | Rows, under: str = "") -> None:
+        """A part's files are named after its class, unless it goes `under` another name."""
         for part in parts:
             for name, value in vars(part).items():
-                self.write(f"{type(part).__name__.lower()}-{name}", value)
+                self.write(f"{under or type(part).__name__.lower()}-{name}", value)
 
-    def load_part(self, kind: type[Part]) -> Part:
-        return kind(*(self._read(f"{kind.__name__.lower()}-{field.name}") for field in fields(kind)))
+    def load_part(self, part: type[Part], under: str = "") -> Part:
+        return part(*(self._read(f"{under or part.__name__.lower()}-{field.name}") for field in fields(part)))
 
     def save_suffixes(self, repeats: Repeats) -> None:
         self.write("suffixes", repeats.suffixes)
@@ -196,7 +199,8 @@ class IndexFolder:
         self.check()
         repeats = Repeats(self._read("suffixes"), self._read("shared"), *_load_items(db, self._corpus_id))
         part = self.load_part
-        return Index(part(TokenSpans), part(Labels), part(Layout), repeats, part(Copies), part(Regions), part(Rows))
+        listed = {kind.name: part(Occurrences, kind.name) for kind in listed_kinds()}
+        return Index(part(TokenSpans), part(Labels), part(Layout), repeats, part(Copies), listed, part(Rows))
 
     def delete(self) -> None:
         shutil.rmtree(self.path, ignore_errors=True)
@@ -219,7 +223,8 @@ class TextWriter:
         self._folder = folder
         self._sizes: list[Ints] = []
         self._arrays = {
-            name: _GrowingArray(folder.path / f"located-{name}.npy") for name in ("tokens", "starts", "ends", "lines")
+            name: _GrowingArray(folder.path / f"tokenspans-{name}.npy")
+            for name in ("tokens", "starts", "ends", "lines")
         }
 
     @property
@@ -238,8 +243,8 @@ class TextWriter:
 
     def save(self, text: TokenSpans) -> None:
         """Put all of what `finish` returned on disk."""
-        self._folder.write("located-words", text.words)
-        self._folder.write("located-bounds", text.bounds)
+        self._folder.write("tokenspans-words", text.words)
+        self._folder.write("tokenspans-bounds", text.bounds)
         for array in self._arrays.values():
             self._folder.keep(array.path)
 

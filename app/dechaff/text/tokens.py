@@ -31,6 +31,8 @@ class Tokenized:
         )
 
 
+EXTENTS = ("passage", "line", "document")
+"""How far a decision on a passage reaches: to its own end, or on to that of its line or document."""
 _BATCH_CHARACTERS = 1 << 18
 _CACHE_BITS = 20
 _SLOTS_PER_WORD = 3
@@ -54,6 +56,13 @@ class TokenSpans(Tokenized):
         return np.where(following < len(edges), edges.take(following, mode="clip"), len(self.tokens)).astype(
             stops.dtype
         )
+
+    def reach_each(self, starts: Ints, stops: Ints, extents: NDArray[np.str_], which: Ints) -> tuple[Ints, Ints]:
+        """Give span `m` the extent `extents[which[m]]`, in place."""
+        for extent in set(extents.tolist()) - {"passage"}:
+            reaching = (extents == extent)[which]
+            stops[reaching] = self.reach(stops[reaching], extent)
+        return starts, stops
 
     def words_at(self, start: int, stop: int) -> list[str]:
         return [self.words[token] for token in self.tokens[start:stop].tolist()]

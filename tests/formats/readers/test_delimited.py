@@ -3,9 +3,9 @@ import io
 import random
 
 import pytest
-from importing import pairs, read, read_file
 
 from dechaff.errors import InputError
+from importing import pairs, read, read_file
 
 ROWS = [
     ("A fine film, truly; go and see it.", "good"),

@@ -1,10 +1,10 @@
 """What dechaff writes, it reads again."""
 
 import pytest
-from importing import read
 
 from dechaff.formats.document import Document
 from dechaff.formats.writing import write_documents
+from importing import read
 
 TEXTS = ['a,  "b"\nc\t ', "日本語 é\r\n\x0b", "007", "<html><p>1\n2\n3", "_x000D_ text"]
 

@@ -2,13 +2,13 @@ import json
 import tracemalloc
 
 import pytest
-from importing import pairs, read, read_file, write
 
 from dechaff.errors import InputError
 from dechaff.formats.document import Document
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.summary import ReadSummary
+from importing import pairs, read, read_file, write
 
 
 def lines(*records):

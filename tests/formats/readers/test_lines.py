@@ -4,9 +4,9 @@ import gzip
 import json
 
 import pytest
-from importing import pairs, read, read_file, write
 
 from dechaff.errors import InputError
+from importing import pairs, read, read_file, write
 
 ROWS = [(f'Row {n} says "this", and {"more " * (n % 7)}ends.', ("billing", "login")[n % 2]) for n in range(30)]
 TEXTS = "".join(f"{text}\n" for text, _ in ROWS)

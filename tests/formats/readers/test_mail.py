@@ -1,6 +1,7 @@
 from email.message import EmailMessage
 
 import pytest
+
 from importing import pairs, read, read_file, write
 
 QUOTED = "Content-Type: text/plain; charset=iso-8859-2\nContent-Transfer-Encoding: quoted-printable\n\n"

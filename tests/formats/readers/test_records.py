@@ -7,11 +7,11 @@ import zipfile
 import duckdb
 import pytest
 import xlsxwriter
-from importing import pairs, read, read_file
 
 from dechaff.errors import InputError
 from dechaff.formats.document import Document
 from dechaff.formats.tables.columns import TextColumnError
+from importing import pairs, read, read_file
 
 ROWS = [("A fine café", "good"), ("Dull & long", "bad")]
 RECORDS = [{"text": text, "label": label} for text, label in ROWS]

@@ -9,10 +9,10 @@ import duckdb
 import psutil
 import pytest
 import xlsxwriter
-from importing import pairs, read
 
 from dechaff.errors import InputError
 from dechaff.formats.memory_estimate import MemoryEstimate
+from importing import pairs, read
 
 
 def workbook(path, fill, replacing=(b"", b"")):

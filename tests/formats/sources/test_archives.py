@@ -11,13 +11,13 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from importing import pairs, read, read_file, write
 
 from dechaff.errors import InputError
 from dechaff.formats import limits
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.summary import ReadSummary
+from importing import pairs, read, read_file, write
 
 CORPORA = Path(__file__).resolve().parents[4] / "shared" / "corpora"
 FILES = {"pos/1.txt": b"good", "pos/caf\u00e9": b"fine", "neg/1.txt": b"bad", "README": b"x", "neg/.DS_Store": b"x"}

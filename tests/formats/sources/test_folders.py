@@ -4,9 +4,9 @@ import subprocess
 import sys
 
 import pytest
-from importing import read, read_file, write
 
 from dechaff.errors import InputError
+from importing import read, read_file, write
 
 PAGE = "<html><body><p>One <b>bold</b></p><script>x()</script><p>Two"
 

@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from importing import pairs, read, read_file, write
 
 from dechaff.errors import InputError
+from importing import pairs, read, read_file, write
 
 
 def table(header, rows):

@@ -7,9 +7,9 @@ import zipfile
 import orjson
 import pytest
 import xlsxwriter
-from importing import pairs, read, read_file, write
 
 from dechaff.errors import InputError
+from importing import pairs, read, read_file, write
 
 ROWS = [(f"Film number {n} was shown", ("positive", "negative")[n % 2]) for n in range(6)]
 BODY = "".join(f"{text},{label}\n" for text, label in ROWS)

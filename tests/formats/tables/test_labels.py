@@ -6,10 +6,10 @@ import json
 
 import duckdb
 import pytest
-from importing import read, read_file, write
 
 from dechaff.errors import InputError
 from dechaff.formats.tables.labels import LABEL_CHARACTERS, label_counts_sentence
+from importing import read, read_file, write
 
 
 def jsonl(values, **others):

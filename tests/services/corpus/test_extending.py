@@ -18,7 +18,9 @@ def contents(instance, name):
     with instance.db.read() as db:
         index = index_folder(instance, get_corpus(instance, name)).load(db)
     repeats = index.repeats
-    parts = [vars(part).values() for part in (index.text, index.labels, index.layout, index.copies, index.regions)]
+    parts = [
+        vars(part).values() for part in (index.text, index.labels, index.layout, index.copies, *index.listed.values())
+    ]
     parts += [(repeats.ids, repeats.lengths), map(repeats.starts, range(len(repeats)))]
     return [[value.tolist() if isinstance(value, np.ndarray) else value for value in part] for part in parts]
 

@@ -66,7 +66,7 @@ def test_a_corpus_keeps_its_tokeniser(instance, make_corpus, tmp_path):
 
 def test_a_cut_short_index_file_is_rebuilt(instance, make_corpus):
     make_corpus(["x all rights reserved", "y all rights reserved"])
-    (tokens,) = instance.folder.glob("index/*/*/located-tokens.npy")
+    (tokens,) = instance.folder.glob("index/*/*/tokenspans-tokens.npy")
     tokens.write_bytes(tokens.read_bytes()[:-4])
     assert status(instance, "c").open_items == 1
 

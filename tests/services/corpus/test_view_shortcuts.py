@@ -5,8 +5,10 @@ import random
 import numpy as np
 import pytest
 
-from dechaff.cleaning.coverage import Coverage, Ruling
+from dechaff.cleaning.actions import Action
+from dechaff.cleaning.coverage import Coverage
 from dechaff.cleaning.queue import ordering
+from dechaff.cleaning.rule import Ruling
 from dechaff.detect.passages.matching import Searcher
 from dechaff.services.corpus.status import status
 from dechaff.services.corpus.view import viewing, warm_up
@@ -43,7 +45,10 @@ def test_looking_only_above_a_bar_finds_the_first_items(instance, make_corpus, m
 
 
 def test_any_number_of_rulings_can_lie_over_a_token():
-    coverage, cut = Coverage(np.array([0, 5])), Ruling("noise", np.array([1], np.int32), np.array([3], np.int32))
+    coverage, cut = (
+        Coverage(np.array([0, 5])),
+        Ruling(Action("noise"), np.array([1], np.int32), np.array([3], np.int32)),
+    )
     for count, sign, depth in ((127, 1, 127), (1, 1, 128), (65_408, 1, 65_536), (65_535, -1, 1), (1, -1, 0)):
         coverage.apply(*([cut] * count, [])[::sign])
         assert (coverage.noise.tolist(), coverage.tokens_removed) == ([0, depth, depth, 0, 0], 2 if depth else 0)

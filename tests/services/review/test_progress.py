@@ -3,9 +3,11 @@ import random
 import numpy as np
 import pytest
 
-from dechaff.cleaning.coverage import Coverage, Ruling
+from dechaff.cleaning.actions import Action
+from dechaff.cleaning.coverage import Coverage
 from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.queue.progress import effects_in_turn
+from dechaff.cleaning.rule import Ruling
 from dechaff.services.corpus.status import status
 from dechaff.services.review.card import occurrences
 from dechaff.services.review.decisions import decide
@@ -27,7 +29,7 @@ def test_every_point_of_the_curve_is_what_the_rulings_so_far_remove(seed):
             # A later remove would change who is kept, and so what an earlier keep-one counts for.
             action = rng.choice(["noise", "relevant", "keep-one" if last_keepers and number > 3 else "remove"])
             keeper, mode = rng.choice(documents.tolist()), rng.choice(["suggested", "chosen"])
-            rulings.append(Ruling(action, starts, stops, documents, keeper, id=number, keeper_mode=mode))
+            rulings.append(Ruling(Action(action), starts, stops, documents, keeper, id=number, keeper_mode=mode))
             effect = coverage.apply(rulings[-1:]).effect
             expected[number] = Effect(effect.tokens, effect.documents)
         assert effects_in_turn(bounds, rulings, coverage.keepers.dropped_by) == expected

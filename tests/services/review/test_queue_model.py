@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 import naive
+from dechaff.cleaning.actions import ACTIONS
 from dechaff.errors import ConflictError
 from dechaff.services.corpus.corpora import Settings
 from dechaff.services.corpus.importing import resize
@@ -13,7 +14,6 @@ from dechaff.services.corpus.status import status
 from dechaff.services.review.decisions import decide
 from dechaff.services.review.history import get_decision
 from dechaff.services.review.undo import redo, undo
-from dechaff.services.shapes import ACTIONS
 from helpers import cleaned, passages
 
 

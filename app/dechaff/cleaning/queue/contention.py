@@ -34,10 +34,8 @@ class _Occurrences(NamedTuple):
 class Contention:
     """What the items that other people hold leave for one more person."""
 
-    def __init__(
-        self, items: ItemTable, coverage: Coverage, held: Sequence[int], is_open: Bools, min_count: int
-    ) -> None:
-        self._items, self._coverage, self._is_open, self._min_count = items, coverage, is_open, min_count
+    def __init__(self, items: ItemTable, coverage: Coverage, held: Sequence[int], is_open: Bools) -> None:
+        self._items, self._coverage, self._is_open = items, coverage, is_open
         self._ranks = np.array(held)
         self._held = self._occurrences(self._ranks)
         self._holders = np.bincount(self._held.documents[self._held.firsts()], minlength=len(coverage.sizes))
@@ -93,8 +91,7 @@ class Contention:
 
     def _stay_open(self, ranks: Ints, owners: Ints, uncovered: Bools) -> Bools:
         """Mark the items that just these occurrences would keep open. One that awaits a second opinion needs none."""
-        least = np.where(ranks < self._items.first_region, 2, self._min_count)
-        enough = np.bincount(owners, minlength=len(ranks)) >= least
+        enough = np.bincount(owners, minlength=len(ranks)) >= self._items.least[ranks]
         return enough & (np.bincount(owners, uncovered, len(ranks)) > 0) | ~self._is_open[ranks]
 
     @cached_property

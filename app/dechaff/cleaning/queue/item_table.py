@@ -1,66 +1,54 @@
-"""Every item of a corpus in one numbering: copies, then regions, then passages, so that ties go in that order."""
+"""Every item of a corpus in one numbering: copies, the listed kinds, then passages. Ties go in that order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from dechaff.cleaning.coverage import Change, Coverage, documents_of
+from dechaff.cleaning.kinds import kind_named
+from dechaff.cleaning.kinds.base import Occurrences
+from dechaff.cleaning.kinds.copies import copies_ids
 from dechaff.cleaning.queue.repeat_stats import RepeatStats, Tallies
 from dechaff.detect.copies.detect import Copies
-from dechaff.detect.passages.maximal import Repeats, item_ids, starts_of_all
-from dechaff.text.hashing import hash_passages, hash_pieces
+from dechaff.detect.passages.maximal import Repeats, starts_of_all
 from dechaff.util.arrays import Bools, Ints, join, offsets, ranges, run_starts
-
-
-@dataclass(frozen=True)
-class Regions:
-    """Region `which[m]`, an index into `selectors`, has the tokens `starts[m]:stops[m]`. Sorted by both."""
-
-    selectors: list[str]
-    which: Ints
-    starts: Ints
-    stops: Ints
-
-
-def copies_ids(members: Ints, sizes: Ints) -> Ints:
-    """A group is named by its members, in order. So it is a new item when an added document joins it."""
-    return item_ids(hash_pieces(members.astype(np.uint64) + np.uint64(1), sizes))
-
-
-def region_ids(selectors: Sequence[str]) -> Ints:
-    return item_ids(hash_passages([("<region>", selector) for selector in selectors]))
 
 
 class ItemTable:
     """An item's rank is its place in the arrays here."""
 
-    def __init__(self, copies: Copies, regions: Regions, repeats: Repeats, coverage: Coverage, min_count: int) -> None:
-        self.copies, self.regions, self.repeats, self._coverage = copies, regions, repeats, coverage
+    def __init__(
+        self, copies: Copies, listed: dict[str, Occurrences], repeats: Repeats, coverage: Coverage, min_count: int
+    ) -> None:
+        self.copies, self.repeats, self._coverage = copies, repeats, coverage
         sizes = np.diff(copies.bounds)
-        self.first_region = len(sizes)
-        self.first_passage = listed = len(sizes) + len(regions.selectors)
+        edges = offsets(np.array([len(sizes), *(len(own.selectors) for own in listed.values()), len(repeats)])).tolist()
+        self._kinds = dict(zip(("copies", *listed, "passage"), map(slice, edges, edges[1:]), strict=True))
+        self._selectors = ["" for _ in sizes] + [selector for own in listed.values() for selector in own.selectors]
+        self.first_passage = count = len(self._selectors)
 
-        # Copies and regions have few occurrences, so theirs are listed.
+        # All but passages have few occurrences, so theirs are listed.
         groups = np.repeat(np.arange(len(sizes)), sizes)
         members = copies.members[np.lexsort((copies.members, groups))]
-        self._owners = join([groups, regions.which + self.first_region])
-        self._starts = join([coverage.bounds[members], regions.starts]).astype(np.int32)
-        self._stops = join([coverage.bounds[members + 1], regions.stops]).astype(np.int32)
+        self._owners = join([groups, *(own.which + self._kinds[name].start for name, own in listed.items())])
+        self._starts = join([coverage.bounds[members], *(own.starts for own in listed.values())]).astype(np.int32)
+        self._stops = join([coverage.bounds[members + 1], *(own.stops for own in listed.values())]).astype(np.int32)
         self._documents = documents_of(coverage.bounds, self._starts)
-        self._firsts = offsets(np.bincount(self._owners, minlength=listed))
+        self._firsts = offsets(np.bincount(self._owners, minlength=count))
 
-        self.ids = join([copies_ids(members, sizes), region_ids(regions.selectors), repeats.ids])
+        named = (kind_named(name).item_ids(own.selectors) for name, own in listed.items())
+        self.ids = join([copies_ids(members, sizes), *named, repeats.ids])
         self.totals = join([np.diff(self._firsts), repeats.counts])
         """By rank: the occurrences as imported."""
-        widths = np.bincount(self._owners, self._stops - self._starts, listed) / np.maximum(self.totals[:listed], 1)
+        widths = np.bincount(self._owners, self._stops - self._starts, count) / np.maximum(self.totals[:count], 1)
         self.lengths = join([np.ceil(widths).astype(np.int64), repeats.lengths])
         np.maximum.at(self.lengths, groups, coverage.sizes[members])
-        self._least = np.where(np.arange(len(self.ids)) < self.first_region, 2, min_count).astype(np.int32)
+        self.least = np.where(np.arange(len(self.ids)) < len(sizes), 2, min_count).astype(np.int32)
+        """By rank: the fewest occurrences with which it is open."""
         self.tallies = Tallies.fresh(self.totals, self.lengths)
-        self.passages = RepeatStats(repeats, coverage, self.tallies.tail(listed))
-        self._tally_listed(np.arange(listed))
+        self.passages = RepeatStats(repeats, coverage, self.tallies.tail(count))
+        self._tally_listed(np.arange(count))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -79,15 +67,18 @@ class ItemTable:
         return [rank if rank >= 0 else None for rank in np.where(self.ids[ranks] == item_ids, ranks, -1).tolist()]
 
     def of_kind(self, kind: str) -> slice:
-        edges = {"copies": (0, self.first_region), "region": (self.first_region, self.first_passage)}
-        return slice(*edges.get(kind, (self.first_passage, len(self))))
+        return self._kinds[kind]
 
     def kind(self, rank: int) -> str:
-        return "copies" if rank < self.first_region else "region" if rank < self.first_passage else "passage"
+        return next(name for name, own in self._kinds.items() if rank < own.stop)
+
+    def selector(self, rank: int) -> str:
+        """Return that of an item of a listed kind. A group of copies has none."""
+        return self._selectors[rank]
 
     def unsettled(self, ranks: Ints | slice) -> Bools:
         """Mark the items that occur often enough in remaining documents, with a token that no ruling covers."""
-        return (self.tallies.counts[ranks] >= self._least[ranks]) & self.tallies.uncovered[ranks]
+        return (self.tallies.counts[ranks] >= self.least[ranks]) & self.tallies.uncovered[ranks]
 
     def spans(self, rank: int) -> tuple[Ints, Ints]:
         """Return where an item's occurrences start and stop, in corpus order."""

@@ -1,28 +1,36 @@
 """Puts items in order."""
 
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dechaff.services.corpus.view import View
+from dechaff.cleaning.queue.item_table import ItemTable
+from dechaff.cleaning.queue.leaks import Leaks
 from dechaff.util.arrays import Bools, Ints
 
 _FIRST_TRY = 8
 _SAMPLE_STEP = 64
 
 
-def _ceilings(view: View, order: str) -> NDArray[Any]:
+class Queue(Protocol):
+    items: ItemTable
+
+    @property
+    def leaks(self) -> Leaks: ...
+
+
+def _ceilings(queue: Queue, order: str) -> NDArray[Any]:
     """By rank: the figure that the order goes by first, or a higher one."""
-    items = view.items
+    items = queue.items
     if order == "leak":
-        return view.leaks.evidence
+        return queue.leaks.evidence
     return {"longest": items.lengths, "frequent": items.tallies.counts, "gain": items.tallies.gains}[order]
 
 
-def _priorities(view: View, order: str, ranks: Ints) -> NDArray[Any]:
+def _priorities(queue: Queue, order: str, ranks: Ints) -> NDArray[Any]:
     """Higher comes first. Where a gain is not exact, this is too high, never too low."""
-    items, first = view.items, _ceilings(view, order)[ranks]
+    items, first = queue.items, _ceilings(queue, order)[ranks]
     if order == "leak":
         # Once a give-away is cut, its variants are as tied to the label as it was, but have little left to cut.
         return first * np.minimum(items.tallies.gains[ranks] / (items.totals[ranks] * items.lengths[ranks]), 1) ** 2
@@ -38,33 +46,33 @@ def _top(priorities: NDArray[Any], limit: int) -> Ints:
     return near[np.argsort(-priorities[near], kind="stable")][:limit]
 
 
-def _best_among(view: View, order: str, ranks: Ints, limit: int) -> tuple[Ints, float]:
+def _best_among(queue: Queue, order: str, ranks: Ints, limit: int) -> tuple[Ints, float]:
     """Return the first `limit` of these items, and the figure that the last of them is ordered by."""
-    priorities, width = _priorities(view, order, ranks), limit + _FIRST_TRY
+    priorities, width = _priorities(queue, order, ranks), limit + _FIRST_TRY
     # A lazy priority queue: only the gains that could lead are worked out.
     while True:
         leaders = _top(priorities, limit)
-        if order in ("longest", "frequent") or view.items.tallies.exact[ranks[leaders]].all():
+        if order in ("longest", "frequent") or queue.items.tallies.exact[ranks[leaders]].all():
             return ranks[leaders], priorities[leaders[-1]] if order == "leak" else priorities[leaders[-1]] >> 31
         tried = _top(priorities, width)
-        tried = tried[np.cumsum(view.items.tallies.exact[ranks[tried]]) < limit]
-        view.items.work_out_gains(ranks[tried])
-        priorities[tried] = _priorities(view, order, ranks[tried])
+        tried = tried[np.cumsum(queue.items.tallies.exact[ranks[tried]]) < limit]
+        queue.items.work_out_gains(ranks[tried])
+        priorities[tried] = _priorities(queue, order, ranks[tried])
         width *= 2
 
 
-def best(view: View, order: str, eligible: Bools, limit: int) -> list[int]:
+def best(queue: Queue, order: str, eligible: Bools, limit: int) -> list[int]:
     """Return the ranks of the first `limit` eligible items."""
     if not limit or not eligible.any():
         return []
     # Only the items above a bar are looked at. A sample sets it, and it drops until the leaders are surely above it.
-    ceilings, place = _ceilings(view, order), 4 + limit // 16
+    ceilings, place = _ceilings(queue, order), 4 + limit // 16
     sample = np.sort(ceilings[::_SAMPLE_STEP][eligible[::_SAMPLE_STEP]])[::-1]
     while place < len(sample):
         ranks = np.flatnonzero(eligible & (ceilings >= sample[place]))
         if len(ranks) >= limit:
-            leaders, last = _best_among(view, order, ranks, limit)
+            leaders, last = _best_among(queue, order, ranks, limit)
             if last >= sample[place]:
                 return leaders.tolist()
         place *= 4
-    return _best_among(view, order, np.flatnonzero(eligible), limit)[0].tolist()
+    return _best_among(queue, order, np.flatnonzero(eligible), limit)[0].tolist()

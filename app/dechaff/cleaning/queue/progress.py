@@ -5,10 +5,12 @@ from copy import copy
 
 import numpy as np
 
-from dechaff.cleaning.coverage import Coverage, Ruling, documents_of
+from dechaff.cleaning.actions import Does
+from dechaff.cleaning.coverage import Coverage, documents_of
 from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.queue.item_table import ItemTable
 from dechaff.cleaning.queue.repeat_stats import Tallies
+from dechaff.cleaning.rule import Ruling
 from dechaff.util.arrays import Bools, Ints, distinct, join, locate, merge_spans, offsets, ranges
 
 _NEVER = np.iinfo(np.int64).max
@@ -21,7 +23,7 @@ def _ids(rulings: Sequence[Ruling], counts: Sequence[int]) -> Ints:
 def first_takers(rulings: Sequence[Ruling], dropped_by: Ints) -> Ints:
     """By document: the id of the first ruling that takes it out, else more than any id. See `Keepers.dropped_by`."""
     takers = np.where(dropped_by > 0, dropped_by.astype(np.int64), _NEVER)
-    removes = [ruling for ruling in rulings if ruling.action == "remove"]
+    removes = [ruling for ruling in rulings if Does.REMOVE_DOCUMENTS in ruling.action.does]
     np.minimum.at(takers, join([r.documents for r in removes]), _ids(removes, [len(r.documents) for r in removes]))
     return takers
 
@@ -29,7 +31,7 @@ def first_takers(rulings: Sequence[Ruling], dropped_by: Ints) -> Ints:
 def effects_in_turn(bounds: Ints, rulings: Sequence[Ruling], dropped_by: Ints) -> dict[int, Effect]:
     """Return, in the order of their ids, what each ruling removes after the earlier ones."""
     # The edges of all cuts split the text into pieces, each of which is cut whole, by the first ruling over it.
-    noise = [ruling for ruling in rulings if ruling.action == "noise"]
+    noise = [ruling for ruling in rulings if Does.CUT_TEXT in ruling.action.does]
     starts, stops = join([ruling.starts for ruling in noise]), join([ruling.stops for ruling in noise])
     edges = distinct(join([starts, stops]))
     firsts, widths = locate(edges, starts), np.diff(edges)
@@ -135,7 +137,7 @@ class Forecast:
         (starts, stops), totals = items.spans_of_all(ranks), items.totals[ranks]
         free, firsts = self._free(starts, stops), offsets(totals)[:-1]
         freest = np.flatnonzero(free == np.repeat(np.maximum.reduceat(free, firsts), totals))
-        staying = freest[freest.searchsorted(firsts[ranks < items.first_region])]
+        staying = freest[freest.searchsorted(firsts[ranks < items.of_kind("copies").stop])]
         return np.delete(starts, staying), np.delete(stops, staying)
 
     def _cover(self, starts: Ints, stops: Ints) -> None:

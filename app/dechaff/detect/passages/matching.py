@@ -11,7 +11,6 @@ from dechaff.text.placeholders import Spellings, TextReader, split_literal
 from dechaff.text.tokens import Tokenized, TokenSpans
 from dechaff.util.arrays import BLOCK, Ints, batches, join, locate, merge_spans, offsets, ranges
 
-_FEW = 10
 _WORDS_WEIGHED = 12
 _SAMPLED = 250_000
 _TABLE_BITS = 20
@@ -145,14 +144,15 @@ class Matcher:
 class Searcher:
     """Looks for passages in one corpus."""
 
-    def __init__(self, corpus: TokenSpans, read: TextReader = lambda _: ()) -> None:
+    def __init__(self, corpus: TokenSpans, read: TextReader = lambda _: (), word_hashes: Hashes | None = None) -> None:
         """Only passages with literals need `read`."""
         self._corpus, self.spellings = corpus, Spellings(corpus, read)
+        self._given_hashes = word_hashes
         self._latest: tuple[list[str], Ints] | None = None
 
     @cached_property
-    def _word_hashes(self) -> Hashes:
-        return hash_words(self._corpus.words)
+    def word_hashes(self) -> Hashes:
+        return hash_words(self._corpus.words) if self._given_hashes is None else self._given_hashes
 
     @cached_property
     def _frequencies(self) -> Ints:
@@ -160,13 +160,6 @@ class Searcher:
         return np.bincount(
             self._corpus.tokens[:: len(self._corpus.tokens) // _SAMPLED + 1], minlength=len(self._corpus.words)
         )
-
-    def find_all(self, passages: Sequence[Sequence[str]]) -> list[Ints]:
-        """Return where each passage starts."""
-        if len(passages) <= _FEW:
-            return [self.find_one(words) for words in passages]
-        which, starts = Matcher(hash_for_matching(passages)).find(self._corpus, self._word_hashes, self.spellings)
-        return np.split(starts, which.searchsorted(np.arange(1, len(passages))))
 
     def find_one(self, words: Sequence[str]) -> Ints:
         """The latest answer is kept, since a page asks for it several times, and so does a decision on it."""
@@ -179,7 +172,7 @@ class Searcher:
     def _find(self, words: Sequence[str]) -> Ints:
         """Look only round the occurrences of the passage's rarest word."""
         corpus, opening = self._corpus, words[:_WORDS_WEIGHED]
-        known = {corpus.words[n]: n for n in np.flatnonzero(np.isin(self._word_hashes, hash_words(opening))).tolist()}
+        known = {corpus.words[n]: n for n in np.flatnonzero(np.isin(self.word_hashes, hash_words(opening))).tolist()}
         if not known.keys() >= set(opening):
             return np.zeros(0, np.int32)
         numbers = [known[word] for word in opening]
@@ -197,5 +190,5 @@ class Searcher:
         starts, stops = merge_spans(starts, starts + len(words))
         positions = ranges(starts, stops - starts)
         nearby = Tokenized(corpus.words, corpus.tokens[positions], offsets(stops - starts))
-        _, found = Matcher(hash_for_matching([words])).candidates(nearby, self._word_hashes)
+        _, found = Matcher(hash_for_matching([words])).candidates(nearby, self.word_hashes)
         return positions[found].astype(np.int32)

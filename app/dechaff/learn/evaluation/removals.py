@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from dechaff.cleaning.actions import Action
 from dechaff.cleaning.queue.leaks import g_statistic
 from dechaff.learn.dataset import Dataset, Decision
 from dechaff.learn.evaluation.folds import Split
@@ -64,7 +65,7 @@ def tied_to_a_label(decisions: Sequence[Decision], split: Split, n_documents: in
     for decision in decisions:
         rows = row_of[decision.documents]
         rows = rows[rows >= 0]
-        if decision.action not in ("noise", "remove") or not len(rows):
+        if decision.action not in (Action.NOISE, Action.REMOVE) or not len(rows):
             continue
         share = split.truth[rows].getnnz(axis=0) / len(rows)
         strength = g_statistic(len(rows), share, usual)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from sqlalchemy import Connection
 
+from dechaff.cleaning.actions import Does
 from dechaff.errors import NotFoundError, check_choice
 from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
@@ -129,7 +130,7 @@ def _noise_in(view: View, document: int) -> dict[int, _Spans]:
     """Return the spans of tokens that each decision cuts from a document, in the order of their first."""
     found = {}
     for decision_id, active in view.active.items() if view.coverage.cut[document] else ():
-        if (ruling := active.ruling).action == "noise":
+        if Does.CUT_TEXT in (ruling := active.ruling).action.does:
             inside = slice(*locate(ruling.starts, view.text.bounds[document : document + 2]))
             if spans := list(zip(ruling.starts[inside].tolist(), ruling.stops[inside].tolist(), strict=True)):
                 found[decision_id] = spans

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from threading import Semaphore
 from typing import IO
 
+from dechaff.cleaning.actions import Action, Does
 from dechaff.cleaning.coverage import documents_of
 from dechaff.errors import InputError, check_choice
 from dechaff.formats.document import Document, Label, Scalar, label_names
@@ -60,7 +61,7 @@ def _causes(snapshot: Snapshot) -> dict[int, list[tuple[int, int]]]:
     """By document: each offset at which a decision begins to cut, with that decision."""
     causes = defaultdict(list)
     for decision, ruling in snapshot.decisions:
-        if ruling.action == "noise":
+        if Does.CUT_TEXT in ruling.action.does:
             documents = documents_of(snapshot.text.bounds, ruling.starts).tolist()
             for document, start in zip(documents, snapshot.text.starts[ruling.starts].tolist(), strict=True):
                 causes[document].append((start, decision.id))
@@ -81,20 +82,20 @@ def _cuts(snapshot: Snapshot, position: int, causes: list[tuple[int, int]]) -> l
 
 def removed_documents(snapshot: Snapshot) -> Iterator[Row]:
     """Yield a row for each removed document. `kept` names a copy only if the cleaned corpus has it."""
-    keepers = {ruling.keeper for _, ruling in snapshot.decisions if ruling.action == "keep-one"}
+    keepers = {ruling.keeper for _, ruling in snapshot.decisions if ruling.action == Action.KEEP_ONE}
     causes = defaultdict(list)
     for decision, ruling in snapshot.decisions:
-        if ruling.action in ("remove", "keep-one"):
+        if ruling.action.drops_documents:
             kept = decision.keeper if ruling.keeper is not None and snapshot.remains[ruling.keeper] else None
             for position in ruling.documents.tolist():
-                if ruling.action == "remove" or position not in keepers:
+                if ruling.action == Action.REMOVE or position not in keepers:
                     causes[position].append((ruling.action, decision.id, kept))
     relabelled = _relabelled(snapshot)
     for position, (name, imported) in enumerate(snapshot.rows("name", "label")):
         if not snapshot.remains[position]:
             label = relabelled.get(position, imported)
             actions, decisions, copies = zip(*causes[position], strict=True)
-            action = "remove" if "remove" in actions else "keep-one"
+            action = Action.REMOVE if Action.REMOVE in actions else Action.KEEP_ONE
             copy = next(filter(None, copies), None)
             yield dict(zip(REMOVED_COLUMNS, (name, label, action, list(decisions), copy), strict=True))
 

@@ -14,14 +14,13 @@ from filelock import BaseFileLock, Timeout
 from sqlalchemy import Connection, delete, update
 
 from dechaff.cleaning.batches import locate_batch
-from dechaff.cleaning.queue.item_table import Regions
+from dechaff.cleaning.kinds import listed_kinds
+from dechaff.cleaning.kinds.base import Occurrences, Searchable
 from dechaff.detect.copies.detect import Copies, find_copies
 from dechaff.detect.copies.rows import Columns, Rows, find_rows
 from dechaff.detect.passages.maximal import find_maximal
 from dechaff.detect.passages.suffixes import SuffixArray
-from dechaff.detect.regions.detect import find_regions
 from dechaff.detect.regions.layout import Layout, join_layouts
-from dechaff.detect.regions.selectors import select
 from dechaff.errors import StorageError
 from dechaff.formats.document import Document, in_batches
 from dechaff.formats.limits import check_tokens
@@ -181,8 +180,11 @@ class Builder:
             repeats = find_maximal(text, corpus.min_length, corpus.min_count, self._sorted)
             folder.save_suffixes(repeats)
             progress(0.8, "Finding copies and page regions")
-            selectors = find_regions(layout, text, corpus.min_count)
-            folder.save(labels, layout, Regions(selectors, *select(layout, text.bounds, selectors)))
+            folder.save(labels, layout)
+            searchable = Searchable(text, self._fetch, lambda: layout)
+            for kind in listed_kinds():
+                selectors = kind.detect(searchable, corpus.min_count)
+                folder.save(Occurrences(selectors, *kind.match(selectors, searchable)), under=kind.name)
             folder.save(*copies.result())
             saved.result()
         folder.seal()

@@ -11,9 +11,11 @@ import numpy as np
 from sqlalchemy import Connection, select, update
 
 from dechaff.cleaning import rules_file
-from dechaff.cleaning.queue.item_table import copies_ids, region_ids
-from dechaff.cleaning.rule import Rule, RuleSet, fingerprint
-from dechaff.detect.passages.maximal import item_ids
+from dechaff.cleaning.actions import Action
+from dechaff.cleaning.kinds import KINDS, kind_named
+from dechaff.cleaning.kinds.copies import copies_ids, fingerprint
+from dechaff.cleaning.kinds.passage import parse_hash, words_of
+from dechaff.cleaning.rule import Rule, RuleSet, by_kind
 from dechaff.errors import InputError
 from dechaff.reports.page import render_page
 from dechaff.services.corpus import corpora
@@ -25,7 +27,6 @@ from dechaff.services.instance import Instance
 from dechaff.store import decisions, documents
 from dechaff.store.decisions import NewDecision
 from dechaff.store.tables import decisions as table
-from dechaff.text.hashing import hash_passages
 from dechaff.text.placeholders import redact
 from dechaff.util.plural import counted
 
@@ -57,10 +58,10 @@ class Loaded:
 def _active_rules(view: View, db: Connection) -> dict[int, Rule]:
     """Return the active decisions, oldest first and by id. A skip is one person's and a label cleans nothing."""
     corpus = view.corpus
-    query = select(table).where(table.c.corpus_id == corpus.id, table.c.action.not_in(["skip", decisions.LABEL]))
+    query = select(table).where(table.c.corpus_id == corpus.id, table.c.action.not_in([Action.SKIP, Action.LABEL]))
     rows = db.execute(query.where(decisions.STATE == decisions.ACTIVE).order_by(table.c.id)).all()
     # The keeper is the present one: the first may have been removed, or have given way to another.
-    keepers = {row.id: view.coverage.keepers.of(row.id) for row in rows if row.action == "keep-one"}
+    keepers = {row.id: view.coverage.keepers.of(row.id) for row in rows if row.action == Action.KEEP_ONE}
     named = sorted({member for row in rows for member in row.members})
     prints: dict[int, str] = {}
     for start in range(0, len(named), _FETCH):
@@ -68,23 +69,23 @@ def _active_rules(view: View, db: Connection) -> dict[int, Rule]:
         prints |= {at: fingerprint(row.name, row.text) for at, row in fetched.items()}
     spared: dict[int, list[str]] = {}
     for row in rows:
-        if row.action == "spare":
+        if row.action == Action.SPARE:
             spared.setdefault(row.about, []).append(prints[row.members[0]])
-    rules = {row.id: _rule(row, keepers.get(row.id), prints) for row in rows if row.action != "spare"}
-    passages = {number: rule for number, rule in rules.items() if rule.words}
-    texts = redact([r.text for r in passages.values()], [r.words for r in passages.values()], corpus.tokenizer)
+    rules = {row.id: _rule(row, keepers.get(row.id), prints) for row in rows if row.action != Action.SPARE}
+    passages = {number: rule for number, rule in rules.items() if rule.kind == "passage"}
+    texts = redact(
+        [r.text for r in passages.values()], [words_of(r.selector) for r in passages.values()], corpus.tokenizer
+    )
     rules |= {number: replace(rule, text=text) for (number, rule), text in zip(passages.items(), texts, strict=True)}
     return {number: replace(rule, spared=tuple(spared.get(number, ()))) for number, rule in rules.items()}
 
 
 def _rule(row: Any, keeper: int | None, prints: dict[int, str]) -> Rule:
-    if row.members:
-        others = tuple(prints[member] for member in row.members if member != keeper)
-        kept = None if keeper is None else prints[keeper]
-        return Rule(row.action, item=row.item_id if row.words else None, keeper=kept, others=others)
-    if row.kind == "region":
-        return Rule(row.action, text=row.text, region=row.words)
-    return Rule(row.action, tuple(row.words.split("\n")), row.text, row.extent)
+    if not row.members:
+        return Rule(Action(row.action), row.kind, row.words, row.text, row.extent)
+    others = tuple(prints[member] for member in row.members if member != keeper)
+    kept = None if keeper is None else prints[keeper]
+    return Rule(Action(row.action), "copies", item=row.item_id if row.words else None, keeper=kept, others=others)
 
 
 def rules_of(view: View, db: Connection) -> RuleSet:
@@ -103,7 +104,10 @@ def quotations(db: Connection, corpus: Corpus, decided: list[tuple[int, str, str
     query = select(table.c.id, table.c.words).filter_by(corpus_id=corpus.id, kind="passage")
     words = {number: written.split("\n") for number, written in db.execute(query.where(table.c.words.contains(">=")))}
     texts = redact([text for _, _, text in decided], [words.get(n, ()) for n, _, _ in decided], corpus.tokenizer)
-    return [new if kind in ("passage", "copies") else old for (_, kind, old), new in zip(decided, texts, strict=True)]
+    return [
+        new if kind in KINDS and kind_named(kind).quotes_text else old
+        for (_, kind, old), new in zip(decided, texts, strict=True)
+    ]
 
 
 def redact_report(db: Connection, corpus: Corpus, report: dict[str, Any]) -> None:
@@ -117,7 +121,7 @@ def redact_report(db: Connection, corpus: Corpus, report: dict[str, Any]) -> Non
 def load_rules(instance: Instance, corpus: str, data: bytes, user_id: int | None = None) -> Loaded:
     """Add rules and their spares as one batch of decisions. A passage that is not there yet awaits later documents."""
     incoming = rules_file.loads(data)
-    if any(rule.hash for rule in incoming.rules):
+    if any(parse_hash(rule.selector) for rule in incoming.rules):
         raise InputError("These rules come from a saved model, which holds only their hashes. Use the corpus's rules.")
     with instance.db.read() as db:
         found = corpora.find(db, corpus)
@@ -134,8 +138,12 @@ def load_rules(instance: Instance, corpus: str, data: bytes, user_id: int | None
         active = _active_rules(view, db)
         known = {_identity(rule) for rule in active.values()}
         new = [rule for key, rule in rules.items() if key not in known]
-        ids = item_ids(hash_passages([rule.words for rule in new])).tolist()
-        rows = [_row(rule, item_id, positions) for rule, item_id in zip(new, ids, strict=True)]
+        ids = {
+            at: item_id
+            for kind, own in by_kind(new)
+            for at, item_id in zip(own, kind.item_ids([new[at].selector for at in own]).tolist(), strict=True)
+        }
+        rows = [_row(rule, ids.get(at, rule.item), positions) for at, rule in enumerate(new)]
         made = decisions.append(db, found.id, user_id, rows) if rows else []
         active |= {number: replace(rule, spared=()) for number, rule in zip(made, new, strict=True)}
         spares = [
@@ -165,9 +173,7 @@ def _rules_here(incoming: RuleSet, positions: dict[str, int]) -> tuple[dict[obje
         )
         rule = replace(stated, others=others, spared=spared)
         # Without its keeper, a keep-one would remove every copy that this corpus has.
-        if not (
-            others and rule.keeper in positions if rule.action == "keep-one" else rule.words or rule.region or others
-        ):
+        if not (others and rule.keeper in positions if rule.action == Action.KEEP_ONE else rule.selector or others):
             elsewhere += 1
             continue
         # As in `apply`, a rule that is stated twice spares a document only if it does so both times.
@@ -177,7 +183,7 @@ def _rules_here(incoming: RuleSet, positions: dict[str, int]) -> tuple[dict[obje
 
 
 def _identity(rule: Rule) -> object:
-    return rule.action, rule.words, rule.extent, rule.region, rule.keeper, frozenset(rule.others)
+    return rule.action, rule.kind, rule.selector, rule.extent, rule.keeper, frozenset(rule.others)
 
 
 def _positions(db: Connection, corpus: Corpus, wanted: set[str]) -> dict[str, int]:
@@ -185,15 +191,13 @@ def _positions(db: Connection, corpus: Corpus, wanted: set[str]) -> dict[str, in
     return {mark: at for at, row in enumerate(rows) if (mark := fingerprint(row.name, row.text)) in wanted}
 
 
-def _row(rule: Rule, item_id: int, positions: dict[str, int]) -> NewDecision:
-    if rule.action != "keep-one" and rule.region:
-        return NewDecision(rule.action, "region", int(region_ids([rule.region])[0]), 0, rule.text, rule.region)
-    if rule.action != "keep-one" and rule.words:
-        words = "\n".join(rule.words)
-        return NewDecision(rule.action, "passage", item_id, len(rule.words), rule.text, words, extent=rule.extent)
+def _row(rule: Rule, item_id: int | None, positions: dict[str, int]) -> NewDecision:
+    if rule.selector and item_id is not None:
+        length = kind_named(rule.kind).length(rule.selector)
+        return NewDecision(rule.action, rule.kind, item_id, length, rule.text, rule.selector, extent=rule.extent)
     members = sorted({positions[mark] for mark in (rule.keeper, *rule.others) if mark in positions})
     keeper = positions.get(rule.keeper or "")
-    item_id = rule.item or int(copies_ids(np.array(members), np.array([len(members)]))[0])
+    item_id = item_id or int(copies_ids(np.array(members), np.array([len(members)]))[0])
     return NewDecision(rule.action, "copies", item_id, 0, "Copies named in a rules file", "", keeper, members)
 
 
@@ -204,10 +208,10 @@ def appendix(instance: Instance, corpus: str) -> bytes:
         listed = [
             (made, ruling)
             for made, ruling in snapshot.decisions
-            if made.action != "skip" and (made.action != "spare" or made.about in active)
+            if made.action != Action.SKIP and (made.action != Action.SPARE or made.about in active)
         ]
         # A keep-one is shown by the ids of its documents.
-        decided = [(made.id, made.kind, "" if made.action == "keep-one" else made.text) for made, _ in listed]
+        decided = [(made.id, made.kind, "" if made.action == Action.KEEP_ONE else made.text) for made, _ in listed]
         texts = quotations(db, view.corpus, decided)
     rows = [
         {

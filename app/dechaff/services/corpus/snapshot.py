@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 from sqlalchemy import Connection
 
+from dechaff.cleaning.actions import Action
 from dechaff.cleaning.assigned_labels import AssignedLabel
-from dechaff.cleaning.coverage import Ruling
 from dechaff.cleaning.effect import Effect
-from dechaff.cleaning.keepers import FIXED
 from dechaff.cleaning.queue.progress import effects_in_turn
+from dechaff.cleaning.rule import FIXED, Ruling
 from dechaff.detect.copies.detect import Copies
 from dechaff.services.corpus import corpora
 from dechaff.services.corpus.corpora import Corpus
@@ -109,7 +109,7 @@ def take_snapshot(instance: Instance, corpus: str) -> Snapshot:
 def snapshot_of(instance: Instance, view: View, db: Connection) -> Snapshot:
     def ruling_of(decision: Decision) -> Ruling:
         ruling = view.active[decision.id].ruling
-        if ruling.action != "keep-one":
+        if ruling.action != Action.KEEP_ONE:
             return ruling
         return replace(ruling, keeper=view.coverage.keepers.of(ruling.id), keeper_mode=FIXED)
 

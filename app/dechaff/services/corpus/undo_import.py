@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection
 
-from dechaff.cleaning.keepers import FIXED, SUGGESTED, Keepers
-from dechaff.cleaning.queue.item_table import copies_ids
+from dechaff.cleaning.actions import Action
+from dechaff.cleaning.keepers import Keepers
+from dechaff.cleaning.kinds.copies import copies_ids
+from dechaff.cleaning.rule import FIXED, SUGGESTED
 from dechaff.errors import ConflictError, NotFoundError
 from dechaff.services.corpus import corpora
 from dechaff.services.corpus.admin import PastImport, delete_corpus
@@ -22,7 +24,7 @@ from dechaff.services.corpus.view import viewing
 from dechaff.services.instance import Instance
 from dechaff.services.jobs import jobs
 from dechaff.store import documents, double_review, imports, reverts
-from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL, NO_ITEM
+from dechaff.store.decisions import ACTIVE, DISPUTED, NO_ITEM
 from dechaff.util.arrays import Ints
 from dechaff.util.plural import counted
 from dechaff.util.progress import Progress, silent, stage
@@ -145,14 +147,14 @@ class _Decisions:
     def _goes(self, row: Any) -> bool:
         if row.document is not None:
             return self._plan.moved[row.document] < 0
-        if row.action == "spare" and row.about in self.gone:
+        if row.action == Action.SPARE and row.about in self.gone:
             return True
         left = len(self._members(row))
-        return left < len(row.members) and left < (2 if row.action == "keep-one" else 1)
+        return left < len(row.members) and left < (2 if row.action == Action.KEEP_ONE else 1)
 
     @cached_property
     def losses(self) -> Losses:
-        labels = [row.document for row in self._standing if row.action == LABEL]
+        labels = [row.document for row in self._standing if row.action == Action.LABEL]
         going = len(self._plan.removed)
         return Losses(going, len(set(labels)), len(self._standing) - len(labels), going == self._plan.corpus.size)
 
@@ -201,7 +203,7 @@ def preview_revert(instance: Instance, name: str, import_id: int) -> RevertPrevi
         if view.corpus != plan.corpus:
             raise _changed(plan.corpus)
         rulings = (active.ruling for number, active in view.active.items() if number not in decisions.gone)
-        narrowed = sum(ruling.action != "skip" and not plan.stays[ruling.documents].all() for ruling in rulings)
+        narrowed = sum(ruling.action != Action.SKIP and not plan.stays[ruling.documents].all() for ruling in rulings)
     left = plan.corpus.size - len(plan.removed)
     return RevertPreview(
         plan.past, decisions.losses, left, len(plan.shared), relabelled, decisions.new_keepers(), narrowed

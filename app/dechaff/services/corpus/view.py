@@ -12,20 +12,21 @@ from functools import cached_property, partial
 import numpy as np
 from sqlalchemy import Connection, func, select
 
+from dechaff.cleaning.actions import Action, Does
 from dechaff.cleaning.assigned_labels import AssignedLabels
 from dechaff.cleaning.coverage import Coverage, documents_of
 from dechaff.cleaning.effect import Effect
+from dechaff.cleaning.kinds.base import Searchable
 from dechaff.cleaning.queue.item_table import ItemTable
 from dechaff.cleaning.queue.leaks import Leaks, find_leaks
 from dechaff.cleaning.resolve import ResolvedDecision, resolve_decisions, sparing
-from dechaff.detect.passages.matching import Searcher
 from dechaff.errors import DechaffError, NotFoundError
 from dechaff.services.corpus.corpora import Corpus, find, require
 from dechaff.services.corpus.indexing import index_folder, repair
 from dechaff.services.instance import Instance
 from dechaff.store import decisions, documents, double_review
 from dechaff.store.database import AnyRow, Database
-from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL
+from dechaff.store.decisions import ACTIVE, DISPUTED
 from dechaff.store.index_files import DamagedIndexError, Index, Labels
 from dechaff.store.tables import corpora, switches
 from dechaff.text.placeholders import TextReader
@@ -35,14 +36,16 @@ from dechaff.util.arrays import Bools, Ints, join, run_starts
 
 class View:
     def __init__(self, corpus: Corpus, index: Index, read: TextReader) -> None:
-        self.corpus, self.text, self.labels, self.layout = corpus, index.text, index.labels, index.layout
+        self.corpus, self.text, self.labels = corpus, index.text, index.labels
         self.rows = index.rows
         self.coverage = Coverage(index.text.bounds, index.rows.tested, self.labelled)
         copies = index.copies.divided(index.rows.other_text)
-        self.items = ItemTable(copies, index.regions, index.repeats, self.coverage, corpus.min_count)
+        self.items = ItemTable(copies, index.listed, index.repeats, self.coverage, corpus.min_count)
         self.text_copies = index.copies
         """By the text alone, which is all that a model sees. Those among the items have the same other text too."""
-        self.searcher = Searcher(index.text, read)
+        self.searchable = Searchable(index.text, read, lambda: index.layout)
+        self.db: Connection | None = None
+        """The transaction that it last caught up with."""
         self.revision = 0
         self.last_id = 0
         """No decision that cleans has a higher id."""
@@ -131,12 +134,12 @@ class View:
         """Return the decisions that take a document out of the cleaned corpus."""
         if self.coverage.remains[document]:
             return []
-        actions = ("remove", "keep-one") if self.coverage.keepers.dropped_by[document] else ("remove",)
+        does = Does.REMOVE_DOCUMENTS | (Does.KEEP_ONE if self.coverage.keepers.dropped_by[document] else Does.NOTHING)
         rulings = (active.ruling for active in self.active.values())
-        return [r.id for r in rulings if r.action in actions and document != r.keeper and document in r.documents]
+        return [r.id for r in rulings if r.action.does & does and document != r.keeper and document in r.documents]
 
     def cuts(self) -> Cuts:
-        noise = [active.ruling for active in self.active.values() if active.ruling.action == "noise"]
+        noise = [active.ruling for active in self.active.values() if Does.CUT_TEXT in active.ruling.action.does]
         return Cuts(self.text, join([r.starts for r in noise]), join([r.stops for r in noise]))
 
     @contextmanager
@@ -155,14 +158,16 @@ class View:
         if not switches:
             return Effect()
         self.revision = switches[-1].revision
-        self.given.follow(row for row in switches if row.action == LABEL)
-        latest = {row.id: row for row in switches if row.action != LABEL}
+        self.given.follow(row for row in switches if row.action == Action.LABEL)
+        latest = {row.id: row for row in switches if row.action != Action.LABEL}
         return self._follow(latest) if latest else Effect()
 
     def _follow(self, latest: dict[int, AnyRow]) -> Effect:
         self.last_id = max(self.last_id, *latest)
         self._doubling |= any(row.double for row in latest.values())
-        arriving = resolve_decisions(self, [row for row in latest.values() if row.state in (ACTIVE, DISPUTED)])
+        arriving = resolve_decisions(
+            self.items, self.searchable, [row for row in latest.values() if row.state in (ACTIVE, DISPUTED)]
+        )
         leaving = [self._whole.pop(decision_id) for decision_id in latest if decision_id in self._whole]
         self._whole |= arriving
         changed = dict.fromkeys(latest)
@@ -172,12 +177,14 @@ class View:
                 changed[decision_id] = None
 
         outdated = [held.pop(n) for held in (self.active, self.disputed) for n in changed if n in held]
-        current = {n: sparing(self, self._whole[n], self._spared.get(n, ())) for n in changed if n in self._whole}
+        current = {
+            n: sparing(self.text.bounds, self._whole[n], self._spared.get(n, ())) for n in changed if n in self._whole
+        }
         for n in changed:
             self.skips.pop(n, None)
         for n, placed in current.items():
             (self.disputed if placed.disputed else self.active)[n] = placed
-            if placed.ruling.action == "skip":
+            if Does.HIDE_ITEMS in placed.ruling.action.does:
                 self.skips[n] = placed
         return self._change(list(current.values()), outdated)
 
@@ -201,17 +208,27 @@ class View:
 def viewing(
     instance: Instance, name: str, *, write: bool = False, durable: bool = True
 ) -> Iterator[tuple[View, Connection]]:
-    """Hold a corpus's view, current as of a transaction, with that transaction. Other threads wait: be brief."""
+    """Hold a corpus's view, current as of a transaction, with that transaction. Other threads wait: be brief.
+
+    Services that are called inside the block share both, so a request sees one state however many it calls.
+    """
     with instance.views.hold(name):
+        if (
+            (db := instance.db.shared(write=write, durable=durable))
+            and (view := instance.views.get(name))
+            and view.db is db
+        ):
+            yield view, db
+            return
         while True:
             view, stored = None, None
             try:
-                with instance.db.write(durable=durable) if write else instance.db.read() as db:
+                with instance.db.sharing(write=write, durable=durable) as db:
                     view = instance.views.pop(name, None)
                     if view is not None and view.corpus == find(db, name):
                         # It is put back only if catching up succeeds, so that a half-changed view is never used.
                         view.catch_up(db)
-                        instance.views[name], stored = view, view.revision
+                        instance.views[name], stored, view.db = view, view.revision, db
                         yield view, db
                         return
             except BaseException:

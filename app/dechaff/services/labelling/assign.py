@@ -14,7 +14,7 @@ from dechaff.errors import ConflictError, InputError, check_choice
 from dechaff.services.corpus.documents import labels_of, position_of
 from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
-from dechaff.services.review.decisions import record
+from dechaff.services.review.decisions import record, sent_before
 from dechaff.services.review.policies import policy_of
 from dechaff.services.shapes import ASKED, Receipt
 from dechaff.store import documents, double_review, leases
@@ -52,8 +52,9 @@ def give_label(
     `was` are the labels that the person saw on it. If it has others by now, the answer is refused.
     """
     check_choice("way of asking", asked, ASKED)
-
-    def make(view: View, db: Connection) -> list[NewDecision]:
+    with viewing(instance, corpus, write=True) as (view, db):
+        if receipt := sent_before(view, db, user_id, key):
+            return receipt
         at = position_of(view, db, document)
         names = _spelt(view, labels)
         leases.release_document(db, view.corpus.id, user_id, at)
@@ -66,9 +67,13 @@ def give_label(
         chosen = asked != "free" and policy_of(db, view.corpus.id).doubles((at + 1) * _GOLDEN % (1 << 64) >> 11)
         opening = documents.fetch(db, view.corpus.id, [at], "text")[at].text[:_OPENING]
         new = NewDecision.label(at, names, asked, opening)
-        return [replace(new, double=user_id is not None and (chosen or first is not None), about=second)]
-
-    return record(instance, corpus, user_id, key, make)
+        return record(
+            view,
+            db,
+            user_id,
+            key,
+            [replace(new, double=user_id is not None and (chosen or first is not None), about=second)],
+        )
 
 
 def _settled(view: View, at: int, asked: str, user_id: int | None) -> bool:

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 from sqlalchemy import Connection
 
+from dechaff.cleaning.actions import TAKING, Action, Does
 from dechaff.cleaning.effect import Effect
-from dechaff.detect.regions.selectors import describe_selector
 from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review import effects, keeper
@@ -105,7 +105,9 @@ def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
         chosen = _varied(view, reaching, lead)
         shown = excerpts(view, db, reaching.starts[chosen], reaching.stops[chosen])
         document = int(target.documents[lead])
-        applying = effects.still_applying(view, effects.ruling_on(view, whole, "noise")) if choice.item is None else {}
+        applying = (
+            effects.still_applying(view, effects.ruling_on(view, whole, Action.NOISE)) if choice.item is None else {}
+        )
         return Context(
             item=item,
             passage=shown[0].passage,
@@ -115,7 +117,7 @@ def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
             tokens=(int(target.starts[lead]), int(target.stops[lead])),
             within=(int(view.text.bounds[document]), int(view.text.bounds[document + 1])),
             extent=target.extent,
-            description=describe_selector(target.words(view)) if target.kind == "region" else None,
+            description=target.description(view),
             applying=effects.nameable(view, db, applying),
         )
 
@@ -127,9 +129,11 @@ def _spread(view: View, holding: dict[str, int]) -> list[Share]:
 
 
 def _effects(view: View, db: Connection, target: Target) -> dict[str, Effect]:
-    rulings = {action: [effects.ruling_on(view, target, action)] for action in ("noise", "remove")}
-    rulings["keep-one"] = [keeper.keep_one(view, db, target)] if view.coverage.remains[target.holders].any() else []
-    return {action: effects.preview(view, batch) for action, batch in rulings.items()}
+    remains = view.coverage.remains[target.holders].any()
+    rulings = {
+        a: [keeper.rule_on(view, db, a, target)] if remains or Does.KEEP_ONE not in a.does else [] for a in TAKING
+    }
+    return {action.value: effects.preview(view, batch) for action, batch in rulings.items()}
 
 
 def _varied(view: View, target: Target, lead: int) -> Ints:

@@ -1,23 +1,23 @@
 """Making decisions. Each is on disk when its function returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection
 
-from dechaff.cleaning.coverage import Ruling
+from dechaff.cleaning.actions import ACTIONS, RULE_ACTIONS, Action, Does
 from dechaff.cleaning.effect import Effect
-from dechaff.detect.regions.selectors import describe_selector
+from dechaff.cleaning.rule import Ruling
 from dechaff.errors import ConflictError, InputError, NotFoundError, check_choice
 from dechaff.services.corpus.documents import position_of
 from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review import double_review, effects, targets
-from dechaff.services.review.keeper import keep_one, keep_one_of_each, require_copies
+from dechaff.services.review.keeper import keep_one_of_each, require_copies, rule_on
 from dechaff.services.review.policies import policy_of
 from dechaff.services.review.targets import Target, occurrence_texts
-from dechaff.services.shapes import ACTIONS, Choice, Preview, Receipt, action_name
-from dechaff.store import decisions, leases, tables
+from dechaff.services.shapes import Choice, Preview, Receipt
+from dechaff.store import decisions, leases
 from dechaff.store.decisions import NewDecision
 from dechaff.store.double_review import reconcile
 from dechaff.util.arrays import locate
@@ -25,12 +25,6 @@ from dechaff.util.plural import counted
 
 MAX_AT_ONCE = 1000
 LONGEST_KEY = 200
-
-_WITH_KEY = select(tables.decisions.c.id).where(
-    tables.decisions.c.corpus_id == bindparam("corpus"),
-    tables.decisions.c.key == bindparam("key"),
-    tables.decisions.c.user_id.is_(bindparam("user")),
-)
 
 
 def decide(
@@ -56,7 +50,9 @@ def decide(
     """
     check_choice("action", action, ACTIONS)
 
-    def make(view: View, db: Connection) -> list[NewDecision]:
+    with viewing(instance, corpus, write=True) as (view, db):
+        if receipt := sent_before(view, db, user_id, key):
+            return receipt
         first = None
         if item is not None and 0 <= item < 1 << 53:
             leases.release(db, view.corpus.id, user_id, item)
@@ -66,18 +62,18 @@ def decide(
             if item is not None and second is None and not view.is_open(view.rank(item)):
                 raise ConflictError("Another decision has already settled this item.")
             target = targets.resolve(view, Choice(item, text, tokens, extent))
-            (new,) = _checked(view, db, [target], [_ruling(view, db, action, target, keeper)], confirm, at_most)
+            (new,) = _checked(view, db, [target], [rule_on(view, db, Action(action), target, keeper)], confirm, at_most)
         double = second is not None or (item is not None and policy_of(db, view.corpus.id).doubles(item))
-        double = double and user_id is not None and action != "skip"
+        double = double and user_id is not None and action in RULE_ACTIONS
         if target.id == item:
-            return [replace(new, double=double, about=second.first if second and double else None)]
-        if double:
+            new = replace(new, double=double, about=second.first if second and double else None)
+        elif double:
             raise ConflictError("Two people decide this item, so it cannot be shortened or extended.")
-        new = double_review.admit(view, db, new, target, user_id)
-        settles = item is not None and not new.double and _touches_all(view, target, item)
-        return [replace(new, settles=item if settles else None)]
-
-    return record(instance, corpus, user_id, key, make, looked_up=item is None)
+        else:
+            new = double_review.admit(view, db, new, target, user_id)
+            settles = item is not None and not new.double and _touches_all(view, target, item)
+            new = replace(new, settles=item if settles else None)
+        return record(view, db, user_id, key, [new], looked_up=item is None)
 
 
 def _touches_all(view: View, target: Target, item_id: int) -> bool:
@@ -91,7 +87,7 @@ def _rule_on_many(view: View, db: Connection, action: str, items: Sequence[int])
     if not 0 < len(items) <= MAX_AT_ONCE:
         raise InputError(f"Choose from 1 to {MAX_AT_ONCE:,} items.")
     chosen = targets.open_among(view, items)
-    return chosen, [_ruling(view, db, action, target) for target in chosen]
+    return chosen, [rule_on(view, db, Action(action), target) for target in chosen]
 
 
 def preview_many(instance: Instance, corpus: str, action: str, items: Sequence[int]) -> Preview:
@@ -111,11 +107,11 @@ def decide_many(
     at_most: int | None = None,
 ) -> Receipt:
     """Decide alike on those of several items that are open, as one batch that is undone as one."""
-
-    def make(view: View, db: Connection) -> list[NewDecision]:
-        return _checked(view, db, *_rule_on_many(view, db, action, items), confirm, at_most)
-
-    return record(instance, corpus, user_id, key, make, unit="item")
+    with viewing(instance, corpus, write=True) as (view, db):
+        if receipt := sent_before(view, db, user_id, key):
+            return receipt
+        made = _checked(view, db, *_rule_on_many(view, db, action, items), confirm, at_most)
+        return record(view, db, user_id, key, made, unit="item")
 
 
 def preview_exact_copies(instance: Instance, corpus: str, keeper: str | None = None) -> Preview:
@@ -134,76 +130,69 @@ def keep_one_of_exact_copies(
     at_most: int | None = None,
 ) -> Receipt:
     """Keep one of every set of remaining documents with the same text, as one batch. `keeper` stays in any case."""
-
-    def make(view: View, db: Connection) -> list[NewDecision]:
+    with viewing(instance, corpus, write=True) as (view, db):
+        if receipt := sent_before(view, db, user_id, key):
+            return receipt
         rulings = keep_one_of_each(view, db, keeper)
-        return _checked(view, db, [targets.of_copies(view, r.documents) for r in rulings], rulings, confirm, at_most)
-
-    return record(instance, corpus, user_id, key, make, unit="exact group")
+        made = _checked(view, db, [targets.of_copies(view, r.documents) for r in rulings], rulings, confirm, at_most)
+        return record(view, db, user_id, key, made, unit="exact group")
 
 
 def spare(instance: Instance, corpus: str, decision_id: int, document: str, user_id: int | None = None) -> Receipt:
     """Leave one document out of a decision. This is a decision too, and is undone like any other."""
-
-    def make(view: View, db: Connection) -> list[NewDecision]:
+    with viewing(instance, corpus, write=True) as (view, db):
         position = position_of(view, db, document)
         if decision_id not in view.active:
             raise NotFoundError(f"{corpus} has no active decision {decision_id}.")
         ruling = view.active[decision_id].ruling
-        harms = ruling.action in ("noise", "remove", "keep-one") and position != ruling.keeper
+        harms = ruling.action.takes and position != ruling.keeper
         if not harms or position not in ruling.documents:
             raise ConflictError(f"Decision {decision_id} takes nothing from {document}.")
-        return [NewDecision.spare(decision_id, position, document)]
+        return record(view, db, user_id, None, [NewDecision.spare(decision_id, position, document)], looked_up=True)
 
-    return record(instance, corpus, user_id, None, make, looked_up=True)
+
+def sent_before(view: View, db: Connection, user_id: int | None, key: str | None) -> Receipt | None:
+    """Return the receipt for a key that this person has sent before."""
+    if len(key or "") > LONGEST_KEY:
+        raise InputError(f"A key can have up to {LONGEST_KEY} characters.")
+    earlier = key and decisions.with_key(db, view.corpus.id, user_id, key)
+    return Receipt(earlier, created=False) if earlier else None
 
 
 def record(
-    instance: Instance,
-    corpus: str,
+    view: View,
+    db: Connection,
     user_id: int | None,
     key: str | None,
-    make: Callable[[View, Connection], list[NewDecision]],
+    made: Sequence[NewDecision],
     *,
     unit: str | None = None,
     looked_up: bool = False,
 ) -> Receipt:
-    """Store the decisions that `make` returns, unless this person has sent this key before, and say what they did.
+    """Store decisions, and say what they did.
 
     A batch is counted in `unit`s. Where a passage or document was `looked_up`, others may have had it first.
     """
-    if len(key or "") > LONGEST_KEY:
-        raise InputError(f"A key can have up to {LONGEST_KEY} characters.")
-    with viewing(instance, corpus, write=True) as (view, db):
-        if key and (earlier := db.scalar(_WITH_KEY, {"corpus": view.corpus.id, "user": user_id, "key": key})):
-            return Receipt(earlier, created=False)
-        first, *rest = made = make(view, db)
-        ids = decisions.append(db, view.corpus.id, user_id, [replace(first, key=key), *rest])
-        if any(new.double for new in made):
-            reconcile(db, view.corpus.id, user_id, ids)
-        effect, note = view.catch_up(db), ""
-        if ids[0] in view.disputed:
-            note = "It conflicts with the other opinion, so neither applies until an admin settles that."
-        elif looked_up and effect == Effect():
-            applying = effects.nameable(view, db, effects.still_applying(view, view.active[ids[0]].ruling))
-            note = effects.naming({n: action for n, action in applying.items() if n != ids[0]})
-        message = f"Saved: {_subject(first.action, len(ids), unit)} {effect.in_words()}. {note}".strip()
-        return Receipt(ids[0], True, len(ids), effect, message)
+    ids = decisions.append(db, view.corpus.id, user_id, [replace(made[0], key=key), *made[1:]])
+    if any(new.double for new in made):
+        reconcile(db, view.corpus.id, user_id, ids)
+    effect, note = view.catch_up(db), ""
+    if ids[0] in view.disputed:
+        note = "It conflicts with the other opinion, so neither applies until an admin settles that."
+    elif looked_up and effect == Effect():
+        applying = effects.nameable(view, db, effects.still_applying(view, view.active[ids[0]].ruling))
+        note = effects.naming({n: action for n, action in applying.items() if n != ids[0]})
+    message = f"Saved: {_subject(made[0].action, len(ids), unit)} {effect.in_words()}. {note}".strip()
+    return Receipt(ids[0], True, len(ids), effect, message)
 
 
 def _subject(action: str, count: int, unit: str | None) -> str:
-    return f"{action_name(action)} for {counted(count, unit)}" if unit else action_name(action)
+    return f"{Action(action).caption} for {counted(count, unit)}" if unit else Action(action).caption
 
 
 def _preview(view: View, rulings: Sequence[Ruling], unit: str) -> Preview:
     effect, subject = effects.preview(view, rulings), _subject(rulings[0].action, len(rulings), unit)
     return Preview(len(rulings), effect, f"{subject} {effect.in_words(would=True)}. One undo takes all of it back.")
-
-
-def _ruling(view: View, db: Connection, action: str, target: Target, keeper: str | None = None) -> Ruling:
-    if action == "keep-one":
-        return keep_one(view, db, target, keeper)
-    return effects.ruling_on(view, target, action)
 
 
 def _checked(
@@ -212,19 +201,15 @@ def _checked(
     """Turn a batch into decisions, unless it would take more than its maker has agreed to."""
     action = rulings[0].action
     if at_most is not None and (effect := effects.preview(view, rulings)).documents > at_most:
-        raise ConflictError(f"The corpus has changed: {action_name(action)} now {effect.in_words()}.")
-    if action == "keep-one" and not confirm:
+        raise ConflictError(f"The corpus has changed: {Action(action).caption} now {effect.in_words()}.")
+    if Does.KEEP_ONE in action.does and not confirm:
         require_copies(view, db, rulings)
     return [_new(view, db, target, ruling) for target, ruling in zip(chosen, rulings, strict=True)]
 
 
 def _new(view: View, db: Connection, target: Target, ruling: Ruling) -> NewDecision:
-    words = target.words(view)
-    text = (
-        describe_selector(words)
-        if target.kind == "region"
-        else occurrence_texts(view, db, target.remaining(view), 0, 1)[0].text
-    )
-    members = target.holders.tolist() if ruling.action == "keep-one" or target.kind == "copies" else []
-    facts = ruling.action, target.kind, target.id, target.length, text, words, ruling.keeper, members
+    selector = target.selector(view)
+    text = target.description(view) or occurrence_texts(view, db, target.remaining(view), 0, 1)[0].text
+    members = target.holders.tolist() if ruling.keeper is not None or not selector else []
+    facts = ruling.action, target.kind, target.id, target.length, text, selector, ruling.keeper, members
     return NewDecision(*facts, extent=target.extent, keeper_mode=ruling.keeper_mode)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from sqlalchemy import Connection, select
 
+from dechaff.cleaning.actions import TAKING, Action
 from dechaff.cleaning.resolve import ResolvedDecision
 from dechaff.errors import ConflictError
 from dechaff.services.corpus.view import View, viewing
@@ -16,7 +17,7 @@ from dechaff.services.review.targets import Target
 from dechaff.services.shapes import in_words
 from dechaff.store import double_review
 from dechaff.store.database import AnyRow, is_id
-from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, TAKING, NewDecision, items_of, switched_since
+from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, NewDecision, items_of, switched_since
 from dechaff.store.double_review import Opinion
 from dechaff.store.tables import decisions
 from dechaff.util.arrays import Bools, Ints, merge_spans
@@ -139,7 +140,7 @@ def admit(view: View, db: Connection, new: NewDecision, target: Target, user_id:
 
     It is refused if it would do what is disputed or was overruled. Where its item awaits a second opinion, it is that.
     """
-    if new.action == "skip":
+    if new.action == Action.SKIP:
         return new
     _refuse_overturning(view, db, new.action, target)
     first = double_review.awaiting_on(db, view.corpus.id, target.id)
@@ -180,7 +181,7 @@ def _mostly_taken(view: View, action: str, spans: tuple[Ints, Ints], ranks: Ints
     """Return the ids of those items of which an action on these spans takes half or more, by way of their own text."""
     starts, stops = view.items.spans_of_all(ranks)
     shared = IntervalSet().flipped(*merge_spans(*spans, reach=1)).count(starts, stops)
-    shares = shared / np.maximum(stops - starts, 1) if action == "noise" else shared > 0
+    shares = shared / np.maximum(stops - starts, 1) if action == Action.NOISE else shared > 0
     totals = view.items.totals[ranks]
     taken = np.bincount(np.repeat(np.arange(len(ranks)), totals), shares, len(ranks))
     return set(view.items.ids[ranks[2 * taken >= totals]].tolist())
@@ -189,7 +190,9 @@ def _mostly_taken(view: View, action: str, spans: tuple[Ints, Ints], ranks: Ints
 def contested_documents(view: View, db: Connection) -> Bools:
     """Mark the documents that are disputed as copies, or that an admin refused to thin out, so that no batch does."""
     contested = double_review.contested(db, view.corpus.id)
-    rows = [row for row in contested if row.action == "keep-one" or (row.action, row.kind) == ("remove", "copies")]
+    rows = [
+        row for row in contested if row.action == Action.KEEP_ONE or (row.action, row.kind) == (Action.REMOVE, "copies")
+    ]
     return _documents(view, _ranks(view, rows))
 
 
@@ -199,7 +202,7 @@ def overtaken(view: View, db: Connection, undone: Iterable[int], revision: int) 
     Return the colleague's decision for each. Those on the same item are left out, since they become conflicts.
     """
     switched = {row.id for row in switched_since(db, view.corpus.id, revision)} & view.active.keys()
-    later = [row for row in items_of(db, switched) if row.action not in ("remove", "skip")]
+    later = [row for row in items_of(db, switched) if row.action not in (Action.REMOVE, Action.SKIP)]
     decided, same_items, found = _documents(view, _ranks(view, later)), {row.item_id for row in later}, {}
     returning = [row for row in items_of(db, undone) if row.action in TAKING and row.item_id not in same_items]
     for row, rank in zip(returning, view.items.find_all([row.item_id for row in returning]), strict=True):

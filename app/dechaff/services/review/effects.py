@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 from sqlalchemy import Connection
 
-from dechaff.cleaning.coverage import Ruling
+from dechaff.cleaning.actions import Action, Does
 from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.queue.progress import effects_in_turn, first_takers
 from dechaff.cleaning.resolve import ResolvedDecision
+from dechaff.cleaning.rule import Ruling
 from dechaff.services.corpus.view import View
 from dechaff.services.review.targets import Target
-from dechaff.services.shapes import Decision, action_name
+from dechaff.services.shapes import Decision
 from dechaff.store import documents, double_review
 from dechaff.util.arrays import distinct, locate
 from dechaff.util.plural import with_and
@@ -21,8 +22,8 @@ _OTHERS_NAMED = 20
 _DECISIONS_NAMED = 3
 
 
-def ruling_on(view: View, target: Target, action: str) -> Ruling:
-    """Return what a decision would rule. A `keep-one` also needs a keeper: see `keeping.keep_one`."""
+def ruling_on(view: View, target: Target, action: Action) -> Ruling:
+    """Return what a decision would rule. A `keep-one` also needs a keeper: see `keeper.rule_on`."""
     return Ruling(action, target.starts, view.text.reach(target.stops, target.extent), target.holders)
 
 
@@ -45,17 +46,20 @@ def of_each(view: View, active: dict[int, ResolvedDecision]) -> dict[int, Effect
 def still_applying(view: View, ruling: Ruling) -> dict[int, str]:
     """Return, with their actions, the active decisions that take what a ruling is about: its documents or its text."""
     coverage, found = view.coverage, set[int]()
-    remains, on_text = coverage.remains[ruling.documents], ruling.action not in ("remove", "keep-one")
+    remains, on_text = coverage.remains[ruling.documents], not ruling.action.drops_documents
     if on_text and remains.any():
         live = coverage.remains[view.documents_at(ruling.starts)]
         starts, stops = ruling.starts[live], ruling.stops[live]
         for number, other in view.active.items() if coverage.cut[ruling.documents].any() else ():
             cut = other.ruling
-            if cut.action == "noise" and (locate(cut.starts, stops) > locate(cut.stops, starts, "right")).any():
+            if (
+                Does.CUT_TEXT in cut.action.does
+                and (locate(cut.starts, stops) > locate(cut.stops, starts, "right")).any()
+            ):
                 found.add(number)
     elif len(gone := ruling.documents[~remains]):
         found = set(distinct(coverage.keepers.dropped_by[gone]).tolist()) - {0}
-        removes = (other.ruling for other in view.active.values() if other.ruling.action == "remove")
+        removes = (other.ruling for other in view.active.values() if Does.REMOVE_DOCUMENTS in other.ruling.action.does)
         found |= {other.id for other in removes if np.isin(other.documents, gone).any()}
     return {number: view.active[number].ruling.action for number in sorted(found)}
 
@@ -68,7 +72,7 @@ def nameable(view: View, db: Connection, applying: dict[int, str]) -> dict[int, 
 
 def naming(applying: dict[int, str]) -> str:
     """`Decision 7 (Noise) still applies.` It is empty if none does."""
-    names = [f"{number} ({action_name(action)})" for number, action in applying.items()]
+    names = [f"{number} ({Action(action).caption})" for number, action in applying.items()]
     if len(names) < 2:
         return f"Decision {names[0]} still applies." if names else ""
     more = [f"{len(names) - _DECISIONS_NAMED:,} more"] if names[_DECISIONS_NAMED:] else []
@@ -77,7 +81,7 @@ def naming(applying: dict[int, str]) -> str:
 
 def as_they_stand(view: View, db: Connection, decisions: Sequence[Decision]) -> list[Decision]:
     """Give each active `keep-one` its present keeper, and as its others the documents that it is the first to take."""
-    rulings = [view.active[d.id].ruling for d in decisions if d.action == "keep-one" and d.id in view.active]
+    rulings = [view.active[d.id].ruling for d in decisions if d.action == Action.KEEP_ONE and d.id in view.active]
     if not rulings:
         return list(decisions)
     keepers = view.coverage.keepers

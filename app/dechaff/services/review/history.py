@@ -5,16 +5,17 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, bindparam, func, select
 
+from dechaff.cleaning.actions import TAKING, Action
 from dechaff.cleaning.effect import Effect
 from dechaff.errors import ForbiddenError, NotFoundError, check_choice
 from dechaff.services.corpus import corpora
 from dechaff.services.corpus.view import viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review import effects
-from dechaff.services.shapes import ACTIONS, COMMAND_LINE, Decision
+from dechaff.services.shapes import COMMAND_LINE, Decision
 from dechaff.store import documents, double_review
 from dechaff.store.database import listed, named
-from dechaff.store.decisions import ACTIVE, DISPUTED, LABEL, STATE, TAKING, Event, events_of
+from dechaff.store.decisions import ACTIVE, DISPUTED, STATE, Event, events_of
 from dechaff.store.tables import decisions, switches, users
 
 _OTHERS_NAMED = 20
@@ -99,7 +100,7 @@ def list_decisions(
         corpus_id = corpora.find(db, corpus).id
         query = _of_corpus(corpus_id)
         if action is not None:
-            check_choice("action", action, (*ACTIONS, "spare", LABEL))
+            check_choice("action", action, tuple(Action))
             query = query.where(decisions.c.action == action)
         if user_id is not None:
             query = query.where(decisions.c.user_id == user_id)
@@ -114,7 +115,7 @@ def list_decisions(
 
 
 def _with_present_keepers(instance: Instance, corpus: str, found: list[Decision]) -> list[Decision]:
-    if not any(decision.active and decision.action == "keep-one" for decision in found):
+    if not any(decision.active and decision.action == Action.KEEP_ONE for decision in found):
         return found
     with viewing(instance, corpus) as (view, db):
         return effects.as_they_stand(view, db, found)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from sqlalchemy import Connection
 
-from dechaff.cleaning.coverage import Ruling
-from dechaff.cleaning.keepers import CHOSEN, SUGGESTED
+from dechaff.cleaning.actions import Action, Does
+from dechaff.cleaning.rule import CHOSEN, SUGGESTED, Ruling
 from dechaff.detect.copies.rows import other_text
 from dechaff.detect.copies.words import MAX_OUTSIDE, Words, outside, real_words, share_of
 from dechaff.errors import ConflictError, NeedsConfirmationError
@@ -22,14 +22,21 @@ _TOKENS_FETCHED = 1 << 14
 _ROWS_FETCHED = 1000
 
 
-def keep_one(view: View, db: Connection, target: Target, keeper: str | None = None) -> Ruling:
+def rule_on(view: View, db: Connection, action: Action, target: Target, keeper: str | None = None) -> Ruling:
+    """Return what a decision would rule, with a keeper if it needs one."""
+    if Does.KEEP_ONE in action.does:
+        return _keep_one(view, db, target, keeper)
+    return effects.ruling_on(view, target, action)
+
+
+def _keep_one(view: View, db: Connection, target: Target, keeper: str | None = None) -> Ruling:
     """`keeper` is the id of the document that a person chose."""
     kept = choose_keeper(view, db, target) if keeper is None else position_of(view, db, keeper)
     if kept not in target.holders or not view.coverage.remains[kept]:
         raise ConflictError(f"{keeper} is not one of the remaining documents that hold this item.")
     # Among copies any member stands for the rest, so the keeper can stand for the earlier keepers too.
     mode = CHOSEN if keeper is not None or target.kind == "copies" else SUGGESTED
-    return Ruling("keep-one", documents=target.holders, keeper=kept, keeper_mode=mode)
+    return Ruling(Action.KEEP_ONE, documents=target.holders, keeper=kept, keeper_mode=mode)
 
 
 def exact_copies(view: View, db: Connection) -> tuple[Bools, int]:
@@ -51,7 +58,7 @@ def keep_one_of_each(view: View, db: Connection, keeper: str | None = None) -> l
     unchosen = members != (-1 if keeper is None else position_of(view, db, keeper))
     order = np.lexsort((_rank(view, members), unchosen, ~remaining[members], same[members]))
     pairs = zip(np.split(members, heads[1:]), members[order[heads]].tolist(), strict=True)
-    return [Ruling("keep-one", documents=group, keeper=kept, keeper_mode=CHOSEN) for group, kept in pairs]
+    return [Ruling(Action.KEEP_ONE, documents=group, keeper=kept, keeper_mode=CHOSEN) for group, kept in pairs]
 
 
 def _rank(view: View, remaining: Ints) -> Ints:

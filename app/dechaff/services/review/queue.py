@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 from sqlalchemy import Connection
 
+from dechaff.cleaning.kinds import KINDS
 from dechaff.cleaning.queue import ordering
 from dechaff.cleaning.queue.contention import Contention
 from dechaff.errors import check_choice
@@ -16,7 +17,7 @@ from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review.policies import note_order, policy_of
 from dechaff.services.review.targets import items_containing, of_rank, to_item
-from dechaff.services.shapes import KINDS, ORDERS, Filter, Item, Offer
+from dechaff.services.shapes import ORDERS, Filter, Item, Offer
 from dechaff.store import decisions, double_review, leases
 from dechaff.util.arrays import Bools, Ints
 
@@ -127,7 +128,7 @@ def _choose(view: View, order: str, free: Bools, wanted: list[int], held: list[i
     wanted = [rank for rank in wanted if free[rank]]
     if not held:
         return next(iter(wanted or ordering.best(view, order, free, 1)), None)
-    others = Contention(view.items, view.coverage, held, view.open(), view.corpus.min_count)
+    others = Contention(view.items, view.coverage, held, view.open())
     if (rank := next(filterfalse(others.clashes, wanted), None)) is not None:
         return rank
     if (first := ordering.best(view, order, free, 1)) and others.is_apart(first[0]):

@@ -7,15 +7,15 @@ from functools import cached_property
 import numpy as np
 from sqlalchemy import Connection
 
-from dechaff.cleaning.queue.item_table import copies_ids
-from dechaff.cleaning.rule import EXTENTS
-from dechaff.detect.passages.maximal import item_ids
+from dechaff.cleaning.kinds import kind_named
+from dechaff.cleaning.kinds.copies import copies_ids
+from dechaff.cleaning.kinds.passage import selector_of, words_of
 from dechaff.errors import ConflictError, InputError, check_choice
 from dechaff.services.corpus.view import View
 from dechaff.services.shapes import Choice, Item, Occurrence
 from dechaff.store import documents
-from dechaff.text.hashing import hash_passages
 from dechaff.text.placeholders import literal_kinds, parse_passages, split_literal, with_literals
+from dechaff.text.tokens import EXTENTS
 from dechaff.util.arrays import BLOCK, Bools, Ints, batches, in_order, locate, offsets, run_starts
 
 
@@ -45,13 +45,14 @@ class Target:
             return self
         return replace(self, starts=self.starts[kept], stops=self.stops[kept], documents=self.documents[kept])
 
-    def words(self, view: View) -> str:
-        """What finds it again in a rebuilt index: a passage's tokens, or a region's selector."""
-        if self.kind == "region" and self.rank is not None:
-            return view.items.regions.selectors[self.rank - view.items.first_region]
+    def selector(self, view: View) -> str:
+        """Return what finds it again in a rebuilt index."""
         if self.kind == "passage":
-            return "\n".join(self.passage or view.text.words_at(self.starts[0], self.stops[0]))
-        return ""
+            return selector_of(self.passage or view.text.words_at(self.starts[0], self.stops[0]))
+        return "" if self.rank is None else view.items.selector(self.rank)
+
+    def description(self, view: View) -> str | None:
+        return None if (kind := kind_named(self.kind)).quotes_text else kind.describe(self.selector(view))
 
 
 def of_rank(view: View, rank: int) -> Target:
@@ -88,7 +89,7 @@ def resolve(view: View, choice: Choice) -> Target:
         target = of_rank(view, view.rank(choice.item))
     else:
         raise InputError("Name either an item or the text of a passage.")
-    if choice.extent != "passage" and target.kind != "passage":
+    if choice.extent not in kind_named(target.kind).extents:
         raise InputError("Only a passage can reach to the end of its line or document.")
     return replace(target, extent=choice.extent)
 
@@ -111,14 +112,10 @@ def items_containing(view: View, text: str) -> Bools:
 
 
 def _contain(view: View, words: Sequence[str], starts: Ints, stops: Ints) -> Bools:
-    found, contain = view.searcher.find_one(words), np.empty(len(starts), bool)
+    found, contain = view.searchable.searcher.find_one(words), np.empty(len(starts), bool)
     order, starts = in_order(starts)
     contain[order] = np.append(found, len(view.text.tokens))[locate(found, starts)] + len(words) <= stops[order]
     return contain
-
-
-def _item_id(words: Sequence[str]) -> int:
-    return int(item_ids(hash_passages([words]))[0])
 
 
 def _selected(view: View, start: int, stop: int, item_id: int | None) -> tuple[str, ...]:
@@ -127,10 +124,10 @@ def _selected(view: View, start: int, stop: int, item_id: int | None) -> tuple[s
     if not literal_kinds(words):
         return tuple(words)
     if item_id is not None:
-        item = of_rank(view, view.rank(item_id)).words(view).split("\n")
+        item = words_of(of_rank(view, view.rank(item_id)).selector(view))
         if (core := _without_punctuation(item)) and core in _without_punctuation(words):
             return tuple(words)
-    return with_literals(words, list(view.searcher.spellings.at(np.arange(start, stop))))
+    return with_literals(words, list(view.searchable.searcher.spellings.at(np.arange(start, stop))))
 
 
 def _without_punctuation(words: Sequence[str]) -> str:
@@ -140,16 +137,16 @@ def _without_punctuation(words: Sequence[str]) -> str:
 def _typed(view: View, text: str) -> tuple[str, ...]:
     """`<url>` is a placeholder, unless the passage stands so in the corpus, as in texts that were anonymised."""
     (words,), (plain,) = (parse_passages([text], view.corpus.tokenizer, placeholders=p) for p in (True, False))
-    return plain if plain != words and len(view.searcher.find_one(plain)) else words
+    return plain if plain != words and len(view.searchable.searcher.find_one(plain)) else words
 
 
 def _of_words(view: View, words: tuple[str, ...]) -> Target:
     if not words:
         raise InputError("The passage is empty.")
-    item_id = _item_id(words)
+    item_id = int(kind_named("passage").item_ids([selector_of(words)])[0])
     if (rank := view.items.find(item_id)) is not None:
         return of_rank(view, rank)
-    starts = view.searcher.find_one(words)
+    starts = view.searchable.searcher.find_one(words)
     if not len(starts):
         raise InputError(f"That passage does not occur in {view.corpus.name}. It must begin and end with whole words.")
     stops = starts + np.int32(len(words))

@@ -5,21 +5,26 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from dechaff.cleaning.actions import RULE_ACTIONS, Action
+from dechaff.cleaning.kinds import kind_named
 from dechaff.cleaning.queue.hints import FEWEST, Described, Describer, Hint, hint
 from dechaff.cleaning.resolve import ResolvedDecision
+from dechaff.services.corpus.status import status
 from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review.card import context
+from dechaff.services.review.copy_diff import Group, compare
+from dechaff.services.review.history import last_decision
 from dechaff.services.review.policies import is_doubled
-from dechaff.services.shapes import ACTIONS, Choice, Context
+from dechaff.services.review.queue import next_item
+from dechaff.services.shapes import Choice, Context, Decision, Offer, Status
 from dechaff.text.spans import without_stray_punctuation
 from dechaff.util.arrays import Ints
 
 REMEMBERED = 500
 """How many of the latest decisions on each kind of item are learnt from."""
 
-_CODES = {action: code for code, action in enumerate(ACTIONS) if action != "skip"}
-_NOUNS = {"passage": "passages", "copies": "groups of copies", "region": "regions"}
+_CODES = {action: code for code, action in enumerate(RULE_ACTIONS)}
 
 
 @dataclass(frozen=True)
@@ -78,16 +83,16 @@ def suggest(instance: Instance, corpus: str, item_id: int) -> Suggestion | None:
         memory = _memories.get(view) or _memories.setdefault(view, _Memory(view))
         decided, item = memory.recall(view, kind, ids), memory.describer.describe([view.items.spans(rank)])
         actions = np.array([_CODES[view.active[n].ruling.action] for n in ids])
-        traits = decided.traits(view.coverage.noise, actions == _CODES["noise"])
+        traits = decided.traits(view.coverage.noise, actions == _CODES[Action.NOISE])
         (own,) = item.traits(view.coverage.noise, np.zeros(1, bool))
     found = hint(own, traits, memory.describer.likeness(item.words[0], decided.words), actions)
-    return Suggestion(ACTIONS[found.action], _reason(found, kind)) if found else None
+    return Suggestion(RULE_ACTIONS[found.action], _reason(found, kind)) if found else None
 
 
 def _reason(found: Hint, kind: str) -> str:
     count = f"all {found.total}" if found.agreeing == found.total else f"{found.agreeing} of {found.total}"
     shared = f" that, like this one, {' and '.join(found.shared)}" if found.shared else ""
-    return f"Chosen for {count} recent {_NOUNS[kind]}{shared}."
+    return f"Chosen for {count} recent {kind_named(kind).plural}{shared}."
 
 
 @dataclass(frozen=True)
@@ -98,13 +103,43 @@ class Turn:
     trimmed: tuple[int, int] | None
     """The passage's tokens less its stray punctuation, if it has any."""
     suggestion: Suggestion | None
+    copies: Group | None
+    """For a group of copies: its members beside the keeper."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    """All that changes on the review page from one item to the next."""
+
+    choice: Choice | None
+    turn: Turn | None
+    offer: Offer | None
+    status: Status
+    last: Decision | None
+    """This person's latest decision, which one key undoes."""
+
+
+def next_stage(
+    instance: Instance, corpus: str, user_id: int, order: str, *, fresh: bool, prefer: int | None, kind: str | None
+) -> Stage:
+    """Lease the next item, as `next_item` does, and show it."""
+    with viewing(instance, corpus, write=True, durable=False):
+        offer = next_item(instance, corpus, user_id, order, fresh=fresh, prefer=prefer, kind=kind)
+        return stage(instance, corpus, user_id, Choice(offer.item.id) if offer.item else None, offer)
+
+
+def stage(instance: Instance, corpus: str, user_id: int, choice: Choice | None, offer: Offer | None = None) -> Stage:
+    with viewing(instance, corpus):
+        shown = turn(instance, corpus, choice) if choice else None
+        return Stage(choice, shown, offer, status(instance, corpus), last_decision(instance, corpus, user_id))
 
 
 def turn(instance: Instance, corpus: str, choice: Choice) -> Turn:
-    found, item = context(instance, corpus, choice), choice.item
     with viewing(instance, corpus) as (view, db):
+        found, item = context(instance, corpus, choice), choice.item
         doubled = item is not None and is_doubled(db, view.corpus.id, item)
         adjustable = found.item.kind == "passage" and not doubled
         trimmed = without_stray_punctuation(view.text, *found.tokens) if adjustable else found.tokens
-    suggestion = None if item is None else suggest(instance, corpus, item)
-    return Turn(found, adjustable, None if trimmed == found.tokens else trimmed, suggestion)
+        suggestion = None if item is None else suggest(instance, corpus, item)
+        copies = compare(instance, corpus, found.item.id) if found.item.kind == "copies" else None
+    return Turn(found, adjustable, None if trimmed == found.tokens else trimmed, suggestion, copies)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from sqlalchemy import Connection, select
 
-from dechaff.cleaning.coverage import Ruling
+from dechaff.cleaning.actions import Action
+from dechaff.cleaning.rule import Ruling
 from dechaff.errors import ForbiddenError, NotFoundError
 from dechaff.services.corpus import corpora
 from dechaff.services.corpus.corpora import Corpus
@@ -61,7 +62,7 @@ def undo_skips(instance: Instance, corpus: str, user_id: int) -> None:
     """Bring back everything that this person skipped."""
     with instance.db.write() as db:
         corpus_id = corpora.find(db, corpus).id
-        skips = select(decisions.c.id).filter_by(corpus_id=corpus_id, user_id=user_id, action="skip")
+        skips = select(decisions.c.id).filter_by(corpus_id=corpus_id, user_id=user_id, action=Action.SKIP)
         switch(db, corpus_id, user_id, db.scalars(skips.where(STATE == ACTIVE)).all(), UNDONE)
 
 
@@ -94,7 +95,7 @@ def switch_and_explain(
 def _still_applying(view: View, db: Connection, lifted: list[Ruling], beside: list[Opinion]) -> list[str]:
     """An opinion that awaits a second is not named, since the second may be the reader's."""
     applying = {one.id: one.action for one in beside if one.state == ACTIVE}
-    for actions in (("noise",), ("remove", "keep-one")):
+    for actions in ((Action.NOISE,), (Action.REMOVE, Action.KEEP_ONE)):
         if some := [ruling for ruling in lifted if ruling.action in actions]:
             applying |= effects.still_applying(view, _united(some))
     awaiting = applying.keys() & {row.id for row in double_review.awaiting(db, view.corpus.id)} if applying else set()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import select
 
+from dechaff.cleaning.actions import Action
 from dechaff.detect.copies.detect import find_copies
 from dechaff.learn.dataset import Dataset, Decision
 from dechaff.learn.encoders.catalog import find
@@ -14,7 +15,7 @@ from dechaff.services.corpus.corpora import Corpus
 from dechaff.services.corpus.indexing import index_folder
 from dechaff.services.corpus.snapshot import Snapshot
 from dechaff.services.instance import Instance
-from dechaff.store.decisions import ACTIVE, LABEL, STATE
+from dechaff.store.decisions import ACTIVE, STATE
 from dechaff.store.tables import decisions
 from dechaff.text.tokens import Tokenized
 from dechaff.util.arrays import Floats, Ints
@@ -31,7 +32,9 @@ def label_history(snapshot: Snapshot) -> tuple[list[Sequence[str]], dict[int, st
     asked: dict[int, str] = {}
     if first:
         c = decisions.c
-        query = select(c.id, c.document, c.labels, c.asked).where(c.corpus_id == snapshot.corpus.id, c.action == LABEL)
+        query = select(c.id, c.document, c.labels, c.asked).where(
+            c.corpus_id == snapshot.corpus.id, c.action == Action.LABEL
+        )
         with snapshot.instance.db.read() as db:
             for decision, at, given, how in db.execute(query.where(STATE == ACTIVE).order_by(c.id)):
                 wanted = at in first and at not in asked and decision <= snapshot.given[at].decision

@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal, get_type_hints
 
 from msgspec import UNSET, Meta, defstruct
 
+from dechaff.cleaning.actions import ACTIONS
 from dechaff.cleaning.effect import Effect
+from dechaff.cleaning.kinds import KINDS
 from dechaff.formats.writing import TABLES
 from dechaff.learn.recipe import OPTIONS
 from dechaff.learn.registry import MODELS
@@ -56,7 +58,7 @@ def _page(name: str, of: Any) -> Any:
 
 
 _Count = Annotated[int, Meta(ge=0)]
-_Order, _Kind = _one_of(*shapes.ORDERS), _one_of(*shapes.KINDS)
+_Order, _Kind = _one_of(*shapes.ORDERS), _one_of(*KINDS)
 _Key = Annotated[
     str, Meta(max_length=LONGEST_KEY, description="Unique among your decisions. With it, a call is safe to send again.")
 ]
@@ -130,7 +132,7 @@ CALLS = {
         body=_object(
             "NewDecision",
             {"item": int | str, "items": list[int | str], **_PASSAGE, **_TERMS},
-            action=_one_of(*shapes.ACTIONS),
+            action=_one_of(*map(str, ACTIONS)),
         ),
     ),
     "api.keep_one_of_each": Call("Keep one of every set of exact copies", _MADE, body=_object("Terms", _TERMS)),

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from flask import Blueprint, render_template
 
+from dechaff.cleaning.kinds import KINDS
 from dechaff.errors import InputError
 from dechaff.services.corpus.status import status
 from dechaff.services.labelling.assign import label_counts
 from dechaff.services.review import copy_diff, decisions, queue
 from dechaff.services.review.card import concordance, context
-from dechaff.services.shapes import KINDS, ORDERS
+from dechaff.services.shapes import ORDERS
 from dechaff.web import params
 from dechaff.web.params import current_page
 from dechaff.web.security import current_instance

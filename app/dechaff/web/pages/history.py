@@ -3,8 +3,8 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from dechaff.cleaning.actions import Action
 from dechaff.services.review import history, undo
-from dechaff.services.shapes import ACTIONS
 from dechaff.web.params import current_page
 from dechaff.web.security import current_instance, current_user
 
@@ -34,7 +34,7 @@ def index(corpus: str) -> str:
         effects=history.effects_of(current_instance(), corpus, decisions),
         withheld=0 if mine else history.count_withheld(current_instance(), corpus, current_user().id),
         page=page,
-        actions=(*ACTIONS, "spare", "label"),
+        actions=tuple(Action),
         action=action,
         mine=mine,
     )

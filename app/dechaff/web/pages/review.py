@@ -2,11 +2,11 @@
 
 from flask import Blueprint, render_template
 
-from dechaff.services.corpus.status import status
+from dechaff.cleaning.kinds import KINDS
 from dechaff.services.labelling.assign import label_counts
-from dechaff.services.review import copy_diff, history, policies, queue, undo
-from dechaff.services.review import turn as review_turn
-from dechaff.services.shapes import KINDS, ORDERS, Choice, Offer
+from dechaff.services.review import policies, undo
+from dechaff.services.review.turn import Stage, next_stage, stage
+from dechaff.services.shapes import ORDERS
 from dechaff.web import params
 from dechaff.web.security import current_instance, current_user
 
@@ -33,24 +33,24 @@ def next_item(corpus: str) -> dict[str, object]:
     order, kind = body.text("order") or ORDERS[0], body.text("kind")
     if body.flag("remember"):
         policies.remember_order(instance, corpus, user_id, order)
-    offer = queue.next_item(
+    shown = next_stage(
         instance, corpus, user_id, order, fresh=body.flag("fresh"), prefer=body.number("prefer"), kind=kind
     )
-    return _stage(corpus, Choice(offer.item.id) if offer.item else None, offer=offer, order=order, kind=kind)
+    return _answer(corpus, shown, order=order, kind=kind)
 
 
 @bp.post("/adjust")
 def adjust(corpus: str) -> dict[str, object]:
     """Show the item again, shortened, extended or with another extent."""
     body = params.body()
-    return _stage(corpus, body.choice(), order=body.text("order"))
+    return _answer(
+        corpus, stage(current_instance(), corpus, current_user().id, body.choice()), order=body.text("order")
+    )
 
 
-def _stage(corpus: str, choice: Choice | None, offer: Offer | None = None, **shown: object) -> dict[str, object]:
-    instance = current_instance()
-    turn = review_turn.turn(instance, corpus, choice) if choice else None
+def _answer(corpus: str, now: Stage, **shown: object) -> dict[str, object]:
+    choice, turn, offer, last = now.choice, now.turn, now.offer, now.last
     context = turn.context if turn else None
-    last = history.last_decision(instance, corpus, current_user().id)
     html = render_template(
         "review/stage.html",
         corpus=corpus,
@@ -58,7 +58,7 @@ def _stage(corpus: str, choice: Choice | None, offer: Offer | None = None, **sho
         turn=turn,
         context=context,
         adjusted=bool(choice and context and (context.item.id != choice.item or context.extent != "passage")),
-        status=status(instance, corpus),
+        status=now.status,
         last=last,
         **shown,
     )
@@ -76,8 +76,3 @@ def _stage(corpus: str, choice: Choice | None, offer: Offer | None = None, **sho
 def unskip(corpus: str) -> tuple[str, int]:
     undo.undo_skips(current_instance(), corpus, current_user().id)
     return "", 204
-
-
-@bp.app_template_global()
-def group_of_copies(corpus: str, item_id: int) -> copy_diff.Group:
-    return copy_diff.compare(current_instance(), corpus, item_id)
