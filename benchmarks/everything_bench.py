@@ -12,9 +12,9 @@ from statistics import median
 from typing import Any
 
 from common import Client, Scratch, Timed, prepared
-from dechaff.services.corpus.view import viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review.decisions import decide_many
+from dechaff.services.view.session import viewing
 
 DECISIONS = 10_000
 LARGEST_TRAINED = 10_000_000

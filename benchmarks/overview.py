@@ -15,13 +15,13 @@ from statistics import median
 
 from common import prepared
 from dechaff.services.corpus.importing import import_files
-from dechaff.services.corpus.view import viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review.decisions import MAX_AT_ONCE, decide_many
 from dechaff.services.review.progress import outlook, progress
 from dechaff.services.review.queue import list_items
 from dechaff.services.review.turn import suggest
 from dechaff.services.shapes import Filter
+from dechaff.services.view.session import viewing
 
 
 def milliseconds(work: Callable[..., object], *arguments: object) -> float:

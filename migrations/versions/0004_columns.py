@@ -26,6 +26,7 @@ def upgrade() -> None:
     _leases()
     _imports()
     _taking_back()
+    _events()
 
 
 def _labels() -> None:
@@ -133,3 +134,10 @@ def _taking_back() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_reverts_corpus_id", "reverts", ["corpus_id"])
+
+
+def _events() -> None:
+    op.rename_table("switches", "decision_events")
+    for column in ("corpus_id", "decision_id", "bulk_undo_id"):
+        op.drop_index(f"ix_switches_{column}")
+        op.create_index(f"ix_decision_events_{column}", "decision_events", [column])

@@ -213,7 +213,7 @@ def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):
 
 
 def test_nothing_heavy_is_imported_until_there_is_text_to_encode():
-    code = "import sys, dechaff.encoding.encoder; assert not {'torch', 'huggingface_hub'} & set(sys.modules)"
+    code = "import sys, dechaff.learn.encoders.encoder; assert not {'torch', 'huggingface_hub'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

@@ -107,7 +107,7 @@ def test_kernels_agree_with_their_definitions():
     counts = random_counts()
     first, second = counts[:50].toarray(), counts[50:].toarray()
     distances = ((second[:, None] - first) ** 2).sum(axis=2)
-    for kind, expected in {"svm-poly": (1 + second @ first.T / 4) ** 2, "svm-rbf": np.exp(-0.2 * distances)}.items():
+    for kind, expected in {"poly": (1 + second @ first.T / 4) ** 2, "rbf": np.exp(-0.2 * distances)}.items():
         np.testing.assert_allclose(Kernel(kind, counts[:50], 2.0)(counts[50:]), expected, rtol=1e-4)
 
 

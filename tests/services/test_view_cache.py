@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from dechaff.services import view_cache
 from dechaff.services.corpus.status import status
-from dechaff.services.corpus.view import viewing
 from dechaff.services.review import decisions
 from dechaff.services.review.progress import outlook
+from dechaff.services.view import cache
+from dechaff.services.view.session import viewing
 
 TEXTS = ["a one two three b", "c one two three d"]
 
@@ -27,7 +27,7 @@ def use(instance, names):
 
 
 def test_the_least_recently_used_view_goes_and_comes_back_as_it_was(instance, names, monkeypatch):
-    monkeypatch.setattr(view_cache, "MAX_VIEWS", 2)
+    monkeypatch.setattr(cache, "MAX_VIEWS", 2)
     decisions.decide(instance, "b", "noise", text="one two three")
     before = status(instance, "b")
     assert use(instance, "abac") == "ac"
@@ -35,26 +35,26 @@ def test_the_least_recently_used_view_goes_and_comes_back_as_it_was(instance, na
 
 
 def test_few_large_views_stay(instance, names, monkeypatch):
-    monkeypatch.setattr(view_cache, "LARGE_TOKENS", 10)
-    monkeypatch.setattr(view_cache, "MAX_LARGE_VIEWS", 3)
+    monkeypatch.setattr(cache, "LARGE_TOKENS", 10)
+    monkeypatch.setattr(cache, "MAX_LARGE_VIEWS", 3)
     assert use(instance, names) == "bcd"
 
 
 @pytest.mark.parametrize(("tokens", "kept"), [(25, "cd"), (5, "d")])
 def test_views_stay_within_their_share_of_memory_but_the_latest_always(instance, names, monkeypatch, tokens, kept):
-    total = tokens * view_cache.BYTES_PER_TOKEN / view_cache.MEMORY_SHARE
+    total = tokens * cache.BYTES_PER_TOKEN / cache.MEMORY_SHARE
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=total))
     assert use(instance, names) == kept
 
 
 def test_a_view_in_use_is_not_evicted(instance, names, monkeypatch):
-    monkeypatch.setattr(view_cache, "MAX_VIEWS", 1)
+    monkeypatch.setattr(cache, "MAX_VIEWS", 1)
     with viewing(instance, "a"):
         assert use(instance, "bcd") == "ad"
 
 
 def test_an_evicted_view_is_freed_at_once(instance, names, monkeypatch, request):
-    monkeypatch.setattr(view_cache, "MAX_VIEWS", 1)
+    monkeypatch.setattr(cache, "MAX_VIEWS", 1)
     gc.disable()
     request.addfinalizer(gc.enable)
     decisions.decide(instance, "a", "noise", text="one two three")

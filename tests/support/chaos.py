@@ -219,7 +219,7 @@ class Ordeal:
 
     def _audit_decisions(self):
         made = {key: one for annotator in self.annotators for key, one in annotator.made.items()}
-        state = "SELECT state FROM switches WHERE decision_id = decisions.id ORDER BY id DESC LIMIT 1"
+        state = "SELECT state FROM decision_events WHERE decision_id = decisions.id ORDER BY id DESC LIMIT 1"
         rows = query(self.folder, f"SELECT key, id, ({state}) = 'active' FROM decisions")
         stored, keys = set(rows), {key for key, _, _ in rows}
         self.counts["lost"] += sum((key, one["id"], one["stands"]) not in stored for key, one in made.items())

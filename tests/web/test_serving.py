@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from dechaff.errors import InputError
-from dechaff.services.accounts import sign_in, users
+from dechaff.services.accounts import users
 from dechaff.services.address import Address
 from dechaff.util import logs
 from dechaff.web.server import Proxying
@@ -67,7 +67,7 @@ def test_a_crash_is_logged_without_its_message_or_the_link(app, instance, monkey
         except OSError as error:
             raise KeyError(text) from error
 
-    monkeypatch.setattr(sign_in, "redeem_link", crash)
+    monkeypatch.setattr("dechaff.web.pages.accounts.redeem_link", crash)
     monkeypatch.setattr(logging.root, "handlers", [])
     logs.start()
     assert app.test_client().get(f"/sign-in/{secret}").status_code == 500

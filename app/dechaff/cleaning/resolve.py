@@ -40,24 +40,24 @@ class ResolvedDecision:
     user_id: int | None
     length: int
     closes: int | None
-    """The rank of the item that it closes by name, whatever it covers."""
+    """The index of the item that it closes by name, whatever it covers."""
     ruling: Ruling
     kind: str = "passage"
     disputed: bool = False
     spares: tuple[int, int] | None = None
     """For a `spare`: the decision and the document."""
     settles: int | None = None
-    """The rank of the item that was shortened or extended into it, if it closes that too."""
+    """The index of the item that was shortened or extended into it, if it closes that too."""
 
 
 def resolve_decisions(items: ItemTable, corpus: Searchable, rows: Sequence[Decided]) -> dict[int, ResolvedDecision]:
     """All are worked on at once, since loading a view resolves every one."""
     if not rows:
         return {}
-    ranks = items.find_all([row.item_id for row in rows])
-    listed = [(row, rank) for row, rank in zip(rows, ranks, strict=True) if rank is not None]
-    others = _search(corpus, [row for row, rank in zip(rows, ranks, strict=True) if rank is None])
-    known = np.array([rank for _, rank in listed], np.int64)
+    item_indices = items.find_all([row.item_id for row in rows])
+    listed = [(row, item_index) for row, item_index in zip(rows, item_indices, strict=True) if item_index is not None]
+    others = _search(corpus, [row for row, item_index in zip(rows, item_indices, strict=True) if item_index is None])
+    known = np.array([item_index for _, item_index in listed], np.int64)
     starts, stops = items.spans_of_all(known)
     starts, stops = join([starts, *(a for _, a, _ in others)]), join([stops, *(b for _, _, b in others)])
     counts = join([items.totals[known], np.array([len(a) for _, a, _ in others], np.int64)])
@@ -70,7 +70,9 @@ def resolve_decisions(items: ItemTable, corpus: Searchable, rows: Sequence[Decid
     held = owners | documents_of(corpus.text.bounds, starts)
     spans = merge_spans(owners | starts, owners | stops)
     parts = (_split(keys, len(decided)) for keys in (*spans, held[run_starts(held)]))
-    placed = {row.id: _resolve(items, row, rank, *own) for (row, rank), *own in zip(decided, *parts, strict=True)}
+    placed = {
+        row.id: _resolve(items, row, item_index, *own) for (row, item_index), *own in zip(decided, *parts, strict=True)
+    }
     return dict(sorted(placed.items()))
 
 
@@ -94,7 +96,7 @@ def _search(corpus: Searchable, rows: Sequence[Decided]) -> list[tuple[Decided, 
 
 
 def _resolve(
-    items: ItemTable, row: Decided, rank: int | None, starts: Ints, stops: Ints, holders: Ints
+    items: ItemTable, row: Decided, item_index: int | None, starts: Ints, stops: Ints, holders: Ints
 ) -> ResolvedDecision:
     action, disputed = Action(row.action), row.disputed
     if action is Action.SPARE:
@@ -106,13 +108,13 @@ def _resolve(
     elif Does.KEEP_ONE in action.does:
         members = np.array(row.members, np.int64)
         ruling = Ruling(action, documents=members, keeper=row.keeper, id=row.id, keeper_mode=row.keeper_mode)
-        rank = rank if set(row.members).issuperset(holders.tolist()) else None
+        item_index = item_index if set(row.members).issuperset(holders.tolist()) else None
     else:
         # Or the text of ignored copies would be served again, as a passage.
         seen = Ruling(Action.RELEVANT, starts, stops) if (action, row.kind) == (Action.IGNORE, "copies") else None
         ruling = Ruling(action, starts, stops, holders, spared=seen, id=row.id)
     closes, settles = (
-        (None, None) if Does.HIDE_ITEMS in action.does else (rank, row.settles and items.find(row.settles))
+        (None, None) if Does.HIDE_ITEMS in action.does else (item_index, row.settles and items.find(row.settles))
     )
     return ResolvedDecision(row.user_id, row.length, closes, ruling, row.kind, disputed, settles=settles)
 

@@ -19,6 +19,7 @@ from dechaff.util.progress import Progress
 if TYPE_CHECKING:
     from dechaff.formats.sources.source import Source
 
+
 Reader = Callable[["Source", ReadOptions, ReadSummary, Progress], Iterator[Document]]
 
 
@@ -83,7 +84,7 @@ _OBJECT_LINE = re.compile(r'\{\s*".*\}\s*')
 def kind_of(source: Source, options: ReadOptions) -> Format | None:
     """Return how to read a file, or None for a format that dechaff does not read."""
     if source.listed is not None:
-        return Format("listed", many_records=False)
+        return Format("manifest", many_records=False)
     if source.suffix in JSONL_SUFFIXES and _starts_array(source):
         return JSON
     if source.suffix == ".json" and _are_objects(_filled(first_lines(source.path, options.encoding))):

@@ -12,13 +12,14 @@ from dechaff.cleaning.actions import TAKING, Action
 from dechaff.errors import ConflictError, InputError
 from dechaff.learn.explore.concept_space import ConceptSpace, Dipped, Topic, Weighted, dip, strongest, topics
 from dechaff.services.corpus import corpora, indexing
-from dechaff.services.corpus.corpora import Corpus
 from dechaff.services.corpus.documents import labels_seen, position_of
 from dechaff.services.corpus.snapshot import take_snapshot
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.jobs import jobs
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.store import decisions, documents
+from dechaff.store.corpora import Corpus
 from dechaff.text.tokens import words_of
 from dechaff.util.arrays import Bools, Floats
 from dechaff.util.files import read_arrays, replacing
@@ -128,7 +129,7 @@ def overview(instance: Instance, corpus: str) -> Overview | None:
     if (stored := load(instance, found)) is None:
         return None
     with instance.db.read() as db:
-        since = decisions.count_switched_since(db, found.id, stored.revision, _CHANGE_TEXT)
+        since = decisions.count_changed_since(db, found.id, stored.revision, _CHANGE_TEXT)
     space = stored.space
     listed = topics(space.words, space.components[:AXES], space.shares[:AXES])
     return Overview(len(space.documents), stored.remaining, len(space.words), len(space.shares), since, listed)

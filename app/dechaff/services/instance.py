@@ -5,7 +5,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
 
-from dechaff.services.view_cache import ViewCache
+from dechaff.services.view.cache import ViewCache
 from dechaff.store.database import Database
 
 

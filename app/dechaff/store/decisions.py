@@ -8,7 +8,7 @@ from sqlalchemy import Connection, FromClause, Row, ScalarSelect, bindparam, fun
 
 from dechaff.cleaning.actions import Action
 from dechaff.store.database import listed, named
-from dechaff.store.tables import decisions, switches, users
+from dechaff.store.tables import decision_events, decisions, users
 
 ACTIVE, UNDONE = "active", "undone"
 DISPUTED, OVERRULED = "disputed", "overruled"
@@ -21,7 +21,11 @@ USER_NAME = func.coalesce(users.c.name, "command line")
 
 def state_of(table: FromClause) -> ScalarSelect[str]:
     """A decision's present state, for use in a query of `decisions` or of an alias of it."""
-    query = select(switches.c.state).where(switches.c.decision_id == table.c.id).order_by(switches.c.id.desc())
+    query = (
+        select(decision_events.c.state)
+        .where(decision_events.c.decision_id == table.c.id)
+        .order_by(decision_events.c.id.desc())
+    )
     return query.limit(1).correlate(table).scalar_subquery()
 
 
@@ -29,14 +33,14 @@ STATE = state_of(decisions)
 
 _SINCE = (
     select(
-        switches.c.id.label("revision"),
-        switches.c.state,
-        (switches.c.state == DISPUTED).label("disputed"),
+        decision_events.c.id.label("revision"),
+        decision_events.c.state,
+        (decision_events.c.state == DISPUTED).label("disputed"),
         *(c for c in decisions.c if c.name != "text"),
     )
-    .join_from(switches, decisions)
-    .where(switches.c.corpus_id == bindparam("corpus_id"), switches.c.id > bindparam("revision"))
-    .order_by(switches.c.id)
+    .join_from(decision_events, decisions)
+    .where(decision_events.c.corpus_id == bindparam("corpus_id"), decision_events.c.id > bindparam("revision"))
+    .order_by(decision_events.c.id)
 )
 
 _WITH_KEY = select(decisions.c.id).where(
@@ -113,14 +117,14 @@ def switch(
 ) -> None:
     values = {"corpus_id": corpus_id, "user_id": user_id, "state": state, "bulk_undo_id": bulk_undo_id}
     if decision_ids:
-        db.execute(insert(switches), [values | {"decision_id": decision_id} for decision_id in decision_ids])
+        db.execute(insert(decision_events), [values | {"decision_id": decision_id} for decision_id in decision_ids])
 
 
 def events_of(db: Connection, decision_ids: Iterable[int]) -> dict[int, list[Event]]:
     """Return what people did to each decision, oldest first. A dispute is nobody's doing, so it counts as `ACTIVE`."""
-    s, events = switches.c, dict[int, list[Event]]()
+    s, events = decision_events.c, dict[int, list[Event]]()
     query = select(s.decision_id, s.id, s.state, s.user_id, USER_NAME, s.created_at, s.bulk_undo_id)
-    query = query.outerjoin_from(switches, users).where(s.decision_id.in_(listed(decision_ids))).order_by(s.id)
+    query = query.outerjoin_from(decision_events, users).where(s.decision_id.in_(listed(decision_ids))).order_by(s.id)
     for decision_id, event_id, state, *rest in db.execute(query):
         earlier, event = (
             events.setdefault(decision_id, []),
@@ -138,14 +142,16 @@ def items_of(db: Connection, decision_ids: Iterable[int]) -> list[Row[Any]]:
     return named(db.execute(query.where(c.id.in_(listed(decision_ids))).order_by(c.id)))
 
 
-def switched_since(db: Connection, corpus_id: int, revision: int) -> list[Row[Any]]:
+def events_since(db: Connection, corpus_id: int, revision: int) -> list[Row[Any]]:
     """Return each switch after `revision`, oldest first, with its decision."""
     return named(db.execute(_SINCE, {"corpus_id": corpus_id, "revision": revision}))
 
 
-def count_switched_since(db: Connection, corpus_id: int, revision: int, actions: Sequence[str] = ()) -> int:
+def count_changed_since(db: Connection, corpus_id: int, revision: int, actions: Sequence[str] = ()) -> int:
     """Count the decisions made, undone or redone after `revision`: all, or those with one of `actions`."""
-    query = select(func.count(switches.c.decision_id.distinct()))
+    query = select(func.count(decision_events.c.decision_id.distinct()))
     if actions:
-        query = query.join_from(switches, decisions).where(decisions.c.action.in_(actions))
-    return db.execute(query.where(switches.c.corpus_id == corpus_id, switches.c.id > revision)).scalar_one()
+        query = query.join_from(decision_events, decisions).where(decisions.c.action.in_(actions))
+    return db.execute(
+        query.where(decision_events.c.corpus_id == corpus_id, decision_events.c.id > revision)
+    ).scalar_one()

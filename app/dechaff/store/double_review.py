@@ -27,7 +27,7 @@ from sqlalchemy import (
 from dechaff.cleaning.actions import Action
 from dechaff.store.database import AnyRow, listed, to_json, values_in
 from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, STATE, UNDONE, USER_NAME, state_of, switch
-from dechaff.store.tables import decisions, policies, switches, users
+from dechaff.store.tables import decision_events, decisions, policies, users
 
 _c, _other = decisions.c, decisions.alias()
 _Number = ColumnElement[int]
@@ -76,7 +76,9 @@ _AWAITING_OF = {
 _AWAITING_ITEM = _awaiting(or_(*_on_item(decisions, _CORPUS, bindparam("item", type_=Integer))))
 _AWAITING_LABEL = _awaiting(and_(_c.corpus_id == _CORPUS, _c.document == bindparam("document")))
 
-_IS_OPINION = or_(_c.double, exists().where(switches.c.decision_id == _c.id, switches.c.state == DISPUTED))
+_IS_OPINION = or_(
+    _c.double, exists().where(decision_events.c.decision_id == _c.id, decision_events.c.state == DISPUTED)
+)
 _NOT_UNDONE = (
     select(*_QUESTION, _c.id, _c.user_id, USER_NAME, _c.action, STATE, _c.labels, _c.double)
     .outerjoin_from(decisions, users)
@@ -177,7 +179,9 @@ def contested(db: Connection, corpus_id: int) -> list[AnyRow]:
 
     Those that became so last come first.
     """
-    query = select(_c.id, _c.item_id, _c.kind, _c.action, STATE.label("state")).join_from(switches, decisions)
+    query = select(_c.id, _c.item_id, _c.kind, _c.action, STATE.label("state")).join_from(decision_events, decisions)
     states = [DISPUTED, OVERRULED]
-    query = query.where(switches.c.corpus_id == corpus_id, switches.c.state.in_(states), STATE.in_(states))
-    return list(db.execute(query.group_by(_c.id).order_by(func.max(switches.c.id).desc())))
+    query = query.where(
+        decision_events.c.corpus_id == corpus_id, decision_events.c.state.in_(states), STATE.in_(states)
+    )
+    return list(db.execute(query.group_by(_c.id).order_by(func.max(decision_events.c.id).desc())))

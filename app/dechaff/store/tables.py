@@ -201,8 +201,8 @@ decisions = _table(
 bulk_undos = _table("bulk_undos", _corpus(index=True), _user(), Column("person_id", Integer, ForeignKey("users.id")))
 
 # Decisions are never edited: each row here turns one on or off, and its latest row holds.
-switches = _table(
-    "switches",
+decision_events = _table(
+    "decision_events",
     _corpus(index=True),
     _user(),
     Column("decision_id", Integer, ForeignKey("decisions.id", ondelete="CASCADE"), nullable=False, index=True),

@@ -13,8 +13,8 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from dechaff.errors import DechaffError, InputError
 from dechaff.services.address import Address, host_name
-from dechaff.services.corpus.view import warm_up
 from dechaff.services.instance import Instance
+from dechaff.services.view.session import warm_up
 from dechaff.util import logs
 from dechaff.web import create_app
 from dechaff.web.connections import Server

@@ -76,6 +76,6 @@ def test_a_missing_path_is_refused(tmp_path):
 
 
 def test_heavy_libraries_wait_for_a_file_that_needs_them():
-    code = "import sys, dechaff.formats.reading, dechaff.formats.jsonl; print(*sys.modules)"
+    code = "import sys, dechaff.formats.reading, dechaff.formats.readers.jsonl; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"duckdb", "bs4", "selectolax"}.isdisjoint(loaded)

@@ -254,7 +254,7 @@ def test_a_kill_in_the_last_transaction_leaves_the_corpus_whole(instance):
     add(instance, [("b", "y all rights reserved")])
     give_label(instance, "c", "b", ["x"], asked="free")
     before = everything(instance, "c")
-    dying = "import os, dechaff.cli, dechaff.services.reverting as r; r.merge_rows = lambda *_: os._exit(9); "
+    dying = "import os, dechaff.cli, dechaff.services.corpus.undo_import as r; r.merge_rows = lambda *_: os._exit(9); "
     command = [sys.executable, "-c", dying + "dechaff.cli.main()", "undo-import", "c", str(number), "--yes"]
     assert subprocess.run(command, env=os.environ | {"DECHAFF_INSTANCE": str(instance.folder)}).returncode == 9
     assert everything(instance, "c") == before

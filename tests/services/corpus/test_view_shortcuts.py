@@ -11,9 +11,9 @@ from dechaff.cleaning.queue import ordering
 from dechaff.cleaning.rule import Ruling
 from dechaff.detect.passages.matching import Searcher
 from dechaff.services.corpus.status import status
-from dechaff.services.corpus.view import viewing, warm_up
 from dechaff.services.review.decisions import decide
 from dechaff.services.shapes import ORDERS
+from dechaff.services.view.session import viewing, warm_up
 from dechaff.text.tokens import tokenize
 
 

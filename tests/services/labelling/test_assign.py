@@ -6,13 +6,13 @@ from dechaff.services.corpus.export import cleaned_documents
 from dechaff.services.corpus.rules import save_rules
 from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.corpus.status import status
-from dechaff.services.corpus.view import viewing
 from dechaff.services.labelling.assign import give_label, lease_among
 from dechaff.services.review.decisions import decide
 from dechaff.services.review.double_review import agreement, settle
 from dechaff.services.review.history import list_decisions
 from dechaff.services.review.policies import set_policy
 from dechaff.services.review.undo import redo, undo
+from dechaff.services.view.session import viewing
 
 TEXTS = ["a fine film", "a dull film", "what is this", "no idea at all"]
 

@@ -1,10 +1,10 @@
 from dechaff.services.accounts import users
-from dechaff.services.corpus.view import viewing
 from dechaff.services.instance import Instance
 from dechaff.services.labelling.active_learning import labelling, next_document
 from dechaff.services.labelling.assign import KEYS, deal_keys, give_label, keyed_labels, label_counts
 from dechaff.services.review.policies import set_policy
 from dechaff.services.review.undo import undo
+from dechaff.services.view.session import viewing
 
 TEXTS = ["red apple", "green pear", "blue plum", "black grape"]
 

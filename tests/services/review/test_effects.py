@@ -18,7 +18,6 @@ from dechaff.services.corpus.importing import import_documents
 from dechaff.services.corpus.rules import save_rules
 from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.corpus.status import status
-from dechaff.services.corpus.view import viewing
 from dechaff.services.review import effects, policies
 from dechaff.services.review.card import context, occurrences
 from dechaff.services.review.copy_diff import compare
@@ -34,6 +33,7 @@ from dechaff.services.review.history import get_decision, list_decisions
 from dechaff.services.review.queue import list_items
 from dechaff.services.review.undo import redo, undo
 from dechaff.services.shapes import Choice, Filter
+from dechaff.services.view.session import viewing
 from dechaff.store import decisions
 from dechaff.store.decisions import NewDecision
 from helpers import cleaned, passages
@@ -89,7 +89,7 @@ class Simulation:
     def note(self, receipt):
         """Tell the model what was stored, which is what the person chose and nothing of its effect."""
         with self.instance.db.read() as db:
-            for row in decisions.switched_since(db, 1, 0):
+            for row in decisions.events_since(db, 1, 0):
                 if row.id not in self.made:
                     passage = tuple(row.words.split("\n")) if row.words else None
                     facts = {"members": set(row.members), "keeper": row.keeper, "mode": row.keeper_mode}

@@ -206,7 +206,7 @@ def test_bulk_undos_at_one_instant_stay_apart(instance, team):
     team.says("ann", 0, "noise"), team.says("bob", 1, "noise")
     first, second = undo_work_of(instance, "ann"), undo_work_of(instance, "bob")
     with instance.db.write() as db:
-        db.exec_driver_sql("UPDATE switches SET created_at = 1e9")
+        db.exec_driver_sql("UPDATE decision_events SET created_at = 1e9")
     assert bulk_undo.list_sweeps(instance, "c") == [second, first]
     bulk_undo.take_back(instance, "c", first.id)
     assert team.states() == ["active", "undone"]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from dechaff.cleaning.kinds.base import ItemKind
 
+
 KINDS = ("passage", "copies", "region")
 
 

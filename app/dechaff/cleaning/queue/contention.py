@@ -36,48 +36,52 @@ class Contention:
 
     def __init__(self, items: ItemTable, coverage: Coverage, held: Sequence[int], is_open: Bools) -> None:
         self._items, self._coverage, self._is_open = items, coverage, is_open
-        self._ranks = np.array(held)
-        self._held = self._occurrences(self._ranks)
+        self._item_indices = np.array(held)
+        self._held = self._occurrences(self._item_indices)
         self._holders = np.bincount(self._held.documents[self._held.firsts()], minlength=len(coverage.sizes))
         self._safe: dict[int | None, Bools] = {}
 
-    def out_of_risk(self, ranks: Ints) -> Bools:
+    def out_of_risk(self, item_indices: Ints) -> Bools:
         """Mark the items that the held ones do not put at risk."""
-        found = self._occurrences(ranks)
+        found = self._occurrences(item_indices)
         apart = found.where(self._holders[found.documents] == 0)
-        return self._stay_open(ranks, apart.owners, self._uncovered(apart.starts, apart.stops))
+        return self._stay_open(item_indices, apart.owners, self._uncovered(apart.starts, apart.stops))
 
-    def is_apart(self, rank: int) -> bool:
+    def is_apart(self, item_index: int) -> bool:
         """Tell whether an item shares no document with a held one. Most do not, and this is the quickest check."""
-        return not self._holders[documents_of(self._coverage.bounds, self._items.spans(rank)[0])].any()
+        return not self._holders[documents_of(self._coverage.bounds, self._items.spans(item_index)[0])].any()
 
-    def puts_at_risk(self, rank: int) -> bool:
+    def puts_at_risk(self, item_index: int) -> bool:
         """Tell whether a held item would be at risk that is not yet."""
-        return bool((self._safe_beside(None) & ~self._safe_beside(rank)).any())
+        return bool((self._safe_beside(None) & ~self._safe_beside(item_index)).any())
 
-    def clashes(self, rank: int) -> bool:
+    def clashes(self, item_index: int) -> bool:
         """Tell whether this item would clash with the held ones, or make one clash that does not yet."""
-        if self.is_apart(rank):
+        if self.is_apart(item_index):
             return False
-        own, ranks = self._occurrences(np.array([rank])), np.append(self._ranks, rank)
-        everyone = _Occurrences(*map(np.append, self._held, own._replace(owners=own.owners + len(self._ranks))))
+        own, item_indices = self._occurrences(np.array([item_index])), np.append(self._item_indices, item_index)
+        everyone = _Occurrences(*map(np.append, self._held, own._replace(owners=own.owners + len(self._item_indices))))
         # Only an item at risk can clash, and only in its own documents.
-        touched = np.bincount(self._held.owners, self._marked(own.documents)[self._held.documents], len(self._ranks))
-        doubtful = np.append((touched > 0) & ~self._safe_beside(rank), ~self.out_of_risk(ranks[-1:]))
+        touched = np.bincount(
+            self._held.owners, self._marked(own.documents)[self._held.documents], len(self._item_indices)
+        )
+        doubtful = np.append((touched > 0) & ~self._safe_beside(item_index), ~self.out_of_risk(item_indices[-1:]))
         if not doubtful.any():
             return False
         firsts = everyone.where(everyone.firsts())
-        sizes = np.bincount(firsts.owners, self._coverage.sizes[firsts.documents], len(ranks))
-        large = 2 * np.bincount(everyone.owners, everyone.stops - everyone.starts, len(ranks)) >= sizes
+        sizes = np.bincount(firsts.owners, self._coverage.sizes[firsts.documents], len(item_indices))
+        large = 2 * np.bincount(everyone.owners, everyone.stops - everyone.starts, len(item_indices)) >= sizes
         near = everyone.where(self._marked(everyone.documents[doubtful[everyone.owners]])[everyone.documents])
-        lost = doubtful & ~self._survive(ranks, near, large)
+        lost = doubtful & ~self._survive(item_indices, near, large)
         if lost[-1] or not lost.any():
             return bool(lost[-1])
-        return bool((lost & self._survive(ranks, near.where(near.owners < len(self._ranks)), large)).any())
+        return bool(
+            (lost & self._survive(item_indices, near.where(near.owners < len(self._item_indices)), large)).any()
+        )
 
-    def _occurrences(self, ranks: Ints) -> _Occurrences:
-        starts, stops = self._items.spans_of_all(ranks)
-        owners = np.repeat(np.arange(len(ranks)), self._items.totals[ranks])
+    def _occurrences(self, item_indices: Ints) -> _Occurrences:
+        starts, stops = self._items.spans_of_all(item_indices)
+        owners = np.repeat(np.arange(len(item_indices)), self._items.totals[item_indices])
         documents = documents_of(self._coverage.bounds, starts)
         return _Occurrences(owners, starts, stops, documents).where(self._coverage.remains[documents])
 
@@ -89,10 +93,10 @@ class Contention:
     def _uncovered(self, starts: Ints, stops: Ints) -> Bools:
         return self._coverage.covered.run_from(starts) < stops - starts
 
-    def _stay_open(self, ranks: Ints, owners: Ints, uncovered: Bools) -> Bools:
+    def _stay_open(self, item_indices: Ints, owners: Ints, uncovered: Bools) -> Bools:
         """Mark the items that just these occurrences would keep open. One that awaits a second opinion needs none."""
-        enough = np.bincount(owners, minlength=len(ranks)) >= self._items.least[ranks]
-        return enough & (np.bincount(owners, uncovered, len(ranks)) > 0) | ~self._is_open[ranks]
+        enough = np.bincount(owners, minlength=len(item_indices)) >= self._items.least[item_indices]
+        return enough & (np.bincount(owners, uncovered, len(item_indices)) > 0) | ~self._is_open[item_indices]
 
     @cached_property
     def _unshared(self) -> tuple[_Occurrences, Bools]:
@@ -100,16 +104,16 @@ class Contention:
         unshared = self._held.where(self._holders[self._held.documents] == 1)
         return unshared, self._uncovered(unshared.starts, unshared.stops)
 
-    def _safe_beside(self, rank: int | None) -> Bools:
+    def _safe_beside(self, item_index: int | None) -> Bools:
         """Mark the held items that would not be at risk, with this one leased too."""
-        if rank not in self._safe:
+        if item_index not in self._safe:
             unshared, uncovered = self._unshared
-            starts = unshared.starts[:0] if rank is None else self._items.spans(rank)[0]
+            starts = unshared.starts[:0] if item_index is None else self._items.spans(item_index)[0]
             left = ~self._marked(documents_of(self._coverage.bounds, starts))[unshared.documents]
-            self._safe[rank] = self._stay_open(self._ranks, unshared.owners[left], uncovered[left])
-        return self._safe[rank]
+            self._safe[item_index] = self._stay_open(self._item_indices, unshared.owners[left], uncovered[left])
+        return self._safe[item_index]
 
-    def _survive(self, ranks: Ints, found: _Occurrences, large: Bools) -> Bools:
+    def _survive(self, item_indices: Ints, found: _Occurrences, large: Bools) -> Bools:
         """Mark the items that the usual decisions on all the others would leave open."""
         removed = found.documents[found.firsts() & large[found.owners]]
         left = np.bincount(removed, minlength=len(self._holders))[found.documents] == large[found.owners]
@@ -119,4 +123,4 @@ class Contention:
         starts[1:], stops[:-1] = np.maximum(opening[1:], closing[:-1]), np.minimum(closing[:-1], opening[1:])
         free = starts[self._uncovered(starts, stops)]
         has_free = locate(free, found.stops) > locate(free, found.starts)
-        return self._stay_open(ranks, found.owners[left], has_free[left])
+        return self._stay_open(item_indices, found.owners[left], has_free[left])

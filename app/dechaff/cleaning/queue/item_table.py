@@ -16,7 +16,7 @@ from dechaff.util.arrays import Bools, Ints, join, offsets, ranges, run_starts
 
 
 class ItemTable:
-    """An item's rank is its place in the arrays here."""
+    """An item's index is its place in the arrays here."""
 
     def __init__(
         self, copies: Copies, listed: dict[str, Occurrences], repeats: Repeats, coverage: Coverage, min_count: int
@@ -40,12 +40,12 @@ class ItemTable:
         named = (kind_named(name).item_ids(own.selectors) for name, own in listed.items())
         self.ids = join([copies_ids(members, sizes), *named, repeats.ids])
         self.totals = join([np.diff(self._firsts), repeats.counts])
-        """By rank: the occurrences as imported."""
+        """By item: the occurrences as imported."""
         widths = np.bincount(self._owners, self._stops - self._starts, count) / np.maximum(self.totals[:count], 1)
         self.lengths = join([np.ceil(widths).astype(np.int64), repeats.lengths])
         np.maximum.at(self.lengths, groups, coverage.sizes[members])
         self.least = np.where(np.arange(len(self.ids)) < len(sizes), 2, min_count).astype(np.int32)
-        """By rank: the fewest occurrences with which it is open."""
+        """By item: the fewest occurrences with which it is open."""
         self.tallies = Tallies.fresh(self.totals, self.lengths)
         self.passages = RepeatStats(repeats, coverage, self.tallies.tail(count))
         self._tally_listed(np.arange(count))
@@ -63,37 +63,40 @@ class ItemTable:
     def find_all(self, item_ids: Sequence[int]) -> list[int | None]:
         if not len(self):
             return [None] * len(item_ids)
-        ranks = self._by_id.take(self.ids.searchsorted(item_ids, sorter=self._by_id), mode="clip")
-        return [rank if rank >= 0 else None for rank in np.where(self.ids[ranks] == item_ids, ranks, -1).tolist()]
+        item_indices = self._by_id.take(self.ids.searchsorted(item_ids, sorter=self._by_id), mode="clip")
+        return [
+            item_index if item_index >= 0 else None
+            for item_index in np.where(self.ids[item_indices] == item_ids, item_indices, -1).tolist()
+        ]
 
     def of_kind(self, kind: str) -> slice:
         return self._kinds[kind]
 
-    def kind(self, rank: int) -> str:
-        return next(name for name, own in self._kinds.items() if rank < own.stop)
+    def kind(self, item_index: int) -> str:
+        return next(name for name, own in self._kinds.items() if item_index < own.stop)
 
-    def selector(self, rank: int) -> str:
+    def selector(self, item_index: int) -> str:
         """Return that of an item of a listed kind. A group of copies has none."""
-        return self._selectors[rank]
+        return self._selectors[item_index]
 
-    def unsettled(self, ranks: Ints | slice) -> Bools:
+    def unsettled(self, item_indices: Ints | slice) -> Bools:
         """Mark the items that occur often enough in remaining documents, with a token that no ruling covers."""
-        return (self.tallies.counts[ranks] >= self.least[ranks]) & self.tallies.uncovered[ranks]
+        return (self.tallies.counts[item_indices] >= self.least[item_indices]) & self.tallies.uncovered[item_indices]
 
-    def spans(self, rank: int) -> tuple[Ints, Ints]:
+    def spans(self, item_index: int) -> tuple[Ints, Ints]:
         """Return where an item's occurrences start and stop, in corpus order."""
-        if rank < self.first_passage:
-            own = slice(self._firsts[rank], self._firsts[rank + 1])
+        if item_index < self.first_passage:
+            own = slice(self._firsts[item_index], self._firsts[item_index + 1])
             return self._starts[own], self._stops[own]
-        starts = self.repeats.starts(rank - self.first_passage)
-        return starts, starts + np.int32(self.lengths[rank])
+        starts = self.repeats.starts(item_index - self.first_passage)
+        return starts, starts + np.int32(self.lengths[item_index])
 
-    def spans_of_all(self, ranks: Ints) -> tuple[Ints, Ints]:
-        """Return the `spans` of these items, laid end to end. `totals[ranks]` says how many each has."""
-        listed, totals = ranks < self.first_passage, self.totals[ranks]
-        passages, in_listed = ranks[~listed] - self.first_passage, np.repeat(listed, totals)
+    def spans_of_all(self, item_indices: Ints) -> tuple[Ints, Ints]:
+        """Return the `spans` of these items, laid end to end. `totals[item_indices]` says how many each has."""
+        listed, totals = item_indices < self.first_passage, self.totals[item_indices]
+        passages, in_listed = item_indices[~listed] - self.first_passage, np.repeat(listed, totals)
         starts, stops = np.empty((2, len(in_listed)), np.int32)
-        own = ranges(self._firsts[ranks[listed]], totals[listed])
+        own = ranges(self._firsts[item_indices[listed]], totals[listed])
         starts[in_listed], stops[in_listed] = self._starts[own], self._stops[own]
         owners, found = starts_of_all(self.repeats.suffixes, self.repeats.firsts[passages], totals[~listed])
         starts[~in_listed], stops[~in_listed] = found, found + self.repeats.lengths[passages][owners]
@@ -105,14 +108,14 @@ class ItemTable:
         return join([self._starts[firsts], starts]), join([self._stops[firsts], starts + self.repeats.lengths])
 
     def holders(self, first: int, last: int) -> tuple[Ints, Ints]:
-        """Return the distinct pairs of item and document, for the ranks from `first` to before `last`."""
+        """Return the distinct pairs of item and document, for the indices from `first` to before `last`."""
         listed = slice(*self._firsts[np.minimum([first, last], self.first_passage)])
         part = slice(max(first - self.first_passage, 0), max(last - self.first_passage, 0))
         owners, starts = starts_of_all(self.repeats.suffixes, self.repeats.firsts[part], self.repeats.counts[part])
-        ranks = join([self._owners[listed], owners + max(first, self.first_passage)])
+        item_indices = join([self._owners[listed], owners + max(first, self.first_passage)])
         documents = join([self._documents[listed], documents_of(self._coverage.bounds, starts)])
-        fresh = run_starts(ranks) | run_starts(documents)
-        return ranks[fresh], documents[fresh]
+        fresh = run_starts(item_indices) | run_starts(documents)
+        return item_indices[fresh], documents[fresh]
 
     def follow(self, change: Change) -> Ints:
         """Take in a change that the coverage has just made. Return the items that it may have touched."""
@@ -125,17 +128,17 @@ class ItemTable:
         self._tally_listed(listed := owners[run_starts(owners)])
         return join([listed, passages])
 
-    def work_out_gains(self, ranks: Ints) -> None:
-        self.passages.work_out_gains(ranks[~self.tallies.exact[ranks]] - self.first_passage)
+    def work_out_gains(self, item_indices: Ints) -> None:
+        self.passages.work_out_gains(item_indices[~self.tallies.exact[item_indices]] - self.first_passage)
 
-    def _tally_listed(self, ranks: Ints) -> None:
-        sizes = self.totals[ranks]
-        own, owners = ranges(self._firsts[ranks], sizes), np.repeat(np.arange(len(ranks)), sizes)
+    def _tally_listed(self, item_indices: Ints) -> None:
+        sizes = self.totals[item_indices]
+        own, owners = ranges(self._firsts[item_indices], sizes), np.repeat(np.arange(len(item_indices)), sizes)
         starts, stops, remains = self._starts[own], self._stops[own], self._coverage.remains[self._documents[own]]
         free = (stops - starts - self._coverage.covered.count(starts, stops)) * remains
-        gains = np.bincount(owners, free, len(ranks))
-        self.tallies.counts[ranks] = np.bincount(owners, remains, len(ranks))
-        self.tallies.uncovered[ranks] = gains > 0
+        gains = np.bincount(owners, free, len(item_indices))
+        self.tallies.counts[item_indices] = np.bincount(owners, remains, len(item_indices))
+        self.tallies.uncovered[item_indices] = gains > 0
         # All of a group's copies count, so that it comes before the passages that they share, and settles them.
-        self.tallies.gains[ranks] = gains
-        self.tallies.exact[ranks] = True
+        self.tallies.gains[item_indices] = gains
+        self.tallies.exact[item_indices] = True

@@ -13,7 +13,7 @@ _BATCH = 1 << 18
 
 @dataclass(frozen=True)
 class Leaks:
-    """By rank, over the documents as imported."""
+    """By item, over the documents as imported."""
 
     evidence: Floats
     labels: Ints
@@ -42,15 +42,15 @@ def find_leaks(items: ItemTable, sets: Sequence[Sequence[str]], codes: Ints) -> 
     usual = np.bincount(labels_of(codes)) / max(1, int(np.count_nonzero(sizes[codes])))
     evidence, labels = np.zeros(len(items)), np.full(len(items), -1)
     for first, last in batches(offsets(items.totals), _BATCH) if len(names) > 1 else ():
-        ranks, documents = items.holders(first, last)
+        item_indices, documents = items.holders(first, last)
         counts = sizes[codes[documents]]
-        holders = np.bincount(ranks - first, counts > 0).astype(np.int64)
-        pairs = np.sort(np.repeat(ranks.astype(np.int64), counts) * len(names) + labels_of(codes[documents]))
+        holders = np.bincount(item_indices - first, counts > 0).astype(np.int64)
+        pairs = np.sort(np.repeat(item_indices.astype(np.int64), counts) * len(names) + labels_of(codes[documents]))
         heads = np.flatnonzero(run_starts(pairs))
-        ranks, label = np.divmod(pairs[heads], len(names))
-        total = holders[ranks - first]
+        item_indices, label = np.divmod(pairs[heads], len(names))
+        total = holders[item_indices - first]
         strength = g_statistic(total, np.diff(heads, append=len(pairs)) / total, usual[label])
-        np.maximum.at(evidence, ranks, strength)
-        best = (strength == evidence[ranks]) & (strength > 0)
-        labels[ranks[best]] = label[best]
+        np.maximum.at(evidence, item_indices, strength)
+        best = (strength == evidence[item_indices]) & (strength > 0)
+        labels[item_indices[best]] = label[best]
     return Leaks(evidence, labels, names)

@@ -21,20 +21,26 @@ class Queue(Protocol):
 
 
 def _ceilings(queue: Queue, order: str) -> NDArray[Any]:
-    """By rank: the figure that the order goes by first, or a higher one."""
+    """By item: the figure that the order goes by first, or a higher one."""
     items = queue.items
     if order == "leak":
         return queue.leaks.evidence
     return {"longest": items.lengths, "frequent": items.tallies.counts, "gain": items.tallies.gains}[order]
 
 
-def _priorities(queue: Queue, order: str, ranks: Ints) -> NDArray[Any]:
+def _priorities(queue: Queue, order: str, item_indices: Ints) -> NDArray[Any]:
     """Higher comes first. Where a gain is not exact, this is too high, never too low."""
-    items, first = queue.items, _ceilings(queue, order)[ranks]
+    items, first = queue.items, _ceilings(queue, order)[item_indices]
     if order == "leak":
         # Once a give-away is cut, its variants are as tied to the label as it was, but have little left to cut.
-        return first * np.minimum(items.tallies.gains[ranks] / (items.totals[ranks] * items.lengths[ranks]), 1) ** 2
-    return first << 31 | (items.tallies.counts if order == "longest" else items.lengths)[ranks]
+        return (
+            first
+            * np.minimum(
+                items.tallies.gains[item_indices] / (items.totals[item_indices] * items.lengths[item_indices]), 1
+            )
+            ** 2
+        )
+    return first << 31 | (items.tallies.counts if order == "longest" else items.lengths)[item_indices]
 
 
 def _top(priorities: NDArray[Any], limit: int) -> Ints:
@@ -46,32 +52,32 @@ def _top(priorities: NDArray[Any], limit: int) -> Ints:
     return near[np.argsort(-priorities[near], kind="stable")][:limit]
 
 
-def _best_among(queue: Queue, order: str, ranks: Ints, limit: int) -> tuple[Ints, float]:
+def _best_among(queue: Queue, order: str, item_indices: Ints, limit: int) -> tuple[Ints, float]:
     """Return the first `limit` of these items, and the figure that the last of them is ordered by."""
-    priorities, width = _priorities(queue, order, ranks), limit + _FIRST_TRY
+    priorities, width = _priorities(queue, order, item_indices), limit + _FIRST_TRY
     # A lazy priority queue: only the gains that could lead are worked out.
     while True:
         leaders = _top(priorities, limit)
-        if order in ("longest", "frequent") or queue.items.tallies.exact[ranks[leaders]].all():
-            return ranks[leaders], priorities[leaders[-1]] if order == "leak" else priorities[leaders[-1]] >> 31
+        if order in ("longest", "frequent") or queue.items.tallies.exact[item_indices[leaders]].all():
+            return item_indices[leaders], priorities[leaders[-1]] if order == "leak" else priorities[leaders[-1]] >> 31
         tried = _top(priorities, width)
-        tried = tried[np.cumsum(queue.items.tallies.exact[ranks[tried]]) < limit]
-        queue.items.work_out_gains(ranks[tried])
-        priorities[tried] = _priorities(queue, order, ranks[tried])
+        tried = tried[np.cumsum(queue.items.tallies.exact[item_indices[tried]]) < limit]
+        queue.items.work_out_gains(item_indices[tried])
+        priorities[tried] = _priorities(queue, order, item_indices[tried])
         width *= 2
 
 
 def best(queue: Queue, order: str, eligible: Bools, limit: int) -> list[int]:
-    """Return the ranks of the first `limit` eligible items."""
+    """Return the indices of the first `limit` eligible items."""
     if not limit or not eligible.any():
         return []
     # Only the items above a bar are looked at. A sample sets it, and it drops until the leaders are surely above it.
     ceilings, place = _ceilings(queue, order), 4 + limit // 16
     sample = np.sort(ceilings[::_SAMPLE_STEP][eligible[::_SAMPLE_STEP]])[::-1]
     while place < len(sample):
-        ranks = np.flatnonzero(eligible & (ceilings >= sample[place]))
-        if len(ranks) >= limit:
-            leaders, last = _best_among(queue, order, ranks, limit)
+        item_indices = np.flatnonzero(eligible & (ceilings >= sample[place]))
+        if len(item_indices) >= limit:
+            leaders, last = _best_among(queue, order, item_indices, limit)
             if last >= sample[place]:
                 return leaders.tolist()
         place *= 4

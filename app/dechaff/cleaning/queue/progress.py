@@ -94,14 +94,14 @@ class Forecast:
     def take_best(self, decisions: int) -> list[int]:
         """Cut the first item in `gain` order, so many times or until none is left, and return what each removes."""
         items, gains, exact = self._items, self._tallies.gains, self._tallies.exact
-        ranks = self._open[np.argsort(-gains[self._open])]
+        item_indices = self._open[np.argsort(-gains[self._open])]
         # Gains only fall, so none beyond the pool can pass the bound that it had at the start.
-        bounds, tries, taken = np.append(gains[ranks], -1), _FIRST_TRY, list[int]()
-        pool = np.sort(ranks[:_FIRST_TRY])
+        bounds, tries, taken = np.append(gains[item_indices], -1), _FIRST_TRY, list[int]()
+        pool = np.sort(item_indices[:_FIRST_TRY])
         while len(pool) and len(taken) < decisions:
             best = int(pool[(gains[pool] << 31 | items.lengths[pool]).argmax()])
             if gains[best] <= bounds[len(pool)]:
-                pool = np.sort(ranks[: 2 * len(pool)])
+                pool = np.sort(item_indices[: 2 * len(pool)])
             elif not gains[best]:
                 break
             elif exact[best]:
@@ -114,30 +114,30 @@ class Forecast:
                 tries *= 2
         return taken
 
-    def _work_out_gains(self, ranks: Ints) -> None:
+    def _work_out_gains(self, item_indices: Ints) -> None:
         items, repeats, gains = self._items, self._items.repeats, self._tallies.gains
-        listed = ranks[ranks < items.first_passage]
+        listed = item_indices[item_indices < items.first_passage]
         gains[listed] = np.add.reduceat(self._free(*items.spans_of_all(listed)), offsets(items.totals[listed])[:-1])
-        passages = ranks[ranks >= items.first_passage] - items.first_passage
+        passages = item_indices[item_indices >= items.first_passage] - items.first_passage
         many = repeats.counts[passages] > _SAMPLE
         self._passages.work_out_gains(passages[~many])
         firsts, counts, lengths = (of[passages[many], None] for of in (repeats.firsts, repeats.counts, repeats.lengths))
         starts = repeats.suffixes[firsts + np.arange(_SAMPLE) * counts // _SAMPLE]
         gains[passages[many] + items.first_passage] = (self._free(starts, starts + lengths) * counts).mean(axis=1)
-        self._tallies.exact[ranks] = True
+        self._tallies.exact[item_indices] = True
 
     def _free(self, starts: Ints, stops: Ints) -> Ints:
         coverage = self._coverage
         remains = coverage.remains[documents_of(coverage.bounds, starts)]
         return (stops - starts - coverage.covered.count(starts, stops)) * remains
 
-    def _going(self, ranks: Ints) -> tuple[Ints, Ints]:
+    def _going(self, item_indices: Ints) -> tuple[Ints, Ints]:
         """Return the spans of these items, less the copy with most uncovered tokens in each group."""
         items = self._items
-        (starts, stops), totals = items.spans_of_all(ranks), items.totals[ranks]
+        (starts, stops), totals = items.spans_of_all(item_indices), items.totals[item_indices]
         free, firsts = self._free(starts, stops), offsets(totals)[:-1]
         freest = np.flatnonzero(free == np.repeat(np.maximum.reduceat(free, firsts), totals))
-        staying = freest[freest.searchsorted(firsts[ranks < items.of_kind("copies").stop])]
+        staying = freest[freest.searchsorted(firsts[item_indices < items.of_kind("copies").stop])]
         return np.delete(starts, staying), np.delete(stops, staying)
 
     def _cover(self, starts: Ints, stops: Ints) -> None:

@@ -118,36 +118,40 @@ class RepeatStats:
         # A run may be left too long or too short only where it is longer than every repeat that starts there.
         self._runs[touched] = np.where(remains, coverage.covered.run_from(starts), _GONE)
 
-        suffixes, ranks, firsts = self._suffixes.families_of(touched)
-        if not len(ranks):
-            return ranks
+        suffixes, item_indices, firsts = self._suffixes.families_of(touched)
+        if not len(item_indices):
+            return item_indices
         # In descending order, reduceat does no work between one interval and the next. It needs one spare element.
-        runs, lengths = self._runs.take(np.append(suffixes, 0)), repeats.lengths[ranks]
-        edges = np.column_stack([firsts, firsts + repeats.counts[ranks]]).ravel()
+        runs, lengths = self._runs.take(np.append(suffixes, 0)), repeats.lengths[item_indices]
+        edges = np.column_stack([firsts, firsts + repeats.counts[item_indices]]).ravel()
         most_free = np.maximum(lengths - np.minimum.reduceat(runs, edges)[::2], 0)
-        tallies.uncovered[ranks] = most_free > 0
+        tallies.uncovered[item_indices] = most_free > 0
         if len(change.documents):
-            tallies.counts[ranks] = np.diff(offsets((runs != _GONE).view(np.int8))[edges])[::2]
-        most = tallies.counts[ranks] * most_free
-        tallies.gains[ranks] = most if change.frees else np.minimum(most, tallies.gains[ranks])
-        tallies.exact[ranks] = False
-        return ranks
+            tallies.counts[item_indices] = np.diff(offsets((runs != _GONE).view(np.int8))[edges])[::2]
+        most = tallies.counts[item_indices] * most_free
+        tallies.gains[item_indices] = most if change.frees else np.minimum(most, tallies.gains[item_indices])
+        tallies.exact[item_indices] = False
+        return item_indices
 
-    def work_out_gains(self, ranks: Ints) -> None:
+    def work_out_gains(self, item_indices: Ints) -> None:
         """Make these repeats' gains exact."""
-        for first, last in batches(offsets(self._repeats.counts[ranks]), BLOCK):
-            self._tallies.gains[ranks[first:last]] = self._gains(ranks[first:last])
-        self._tallies.exact[ranks] = True
+        for first, last in batches(offsets(self._repeats.counts[item_indices]), BLOCK):
+            self._tallies.gains[item_indices[first:last]] = self._gains(item_indices[first:last])
+        self._tallies.exact[item_indices] = True
 
-    def _gains(self, ranks: Ints) -> Ints:
-        repeats, counts, lengths = self._repeats, self._repeats.counts[ranks], self._repeats.lengths[ranks]
-        suffixes = ranges(repeats.firsts[ranks], counts)
+    def _gains(self, item_indices: Ints) -> Ints:
+        repeats, counts, lengths = (
+            self._repeats,
+            self._repeats.counts[item_indices],
+            self._repeats.lengths[item_indices],
+        )
+        suffixes = ranges(repeats.firsts[item_indices], counts)
         # Once a footer is cut, nearly all occurrences of its variants drop out here.
         live = self._runs.take(suffixes) < np.repeat(lengths.astype(np.int32), counts)
         counts = np.add.reduceat(live, offsets(counts)[:-1], dtype=np.int32)
         # With the repeat in the high bits, one sort and one merge serve all, and shared tokens count once.
-        keys = np.repeat(np.arange(len(ranks)) << 32, counts) | repeats.suffixes.take(suffixes[live])
+        keys = np.repeat(np.arange(len(item_indices)) << 32, counts) | repeats.suffixes.take(suffixes[live])
         keys.sort()
         keys, ends = merge_spans(keys, keys + np.repeat(lengths, counts), reach=1)
         free = ends - keys - self._coverage.covered.count(keys.astype(np.int32), ends.astype(np.int32))
-        return np.bincount(keys >> 32, free, len(ranks)).astype(np.int64)
+        return np.bincount(keys >> 32, free, len(item_indices)).astype(np.int64)

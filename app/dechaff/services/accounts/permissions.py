@@ -6,9 +6,9 @@ from sqlalchemy import bindparam, delete, insert, select
 
 from dechaff.services.accounts.users import User, find, name_key
 from dechaff.services.corpus import corpora
-from dechaff.services.corpus.corpora import Corpus
 from dechaff.services.instance import Instance
 from dechaff.store import tables
+from dechaff.store.corpora import Corpus
 from dechaff.store.tables import members, restrictions, users
 from dechaff.store.users import release_shut_out, shut_out
 

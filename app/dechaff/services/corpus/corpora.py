@@ -12,24 +12,13 @@ from dechaff.errors import ConflictError, InputError, NotFoundError, check_choic
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import TOKENIZERS
 from dechaff.store import reverts
+from dechaff.store.corpora import Corpus
 from dechaff.store.tables import corpora
 
 READY = select(corpora).where(corpora.c.generation > 0).order_by(corpora.c.name)
 _NAMED = READY.where(corpora.c.name == bindparam("name"))
 _JOINERS = "\u200c\u200d"
 _UNSEEN = re.compile(f"[{_JOINERS}\u034f\ufe00-\ufe0f]")
-
-
-@dataclass(frozen=True)
-class Corpus:
-    id: int
-    created_at: float
-    name: str
-    tokenizer: str
-    min_length: int
-    min_count: int
-    size: int
-    generation: int
 
 
 @dataclass(frozen=True)

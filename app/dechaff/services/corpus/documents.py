@@ -7,9 +7,10 @@ from sqlalchemy import Connection
 
 from dechaff.cleaning.actions import Does
 from dechaff.errors import NotFoundError, check_choice
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import Cut, DocumentRow, DocumentView, Piece
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.store import documents, double_review
 from dechaff.store.index_files import Labels
 from dechaff.text.spans import cut

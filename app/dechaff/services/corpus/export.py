@@ -97,7 +97,7 @@ def removed_documents(snapshot: Snapshot) -> Iterator[Row]:
             actions, decisions, copies = zip(*causes[position], strict=True)
             action = Action.REMOVE if Action.REMOVE in actions else Action.KEEP_ONE
             copy = next(filter(None, copies), None)
-            yield dict(zip(REMOVED_COLUMNS, (name, label, action, list(decisions), copy), strict=True))
+            yield dict(zip(REMOVED_COLUMNS, (name, label, action.value, list(decisions), copy), strict=True))
 
 
 def export(

@@ -14,12 +14,13 @@ from dechaff.formats.memory_estimate import MemoryEstimate, check_files
 from dechaff.formats.options import Choices, ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.summary import KEPT, ReadSummary
-from dechaff.services.corpus.corpora import Corpus, Settings, check_free, check_name, find, get_corpus
+from dechaff.services.corpus.corpora import Settings, check_free, check_name, find, get_corpus
 from dechaff.services.corpus.indexing import Builder, building
 from dechaff.services.corpus.merging import Merger
 from dechaff.services.corpus.sampling import SampleFilter
 from dechaff.services.instance import Instance
 from dechaff.store import documents, imports
+from dechaff.store.corpora import Corpus
 from dechaff.store.tables import corpora
 from dechaff.util.files import digest_of
 from dechaff.util.progress import Progress, silent, stage

@@ -24,10 +24,11 @@ from dechaff.detect.regions.layout import Layout, join_layouts
 from dechaff.errors import StorageError
 from dechaff.formats.document import Document, in_batches
 from dechaff.formats.limits import check_tokens
-from dechaff.services.corpus.corpora import Corpus, get_corpus, list_corpora
+from dechaff.services.corpus.corpora import get_corpus, list_corpora
 from dechaff.services.corpus.merging import LabelCoder
 from dechaff.services.instance import Instance
 from dechaff.store import documents
+from dechaff.store.corpora import Corpus
 from dechaff.store.database import AnyRow, Database
 from dechaff.store.index_files import DamagedIndexError, IndexFolder, Labels, TextWriter, replace_items
 from dechaff.store.tables import corpora
@@ -181,7 +182,7 @@ class Builder:
             folder.save_suffixes(repeats)
             progress(0.8, "Finding copies and page regions")
             folder.save(labels, layout)
-            searchable = Searchable(text, self._fetch, lambda: layout)
+            searchable = Searchable(text, partial(self._stored.texts, self.instance.db), lambda: layout)
             for kind in listed_kinds():
                 selectors = kind.detect(searchable, corpus.min_count)
                 folder.save(Occurrences(selectors, *kind.match(selectors, searchable)), under=kind.name)

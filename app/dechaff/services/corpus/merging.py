@@ -17,8 +17,8 @@ from dechaff.formats.memory_estimate import MemoryEstimate
 from dechaff.formats.summary import SHOWN
 from dechaff.formats.tables.labels import label_counts_sentence
 from dechaff.formats.writers.rows import set_aside
-from dechaff.services.corpus.corpora import Corpus
 from dechaff.store import documents, imports
+from dechaff.store.corpora import Corpus
 from dechaff.store.database import to_json
 from dechaff.store.index_files import Labels
 from dechaff.text.standard import fold

@@ -19,12 +19,13 @@ from dechaff.cleaning.rule import Rule, RuleSet, by_kind
 from dechaff.errors import InputError
 from dechaff.reports.page import render_page
 from dechaff.services.corpus import corpora
-from dechaff.services.corpus.corpora import Corpus
 from dechaff.services.corpus.importing import text_columns
 from dechaff.services.corpus.snapshot import snapshot_of
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.store import decisions, documents
+from dechaff.store.corpora import Corpus
 from dechaff.store.decisions import NewDecision
 from dechaff.store.tables import decisions as table
 from dechaff.text.placeholders import redact

@@ -8,21 +8,22 @@ import numpy as np
 from sqlalchemy import Connection
 
 from dechaff.cleaning.actions import Action
-from dechaff.cleaning.assigned_labels import AssignedLabel
 from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.queue.progress import effects_in_turn
 from dechaff.cleaning.rule import FIXED, Ruling
 from dechaff.detect.copies.detect import Copies
 from dechaff.services.corpus import corpora
-from dechaff.services.corpus.corpora import Corpus
 from dechaff.services.corpus.status import status_of
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review import effects
 from dechaff.services.review.history import active_decisions
 from dechaff.services.review.policies import policy_of
 from dechaff.services.shapes import Decision, Status
+from dechaff.services.view.assigned_labels import AssignedLabel
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.store import documents
+from dechaff.store.corpora import Corpus
 from dechaff.store.database import AnyRow
 from dechaff.store.index_files import Labels
 from dechaff.text.spans import Cuts
@@ -38,7 +39,7 @@ class Snapshot:
     instance: Instance
     corpus: Corpus
     revision: int
-    """The last switch seen; `store.decisions.count_switched_since` counts what came later."""
+    """The last switch seen; `store.decisions.count_changed_since` counts what came later."""
     status: Status
     text: TokenSpans
     labels: Labels

@@ -9,12 +9,13 @@ from sqlalchemy import func, select
 
 from dechaff.errors import NotFoundError
 from dechaff.services.corpus import indexing
-from dechaff.services.corpus.corpora import Corpus
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.labelling.assign import counts_in
 from dechaff.services.shapes import Status
-from dechaff.store.tables import switches
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
+from dechaff.store.corpora import Corpus
+from dechaff.store.tables import decision_events
 from dechaff.util.files import read_checked, write_checked
 
 
@@ -57,9 +58,9 @@ class Overview:
 
 def overviews(instance: Instance, corpora: list[Corpus]) -> list[tuple[Corpus, Overview]]:
     """Return each corpus with its current figures, less any that was deleted or renamed meanwhile."""
-    latest = select(func.coalesce(func.max(switches.c.id), 0))
+    latest = select(func.coalesce(func.max(decision_events.c.id), 0))
     with instance.db.read() as db:
-        revisions = [db.scalar(latest.where(switches.c.corpus_id == corpus.id)) for corpus in corpora]
+        revisions = [db.scalar(latest.where(decision_events.c.corpus_id == corpus.id)) for corpus in corpora]
     found = []
     for corpus, revision in zip(corpora, revisions, strict=True):
         stored = read_checked(indexing.path_of(instance, corpus, _FILE))

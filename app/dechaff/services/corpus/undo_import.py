@@ -17,13 +17,13 @@ from dechaff.cleaning.rule import FIXED, SUGGESTED
 from dechaff.errors import ConflictError, NotFoundError
 from dechaff.services.corpus import corpora
 from dechaff.services.corpus.admin import PastImport, delete_corpus
-from dechaff.services.corpus.corpora import Corpus
 from dechaff.services.corpus.indexing import Builder, Selection, building
 from dechaff.services.corpus.merging import LabelCoder, Relabelling, merge_rows
-from dechaff.services.corpus.view import viewing
 from dechaff.services.instance import Instance
 from dechaff.services.jobs import jobs
+from dechaff.services.view.session import viewing
 from dechaff.store import documents, double_review, imports, reverts
+from dechaff.store.corpora import Corpus
 from dechaff.store.decisions import ACTIVE, DISPUTED, NO_ITEM
 from dechaff.util.arrays import Ints
 from dechaff.util.plural import counted

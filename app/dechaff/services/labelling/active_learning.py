@@ -13,16 +13,17 @@ from sqlalchemy import Connection
 
 from dechaff.learn.random_sample import Draw, in_turn, refit_after
 from dechaff.services.corpus import indexing
-from dechaff.services.corpus.corpora import Corpus
 from dechaff.services.corpus.documents import cleaned_document, position_of
 from dechaff.services.corpus.snapshot import snapshot_of
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.jobs import jobs
 from dechaff.services.labelling.assign import MAX_LABELS, Keyed, allows_several, counts_in, keyed_labels, lease_among
 from dechaff.services.review.policies import policy_of
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.store import double_review, leases
-from dechaff.store.decisions import count_switched_since
+from dechaff.store.corpora import Corpus
+from dechaff.store.decisions import count_changed_since
 from dechaff.util.arrays import Bools, Ints
 from dechaff.util.files import read_checked, write_checked
 from dechaff.util.progress import Progress, silent
@@ -63,7 +64,7 @@ def is_outdated(db: Connection, view: View, ranking: Ranking | None, *, finished
     if ranking is None:
         return True
     enough = 1 if finished or not ranking.fitted_on else refit_after(ranking.answered)
-    return count_switched_since(db, view.corpus.id, ranking.revision) >= enough
+    return count_changed_since(db, view.corpus.id, ranking.revision) >= enough
 
 
 def save(instance: Instance, corpus: Corpus, ranking: Ranking) -> None:

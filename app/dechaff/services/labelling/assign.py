@@ -9,14 +9,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from sqlalchemy import Connection
 
-from dechaff.cleaning.assigned_labels import SUSPECT
 from dechaff.errors import ConflictError, InputError, check_choice
 from dechaff.services.corpus.documents import labels_of, position_of
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review.decisions import record, sent_before
 from dechaff.services.review.policies import policy_of
 from dechaff.services.shapes import ASKED, Receipt
+from dechaff.services.view.assigned_labels import SUSPECT
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.store import documents, double_review, leases
 from dechaff.store.decisions import NewDecision
 from dechaff.text.standard import fold

@@ -8,19 +8,20 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from dechaff.cleaning.assigned_labels import SUSPECT
 from dechaff.services.corpus import corpora, indexing
-from dechaff.services.corpus.corpora import Corpus
 from dechaff.services.corpus.documents import cleaned_document
 from dechaff.services.corpus.snapshot import take_snapshot
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.jobs import jobs
 from dechaff.services.labelling.assign import Keyed, keyed_labels, known_labels, lease_among
 from dechaff.services.review.history import last_answer
 from dechaff.services.shapes import Decision
+from dechaff.services.view.assigned_labels import SUSPECT
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.store import documents, double_review, leases
-from dechaff.store.decisions import count_switched_since
+from dechaff.store.corpora import Corpus
+from dechaff.store.decisions import count_changed_since
 from dechaff.text.spans import Marks, find_words
 from dechaff.util.files import read_checked, write_checked
 from dechaff.util.progress import Progress, silent, stage
@@ -173,7 +174,7 @@ def _standing(instance: Instance, view: View, db: Connection, job: jobs.Job | No
         for one in listed
         if view.coverage.remains[one.position] and is_open(one) and known.issuperset(one.suggested)
     ]
-    since = count_switched_since(db, view.corpus.id, revision)
+    since = count_changed_since(db, view.corpus.id, revision)
     return Standing(suspects, reviewed, since, job, len(stored), view.given.revised > revision)
 
 

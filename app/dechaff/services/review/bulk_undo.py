@@ -10,18 +10,18 @@ from sqlalchemy import Connection, func, insert, select
 from dechaff.errors import ConflictError, InputError, NotFoundError
 from dechaff.services.accounts.users import find_named, name_key
 from dechaff.services.corpus import corpora
-from dechaff.services.corpus.view import viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review import double_review, undo
 from dechaff.services.review.undo import Outcome
 from dechaff.services.shapes import COMMAND_LINE
+from dechaff.services.view.session import viewing
 from dechaff.store.database import AnyRow, is_id
 from dechaff.store.decisions import ACTIVE, UNDONE, USER_NAME, Event, events_of
-from dechaff.store.tables import bulk_undos, switches, users
+from dechaff.store.tables import bulk_undos, decision_events, users
 from dechaff.util.plural import counted
 
 _LISTED = 10
-_s = switches.c
+_s = decision_events.c
 
 
 @dataclass(frozen=True)

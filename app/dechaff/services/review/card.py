@@ -9,11 +9,12 @@ from sqlalchemy import Connection
 
 from dechaff.cleaning.actions import TAKING, Action, Does
 from dechaff.cleaning.effect import Effect
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review import effects, keeper
 from dechaff.services.review.targets import Target, occurrence_texts, resolve, to_item
 from dechaff.services.shapes import Choice, Context, Excerpt, Occurrence, Piece, Share
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.store import documents, double_review
 from dechaff.util.arrays import Ints, run_starts
 

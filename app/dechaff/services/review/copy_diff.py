@@ -6,11 +6,12 @@ from itertools import islice
 import numpy as np
 
 from dechaff.detect.copies.diff import Side, Spelling, differences
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review.card import looking_at
 from dechaff.services.review.keeper import choose_keeper, exact_copies
 from dechaff.services.shapes import Choice
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.store import documents
 from dechaff.util.arrays import Ints
 

@@ -10,13 +10,14 @@ from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.rule import Ruling
 from dechaff.errors import ConflictError, InputError, NotFoundError, check_choice
 from dechaff.services.corpus.documents import position_of
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review import double_review, effects, targets
 from dechaff.services.review.keeper import keep_one_of_each, require_copies, rule_on
 from dechaff.services.review.policies import policy_of
 from dechaff.services.review.targets import Target, occurrence_texts
 from dechaff.services.shapes import Choice, Preview, Receipt
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.store import decisions, leases
 from dechaff.store.decisions import NewDecision
 from dechaff.store.double_review import reconcile
@@ -59,7 +60,7 @@ def decide(
             first = view.awaiting_on(db, item)
         second = first if first and user_id not in (None, first.user_id) else None
         with view.lifted(second.id if second else None):
-            if item is not None and second is None and not view.is_open(view.rank(item)):
+            if item is not None and second is None and not view.is_open(view.index_of(item)):
                 raise ConflictError("Another decision has already settled this item.")
             target = targets.resolve(view, Choice(item, text, tokens, extent))
             (new,) = _checked(view, db, [target], [rule_on(view, db, Action(action), target, keeper)], confirm, at_most)
@@ -78,7 +79,7 @@ def decide(
 
 def _touches_all(view: View, target: Target, item_id: int) -> bool:
     """Tell whether a passage overlaps every remaining occurrence of an item."""
-    item = targets.of_rank(view, view.rank(item_id)).remaining(view)
+    item = targets.of_item(view, view.index_of(item_id)).remaining(view)
     return bool((locate(target.starts, item.stops) > locate(target.stops, item.starts, "right")).all())
 
 

@@ -10,14 +10,15 @@ from sqlalchemy import Connection, select
 from dechaff.cleaning.actions import TAKING, Action
 from dechaff.cleaning.resolve import ResolvedDecision
 from dechaff.errors import ConflictError
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review import undo
 from dechaff.services.review.targets import Target
 from dechaff.services.shapes import in_words
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.store import double_review
 from dechaff.store.database import AnyRow, is_id
-from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, NewDecision, items_of, switched_since
+from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, NewDecision, events_since, items_of
 from dechaff.store.double_review import Opinion
 from dechaff.store.tables import decisions
 from dechaff.util.arrays import Bools, Ints, merge_spans
@@ -155,7 +156,7 @@ def _refuse_overturning(view: View, db: Connection, action: str, target: Target)
     contested = double_review.contested(db, view.corpus.id)
     taking = [row for row in contested if row.action in TAKING and action in TAKING]
     spans = target.starts, view.text.reach(target.stops, target.extent)
-    touched = _mostly_taken(view, action, spans, _ranks(view, taking)) | {target.id}
+    touched = _mostly_taken(view, action, spans, _item_indices(view, taking)) | {target.id}
     for unit in double_review.opinions_beside(db, [row.id for row in contested if row.item_id in touched]):
         upheld = min(unit, key=lambda opinion: opinion.state == OVERRULED)
         if upheld.state == DISPUTED:
@@ -167,24 +168,27 @@ def _refuse_overturning(view: View, db: Connection, action: str, target: Target)
             )
 
 
-def _ranks(view: View, rows: Sequence[AnyRow]) -> Ints:
-    return np.array([rank for rank in view.items.find_all([row.item_id for row in rows]) if rank is not None], np.int64)
+def _item_indices(view: View, rows: Sequence[AnyRow]) -> Ints:
+    return np.array(
+        [item_index for item_index in view.items.find_all([row.item_id for row in rows]) if item_index is not None],
+        np.int64,
+    )
 
 
-def _documents(view: View, ranks: Ints) -> Bools:
+def _documents(view: View, item_indices: Ints) -> Bools:
     marked = np.zeros(view.corpus.size, bool)
-    marked[view.documents_at(view.items.spans_of_all(ranks)[0])] = True
+    marked[view.documents_at(view.items.spans_of_all(item_indices)[0])] = True
     return marked
 
 
-def _mostly_taken(view: View, action: str, spans: tuple[Ints, Ints], ranks: Ints) -> set[int]:
+def _mostly_taken(view: View, action: str, spans: tuple[Ints, Ints], item_indices: Ints) -> set[int]:
     """Return the ids of those items of which an action on these spans takes half or more, by way of their own text."""
-    starts, stops = view.items.spans_of_all(ranks)
+    starts, stops = view.items.spans_of_all(item_indices)
     shared = IntervalSet().flipped(*merge_spans(*spans, reach=1)).count(starts, stops)
     shares = shared / np.maximum(stops - starts, 1) if action == Action.NOISE else shared > 0
-    totals = view.items.totals[ranks]
-    taken = np.bincount(np.repeat(np.arange(len(ranks)), totals), shares, len(ranks))
-    return set(view.items.ids[ranks[2 * taken >= totals]].tolist())
+    totals = view.items.totals[item_indices]
+    taken = np.bincount(np.repeat(np.arange(len(item_indices)), totals), shares, len(item_indices))
+    return set(view.items.ids[item_indices[2 * taken >= totals]].tolist())
 
 
 def contested_documents(view: View, db: Connection) -> Bools:
@@ -193,7 +197,7 @@ def contested_documents(view: View, db: Connection) -> Bools:
     rows = [
         row for row in contested if row.action == Action.KEEP_ONE or (row.action, row.kind) == (Action.REMOVE, "copies")
     ]
-    return _documents(view, _ranks(view, rows))
+    return _documents(view, _item_indices(view, rows))
 
 
 def overtaken(view: View, db: Connection, undone: Iterable[int], revision: int) -> dict[int, int]:
@@ -201,14 +205,18 @@ def overtaken(view: View, db: Connection, undone: Iterable[int], revision: int) 
 
     Return the colleague's decision for each. Those on the same item are left out, since they become conflicts.
     """
-    switched = {row.id for row in switched_since(db, view.corpus.id, revision)} & view.active.keys()
+    switched = {row.id for row in events_since(db, view.corpus.id, revision)} & view.active.keys()
     later = [row for row in items_of(db, switched) if row.action not in (Action.REMOVE, Action.SKIP)]
-    decided, same_items, found = _documents(view, _ranks(view, later)), {row.item_id for row in later}, {}
+    decided, same_items, found = _documents(view, _item_indices(view, later)), {row.item_id for row in later}, {}
     returning = [row for row in items_of(db, undone) if row.action in TAKING and row.item_id not in same_items]
-    for row, rank in zip(returning, view.items.find_all([row.item_id for row in returning]), strict=True):
-        if later and rank is not None and decided[view.documents_at((spans := view.items.spans(rank))[0])].any():
+    for row, item_index in zip(returning, view.items.find_all([row.item_id for row in returning]), strict=True):
+        if (
+            later
+            and item_index is not None
+            and decided[view.documents_at((spans := view.items.spans(item_index))[0])].any()
+        ):
             differing = [other for other in later if other.action != row.action and other.user_id != row.user_id]
-            taken = _mostly_taken(view, row.action, spans, _ranks(view, differing))
+            taken = _mostly_taken(view, row.action, spans, _item_indices(view, differing))
             if taken:
                 found[row.id] = next(other.id for other in differing if other.item_id in taken)
     return found

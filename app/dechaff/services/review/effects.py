@@ -11,9 +11,9 @@ from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.queue.progress import effects_in_turn, first_takers
 from dechaff.cleaning.resolve import ResolvedDecision
 from dechaff.cleaning.rule import Ruling
-from dechaff.services.corpus.view import View
 from dechaff.services.review.targets import Target
 from dechaff.services.shapes import Decision
+from dechaff.services.view.view import View
 from dechaff.store import documents, double_review
 from dechaff.util.arrays import distinct, locate
 from dechaff.util.plural import with_and

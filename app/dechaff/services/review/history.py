@@ -9,14 +9,14 @@ from dechaff.cleaning.actions import TAKING, Action
 from dechaff.cleaning.effect import Effect
 from dechaff.errors import ForbiddenError, NotFoundError, check_choice
 from dechaff.services.corpus import corpora
-from dechaff.services.corpus.view import viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review import effects
 from dechaff.services.shapes import COMMAND_LINE, Decision
+from dechaff.services.view.session import viewing
 from dechaff.store import documents, double_review
 from dechaff.store.database import listed, named
 from dechaff.store.decisions import ACTIVE, DISPUTED, STATE, Event, events_of
-from dechaff.store.tables import decisions, switches, users
+from dechaff.store.tables import decision_events, decisions, users
 
 _OTHERS_NAMED = 20
 _CLEANS = decisions.c.document.is_(None)
@@ -26,7 +26,10 @@ _ALL = select(
     users.c.name.label("user"),
     STATE.label("state"),
     double_review.SETTLED.label("settled"),
-    select(func.count()).where(switches.c.decision_id == decisions.c.id).scalar_subquery().label("switches"),
+    select(func.count())
+    .where(decision_events.c.decision_id == decisions.c.id)
+    .scalar_subquery()
+    .label("decision_events"),
 ).outerjoin_from(decisions, users)
 
 
@@ -40,7 +43,7 @@ def _read(db: Connection, corpus_id: int, query: Select[Any], **values: object) 
     shown = [at for some in others for at in some[:_OTHERS_NAMED]]
     shown += [at for row in rows for at in (row.keeper, row.document) if at is not None]
     names = {at: row.name for at, row in documents.fetch(db, corpus_id, shown, "name").items()} if shown else {}
-    switched = [row.id for row in rows if row.switches > 1]
+    switched = [row.id for row in rows if row.decision_events > 1]
     events = events_of(db, switched) if switched else {}
     changes = {n: some[-1] for n, some in events.items() if some[1:]}
     return [

@@ -11,9 +11,9 @@ from dechaff.detect.copies.rows import other_text
 from dechaff.detect.copies.words import MAX_OUTSIDE, Words, outside, real_words, share_of
 from dechaff.errors import ConflictError, NeedsConfirmationError
 from dechaff.services.corpus.documents import position_of
-from dechaff.services.corpus.view import View
 from dechaff.services.review import double_review, effects
 from dechaff.services.review.targets import Target
+from dechaff.services.view.view import View
 from dechaff.store import documents
 from dechaff.util.arrays import Bools, Ints, batches, offsets, run_starts
 from dechaff.util.plural import counted
@@ -72,10 +72,10 @@ def choose_keeper(view: View, db: Connection, target: Target) -> int:
         raise ConflictError("Every document that holds this passage is already removed, so there is none to keep.")
     if len(tested := holders[view.rows.tested[holders]]):
         holders = tested
-    if target.kind == "copies" and target.rank is not None:
+    if target.kind == "copies" and target.item_index is not None:
         # The others are known to be near copies of the group's own keeper, and so of its twins.
         copies = view.items.copies
-        twins = holders[copies.same[holders] == copies.same[copies.members[copies.bounds[target.rank]]]]
+        twins = holders[copies.same[holders] == copies.same[copies.members[copies.bounds[target.item_index]]]]
         holders = twins if len(twins) else holders
     holders = np.sort(_rank(view, holders)).astype(np.int32)
     longest = holders[[view.coverage.sizes[holders].argmax()]]

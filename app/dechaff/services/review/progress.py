@@ -10,10 +10,11 @@ from sqlalchemy import select
 
 from dechaff.cleaning.queue.progress import Forecast
 from dechaff.services.corpus.status import status_of
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review import effects
 from dechaff.services.shapes import COMMAND_LINE, Status
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.store import double_review
 from dechaff.store.database import AnyRow
 from dechaff.store.decisions import STATE, UNDONE

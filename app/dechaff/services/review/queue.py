@@ -13,11 +13,12 @@ from dechaff.cleaning.kinds import KINDS
 from dechaff.cleaning.queue import ordering
 from dechaff.cleaning.queue.contention import Contention
 from dechaff.errors import check_choice
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review.policies import note_order, policy_of
-from dechaff.services.review.targets import items_containing, of_rank, to_item
+from dechaff.services.review.targets import items_containing, of_item, to_item
 from dechaff.services.shapes import ORDERS, Filter, Item, Offer
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.store import decisions, double_review, leases
 from dechaff.util.arrays import Bools, Ints
 
@@ -51,13 +52,13 @@ def _skipped(view: View, db: Connection, user_id: int) -> Bools:
     if mine := [n for n, skip in view.skips.items() if skip.user_id == user_id]:
         rows, passages = decisions.items_of(db, mine), items.of_kind("passage")
         skipped[passages] = np.isin(items.lengths[passages], [row.length for row in rows if row.kind == "passage"])
-        skipped[list(_by_rank(view, {row.item_id: row for row in rows}))] = True
+        skipped[list(_by_item(view, {row.item_id: row for row in rows}))] = True
     return skipped
 
 
-def _by_rank(view: View, by_id: dict[int, Value]) -> dict[int, Value]:
+def _by_item(view: View, by_id: dict[int, Value]) -> dict[int, Value]:
     pairs = zip(view.items.find_all(list(by_id)), by_id.values(), strict=True)
-    return {rank: value for rank, value in pairs if rank is not None}
+    return {item_index: value for item_index, value in pairs if item_index is not None}
 
 
 def list_items(
@@ -73,8 +74,8 @@ def list_items(
     check_choice("order", order, ORDERS)
     with viewing(instance, corpus) as (view, db):
         eligible = view.open() & _matching(view, only)
-        ranks = ordering.best(view, order, eligible, offset + limit)[offset:]
-        found = [to_item(view, db, of_rank(view, rank)) for rank in ranks]
+        item_indices = ordering.best(view, order, eligible, offset + limit)[offset:]
+        found = [to_item(view, db, of_item(view, item_index)) for item_index in item_indices]
     if order == "leak":
         with instance.db.write() as db:
             note_order(db, view.corpus.id, order)
@@ -102,22 +103,22 @@ def next_item(
         note_order(db, view.corpus.id, order)
         doubling = policy_of(db, view.corpus.id).double_share
         awaiting = double_review.awaiting(db, view.corpus.id, labels=False) if doubling else []
-        seconds = _by_rank(view, {row.item_id: row.id for row in awaiting if row.user_id != user_id})
+        seconds = _by_item(view, {row.item_id: row.id for row in awaiting if row.user_id != user_id})
         now, wanting = time.time(), view.open()
         wanting[list(seconds)] = True
         wanting &= _matching(view, Filter(kind))
         shown = wanting & ~_skipped(view, db, user_id)
-        held = _by_rank(view, leases.of_others(db, view.corpus.id, user_id, now))
+        held = _by_item(view, leases.of_others(db, view.corpus.id, user_id, now))
 
         own = None if fresh else leases.held_by(db, view.corpus.id, user_id)
         wanted = [view.items.find(item_id) for item_id in (prefer, own) if item_id is not None]
         leases.release(db, view.corpus.id, user_id)
-        rank = _choose(view, order, shown.copy(), [r for r in [*wanted, *seconds] if r is not None], list(held))
-        if rank is None:
+        item_index = _choose(view, order, shown.copy(), [r for r in [*wanted, *seconds] if r is not None], list(held))
+        if item_index is None:
             wait = math.ceil(min(held.values()) - now) if shown.any() else None
             return Offer(None, wait, int(np.count_nonzero(wanting & ~shown)))
-        with view.lifted(seconds.get(rank)):
-            item = to_item(view, db, of_rank(view, rank))
+        with view.lifted(seconds.get(item_index)):
+            item = to_item(view, db, of_item(view, item_index))
         leases.take(db, view.corpus.id, user_id, item.id, now)
         return Offer(item)
 
@@ -125,23 +126,23 @@ def next_item(
 def _choose(view: View, order: str, free: Bools, wanted: list[int], held: list[int]) -> int | None:
     """Return an item that does not clash with the held ones: one of `wanted`, else the next that risks nothing."""
     free[held] = False
-    wanted = [rank for rank in wanted if free[rank]]
+    wanted = [item_index for item_index in wanted if free[item_index]]
     if not held:
         return next(iter(wanted or ordering.best(view, order, free, 1)), None)
     others = Contention(view.items, view.coverage, held, view.open())
-    if (rank := next(filterfalse(others.clashes, wanted), None)) is not None:
-        return rank
+    if (item_index := next(filterfalse(others.clashes, wanted), None)) is not None:
+        return item_index
     if (first := ordering.best(view, order, free, 1)) and others.is_apart(first[0]):
         return first[0]
-    for ranks in _in_batches(view, order, free):
-        riskless = filterfalse(others.puts_at_risk, ranks[others.out_of_risk(ranks)].tolist())
-        if (rank := next(filterfalse(others.clashes, chain(riskless, ranks.tolist())), None)) is not None:
-            return rank
+    for item_indices in _in_batches(view, order, free):
+        riskless = filterfalse(others.puts_at_risk, item_indices[others.out_of_risk(item_indices)].tolist())
+        if (item_index := next(filterfalse(others.clashes, chain(riskless, item_indices.tolist())), None)) is not None:
+            return item_index
     return None
 
 
 def _in_batches(view: View, order: str, free: Bools) -> Iterator[Ints]:
     size = _LOOK_AHEAD
-    while ranks := ordering.best(view, order, free, size):
-        yield np.array(ranks)
-        free[ranks], size = False, 2 * size
+    while item_indices := ordering.best(view, order, free, size):
+        yield np.array(item_indices)
+        free[item_indices], size = False, 2 * size

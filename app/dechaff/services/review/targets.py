@@ -11,8 +11,8 @@ from dechaff.cleaning.kinds import kind_named
 from dechaff.cleaning.kinds.copies import copies_ids
 from dechaff.cleaning.kinds.passage import selector_of, words_of
 from dechaff.errors import ConflictError, InputError, check_choice
-from dechaff.services.corpus.view import View
 from dechaff.services.shapes import Choice, Item, Occurrence
+from dechaff.services.view.view import View
 from dechaff.store import documents
 from dechaff.text.placeholders import literal_kinds, parse_passages, split_literal, with_literals
 from dechaff.text.tokens import EXTENTS
@@ -29,7 +29,7 @@ class Target:
     """Its occurrences as imported, in order, before any extent."""
     documents: Ints
     """By occurrence."""
-    rank: int | None = None
+    item_index: int | None = None
     extent: str = "passage"
     passage: tuple[str, ...] = ()
     """The words, literals among them, of a passage that is no item."""
@@ -49,22 +49,24 @@ class Target:
         """Return what finds it again in a rebuilt index."""
         if self.kind == "passage":
             return selector_of(self.passage or view.text.words_at(self.starts[0], self.stops[0]))
-        return "" if self.rank is None else view.items.selector(self.rank)
+        return "" if self.item_index is None else view.items.selector(self.item_index)
 
     def description(self, view: View) -> str | None:
         return None if (kind := kind_named(self.kind)).quotes_text else kind.describe(self.selector(view))
 
 
-def of_rank(view: View, rank: int) -> Target:
-    items, (starts, stops) = view.items, view.items.spans(rank)
+def of_item(view: View, item_index: int) -> Target:
+    items, (starts, stops) = view.items, view.items.spans(item_index)
     places = starts, stops, view.documents_at(starts)
-    return Target(items.kind(rank), int(items.ids[rank]), int(items.lengths[rank]), *places, rank)
+    return Target(
+        items.kind(item_index), int(items.ids[item_index]), int(items.lengths[item_index]), *places, item_index
+    )
 
 
 def open_among(view: View, wanted: Sequence[int]) -> list[Target]:
     """Return, once each, those of the items that are open. Refuse if none is."""
-    is_open, ranks = view.open(), map(view.rank, dict.fromkeys(wanted))
-    chosen = [of_rank(view, rank) for rank in ranks if is_open[rank]]
+    is_open, item_indices = view.open(), map(view.index_of, dict.fromkeys(wanted))
+    chosen = [of_item(view, item_index) for item_index in item_indices if is_open[item_index]]
     if not chosen:
         raise ConflictError("Other decisions have already settled these items.")
     return chosen
@@ -86,7 +88,7 @@ def resolve(view: View, choice: Choice) -> Target:
     elif choice.text is not None and choice.item is None:
         target = _of_words(view, _typed(view, choice.text))
     elif choice.item is not None and choice.text is None:
-        target = of_rank(view, view.rank(choice.item))
+        target = of_item(view, view.index_of(choice.item))
     else:
         raise InputError("Name either an item or the text of a passage.")
     if choice.extent not in kind_named(target.kind).extents:
@@ -95,7 +97,7 @@ def resolve(view: View, choice: Choice) -> Target:
 
 
 def items_containing(view: View, text: str) -> Bools:
-    """Mark, by rank, the items with an occurrence that contains a typed passage."""
+    """Mark, by item, the items with an occurrence that contains a typed passage."""
     items, words = view.items, _typed(view, text)
     if not words:
         return np.ones(len(items), bool)
@@ -103,9 +105,9 @@ def items_containing(view: View, text: str) -> Bools:
     containing = _contain(view, tokens, *items.samples())
     if tokens != words:
         # An item's occurrences have the same tokens, but not the same spellings.
-        ranks = np.flatnonzero(containing)
-        for first, last in batches(offsets(items.totals[ranks]), BLOCK):
-            some = ranks[first:last]
+        item_indices = np.flatnonzero(containing)
+        for first, last in batches(offsets(items.totals[item_indices]), BLOCK):
+            some = item_indices[first:last]
             found = _contain(view, words, *items.spans_of_all(some))
             containing[some] = np.logical_or.reduceat(found, offsets(items.totals[some])[:-1])
     return containing
@@ -124,7 +126,7 @@ def _selected(view: View, start: int, stop: int, item_id: int | None) -> tuple[s
     if not literal_kinds(words):
         return tuple(words)
     if item_id is not None:
-        item = words_of(of_rank(view, view.rank(item_id)).selector(view))
+        item = words_of(of_item(view, view.index_of(item_id)).selector(view))
         if (core := _without_punctuation(item)) and core in _without_punctuation(words):
             return tuple(words)
     return with_literals(words, list(view.searchable.searcher.spellings.at(np.arange(start, stop))))
@@ -144,8 +146,8 @@ def _of_words(view: View, words: tuple[str, ...]) -> Target:
     if not words:
         raise InputError("The passage is empty.")
     item_id = int(kind_named("passage").item_ids([selector_of(words)])[0])
-    if (rank := view.items.find(item_id)) is not None:
-        return of_rank(view, rank)
+    if (item_index := view.items.find(item_id)) is not None:
+        return of_item(view, item_index)
     starts = view.searchable.searcher.find_one(words)
     if not len(starts):
         raise InputError(f"That passage does not occur in {view.corpus.name}. It must begin and end with whole words.")
@@ -167,5 +169,10 @@ def to_item(view: View, db: Connection, target: Target) -> Item:
     (first,) = occurrence_texts(view, db, target, 0, 1)
     counts = target.length, len(target.starts), len(target.holders)
     return Item(
-        target.id, target.kind, first.text, *counts, view.gain(target.rank), view.current_labels.count(target.holders)
+        target.id,
+        target.kind,
+        first.text,
+        *counts,
+        view.gain(target.item_index),
+        view.current_labels.count(target.holders),
     )

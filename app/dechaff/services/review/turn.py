@@ -10,7 +10,6 @@ from dechaff.cleaning.kinds import kind_named
 from dechaff.cleaning.queue.hints import FEWEST, Described, Describer, Hint, hint
 from dechaff.cleaning.resolve import ResolvedDecision
 from dechaff.services.corpus.status import status
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review.card import context
 from dechaff.services.review.copy_diff import Group, compare
@@ -18,6 +17,8 @@ from dechaff.services.review.history import last_decision
 from dechaff.services.review.policies import is_doubled
 from dechaff.services.review.queue import next_item
 from dechaff.services.shapes import Choice, Context, Decision, Offer, Status
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.text.spans import without_stray_punctuation
 from dechaff.util.arrays import Ints
 
@@ -60,11 +61,11 @@ def _spans(view: View, placed: ResolvedDecision) -> tuple[Ints, Ints]:
     return (placed.ruling.starts, placed.ruling.stops) if placed.closes is None else view.items.spans(placed.closes)
 
 
-def _examples(view: View, kind: str, rank: int) -> list[int]:
+def _examples(view: View, kind: str, item_index: int) -> list[int]:
     ids = []
     for n in sorted(view.active, reverse=True):
         placed = view.active[n]
-        usable = placed.kind == kind and placed.ruling.action in _CODES and placed.closes != rank
+        usable = placed.kind == kind and placed.ruling.action in _CODES and placed.closes != item_index
         if usable and (placed.closes is not None or len(placed.ruling.starts)):
             ids.append(n)
             if len(ids) == REMEMBERED:
@@ -75,13 +76,13 @@ def _examples(view: View, kind: str, rank: int) -> list[int]:
 def suggest(instance: Instance, corpus: str, item_id: int) -> Suggestion | None:
     """Return None when unsure, and for an item that two people decide, whose opinions must be their own."""
     with viewing(instance, corpus) as (view, db):
-        rank = view.items.find(item_id)
-        if rank is None or len(ids := _examples(view, kind := view.items.kind(rank), rank)) < FEWEST:
+        item_index = view.items.find(item_id)
+        if item_index is None or len(ids := _examples(view, kind := view.items.kind(item_index), item_index)) < FEWEST:
             return None
         if is_doubled(db, view.corpus.id, item_id):
             return None
         memory = _memories.get(view) or _memories.setdefault(view, _Memory(view))
-        decided, item = memory.recall(view, kind, ids), memory.describer.describe([view.items.spans(rank)])
+        decided, item = memory.recall(view, kind, ids), memory.describer.describe([view.items.spans(item_index)])
         actions = np.array([_CODES[view.active[n].ruling.action] for n in ids])
         traits = decided.traits(view.coverage.noise, actions == _CODES[Action.NOISE])
         (own,) = item.traits(view.coverage.noise, np.zeros(1, bool))

@@ -10,11 +10,12 @@ from dechaff.cleaning.actions import Action
 from dechaff.cleaning.rule import Ruling
 from dechaff.errors import ForbiddenError, NotFoundError
 from dechaff.services.corpus import corpora
-from dechaff.services.corpus.corpora import Corpus
-from dechaff.services.corpus.view import View, viewing
 from dechaff.services.instance import Instance
 from dechaff.services.review import effects
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.store import double_review
+from dechaff.store.corpora import Corpus
 from dechaff.store.database import is_id
 from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, STATE, UNDONE, Event, events_of, switch
 from dechaff.store.double_review import Opinion

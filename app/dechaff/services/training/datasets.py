@@ -11,10 +11,10 @@ from dechaff.detect.copies.detect import find_copies
 from dechaff.learn.dataset import Dataset, Decision
 from dechaff.learn.encoders.catalog import find
 from dechaff.learn.encoders.encoder import encode
-from dechaff.services.corpus.corpora import Corpus
 from dechaff.services.corpus.indexing import index_folder
 from dechaff.services.corpus.snapshot import Snapshot
 from dechaff.services.instance import Instance
+from dechaff.store.corpora import Corpus
 from dechaff.store.decisions import ACTIVE, STATE
 from dechaff.store.tables import decisions
 from dechaff.text.tokens import Tokenized

@@ -15,16 +15,16 @@ from dechaff.learn.evaluation.names import interval_key
 from dechaff.learn.recipe import Recipe
 from dechaff.learn.registry import check_model
 from dechaff.services.corpus import corpora
-from dechaff.services.corpus.corpora import Corpus
 from dechaff.services.corpus.rules import redact_report, rules_of
 from dechaff.services.corpus.snapshot import snapshot_of
-from dechaff.services.corpus.view import viewing
 from dechaff.services.instance import Instance
 from dechaff.services.jobs import jobs
 from dechaff.services.shapes import COMMAND_LINE
+from dechaff.services.view.session import viewing
 from dechaff.store import reverts, tables
+from dechaff.store.corpora import Corpus
 from dechaff.store.database import AnyRow, is_id
-from dechaff.store.decisions import count_switched_since
+from dechaff.store.decisions import count_changed_since
 from dechaff.store.runs import add
 from dechaff.store.tables import runs, users
 from dechaff.util.progress import Progress, silent, stage
@@ -167,7 +167,7 @@ def changes_since(db: Connection, run: AnyRow) -> dict[str, int]:
     """Count what a run has not seen. `run` has the `id`, `corpus_id`, `revision` and `size` of its table."""
     size = db.execute(select(tables.corpora.c.size).filter_by(id=run.corpus_id)).scalar_one()
     added, removed = reverts.documents_since(db, run.corpus_id, run.id, run.size, size)
-    decided = count_switched_since(db, run.corpus_id, run.revision)
+    decided = count_changed_since(db, run.corpus_id, run.revision)
     return {"decisions_since": decided, "documents_since": added, "documents_removed_since": removed}
 
 

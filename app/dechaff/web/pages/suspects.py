@@ -3,10 +3,10 @@
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from dechaff.cleaning.assigned_labels import SUSPECT
 from dechaff.services.jobs import jobs
 from dechaff.services.labelling import suspects
 from dechaff.services.review import policies
+from dechaff.services.view.assigned_labels import SUSPECT
 from dechaff.web import params
 from dechaff.web.responses import latest_progress, nothing_now, progress_of
 from dechaff.web.security import current_instance, current_user

@@ -9,7 +9,8 @@ from weakref import WeakValueDictionary
 import psutil
 
 if TYPE_CHECKING:
-    from dechaff.services.corpus.view import View
+    from dechaff.services.view.view import View
+
 
 MAX_VIEWS = 100
 MAX_LARGE_VIEWS = 12

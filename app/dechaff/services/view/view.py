@@ -6,29 +6,26 @@ without talking to each other.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import cached_property, partial
+from contextlib import contextmanager
+from functools import cached_property
 
 import numpy as np
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection
 
 from dechaff.cleaning.actions import Action, Does
-from dechaff.cleaning.assigned_labels import AssignedLabels
 from dechaff.cleaning.coverage import Coverage, documents_of
 from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.kinds.base import Searchable
 from dechaff.cleaning.queue.item_table import ItemTable
 from dechaff.cleaning.queue.leaks import Leaks, find_leaks
 from dechaff.cleaning.resolve import ResolvedDecision, resolve_decisions, sparing
-from dechaff.errors import DechaffError, NotFoundError
-from dechaff.services.corpus.corpora import Corpus, find, require
-from dechaff.services.corpus.indexing import index_folder, repair
-from dechaff.services.instance import Instance
-from dechaff.store import decisions, documents, double_review
-from dechaff.store.database import AnyRow, Database
+from dechaff.errors import NotFoundError
+from dechaff.services.view.assigned_labels import AssignedLabels
+from dechaff.store import decisions, double_review
+from dechaff.store.corpora import Corpus
+from dechaff.store.database import AnyRow
 from dechaff.store.decisions import ACTIVE, DISPUTED
-from dechaff.store.index_files import DamagedIndexError, Index, Labels
-from dechaff.store.tables import corpora, switches
+from dechaff.store.index_files import Index, Labels
 from dechaff.text.placeholders import TextReader
 from dechaff.text.spans import Cuts
 from dechaff.util.arrays import Bools, Ints, join, run_starts
@@ -64,22 +61,22 @@ class View:
         self._leaks: tuple[Labels, Leaks] | None = None
         self._counted: tuple[Bools, Labels, dict[str, int]] | None = None
 
-    def rank(self, item_id: int) -> int:
-        rank = self.items.find(item_id)
-        if rank is None:
+    def index_of(self, item_id: int) -> int:
+        item_index = self.items.find(item_id)
+        if item_index is None:
             raise NotFoundError(f"{self.corpus.name} has no item {item_id}.")
-        return rank
+        return item_index
 
     def open(self) -> Bools:
-        """Mark, by rank, the items that still need a decision."""
+        """Mark, by item, the items that still need a decision."""
         return self._open.copy()
 
     def awaiting_on(self, db: Connection, item_id: int | None) -> AnyRow | None:
         """Return the opinion on an item that awaits a second. A corpus that never had one needs no query."""
         return double_review.awaiting_on(db, self.corpus.id, item_id) if self._doubling else None
 
-    def is_open(self, rank: int) -> bool:
-        return bool(self._open[rank])
+    def is_open(self, item_index: int) -> bool:
+        return bool(self._open[item_index])
 
     @cached_property
     def labelled(self) -> Bools:
@@ -101,11 +98,11 @@ class View:
             self._counted = remains, labels, {name: count for name, count in left if count}
         return self._counted[2]
 
-    def gain(self, rank: int | None) -> int | None:
-        if rank is None:
+    def gain(self, item_index: int | None) -> int | None:
+        if item_index is None:
             return None
-        self.items.work_out_gains(np.array([rank]))
-        return int(self.items.tallies.gains[rank])
+        self.items.work_out_gains(np.array([item_index]))
+        return int(self.items.tallies.gains[item_index])
 
     @property
     def current_labels(self) -> Labels:
@@ -154,12 +151,12 @@ class View:
 
     def catch_up(self, db: Connection) -> Effect:
         """Take in what was switched since the last time, in this very transaction too, and return what that did."""
-        switches = decisions.switched_since(db, self.corpus.id, self.revision)
-        if not switches:
+        events = decisions.events_since(db, self.corpus.id, self.revision)
+        if not events:
             return Effect()
-        self.revision = switches[-1].revision
-        self.given.follow(row for row in switches if row.action == Action.LABEL)
-        latest = {row.id: row for row in switches if row.action != Action.LABEL}
+        self.revision = events[-1].revision
+        self.given.follow(row for row in events if row.action == Action.LABEL)
+        latest = {row.id: row for row in events if row.action != Action.LABEL}
         return self._follow(latest) if latest else Effect()
 
     def _follow(self, latest: dict[int, AnyRow]) -> Effect:
@@ -193,80 +190,12 @@ class View:
             return Effect()
         self.changes += 1
         change = self.coverage.apply([placed.ruling for placed in adding], [placed.ruling for placed in lifting])
-        ranks = self.items.follow(change)
+        item_indices = self.items.follow(change)
         for some, sign in ((adding, 1), (lifting, -1)):
             closes = np.array(
                 [n for placed in some for n in (placed.closes, placed.settles) if n is not None], np.int64
             )
             np.add.at(self._closed, closes, sign)
-            ranks = join([ranks, closes])
-        self._open[ranks] = self.items.unsettled(ranks) & (self._closed[ranks] == 0)
+            item_indices = join([item_indices, closes])
+        self._open[item_indices] = self.items.unsettled(item_indices) & (self._closed[item_indices] == 0)
         return change.effect
-
-
-@contextmanager
-def viewing(
-    instance: Instance, name: str, *, write: bool = False, durable: bool = True
-) -> Iterator[tuple[View, Connection]]:
-    """Hold a corpus's view, current as of a transaction, with that transaction. Other threads wait: be brief.
-
-    Services that are called inside the block share both, so a request sees one state however many it calls.
-    """
-    with instance.views.hold(name):
-        if (
-            (db := instance.db.shared(write=write, durable=durable))
-            and (view := instance.views.get(name))
-            and view.db is db
-        ):
-            yield view, db
-            return
-        while True:
-            view, stored = None, None
-            try:
-                with instance.db.sharing(write=write, durable=durable) as db:
-                    view = instance.views.pop(name, None)
-                    if view is not None and view.corpus == find(db, name):
-                        # It is put back only if catching up succeeds, so that a half-changed view is never used.
-                        view.catch_up(db)
-                        instance.views[name], stored, view.db = view, view.revision, db
-                        yield view, db
-                        return
-            except BaseException:
-                if view is not None and view.revision != stored:
-                    # It has taken in switches that are now rolled back.
-                    instance.views.pop(name, None)
-                raise
-            _load(instance, name)
-
-
-def _read_texts(database: Database, corpus: Corpus, positions: list[int]) -> list[str]:
-    with database.read() as db:
-        require(db, corpus)
-        return documents.texts(db, corpus.id, positions)
-
-
-def _load(instance: Instance, name: str) -> None:
-    """Loading takes long, so it is done outside any transaction that would keep writers waiting."""
-    with instance.db.read() as db:
-        corpus = find(db, name)
-        try:
-            view = View(corpus, index_folder(instance, corpus).load(db), partial(_read_texts, instance.db, corpus))
-        except DamagedIndexError:
-            pass
-        else:
-            view.catch_up(db)
-            instance.views[name] = view
-            return
-    repair(instance, corpus)
-
-
-def warm_up(instance: Instance) -> None:
-    latest = select(func.max(switches.c.id)).where(switches.c.corpus_id == corpora.c.id).scalar_subquery()
-    query = select(corpora.c.name).where(corpora.c.generation > 0).order_by(latest.desc(), corpora.c.id.desc())
-    # Whatever goes wrong here goes wrong again in a request, which can tell someone.
-    with suppress(DechaffError):
-        with instance.db.read() as db:
-            name = db.scalar(query.limit(1))
-        if name is not None:
-            with viewing(instance, name) as (view, _):
-                view.items.passages.prepare()

@@ -1,0 +1,1 @@
+"""The cleaned view of a corpus, the cache of views, and holding one with a transaction."""
