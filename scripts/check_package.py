@@ -32,7 +32,7 @@ def try_demo(dechaff: Path, folder: Path) -> None:
         try:
             printed = json.loads(server.stdout.readline())
             assert browser.open(printed["link"]).url.endswith("/corpora/example/review")
-            assert browser.open(f"{printed['url']}/static/dechaff.css").read()
+            assert browser.open(f"{printed['url']}/static/css/dechaff.css").read()
         finally:
             server.terminate()
     subprocess.run(

@@ -39,7 +39,7 @@ def index(corpus: str) -> str:
 
 
 @bp.post("/queue/toll")
-def toll(corpus: str) -> dict[str, object]:
+def preview(corpus: str) -> dict[str, object]:
     """Say what a bulk decision would take: on these items, or with `exact` on every set of exact copies."""
     instance, body = current_instance(), params.body()
     if body.flag("exact"):

@@ -1,6 +1,6 @@
 // Choosing files and folders, by button or by dropping them. A chosen file is `{ path, file }`.
 
-import { make } from "./elements.js";
+import { make } from "../lib/elements.js";
 
 const LISTED = 6;
 

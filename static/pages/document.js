@@ -1,8 +1,8 @@
 // A document's page: deciding on selected text, and sparing the document from a decision.
 
-import { change, decide, say, undo } from "./changing.js";
-import { request } from "./http.js";
-import { bindPhrase } from "./phrase.js";
+import { change, decide, say, undo } from "../lib/changing.js";
+import { request } from "../lib/http.js";
+import { bindPhrase } from "../lib/phrase.js";
 import { TokenSelection } from "./selecting.js";
 
 const SETTLED_MS = 150;

@@ -1,7 +1,7 @@
 // The labelling page.
 
-import { LabelLoop } from "./label-loop.js";
-import { element } from "./review-screen.js";
+import { LabelLoop } from "../lib/label-loop.js";
+import { element } from "../lib/screen.js";
 
 const several = element("several");
 

@@ -1,6 +1,6 @@
 // The search page.
 
-import { bindPhrase } from "./phrase.js";
+import { bindPhrase } from "../lib/phrase.js";
 
 const panel = document.getElementById("phrase");
 if (panel) {

@@ -1,9 +1,9 @@
 // The review of likely wrong labels. A skip is no decision: it lasts as long as this page.
 
-import { request } from "./http.js";
-import { watchJob } from "./job.js";
-import { LabelLoop } from "./label-loop.js";
-import { element, showNote } from "./review-screen.js";
+import { request } from "../lib/http.js";
+import { watchJob } from "../lib/job.js";
+import { LabelLoop } from "../lib/label-loop.js";
+import { element, showNote } from "../lib/screen.js";
 
 const root = element("suspects");
 const skipped = [];
@@ -33,7 +33,7 @@ function bringBack() {
 }
 
 function refresh() {
-  loop.desk.attempt("Not started.", async () => {
+  loop.page.attempt("Not started.", async () => {
     await request(root.dataset.refresh, { method: "POST" });
     return () => loop.load();
   });

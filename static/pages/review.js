@@ -1,10 +1,10 @@
 // The review loop: show an item, save a decision, show the next. One request is under way at a time.
 
-import { confirmed, newKey, previewedExact, sendDecision, undoDecision } from "./confirming.js";
-import { Desk } from "./desk.js";
-import { request } from "./http.js";
-import { recall, remember } from "./preferences.js";
-import { announce, element, show, showNote } from "./review-screen.js";
+import { confirmed, newKey, previewedExact, sendDecision, undoDecision } from "../lib/confirming.js";
+import { AnnotationPage } from "../lib/annotation.js";
+import { request } from "../lib/http.js";
+import { recall, remember } from "../lib/preferences.js";
+import { announce, element, show, showNote } from "../lib/screen.js";
 import { Span } from "./review-span.js";
 
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
@@ -27,7 +27,7 @@ const spanWanted = () => JSON.stringify(span?.fields ?? null);
 /** Show the next item. `outcome` says what led here; `note` is shown as well as spoken. */
 function load({ query = {}, outcome = "", note = "", missed = "", poll = false } = {}) {
   if (!poll) stage = null;
-  return desk.attempt(`${outcome} The next item could not be loaded.`, async () => {
+  return page.attempt(`${outcome} The next item could not be loaded.`, async () => {
     const answer = await request(urls.next, { method: "POST", body: { order, kind: kinds.value, ...query } });
     if (missed && String(answer.item) !== query.prefer) note = missed;
     if (answer.html !== stage?.html) {
@@ -40,16 +40,16 @@ function load({ query = {}, outcome = "", note = "", missed = "", poll = false }
     span = stage.span && new Span(stage.span);
     spanShown = spanWanted();
     showing = newKey();
-    if (stage.item !== null) desk.asked();
-    else desk.wait(stage.retry_after === null ? null : () => load({ poll: true }));
+    if (stage.item !== null) page.asked();
+    else page.wait(stage.retry_after === null ? null : () => load({ poll: true }));
   });
 }
 
 /** Change the span, and show its counts. Presses that come meanwhile add up, and are shown next. */
 function adjust(change) {
-  if (!stage || !span || (desk.busy && !adjusting)) return;
+  if (!stage || !span || (page.busy && !adjusting)) return;
   change();
-  desk.attempt("The counts could not be updated.", async () => {
+  page.attempt("The counts could not be updated.", async () => {
     adjusting = true;
     try {
       for (let wanted; span && (wanted = spanWanted()) !== spanShown; spanShown = wanted) {
@@ -67,7 +67,7 @@ function adjust(change) {
 }
 
 function trim() {
-  if (!desk.busy && stage?.trimmed) adjust(() => ([span.start, span.stop] = stage.trimmed));
+  if (!page.busy && stage?.trimmed) adjust(() => ([span.start, span.stop] = stage.trimmed));
 }
 
 /** `agree` asks what must be asked, and returns the body to send or null. The outcome is spoken, or `shown` too. */
@@ -78,13 +78,13 @@ function save(url, agree, shown = false) {
     return (receipt = body && (await sendDecision(url, body)));
   };
   const saved = () => ({ [shown ? "note" : "outcome"]: receipt.message ?? "Saved." });
-  desk.save(send, (refusal) => load(refusal ?? saved()));
+  page.save(send, (refusal) => load(refusal ?? saved()));
 }
 
 const tickedKeeper = () => root.querySelector("input[name=keeper]:checked")?.value;
 
 function decide({ action, ask, documents }) {
-  if (stage?.item == null || !desk.seen || spanShown !== spanWanted()) return;
+  if (stage?.item == null || !page.seen || spanShown !== spanWanted()) return;
   const body = { item: stage.item, action, key: `${showing}-${action}`, at_most: documents, ...span?.fieldsFor(action) };
   if (action === "keep-one") body.keeper = tickedKeeper();
   save(urls.decisions, async () => (!ask || (await confirmed("Leave no text?", ask, "Empty them"))) && body);
@@ -98,14 +98,14 @@ function keepOneOfEach() {
 function undo() {
   const last = stage?.last;
   if (!last) return;
-  desk.attempt("Not undone.", async () => {
+  page.attempt("Not undone.", async () => {
     const note = await undoDecision(urls.decisions, last.id);
     return () => load({ query: { prefer: last.item }, note });
   });
 }
 
 function unskip() {
-  desk.attempt("Not brought back.", async () => {
+  page.attempt("Not brought back.", async () => {
     await request(urls.unskip, { method: "POST" });
     return () => load({ outcome: "Skipped items are back." });
   });
@@ -118,7 +118,7 @@ function showOrder() {
 }
 
 async function setOrder(chosen) {
-  if (desk.busy) return;
+  if (page.busy) return;
   if (chosen === "leak" && !leakUsed) {
     const why = "It shows you labels from every fold. From now on, every report on this corpus will mention that it was used.";
     if (!(leakUsed = await confirmed("Use the order of label leaks?", why, "Use it"))) return;
@@ -136,7 +136,7 @@ function nextOrder() {
 }
 
 function setKind(index) {
-  if (desk.busy) return;
+  if (page.busy) return;
   kinds.selectedIndex = index % kinds.length;
   load({ query: { fresh: true }, outcome: `${kinds.selectedOptions[0].text}.` });
 }
@@ -151,7 +151,7 @@ const commands = {
   "all-kinds": () => setKind(0),
   "keep-one-of-each": keepOneOfEach,
 };
-const desk = new Desk(root, commands, { o: nextOrder, f: () => setKind(kinds.selectedIndex + 1), e: () => adjust(() => span.reachFurther()) });
+const page = new AnnotationPage(root, commands, { o: nextOrder, f: () => setKind(kinds.selectedIndex + 1), e: () => adjust(() => span.reachFurther()) });
 root.addEventListener("click", (event) => {
   const data = event.target.closest("button")?.dataset ?? {};
   if (data.action) decide(data);
@@ -171,7 +171,7 @@ document.addEventListener("keydown", (event) => {
   // A radio button takes no letters, so the shortcuts may have them: choose a keeper, then press K.
   if (event.target.type === "radio" && /^\S$/.test(event.key)) root.dispatchEvent(new KeyboardEvent("keydown", event));
   const by = ARROWS[event.key];
-  if (!by || !span || !desk.takesKeys || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!by || !span || !page.takesKeys || event.altKey || event.ctrlKey || event.metaKey) return;
   if (event.target.closest("select, dialog")) return;
   event.preventDefault();
   adjust(() => span.move(event.shiftKey ? "start" : "stop", by));

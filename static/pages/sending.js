@@ -1,7 +1,7 @@
 // The server's copy of the chosen files.
 
 import { formatBytes, sizeOf } from "./choosing.js";
-import { RequestError, csrfToken, request } from "./http.js";
+import { RequestError, csrfToken, request } from "../lib/http.js";
 
 // The server reads at most 1,000 parts of a request, and holds the small ones in memory.
 const BATCH_FILES = 400;

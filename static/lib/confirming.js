@@ -31,13 +31,13 @@ export async function undoDecision(decisionsUrl, id) {
 }
 
 /** Ask what a batch would take, and show that. After a yes, return `body` bound to take no more; after a no, null. */
-export async function previewed(tollUrl, body, title, yes) {
-  const toll = await request(tollUrl, { method: "POST", body });
-  return (await confirmed(title, toll.text, yes)) ? { ...body, at_most: toll.documents } : null;
+export async function previewed(previewUrl, body, title, yes) {
+  const preview = await request(previewUrl, { method: "POST", body });
+  return (await confirmed(title, preview.text, yes)) ? { ...body, at_most: preview.documents } : null;
 }
 
 export const previewedExact = (button, body) =>
-  previewed(button.dataset.toll, { ...body, exact: true }, `${button.textContent}?`, "Keep one of each");
+  previewed(button.dataset.preview, { ...body, exact: true }, `${button.textContent}?`, "Keep one of each");
 
 /** Name one showing of something, so that a decision on it that is sent again counts once. */
 export function newKey() {

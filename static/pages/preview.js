@@ -1,6 +1,6 @@
 // The import page's preview: the first documents, and the lists that change how the files are read.
 
-import { make } from "./elements.js";
+import { make } from "../lib/elements.js";
 
 const $ = (id) => document.getElementById(id);
 const ROLES = ["text", "label", "id", "fold", "verdict"];

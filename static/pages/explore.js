@@ -1,8 +1,8 @@
 // The Explore page: the map, and the panel that says what lies near a document, a word or a pasted text.
 
-import { make } from "./elements.js";
+import { make } from "../lib/elements.js";
 import { DocumentMap } from "./explore-map.js";
-import { request } from "./http.js";
+import { request } from "../lib/http.js";
 
 const byId = (id) => document.getElementById(id);
 const root = byId("explore");

@@ -1,10 +1,10 @@
 // The loop of a page that gives labels: show a document, save its labels, show the next. One request is under way at a time.
 
 import { newKey } from "./confirming.js";
-import { Desk } from "./desk.js";
+import { AnnotationPage } from "./annotation.js";
 import { request } from "./http.js";
 import { Picker } from "./label-picker.js";
-import { announce, element, show, showNote } from "./review-screen.js";
+import { announce, element, show, showNote } from "./screen.js";
 
 const JOB_POLL_MS = 500;
 
@@ -14,7 +14,7 @@ export class LabelLoop {
   /** Sent with every request for a document. */
   query = {};
   picker = new Picker((labels) => this.give(labels));
-  desk;
+  page;
   #root;
   #page;
   #showing = ""; // Names this showing of the document, so that an answer sent again has the same key.
@@ -27,7 +27,7 @@ export class LabelLoop {
     this.#root = root;
     this.#page = page;
     const commands = { undo: () => this.undo(), save: () => this.picker.save(), ...page.commands };
-    this.desk = new Desk(root, commands, { "/": () => element("find").focus() });
+    this.page = new AnnotationPage(root, commands, { "/": () => element("find").focus() });
     document.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && !event.repeat && !event.target.closest("a, button, dialog")) (page.enter ?? commands.save)();
     });
@@ -35,24 +35,24 @@ export class LabelLoop {
 
   /** Whether there is a document to answer on, and it has been on screen long enough. */
   get ready() {
-    return Boolean(this.stage?.question) && this.desk.seen && !this.desk.busy;
+    return Boolean(this.stage?.question) && this.page.seen && !this.page.busy;
   }
 
   /** Whether nothing is under way, nor has failed to load. */
   get idle() {
-    return Boolean(this.stage) && !this.desk.busy;
+    return Boolean(this.stage) && !this.page.busy;
   }
 
   /** Show the next document. `outcome` says what led here; `note` is shown as well as spoken. */
   load({ query = {}, outcome = "", note = "", poll = false } = {}) {
     if (!poll) this.stage = null;
-    return this.desk.attempt(`${outcome} The next document could not be loaded.`, async () => {
+    return this.page.attempt(`${outcome} The next document could not be loaded.`, async () => {
       const stage = await request(this.#root.dataset.next, { method: "POST", body: { ...this.query, ...query } });
       if (stage.html !== this.stage?.html) this.#present(stage, outcome, note);
       [this.stage, this.#showing] = [stage, newKey()];
       // With nothing to ask, look again: a lease may lapse, and a fit may still be running.
-      if (stage.question) this.desk.asked();
-      else this.desk.wait(() => this.load({ poll: true }), stage.running ? JOB_POLL_MS : undefined);
+      if (stage.question) this.page.asked();
+      else this.page.wait(() => this.load({ poll: true }), stage.running ? JOB_POLL_MS : undefined);
     });
   }
 
@@ -66,14 +66,14 @@ export class LabelLoop {
       this.#page.saved?.();
       return true;
     };
-    this.desk.save(send, (what) => this.load(what), { outcome: `Saved: ${labels.join(", ") || "cannot tell"}.` });
+    this.page.save(send, (what) => this.load(what), { outcome: `Saved: ${labels.join(", ") || "cannot tell"}.` });
     return true;
   }
 
   undo() {
     const last = this.stage?.last;
     if (!last) return;
-    this.desk.attempt("Not undone.", async () => {
+    this.page.attempt("Not undone.", async () => {
       await request(`${this.#root.dataset.decisions}/${last.id}`, { method: "DELETE" });
       return () => this.load({ query: { prefer: last.document }, note: "Undone." });
     });

@@ -1,7 +1,7 @@
 // The labels to choose from: a key for each, a box to find or add one, and ticks where a document has several.
 
 import { make } from "./elements.js";
-import { element } from "./review-screen.js";
+import { element } from "./screen.js";
 
 const MOST_MATCHES = 32;
 const FEW = 8;

@@ -1,16 +1,16 @@
-// What the review, labelling and suspects pages share: the behaviour of templates/desk/frame.html.
+// What the review, labelling and suspects pages share: the behaviour of templates/annotation/frame.html.
 
 import { renewToken } from "./http.js";
 import { bindKeys } from "./keys.js";
 import { recall, remember } from "./preferences.js";
-import { element, hideProblem, showProblem } from "./review-screen.js";
+import { element, hideProblem, showProblem } from "./screen.js";
 
 // Nobody reads this quickly: a press that comes sooner was meant for what stood there before.
 const SEEN_AFTER_MS = 300;
 const POLL_MS = 3000;
 
 /** Runs a page's steps one at a time, and knows when what it shows may be answered. */
-export class Desk {
+export class AnnotationPage {
   /** Whether a step is under way. */
   busy = false;
   /** Whether what is on screen has been there long enough to be read. */

@@ -2,8 +2,8 @@
 // After a refusal the form is as it was, to try again.
 
 import { Selection } from "./choosing.js";
-import { request } from "./http.js";
-import { watchJob } from "./job.js";
+import { request } from "../lib/http.js";
+import { watchJob } from "../lib/job.js";
 import { clearPreview, inPageWords, readingChoices, showPreview } from "./preview.js";
 import { Upload } from "./sending.js";
 

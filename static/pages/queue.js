@@ -1,7 +1,7 @@
 // The list of open items: ticking them, and deciding on several at once.
 
-import { change, decide } from "./changing.js";
-import { previewed, previewedExact } from "./confirming.js";
+import { change, decide } from "../lib/changing.js";
+import { previewed, previewedExact } from "../lib/confirming.js";
 
 const list = document.getElementById("queue");
 const all = document.getElementById("all");
@@ -29,7 +29,7 @@ function decideTicked(button) {
   const what = body.items.length === 1 ? "1 item" : `${body.items.length} items`;
   change(async () => {
     if (["relevant", "ignore"].includes(body.action)) return decide(null, body);
-    const agreed = await previewed(list.dataset.toll, body, `${name} for ${what}?`, name);
+    const agreed = await previewed(list.dataset.preview, body, `${name} for ${what}?`, name);
     return agreed && decide(null, agreed);
   });
 }
