@@ -8,12 +8,12 @@ from contextvars import ContextVar
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import orjson
+import sqlalchemy
 from sqlalchemy import (
     URL,
-    Connection,
     ExceptionContext,
     Integer,
     NullPool,
@@ -50,6 +50,8 @@ _FAULTS = {
 
 _VALUES = select(column("value", Integer))
 
+Connection: TypeAlias = sqlalchemy.Connection
+"""An open transaction. Services hand it to the store's functions, and run no SQL on it themselves."""
 AnyRow = Row[*tuple[Any, ...]]
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 import numpy as np
-from sqlalchemy import Connection
 
 from dechaff.cleaning.actions import Does
 from dechaff.errors import NotFoundError, check_choice
@@ -12,6 +11,7 @@ from dechaff.services.shapes import Cut, DocumentRow, DocumentView, Piece
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import documents, double_review
+from dechaff.store.database import Connection
 from dechaff.store.index_files import Labels
 from dechaff.text.spans import cut
 from dechaff.util.arrays import locate, merge_spans

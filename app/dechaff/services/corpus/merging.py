@@ -9,7 +9,6 @@ from itertools import count
 
 import numpy as np
 import orjson
-from sqlalchemy import Connection
 
 from dechaff.errors import InputError
 from dechaff.formats.document import Document, Label, Scalar, label_names
@@ -19,7 +18,7 @@ from dechaff.formats.tables.labels import label_counts_sentence
 from dechaff.formats.writers.rows import set_aside
 from dechaff.store import documents, imports
 from dechaff.store.corpora import Corpus
-from dechaff.store.database import to_json
+from dechaff.store.database import Connection, to_json
 from dechaff.store.index_files import Labels
 from dechaff.text.standard import fold
 from dechaff.util.arrays import Ints

@@ -8,13 +8,12 @@ from hashlib import blake2b
 from operator import itemgetter
 from typing import TypeVar
 
-from sqlalchemy import Connection
-
 from dechaff.formats.document import Document
 from dechaff.formats.memory_estimate import MemoryEstimate, needed, text_bytes
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.summary import ReadSummary
 from dechaff.store import imports
+from dechaff.store.database import Connection
 from dechaff.util.plural import counted
 
 T = TypeVar("T")

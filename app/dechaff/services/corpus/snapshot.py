@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from sqlalchemy import Connection
 
 from dechaff.cleaning.actions import Action
 from dechaff.cleaning.effect import Effect
@@ -24,7 +23,7 @@ from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import documents
 from dechaff.store.corpora import Corpus
-from dechaff.store.database import AnyRow
+from dechaff.store.database import AnyRow, Connection
 from dechaff.store.index_files import Labels
 from dechaff.text.spans import Cuts
 from dechaff.text.tokens import TokenSpans

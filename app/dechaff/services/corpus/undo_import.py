@@ -8,7 +8,6 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection
 
 from dechaff.cleaning.actions import Action
 from dechaff.cleaning.keepers import Keepers
@@ -24,6 +23,7 @@ from dechaff.services.jobs import jobs
 from dechaff.services.view.session import viewing
 from dechaff.store import documents, double_review, imports, reverts
 from dechaff.store.corpora import Corpus
+from dechaff.store.database import Connection
 from dechaff.store.decisions import ACTIVE, DISPUTED, NO_ITEM
 from dechaff.util.arrays import Ints
 from dechaff.util.plural import counted

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from sqlalchemy import Connection
 
 from dechaff.learn.random_sample import Draw, in_turn, refit_after
 from dechaff.services.corpus import indexing
@@ -23,6 +22,7 @@ from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import double_review, leases
 from dechaff.store.corpora import Corpus
+from dechaff.store.database import Connection
 from dechaff.store.decisions import count_changed_since
 from dechaff.util.arrays import Bools, Ints
 from dechaff.util.files import read_checked, write_checked

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from sqlalchemy import Connection
 
 from dechaff.errors import ConflictError, InputError, check_choice
 from dechaff.services.corpus.documents import labels_of, position_of
@@ -19,6 +18,7 @@ from dechaff.services.view.assigned_labels import SUSPECT
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import documents, double_review, leases
+from dechaff.store.database import Connection
 from dechaff.store.decisions import NewDecision
 from dechaff.text.standard import fold
 

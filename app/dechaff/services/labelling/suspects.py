@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import Connection
-
 from dechaff.services.corpus import corpora, indexing
 from dechaff.services.corpus.documents import cleaned_document
 from dechaff.services.corpus.snapshot import take_snapshot
@@ -21,6 +19,7 @@ from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import documents, double_review, leases
 from dechaff.store.corpora import Corpus
+from dechaff.store.database import Connection
 from dechaff.store.decisions import count_changed_since
 from dechaff.text.spans import Marks, find_words
 from dechaff.util.files import read_checked, write_checked

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
-from sqlalchemy import Connection
 
 from dechaff.cleaning.actions import TAKING, Action, Does
 from dechaff.cleaning.effect import Effect
@@ -16,6 +15,7 @@ from dechaff.services.shapes import Choice, Context, Excerpt, Occurrence, Piece,
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import documents, double_review
+from dechaff.store.database import Connection
 from dechaff.util.arrays import Ints, run_starts
 
 _SURROUNDING_TOKENS = 30

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import Connection
-
 from dechaff.cleaning.actions import ACTIONS, RULE_ACTIONS, Action, Does
 from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.rule import Ruling
@@ -19,6 +17,7 @@ from dechaff.services.shapes import Choice, Preview, Receipt
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import decisions, leases
+from dechaff.store.database import Connection
 from dechaff.store.decisions import NewDecision
 from dechaff.store.double_review import reconcile
 from dechaff.util.arrays import locate

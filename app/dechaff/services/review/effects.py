@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from sqlalchemy import Connection
 
 from dechaff.cleaning.actions import Action, Does
 from dechaff.cleaning.effect import Effect
@@ -15,6 +14,7 @@ from dechaff.services.review.targets import Target
 from dechaff.services.shapes import Decision
 from dechaff.services.view.view import View
 from dechaff.store import documents, double_review
+from dechaff.store.database import Connection
 from dechaff.util.arrays import distinct, locate
 from dechaff.util.plural import with_and
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from sqlalchemy import Connection
 
 from dechaff.cleaning.actions import Action, Does
 from dechaff.cleaning.rule import CHOSEN, SUGGESTED, Ruling
@@ -15,6 +14,7 @@ from dechaff.services.review import double_review, effects
 from dechaff.services.review.targets import Target
 from dechaff.services.view.view import View
 from dechaff.store import documents
+from dechaff.store.database import Connection
 from dechaff.util.arrays import Bools, Ints, batches, offsets, run_starts
 from dechaff.util.plural import counted
 

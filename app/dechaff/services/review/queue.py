@@ -7,7 +7,6 @@ from itertools import chain, filterfalse
 from typing import TypeVar
 
 import numpy as np
-from sqlalchemy import Connection
 
 from dechaff.cleaning.kinds import KINDS
 from dechaff.cleaning.queue import ordering
@@ -20,6 +19,7 @@ from dechaff.services.shapes import ORDERS, Filter, Item, Offer
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import decisions, double_review, leases
+from dechaff.store.database import Connection
 from dechaff.util.arrays import Bools, Ints
 
 Value = TypeVar("Value")

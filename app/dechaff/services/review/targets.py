@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from sqlalchemy import Connection
 
 from dechaff.cleaning.kinds import kind_named
 from dechaff.cleaning.kinds.copies import copies_ids
@@ -14,6 +13,7 @@ from dechaff.errors import ConflictError, InputError, check_choice
 from dechaff.services.shapes import Choice, Item, Occurrence
 from dechaff.services.view.view import View
 from dechaff.store import documents
+from dechaff.store.database import Connection
 from dechaff.text.placeholders import literal_kinds, parse_passages, split_literal, with_literals
 from dechaff.text.tokens import EXTENTS
 from dechaff.util.arrays import BLOCK, Bools, Ints, batches, in_order, locate, offsets, run_starts

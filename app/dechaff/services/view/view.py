@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from functools import cached_property
 
 import numpy as np
-from sqlalchemy import Connection
 
 from dechaff.cleaning.actions import Action, Does
 from dechaff.cleaning.coverage import Coverage, documents_of
@@ -23,7 +22,7 @@ from dechaff.errors import NotFoundError
 from dechaff.services.view.assigned_labels import AssignedLabels
 from dechaff.store import decisions, double_review
 from dechaff.store.corpora import Corpus
-from dechaff.store.database import AnyRow
+from dechaff.store.database import AnyRow, Connection
 from dechaff.store.decisions import ACTIVE, DISPUTED
 from dechaff.store.index_files import Index, Labels
 from dechaff.text.placeholders import TextReader
