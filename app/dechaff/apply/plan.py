@@ -14,8 +14,8 @@ from dechaff.formats.decoding import TextFile
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.readers import jsonl
 from dechaff.formats.readers.jsonl import SPLITTABLE, Piece, PieceReader
-from dechaff.formats.reading import show_to_peers, survey
-from dechaff.formats.registry import JSONL, Format, kind_of
+from dechaff.formats.reading import kind_of, show_to_peers, survey
+from dechaff.formats.registry import JSONL, Format
 from dechaff.formats.sources.source import Source
 from dechaff.formats.summary import ReadSummary, Table
 from dechaff.formats.tables.columns import ROLES

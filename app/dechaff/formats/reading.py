@@ -1,15 +1,39 @@
 """The one way in: paths to documents, whatever their format."""
 
+import re
 from collections.abc import Callable, Container, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from functools import partial
+from functools import cache, partial
+from importlib import import_module
 from pathlib import Path
 
 from dechaff.errors import InputError
 from dechaff.formats import limits
+from dechaff.formats.decoding import first_lines
 from dechaff.formats.document import Document
 from dechaff.formats.options import ReadOptions
-from dechaff.formats.registry import DELIMITED, FILE, LINES, MAILBOX, PARQUET, WHOLE_FILE, WORKBOOK, Format, kind_of
+from dechaff.formats.registry import (
+    BY_SUFFIX,
+    DELIMITED,
+    FASTTEXT_LABEL,
+    FEW_FILES,
+    FILE,
+    JSON,
+    JSONL,
+    JSONL_SUFFIXES,
+    LINES,
+    MAILBOX,
+    MAILBOX_LINE,
+    MIN_RECORDS,
+    PARQUET,
+    TEXT_SUFFIXES,
+    WARC,
+    WHOLE_FILE,
+    WORKBOOK,
+    Format,
+    are_objects,
+    table_kind,
+)
 from dechaff.formats.sources.layout import split_sides
 from dechaff.formats.sources.source import Source, find_sources
 from dechaff.formats.sources.tree import unreadable
@@ -18,6 +42,13 @@ from dechaff.formats.tables.columns import ROLES
 from dechaff.formats.tables.schema import NoTextError, Peers
 from dechaff.util.files import digest_of
 from dechaff.util.progress import Progress, silent, stage
+
+Reader = Callable[[Source, ReadOptions, ReadSummary, Progress], Iterator[Document]]
+
+_LONG_BYTES = 1 << 16
+_HUGE_BYTES = 1 << 20
+_DATA_NAME = re.compile(r"(?:^|[/.])(?:train|test|dev|valid|val)(?:\.txt)?$", re.IGNORECASE)
+_ARRAY_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[\s*\{")
 
 
 def read_documents(
@@ -92,7 +123,7 @@ def survey(files: Iterable[tuple[Source, Format | None]], show: Callable[[Source
 
 def show_to_peers(source: Source, kind: Format, options: ReadOptions, progress: Progress = silent) -> None:
     """Read a table up to its first document, by when it has given `source.peers` its header and a sample."""
-    next(kind.read(source, options, ReadSummary(), progress), None)
+    next(_reader(kind.module)(source, options, ReadSummary(), progress), None)
 
 
 def _kinds(sources: list[Source], options: ReadOptions) -> Iterator[tuple[Source, Format | None]]:
@@ -116,7 +147,7 @@ def read_source(
         elif _is_new(source, kind, summary, known):
             if kind.many_records and source.name in source.neighbours.plain:
                 source.fold = source.fold or split_sides(source.neighbours.plain).get(source.name)
-            yield from placed(kind.read(source, options, summary, progress), source, options, summary)
+            yield from placed(_reader(kind.module)(source, options, summary, progress), source, options, summary)
     except NoTextError as error:
         summary.skip(source.name, str(error))
         summary.digests.popitem()  # It can still be imported by itself.
@@ -162,3 +193,79 @@ def _is_new(source: Source, kind: Format, summary: ReadSummary, known: Container
         summary.digests[digest] = source.name
         return True
     return False
+
+
+@cache
+def _reader(module: str) -> Reader:
+    return import_module(f"dechaff.formats.readers.{module}").read
+
+
+def kind_of(source: Source, options: ReadOptions) -> Format | None:
+    """Return how to read a file, or None if dechaff does not. A known extension decides, else the file's start."""
+    if source.listed is not None:
+        return Format("manifest", many_records=False)
+    if source.suffix in JSONL_SUFFIXES and _starts_array(source):
+        return JSON
+    if source.suffix == ".json" and are_objects(_filled(first_lines(source.path, options.encoding))):
+        return JSONL
+    if source.suffix in BY_SUFFIX and not (options.delimiter and source.suffix in TEXT_SUFFIXES):
+        return BY_SUFFIX[source.suffix]
+    if source.name.rpartition("/")[2] == "mbox":
+        return MAILBOX
+    return _kind_of_plain_text(source, options)
+
+
+def _kind_of_plain_text(source: Source, options: ReadOptions) -> Format:
+    """Among many files, one of ordinary size is a document, whatever it looks like."""
+    delimiter = (options.delimiter or "").lower()
+    unknown = source.top and source.suffix not in TEXT_SUFFIXES
+    few = source.named or source.neighbours.total <= FEW_FILES
+    if delimiter == WHOLE_FILE or not (delimiter or unknown or few or source.size > _LONG_BYTES):
+        return FILE
+    start = first_lines(source.path, options.encoding)
+    if not (lines := _filled(start)[:50]):
+        return FILE
+    if source.named and MAILBOX_LINE.match(lines[0].encode()):
+        return MAILBOX
+    if re.fullmatch(r"WARC/[\d.]+", lines[0]):
+        return WARC
+    prefixed = sum(line.lstrip().startswith(FASTTEXT_LABEL) or FASTTEXT_LABEL in line.split()[-1] for line in lines)
+    if delimiter == "none" or (not delimiter and 2 * prefixed > len(lines)):
+        return LINES
+    if delimiter:
+        return DELIMITED
+    if source.name in source.neighbours.label_lists.values():
+        return LINES
+    if (kind := table_kind(lines, options.text_column)) and (
+        source.named or unknown or source.size > _LONG_BYTES or source.neighbours.mostly_tables
+    ):
+        return kind
+    return LINES if _may_be_records(source, start) else FILE
+
+
+def _may_be_records(source: Source, start: list[str]) -> bool:
+    """Tell whether a file has too many lines, with no paragraphs or margin, to pass for one document unasked.
+
+    The more plain files there are, the likelier that each is a document with a sentence on each line.
+    """
+    lines = _filled(start)
+    longest = max(map(len, lines))
+    wrapped = longest <= 100 and 4 * sum(
+        len(line) > longest - 15 and line[-1] not in ".!?" for line in lines
+    ) > 3 * len(lines)
+    if wrapped or 5 * len(lines) < 4 * len(start):
+        return False
+    neighbours = source.neighbours
+    files = len(neighbours.plain) - len(neighbours.label_lists) if neighbours.plain else neighbours.total
+    least = MIN_RECORDS * (1 if _DATA_NAME.search(source.name) else files**3)
+    read = sum(len(line.encode()) + 1 for line in start)
+    return len(lines) * max(source.size // read, 1) >= least or (source.size > _HUGE_BYTES and len(lines) > 1)
+
+
+def _filled(lines: list[str]) -> list[str]:
+    return [line for line in lines if line.strip()]
+
+
+def _starts_array(source: Source) -> bool:
+    with source.path.open("rb") as file:
+        return bool(_ARRAY_START.match(file.read(256)))
