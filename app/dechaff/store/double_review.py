@@ -1,7 +1,7 @@
 """Opinions: decisions that are compared with others on the same question, and apply only while they agree.
 
-A question is an item, or one asking of a document's labels. Decisions made under double review are opinions from the
-start, and are marked `double`. Any other decision becomes one if it is ever disputed.
+Decisions made under double review are opinions from the start, and are marked `double`. Any other decision becomes one
+if it is ever disputed.
 """
 
 from collections.abc import Iterable
@@ -10,12 +10,10 @@ from dataclasses import dataclass
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    FromClause,
     Integer,
     Select,
     and_,
     bindparam,
-    case,
     exists,
     func,
     or_,
@@ -24,47 +22,37 @@ from sqlalchemy import (
     union_all,
 )
 
-from dechaff.cleaning.actions import Action
 from dechaff.store.database import AnyRow, listed, to_json, values_in
-from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, STATE, UNDONE, USER_NAME, state_of, switch
+from dechaff.store.decisions import (
+    ACTIVE,
+    DISPUTED,
+    OTHER,
+    OVERRULED,
+    QUESTION,
+    SAME_DOCUMENT,
+    SAME_QUESTION,
+    SETTLED,
+    STATE,
+    UNDONE,
+    USER_NAME,
+    first_of,
+    item_of,
+    on_item,
+    state_of,
+    switch,
+)
 from dechaff.store.tables import decision_events, decisions, policies, users
 
-_c, _other = decisions.c, decisions.alias()
-_Number = ColumnElement[int]
-
-
-def _first(table: FromClause) -> _Number:
-    return func.coalesce(table.c.about, table.c.id)
-
-
-def _item(table: FromClause) -> _Number:
-    """The item that was decided on, even if its passage was shortened or extended first."""
-    return func.coalesce(table.c.settles, table.c.item_id)
-
-
-def _on_item(table: FromClause, corpus_id: _Number, item_id: _Number) -> list[ColumnElement[bool]]:
-    """Return the two ways in which `_item` can be this one, each in terms that an index serves."""
-    c = table.c
-    ways = and_(c.double.in_([False, True]), c.item_id == item_id, _item(table) == item_id), c.settles == item_id
-    return [and_(c.corpus_id == corpus_id, item_id >= 0, c.action != Action.SKIP, way) for way in ways]
-
-
-_SAME_DOCUMENT = and_(_other.c.corpus_id == _c.corpus_id, _other.c.document == _c.document)
-_SAME_QUESTION = [
-    *(and_(_c.action != Action.SKIP, way) for way in _on_item(_other, _c.corpus_id, _item(decisions))),
-    and_(_SAME_DOCUMENT, _first(_other) == _first(decisions)),
-]
-_QUESTION = _item(decisions), case((_c.document.is_not(None), _first(decisions)))
-
-SETTLED = or_(*(exists().where(same, state_of(_other) == OVERRULED) for same in _SAME_QUESTION))
-"""For a query of `decisions`: whether an admin has settled a conflict over this decision's question."""
+_c = decisions.c
 
 
 def _awaiting(among: ColumnElement[bool]) -> Select[int, int, int | None, int | None, int]:
-    given = select(func.max(_c.id)).where(among, _c.double, STATE != UNDONE).group_by(*_QUESTION)
+    given = select(func.max(_c.id)).where(among, _c.double, STATE != UNDONE).group_by(*QUESTION)
     alone = given.having(func.min(_c.user_id) == func.max(_c.user_id)).correlate(None)
-    relabelled = exists().where(_SAME_DOCUMENT, _other.c.id > _c.id, state_of(_other).in_([ACTIVE, DISPUTED]))
-    query = select(_c.id, _item(decisions).label("item_id"), _c.document, _c.user_id, _first(decisions).label("first"))
+    relabelled = exists().where(SAME_DOCUMENT, OTHER.c.id > _c.id, state_of(OTHER).in_([ACTIVE, DISPUTED]))
+    query = select(
+        _c.id, item_of(decisions).label("item_id"), _c.document, _c.user_id, first_of(decisions).label("first")
+    )
     return query.where(_c.id.in_(alone), STATE == ACTIVE, ~relabelled, ~SETTLED).order_by(_c.id)
 
 
@@ -73,20 +61,20 @@ _AWAITING_OF = {
     labels: _awaiting(and_(_c.corpus_id == _CORPUS, among))
     for labels, among in ((None, true()), (False, _c.item_id >= 0), (True, _c.item_id < 0))
 }
-_AWAITING_ITEM = _awaiting(or_(*_on_item(decisions, _CORPUS, bindparam("item", type_=Integer))))
+_AWAITING_ITEM = _awaiting(or_(*on_item(decisions, _CORPUS, bindparam("item", type_=Integer))))
 _AWAITING_LABEL = _awaiting(and_(_c.corpus_id == _CORPUS, _c.document == bindparam("document")))
 
 _IS_OPINION = or_(
     _c.double, exists().where(decision_events.c.decision_id == _c.id, decision_events.c.state == DISPUTED)
 )
 _NOT_UNDONE = (
-    select(*_QUESTION, _c.id, _c.user_id, USER_NAME, _c.action, STATE, _c.labels, _c.double)
+    select(*QUESTION, _c.id, _c.user_id, USER_NAME, _c.action, STATE, _c.labels, _c.double)
     .outerjoin_from(decisions, users)
     .where(STATE != UNDONE)
     .order_by(_c.id)
 )
-_NAMED = select(_other.c.id).where(_c.id.in_(values_in(bindparam("ids")))).correlate(None)
-_BESIDE = _NOT_UNDONE.where(_c.id.in_(union_all(*map(_NAMED.where, _SAME_QUESTION))))
+_NAMED = select(OTHER.c.id).where(_c.id.in_(values_in(bindparam("ids")))).correlate(None)
+_BESIDE = _NOT_UNDONE.where(_c.id.in_(union_all(*map(_NAMED.where, SAME_QUESTION))))
 _OPINIONS_BESIDE = _BESIDE.where(_IS_OPINION)
 
 
@@ -185,3 +173,8 @@ def contested(db: Connection, corpus_id: int) -> list[AnyRow]:
         decision_events.c.corpus_id == corpus_id, decision_events.c.state.in_(states), STATE.in_(states)
     )
     return list(db.execute(query.group_by(_c.id).order_by(func.max(decision_events.c.id).desc())))
+
+
+def question_of(db: Connection, decision_id: int) -> AnyRow:
+    """Return a decision's item, kind and text."""
+    return db.execute(select(_c.item_id, _c.kind, _c.text).where(_c.id == decision_id)).one()

@@ -16,7 +16,6 @@ from dechaff.services.corpus.status import status_of
 from dechaff.services.instance import Instance
 from dechaff.services.review import effects
 from dechaff.services.review.history import active_decisions
-from dechaff.services.review.policies import policy_of
 from dechaff.services.shapes import Decision, Status
 from dechaff.services.view.assigned_labels import AssignedLabel
 from dechaff.services.view.session import viewing
@@ -25,6 +24,7 @@ from dechaff.store import documents
 from dechaff.store.corpora import Corpus
 from dechaff.store.database import AnyRow, Connection
 from dechaff.store.index_files import Labels
+from dechaff.store.policies import policy_of
 from dechaff.text.spans import Cuts
 from dechaff.text.tokens import TokenSpans
 from dechaff.util.arrays import Bools, Ints, batches

@@ -17,13 +17,13 @@ from dechaff.services.corpus.snapshot import snapshot_of
 from dechaff.services.instance import Instance
 from dechaff.services.jobs import jobs
 from dechaff.services.labelling.assign import MAX_LABELS, Keyed, allows_several, counts_in, keyed_labels, lease_among
-from dechaff.services.review.policies import policy_of
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import double_review, leases
 from dechaff.store.corpora import Corpus
 from dechaff.store.database import Connection
 from dechaff.store.decisions import count_changed_since
+from dechaff.store.policies import policy_of
 from dechaff.util.arrays import Bools, Ints
 from dechaff.util.files import read_checked, write_checked
 from dechaff.util.progress import Progress, silent

@@ -12,7 +12,6 @@ from dechaff.errors import ConflictError, InputError, check_choice
 from dechaff.services.corpus.documents import labels_of, position_of
 from dechaff.services.instance import Instance
 from dechaff.services.review.decisions import record, sent_before
-from dechaff.services.review.policies import policy_of
 from dechaff.services.shapes import ASKED, Receipt
 from dechaff.services.view.assigned_labels import SUSPECT
 from dechaff.services.view.session import viewing
@@ -20,6 +19,7 @@ from dechaff.services.view.view import View
 from dechaff.store import documents, double_review, leases
 from dechaff.store.database import Connection
 from dechaff.store.decisions import NewDecision
+from dechaff.store.policies import policy_of
 from dechaff.text.standard import fold
 
 LONGEST_LABEL = 200

@@ -5,8 +5,6 @@ from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, insert, select
-
 from dechaff.errors import ConflictError, InputError, NotFoundError
 from dechaff.services.accounts.users import find_named, name_key
 from dechaff.services.corpus import corpora
@@ -15,13 +13,12 @@ from dechaff.services.review import double_review, undo
 from dechaff.services.review.undo import Outcome
 from dechaff.services.shapes import COMMAND_LINE
 from dechaff.services.view.session import viewing
-from dechaff.store.database import AnyRow, is_id
-from dechaff.store.decisions import ACTIVE, UNDONE, USER_NAME, Event, events_of
-from dechaff.store.tables import bulk_undos, decision_events, users
+from dechaff.store import decisions
+from dechaff.store.database import Connection
+from dechaff.store.decisions import ACTIVE, UNDONE, Event, events_of
 from dechaff.util.plural import counted
 
 _LISTED = 10
-_s = decision_events.c
 
 
 @dataclass(frozen=True)
@@ -79,7 +76,7 @@ def read_time(text: str, zone: str = "") -> datetime:
 
 def _find_person(db: Connection, person: str) -> tuple[int | None, str]:
     """Someone who has been removed can be named too."""
-    user: AnyRow | None = find_named(db, person)
+    user = find_named(db, person)
     if user is None and name_key(person) != COMMAND_LINE:
         raise NotFoundError(f"There is nobody named {person!r}.")
     return (user.id, user.name) if user else (None, COMMAND_LINE)
@@ -91,9 +88,8 @@ def _work(db: Connection, corpus_id: int, user_id: int | None, since: datetime) 
     def is_work(event: Event) -> bool:
         return event.user_id == user_id and event.created_at >= since.timestamp()
 
-    query = select(_s.decision_id).where(_s.corpus_id == corpus_id, _s.user_id.is_(user_id))
     found = []
-    for n, events in events_of(db, db.scalars(query.where(_s.created_at >= since.timestamp()))).items():
+    for n, events in events_of(db, decisions.switched_by(db, corpus_id, user_id, since.timestamp())).items():
         made = is_work(events[0])
         state = UNDONE if made else next(event.state for event in reversed(events) if not is_work(event))
         if state != events[-1].state:
@@ -121,25 +117,23 @@ def undo_since(
         work = [change for change in _work(db, corpus_id, person_id, since) if change.last <= through]
         if not (wanted := {change.decision_id: change.state for change in work}):
             raise ConflictError(f"{name} has no decision to undo since then.")
-        row = insert(bulk_undos).values(corpus_id=corpus_id, user_id=user_id, person_id=person_id)
-        sweep_id, now = db.execute(row.returning(bulk_undos.c.id, bulk_undos.c.created_at)).one()
+        sweep_id, now = decisions.add_bulk_undo(db, corpus_id, user_id, person_id)
         explanation = undo.switch_and_explain(view, db, user_id, wanted, sweep_id)
     return Sweep(sweep_id, name, len(wanted), now), f"Undid {_plan(name, since, work).in_words}. {explanation}".strip()
 
 
-def _states_before(db: Connection, sweep_id: int) -> dict[int, str]:
-    """Return the earlier states of the decisions that a sweep changed, and that nobody has switched since."""
-    events = events_of(db, db.scalars(select(_s.decision_id).where(_s.bulk_undo_id == sweep_id)))
-    return {n: some[-2].state for n, some in events.items() if some[-1].bulk_undo_id == sweep_id}
+def _untouched(db: Connection, corpus_id: int, sweep_id: int) -> dict[int, list[Event]]:
+    """Return the events of the decisions that a sweep changed, and that nobody has switched since."""
+    events = events_of(db, decisions.switched_in(db, corpus_id, sweep_id))
+    return {n: some for n, some in events.items() if some[-1].bulk_undo_id == sweep_id}
 
 
 def list_sweeps(instance: Instance, corpus: str) -> list[Sweep]:
     """Return the latest that can be taken back."""
-    b = bulk_undos.c
-    query = select(b.id, USER_NAME, b.created_at).outerjoin_from(bulk_undos, users, users.c.id == b.person_id)
     with instance.db.read() as db:
-        rows = db.execute(query.where(b.corpus_id == corpora.find(db, corpus).id).order_by(b.id.desc())).all()
-        sweeps = (Sweep(n, person, len(_states_before(db, n)), when) for n, person, when in rows)
+        corpus_id = corpora.find(db, corpus).id
+        rows = decisions.list_bulk_undos(db, corpus_id)
+        sweeps = (Sweep(n, person, len(_untouched(db, corpus_id, n)), when) for n, person, when in rows)
         return list(islice((sweep for sweep in sweeps if sweep.count), _LISTED))
 
 
@@ -147,11 +141,12 @@ def take_back(instance: Instance, corpus: str, sweep_id: int, user_id: int | Non
     """Put the decisions of a sweep back as they were, except any that were switched or overtaken since."""
     with viewing(instance, corpus, write=True) as (view, db):
         corpus_id = view.corpus.id
-        if not is_id(sweep_id) or not db.scalar(select(bulk_undos.c.id).filter_by(corpus_id=corpus_id, id=sweep_id)):
+        if not decisions.switched_in(db, corpus_id, sweep_id):
             raise NotFoundError(f"{corpus} has no undo {sweep_id}.")
-        if not (wanted := _states_before(db, sweep_id)):
+        if not (events := _untouched(db, corpus_id, sweep_id)):
             raise ConflictError("That undo has already been taken back.")
-        revision = db.execute(select(func.max(_s.id)).where(_s.bulk_undo_id == sweep_id)).scalar_one()
+        wanted = {n: some[-2].state for n, some in events.items()}
+        revision = max(some[-1].id for some in events.values())
         left = double_review.overtaken(view, db, [n for n, state in wanted.items() if state == ACTIVE], revision)
         wanted = {n: state for n, state in wanted.items() if n not in left}
         explanation = undo.switch_and_explain(view, db, user_id, wanted)

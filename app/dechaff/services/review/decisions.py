@@ -11,7 +11,6 @@ from dechaff.services.corpus.documents import position_of
 from dechaff.services.instance import Instance
 from dechaff.services.review import double_review, effects, targets
 from dechaff.services.review.keeper import keep_one_of_each, require_copies, rule_on
-from dechaff.services.review.policies import policy_of
 from dechaff.services.review.targets import Target, occurrence_texts
 from dechaff.services.shapes import Choice, Preview, Receipt
 from dechaff.services.view.session import viewing
@@ -20,6 +19,7 @@ from dechaff.store import decisions, leases
 from dechaff.store.database import Connection
 from dechaff.store.decisions import NewDecision
 from dechaff.store.double_review import reconcile
+from dechaff.store.policies import policy_of
 from dechaff.util.arrays import locate
 from dechaff.util.plural import counted
 

@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from sqlalchemy import Connection, select
 
 from dechaff.cleaning.actions import TAKING, Action
 from dechaff.cleaning.resolve import ResolvedDecision
@@ -16,11 +15,10 @@ from dechaff.services.review.targets import Target
 from dechaff.services.shapes import in_words
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
-from dechaff.store import double_review
-from dechaff.store.database import AnyRow, is_id
+from dechaff.store import decisions, double_review
+from dechaff.store.database import AnyRow, Connection
 from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, NewDecision, events_since, items_of
 from dechaff.store.double_review import Opinion
-from dechaff.store.tables import decisions
 from dechaff.util.arrays import Bools, Ints, merge_spans
 from dechaff.util.intervals import IntervalSet
 
@@ -73,9 +71,12 @@ class Agreement:
 
 
 def _described(db: Connection, unit: list[Opinion], disputed: dict[int, ResolvedDecision], remains: Bools) -> Conflict:
-    query = select(decisions.c.item_id, decisions.c.kind, decisions.c.text).where(decisions.c.id == unit[0].id)
     holders = [disputed[opinion.id].ruling.documents for opinion in unit if opinion.id in disputed]
-    return Conflict(*db.execute(query).one(), unit, max((int(remains[some].sum()) for some in holders), default=None))
+    return Conflict(
+        *double_review.question_of(db, unit[0].id),
+        unit,
+        max((int(remains[some].sum()) for some in holders), default=None),
+    )
 
 
 def agreement(instance: Instance, corpus: str, limit: int = 20, offset: int = 0) -> Agreement:
@@ -108,8 +109,7 @@ def agreement(instance: Instance, corpus: str, limit: int = 20, offset: int = 0)
 
 
 def _beside(db: Connection, corpus_id: int, decision_id: int) -> list[Opinion]:
-    query = select(decisions.c.id).filter_by(id=decision_id, corpus_id=corpus_id)
-    found = db.scalars(query).all() if is_id(decision_id) else []
+    found = [decision_id] if decisions.find(db, corpus_id, decision_id) else []
     return next(iter(double_review.opinions_beside(db, found)), [])
 
 

@@ -3,47 +3,27 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Select, bindparam, func, select
-
 from dechaff.cleaning.actions import TAKING, Action
 from dechaff.cleaning.effect import Effect
 from dechaff.errors import ForbiddenError, NotFoundError, check_choice
 from dechaff.services.corpus import corpora
 from dechaff.services.instance import Instance
 from dechaff.services.review import effects
-from dechaff.services.shapes import COMMAND_LINE, Decision
+from dechaff.services.shapes import Decision
 from dechaff.services.view.session import viewing
-from dechaff.store import documents, double_review
-from dechaff.store.database import listed, named
-from dechaff.store.decisions import ACTIVE, DISPUTED, STATE, Event, events_of
-from dechaff.store.tables import decision_events, decisions, users
+from dechaff.store import decisions, documents, double_review
+from dechaff.store.database import Connection
+from dechaff.store.decisions import ACTIVE, Event, events_of
 
 _OTHERS_NAMED = 20
-_CLEANS = decisions.c.document.is_(None)
-
-_ALL = select(
-    *(column for column in decisions.c if column.name != "words"),
-    users.c.name.label("user"),
-    STATE.label("state"),
-    double_review.SETTLED.label("settled"),
-    select(func.count())
-    .where(decision_events.c.decision_id == decisions.c.id)
-    .scalar_subquery()
-    .label("decision_events"),
-).outerjoin_from(decisions, users)
 
 
-def _of_corpus(corpus_id: int) -> Select[Any]:
-    return _ALL.where(decisions.c.corpus_id == corpus_id)
-
-
-def _read(db: Connection, corpus_id: int, query: Select[Any], **values: object) -> list[Decision]:
-    rows = named(db.execute(query, values))
+def _read(db: Connection, corpus_id: int, rows: list[Any]) -> list[Decision]:
     others = [[member for member in row.members if member != row.keeper] for row in rows]
     shown = [at for some in others for at in some[:_OTHERS_NAMED]]
     shown += [at for row in rows for at in (row.keeper, row.document) if at is not None]
     names = {at: row.name for at, row in documents.fetch(db, corpus_id, shown, "name").items()} if shown else {}
-    switched = [row.id for row in rows if row.decision_events > 1]
+    switched = [row.id for row in rows if row.events > 1]
     events = events_of(db, switched) if switched else {}
     changes = {n: some[-1] for n, some in events.items() if some[1:]}
     return [
@@ -51,7 +31,7 @@ def _read(db: Connection, corpus_id: int, query: Select[Any], **values: object) 
             id=row.id,
             action=row.action,
             text=row.text,
-            user=row.user or COMMAND_LINE,
+            user=row.user,
             active=row.state == ACTIVE,
             user_id=row.user_id,
             created_at=row.created_at,
@@ -78,8 +58,7 @@ def _read(db: Connection, corpus_id: int, query: Select[Any], **values: object) 
 
 def active_decisions(db: Connection, corpus_id: int) -> list[Decision]:
     """Return those that clean: not the labels."""
-    query = _of_corpus(corpus_id).where(_CLEANS, STATE == ACTIVE)
-    return _read(db, corpus_id, query.order_by(decisions.c.id))
+    return _read(db, corpus_id, decisions.described_active(db, corpus_id))
 
 
 def list_decisions(
@@ -99,21 +78,22 @@ def list_decisions(
 
     A `viewer` is not shown the first opinion on an item that may yet come to them.
     """
+    if action is not None:
+        check_choice("action", action, tuple(Action))
     with instance.db.read() as db:
         corpus_id = corpora.find(db, corpus).id
-        query = _of_corpus(corpus_id)
-        if action is not None:
-            check_choice("action", action, tuple(Action))
-            query = query.where(decisions.c.action == action)
-        if user_id is not None:
-            query = query.where(decisions.c.user_id == user_id)
-        if viewer is not None:
-            query = query.where(decisions.c.id.not_in(listed(double_review.withheld_from(db, corpus_id, viewer))))
-        if only_standing:
-            query = query.where(_CLEANS, STATE.in_([ACTIVE, DISPUTED]))
-        total = db.execute(query.with_only_columns(func.count())).scalar_one()
-        query = query.order_by(decisions.c.id.desc() if newest_first else decisions.c.id)
-        found = _read(db, corpus_id, query.limit(limit).offset(offset))
+        total, rows = decisions.page(
+            db,
+            corpus_id,
+            limit,
+            offset,
+            newest_first=newest_first,
+            only_standing=only_standing,
+            hidden=() if viewer is None else double_review.withheld_from(db, corpus_id, viewer),
+            action=action,
+            user_id=user_id,
+        )
+        found = _read(db, corpus_id, rows)
     return total, _with_present_keepers(instance, corpus, found)
 
 
@@ -135,33 +115,22 @@ def effects_of(instance: Instance, corpus: str, found: Sequence[Decision]) -> di
     return {n: each[n] for n in taking if n in each}
 
 
-# Pages offer to undo it, so one in a conflict that an admin has settled is passed over.
-_LATEST = (
-    _ALL.where(decisions.c.corpus_id == bindparam("corpus"), decisions.c.user_id == bindparam("user"))
-    .where(STATE.in_([ACTIVE, DISPUTED]), ~double_review.SETTLED)
-    .order_by(decisions.c.id.desc())
-    .limit(1)
-)
-_LATEST_CLEANING = _LATEST.where(_CLEANS)
-_LATEST_ANSWER = _LATEST.where(decisions.c.asked.in_(bindparam("asked", expanding=True)))
-
-
-def _latest(instance: Instance, corpus: str, query: Select[Any], **values: object) -> Decision | None:
+def _latest(instance: Instance, corpus: str, user_id: int, asked: Sequence[str] = ()) -> Decision | None:
     with instance.db.read() as db:
         corpus_id = corpora.find(db, corpus).id
-        return next(iter(_read(db, corpus_id, query, corpus=corpus_id, **values)), None)
+        return next(iter(_read(db, corpus_id, decisions.latest(db, corpus_id, user_id, asked))), None)
 
 
 def last_decision(instance: Instance, corpus: str, user_id: int) -> Decision | None:
     """Return a person's latest standing decision that is not a label."""
-    return _latest(instance, corpus, _LATEST_CLEANING, user=user_id)
+    return _latest(instance, corpus, user_id)
 
 
 def last_answer(
     instance: Instance, corpus: str, user_id: int, asked: Sequence[str] = ("random", "chosen")
 ) -> Decision | None:
     """Return a person's latest standing label on a document that they were asked about in one of these ways."""
-    return _latest(instance, corpus, _LATEST_ANSWER, user=user_id, asked=list(asked))
+    return _latest(instance, corpus, user_id, asked)
 
 
 def get_decision(instance: Instance, corpus: str, decision_id: int, viewer: int | None = None) -> Decision:
@@ -169,7 +138,7 @@ def get_decision(instance: Instance, corpus: str, decision_id: int, viewer: int 
         corpus_id = corpora.find(db, corpus).id
         if viewer is not None and decision_id in double_review.withheld_from(db, corpus_id, viewer):
             raise ForbiddenError("This decision is hidden until its item has a second opinion, which may be yours.")
-        found = _read(db, corpus_id, _of_corpus(corpus_id).where(decisions.c.id == decision_id))
+        found = _read(db, corpus_id, decisions.described(db, corpus_id, decision_id))
     if not found:
         raise NotFoundError(f"{corpus} has no decision {decision_id}.")
     return _with_present_keepers(instance, corpus, found)[0]

@@ -1,39 +1,14 @@
 """How a team reviews a corpus, and each annotator's chosen order."""
 
-from dataclasses import dataclass
-from typing import Any
-
-from sqlalchemy import Connection, bindparam, select
-from sqlalchemy.dialects.sqlite import insert
-
 from dechaff.errors import InputError, check_choice
 from dechaff.services.corpus import corpora
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import ORDERS
-from dechaff.store import double_review
-from dechaff.store.tables import policies, preferences
+from dechaff.store import double_review, policies
+from dechaff.store.database import Connection
+from dechaff.store.policies import Policy, policy_of
 
 LONGEST_GUIDELINES = 20_000
-
-
-@dataclass(frozen=True)
-class Policy:
-    guidelines: str = ""
-    double_share: float = 0.0
-    """The share of items that two people decide."""
-    leak_used: bool = False
-    """Whether anyone has seen the queue in `leak` order."""
-
-    def doubles(self, item_id: int) -> bool:
-        """An id is a hash, so this draws the same items for everyone."""
-        return item_id < self.double_share * (1 << 53)
-
-
-_POLICY = select(*(policies.c[name] for name in vars(Policy()))).where(policies.c.corpus_id == bindparam("corpus"))
-
-
-def policy_of(db: Connection, corpus_id: int) -> Policy:
-    return Policy(*db.execute(_POLICY, {"corpus": corpus_id}).first() or ())
 
 
 def is_doubled(db: Connection, corpus_id: int, item_id: int) -> bool:
@@ -41,15 +16,10 @@ def is_doubled(db: Connection, corpus_id: int, item_id: int) -> bool:
     return policy_of(db, corpus_id).doubles(item_id) or double_review.awaiting_on(db, corpus_id, item_id) is not None
 
 
-def _store(db: Connection, corpus_id: int, **changes: Any) -> None:
-    row = insert(policies).values(vars(Policy()) | changes | {"corpus_id": corpus_id})
-    db.execute(row.on_conflict_do_update(set_=changes))
-
-
 def note_order(db: Connection, corpus_id: int, order: str) -> None:
     """The `leak` order shows labels from every fold, so reports must say that it was used."""
     if order == "leak" and not policy_of(db, corpus_id).leak_used:
-        _store(db, corpus_id, leak_used=True)
+        policies.change(db, corpus_id, leak_used=True)
 
 
 def get_policy(instance: Instance, corpus: str) -> Policy:
@@ -67,17 +37,15 @@ def set_policy(
     given = {"guidelines": guidelines, "double_share": double_share}
     if changes := {name: value for name, value in given.items() if value is not None}:
         with instance.db.write() as db:
-            _store(db, corpora.find(db, corpus).id, **changes)
+            policies.change(db, corpora.find(db, corpus).id, **changes)
 
 
 def preferred_order(instance: Instance, corpus: str, user_id: int) -> str:
     with instance.db.read() as db:
-        query = select(preferences.c.order).filter_by(corpus_id=corpora.find(db, corpus).id, user_id=user_id)
-        return db.scalar(query) or ORDERS[0]
+        return policies.order_of(db, corpora.find(db, corpus).id, user_id) or ORDERS[0]
 
 
 def remember_order(instance: Instance, corpus: str, user_id: int, order: str) -> None:
     check_choice("order", order, ORDERS)
     with instance.db.write() as db:
-        row = insert(preferences).values(corpus_id=corpora.find(db, corpus).id, user_id=user_id, order=order)
-        db.execute(row.on_conflict_do_update(set_={"order": order}))
+        policies.set_order(db, corpora.find(db, corpus).id, user_id, order)

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from itertools import accumulate
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import select
-
 from dechaff.cleaning.queue.progress import Forecast
 from dechaff.services.corpus.status import status_of
 from dechaff.services.instance import Instance
@@ -15,10 +13,9 @@ from dechaff.services.review import effects
 from dechaff.services.shapes import COMMAND_LINE, Status
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
-from dechaff.store import double_review
+from dechaff.store import decisions, double_review
 from dechaff.store.database import AnyRow
-from dechaff.store.decisions import STATE, UNDONE
-from dechaff.store.tables import decisions, users
+from dechaff.store.decisions import UNDONE
 
 HORIZON = 25
 """How many decisions to look back and ahead."""
@@ -81,16 +78,15 @@ class Person:
 
 def progress(instance: Instance, corpus: str, viewer: int | None = None) -> list[Person]:
     """Return everyone with an account or a decision, busiest first."""
-    c, now = decisions.c, time.time()
+    now = time.time()
     with viewing(instance, corpus) as (view, _):
         active = view.active.copy()
     taken, made = effects.of_each(view, active), defaultdict[int | None, list[AnyRow]](list)
     with instance.db.read() as db:
         withheld = set() if viewer is None else double_review.withheld_from(db, view.corpus.id, viewer)
-        query = select(c.user_id, c.id, c.action, c.created_at, STATE).where(c.corpus_id == view.corpus.id)
-        for row in db.execute(query).all():
+        for row in decisions.work_done(db, view.corpus.id):
             made[row[0]].append(row)
-        people = [(row.id, row.name, row.removed_at is not None) for row in db.execute(select(users))]
+        people = [(row.id, row.name, row.removed_at is not None) for row in decisions.makers(db)]
 
     def person(name: str, removed: bool, rows: list[AnyRow]) -> Person:
         standing = [(n, action, when) for _, n, action, when, state in rows if state != UNDONE]

@@ -13,13 +13,14 @@ from dechaff.cleaning.queue import ordering
 from dechaff.cleaning.queue.contention import Contention
 from dechaff.errors import check_choice
 from dechaff.services.instance import Instance
-from dechaff.services.review.policies import note_order, policy_of
+from dechaff.services.review.policies import note_order
 from dechaff.services.review.targets import items_containing, of_item, to_item
 from dechaff.services.shapes import ORDERS, Filter, Item, Offer
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import decisions, double_review, leases
 from dechaff.store.database import Connection
+from dechaff.store.policies import policy_of
 from dechaff.util.arrays import Bools, Ints
 
 Value = TypeVar("Value")

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from sqlalchemy import Connection, select
 
 from dechaff.cleaning.actions import Action
 from dechaff.cleaning.rule import Ruling
@@ -14,12 +13,11 @@ from dechaff.services.instance import Instance
 from dechaff.services.review import effects
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
-from dechaff.store import double_review
+from dechaff.store import decisions, double_review
 from dechaff.store.corpora import Corpus
-from dechaff.store.database import is_id
-from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, STATE, UNDONE, Event, events_of, switch
+from dechaff.store.database import Connection
+from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, UNDONE, Event, events_of, switch
 from dechaff.store.double_review import Opinion
-from dechaff.store.tables import decisions, users
 from dechaff.util.arrays import distinct, join, merge_spans
 
 
@@ -63,8 +61,7 @@ def undo_skips(instance: Instance, corpus: str, user_id: int) -> None:
     """Bring back everything that this person skipped."""
     with instance.db.write() as db:
         corpus_id = corpora.find(db, corpus).id
-        skips = select(decisions.c.id).filter_by(corpus_id=corpus_id, user_id=user_id, action=Action.SKIP)
-        switch(db, corpus_id, user_id, db.scalars(skips.where(STATE == ACTIVE)).all(), UNDONE)
+        switch(db, corpus_id, user_id, decisions.skips_of(db, corpus_id, user_id), UNDONE)
 
 
 def switch_and_explain(
@@ -135,15 +132,9 @@ def _meet_rivals(db: Connection, corpus_id: int, user_id: int | None, returning:
 
 def _switchable(db: Connection, corpus: Corpus, decision_id: int, user_id: int | None, alone: bool) -> dict[int, str]:
     """Return the states of a decision and its batch. Only an admin may switch one that is in a settled conflict."""
-    c = decisions.c
-    query = select(c.batch).where(c.corpus_id == corpus.id, c.id == decision_id)
-    row = db.execute(query).first() if is_id(decision_id) else None
-    if row is None:
+    if (row := decisions.find(db, corpus.id, decision_id)) is None:
         raise NotFoundError(f"{corpus.name} has no decision {decision_id}.")
-    chosen = select(c.id, STATE).where(c.id == decision_id if alone or row.batch is None else c.batch == row.batch)
-    if user_id is not None and not db.scalar(select(users.c.admin).where(users.c.id == user_id)):
-        chosen = chosen.where(~double_review.SETTLED)
-    states = dict(db.execute(chosen.order_by(c.id)).all())
+    states = decisions.switchable(db, decision_id, None if alone else row.batch, user_id)
     if decision_id not in states:
         raise ForbiddenError("An admin has settled a disagreement over this, so only an admin can change it.")
     return states
