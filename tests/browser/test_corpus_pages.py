@@ -132,7 +132,7 @@ def test_a_running_retrain_shows_progress_and_can_be_cancelled(instance, make_co
         row = {"kind": "train", "corpus": "c", "arguments": {}, "state": "running", "message": ""}
         db.execute(tables.jobs.insert().values(row))
     page.goto("/corpora/c/reports")
-    jobs.advance(instance, 1, share=0.4, message="Fold 4 of 10")
+    jobs.advance(instance, 1, progress=0.4, message="Fold 4 of 10")
     expect(page.get_by_text("Fold 4 of 10")).to_be_visible()
     expect(page.get_by_role("progressbar")).to_have_attribute("value", "0.4")
     page.get_by_role("button", name="Cancel").click()

@@ -3,7 +3,6 @@ import json
 from playwright.sync_api import expect
 
 from dechaff.services import studies
-from dechaff.services.jobs import jobs
 from training_data import random_texts
 
 
@@ -37,4 +36,4 @@ def test_a_study_that_cannot_apply_says_why_and_a_lexicon_is_uploaded(sign_in, m
     page.get_by_label("Lexicon").set_input_files({"name": "l.csv", "mimeType": "text/csv", "buffer": b"\0\0"})
     expect(start(page, "Semantic orientation").get_by_role("status")).to_be_visible(timeout=60_000)
     job = studies.list_jobs(instance, "c")[-1]
-    assert job.arguments["positive"] == "good, fine" and job.arguments["upload"] and job.state not in jobs.UNFINISHED
+    assert job.arguments["positive"] == "good, fine" and job.arguments["upload"] and not job.unfinished

@@ -79,7 +79,7 @@ def test_an_unforeseen_failure_shows_its_cause(instance, monkeypatch, error, cau
 @pytest.mark.parametrize("share", [0.9, 1])
 def test_a_job_killed_while_saving_does_not_claim_that_nothing_changed(instance, share):
     job = jobs.enqueue(instance, "import", "c", {}, None)
-    jobs.advance(instance, job.id, state="running", share=share)
+    jobs.advance(instance, job.id, state="running", progress=share)
     jobs.interrupt_running(instance)
     assert ("Nothing was changed" in jobs.get_job(instance, job.id).message) == (share < 1)
 

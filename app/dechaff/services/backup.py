@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sqlite3
 import zipfile
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -10,16 +9,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import orjson
-from sqlalchemy import delete, select, update
 
 from dechaff.errors import ConflictError, DechaffError, InputError, StorageError
 from dechaff.services.corpus.admin import holding
 from dechaff.services.corpus.corpora import list_corpora
 from dechaff.services.corpus.indexing import repair
 from dechaff.services.instance import Instance
-from dechaff.services.jobs.jobs import UNFINISHED
-from dechaff.store import documents, maintenance, tables
-from dechaff.store.database import Database, is_newer
+from dechaff.store import corpora, maintenance, users
+from dechaff.store.database import Database, DriverError, is_newer
 from dechaff.util.files import ZIP_DAMAGE, replacing
 from dechaff.util.progress import Progress, silent
 
@@ -35,10 +32,8 @@ class Contents:
 
 
 def _contents(database: Database) -> Contents:
-    corpora, users = tables.corpora.c, tables.users.c
     with database.read() as db:
-        names = db.scalars(select(corpora.name).where(corpora.generation > 0).order_by(corpora.name)).all()
-        return Contents(list(names), len(db.scalars(select(users.id).where(users.removed_at.is_(None))).all()))
+        return Contents([corpus.name for corpus in corpora.ready(db)], len(users.present(db)))
 
 
 def back_up(instance: Instance, out: Path, progress: Progress = silent) -> Contents:
@@ -53,7 +48,7 @@ def back_up(instance: Instance, out: Path, progress: Progress = silent) -> Conte
         progress(0, "Copying the database")
         try:
             instance.db.copy_to(copy)
-        except sqlite3.Error as error:
+        except DriverError as error:
             raise DechaffError(f"The database could not be copied ({error}), so no backup was written.") from None
         progress(0.2, "Checking the copy")
         if not maintenance.is_sound(copy):
@@ -78,16 +73,9 @@ def _is_replaceable(path: Path) -> bool:
 def _settle(copy: Path) -> Contents:
     """Bring a copy up to date, and take out of it the work in hand, which a restored instance cannot go on with."""
     database = Database(copy)
-    corpora, jobs = tables.corpora, tables.jobs
     try:
         with database.write() as db:
-            db.exec_driver_sql("PRAGMA secure_delete=ON")
-            db.execute(delete(corpora).where(corpora.c.generation == 0))
-            for corpus in db.execute(select(corpora)).all():
-                documents.drop_from(db, corpus.id, corpus.size)
-            db.execute(delete(tables.leases))
-            ended = {"state": "failed", "message": "It had not ended when the backup was made. Start it again."}
-            db.execute(update(jobs).where(jobs.c.state.in_(UNFINISHED)).values(ended))
+            maintenance.drop_work_in_hand(db, "It had not ended when the backup was made. Start it again.")
         return _contents(database)
     finally:
         database.close()
@@ -122,7 +110,7 @@ def restore(folder: Path, backup: Path, progress: Progress = silent) -> Contents
 
 def _check_empty(instance: Instance) -> None:
     with instance.db.read() as db:
-        if any(db.execute(select(table.c.id)).first() for table in (tables.corpora, tables.users)):
+        if corpora.every(db) or users.everyone(db):
             raise ConflictError(f"{instance.folder} holds corpora or accounts, which were left alone. {_ELSEWHERE}")
 
 
@@ -139,7 +127,7 @@ def _fill(instance: Instance, backup: Path, progress: Progress) -> Contents:
         contents = _unpack(backup, copy)
         progress(0.3, "Restoring the database")
         maintenance.overwrite(instance.db.path, copy, make_way)
-    except sqlite3.Error as error:
+    except DriverError as error:
         raise DechaffError(f"The database could not be written ({error}), so nothing was restored.") from None
     finally:
         shutil.rmtree(copy.parent, ignore_errors=True)

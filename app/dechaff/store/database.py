@@ -52,6 +52,8 @@ _VALUES = select(column("value", Integer))
 
 Connection: TypeAlias = sqlalchemy.Connection
 """An open transaction. Services hand it to the store's functions, and run no SQL on it themselves."""
+DriverError: TypeAlias = sqlite3.Error
+"""What work on a database file as a whole raises, outside a transaction."""
 AnyRow = Row[*tuple[Any, ...]]
 
 

@@ -1,11 +1,15 @@
-"""Work on a database file as a whole, which no transaction can hold: checking, overwriting and erasing."""
+"""Work on a database as a whole: checking, overwriting and erasing."""
 
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from sqlalchemy import Connection, delete
+
+from dechaff.store import corpora, documents, jobs
 from dechaff.store.database import PATIENCE_SECONDS
+from dechaff.store.tables import leases
 
 
 def _connect(path: Path, patience: float = PATIENCE_SECONDS) -> closing[sqlite3.Connection]:
@@ -35,6 +39,21 @@ def overwrite(target: Path, source: Path, first: Callable[[], None]) -> None:
 
     with _connect(source) as new, _connect(target) as old:
         new.backup(old, pages=1, progress=after_page)
+
+
+def overwrite_on_delete(db: Connection) -> None:
+    """Have this connection fill with zeros what it deletes."""
+    db.exec_driver_sql("PRAGMA secure_delete=ON")
+
+
+def drop_work_in_hand(db: Connection, message: str) -> None:
+    """Erase unfinished imports, end all leases, and fail unfinished jobs with this message."""
+    overwrite_on_delete(db)
+    for corpus in corpora.every(db):
+        corpora.drop_unless_ready(db, corpus.name)
+        documents.drop_from(db, corpus.id, corpus.size)
+    db.execute(delete(leases))
+    jobs.fail_all(db, jobs.UNFINISHED, message)
 
 
 def erase_deleted(path: Path, patience: float) -> bool:

@@ -38,7 +38,7 @@ def nothing_now(retry_after: int | None) -> ResponseReturnValue:
 
 def progress_of(job: jobs.Job) -> dict[str, Any]:
     """Return as much of a job as an annotator may see."""
-    return {"state": job.state, "share": job.share, "message": job.message}
+    return {"state": job.state, "share": job.progress, "message": job.message}
 
 
 def latest_progress(kind: str, corpus: str) -> dict[str, Any]:

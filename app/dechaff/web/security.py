@@ -20,7 +20,7 @@ from werkzeug.routing import MapAdapter
 
 from dechaff.errors import DechaffError, ForbiddenError
 from dechaff.services.accounts import permissions, sign_in
-from dechaff.services.accounts.credentials import SESSION_DAYS
+from dechaff.services.accounts.sign_in import SESSION_DAYS
 from dechaff.services.accounts.users import User
 from dechaff.services.address import host_name
 from dechaff.services.instance import Instance

@@ -89,7 +89,7 @@ def test_four_people_decide_during_a_job(instance, make_corpus, person, start):
         for turn in range(50):
             statuses.append(call("/decisions", {"item": call("/next", {})[1]["id"], "action": "noise"})[0])
             # Keep pace with the job, so that decisions fall in all of its stages.
-            while (now := jobs.get_job(instance, job.id)).state == "running" and now.share < (turn - 10) / 40:
+            while (now := jobs.get_job(instance, job.id)).state == "running" and now.progress < (turn - 10) / 40:
                 time.sleep(0.05)
         return statuses
 

@@ -6,14 +6,15 @@ import threading
 from functools import cache
 from time import monotonic
 
-from sqlalchemy import update
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from dechaff.errors import DechaffError, InputError
-from dechaff.services.accounts import credentials
 from dechaff.services.accounts.users import MAX_NAME, User, find_named, name_key
 from dechaff.services.instance import Instance
-from dechaff.store.tables import users
+from dechaff.store import credentials, users
+
+MIN_LENGTH = 10
+SESSION_DAYS = 30
 
 
 class TooManyAttemptsError(DechaffError):
@@ -53,18 +54,15 @@ class Throttle:
             del self._lapses.get(key, [])[-1:]
 
 
-MIN_LENGTH = 10
-
-
 def choose_password(instance: Instance, user: User, password: str) -> str:
     """Set a password, end the person's sessions and unused links, and return a new session's secret."""
     if len(password) < MIN_LENGTH:
         raise InputError(f"A password needs at least {MIN_LENGTH} characters. A few unrelated words make a good one.")
     hashed = generate_password_hash(password)
     with instance.db.write() as db:
-        db.execute(update(users).where(users.c.id == user.id).values(password_hash=hashed))
+        users.set_password_hash(db, user.id, hashed)
         credentials.revoke_all(db, user.id, "session", "link")
-        return credentials.issue(db, user.id, "session")
+        return credentials.issue(db, user.id, "session", SESSION_DAYS)
 
 
 @cache
@@ -102,7 +100,7 @@ class PasswordGate:
         if user is None:
             raise InputError("That name and password do not match.")
         with self._instance.db.write() as db:
-            return credentials.issue(db, user.id, "session")
+            return credentials.issue(db, user.id, "session", SESSION_DAYS)
 
 
 def identify(instance: Instance, kind: credentials.Kind, secret: str) -> User | None:
@@ -119,7 +117,7 @@ def redeem_link(instance: Instance, secret: str) -> str | None:
         if row is None:
             return None
         credentials.revoke_secret(db, secret)
-        return credentials.issue(db, row.id, "session")
+        return credentials.issue(db, row.id, "session", SESSION_DAYS)
 
 
 def end_session(instance: Instance, secret: str) -> None:

@@ -1,26 +1,22 @@
 """The people of an instance, and the sign-in links and API tokens that are handed to them."""
 
 import re
-import time
 import unicodedata
 from dataclasses import dataclass
-from typing import Any, Self
-
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from typing import Self
 
 from dechaff.errors import ConflictError, InputError, NeedsConfirmationError, NotFoundError
-from dechaff.services.accounts import credentials
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import COMMAND_LINE
-from dechaff.store.tables import leases, members, users
-from dechaff.store.users import release_shut_out
+from dechaff.store import credentials, users
+from dechaff.store.database import AnyRow, Connection
 
 MAX_NAME = 80
+LINK_DAYS = 7
 _JOINERS = re.compile("[\u200c\u200d\u034f\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 """Invisible, but part of the spelling in some scripts and in emoji."""
 _FILLERS = "\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"
 """Letters and signs that are drawn as nothing."""
-_PRESENT = select(users).where(users.c.removed_at.is_(None))
 
 
 @dataclass(frozen=True)
@@ -32,7 +28,7 @@ class User:
     created_at: float
 
     @classmethod
-    def from_row(cls, row: Row[Any]) -> Self:
+    def from_row(cls, row: AnyRow) -> Self:
         return cls(row.id, row.name, row.admin, row.password_hash is not None, row.created_at)
 
 
@@ -57,17 +53,17 @@ def name_key(name: str) -> str:
     return _tidy(_JOINERS.sub("", name)).casefold()
 
 
-def find_named(db: Connection, name: str) -> Row[Any] | None:
+def find_named(db: Connection, name: str) -> AnyRow | None:
     """Return the row of the person with this name, removed or not."""
     # Compared here because SQLite folds the case of ASCII only.
     key, spelt = name_key(name), _spaced(name).casefold()
-    alike = [row for row in db.execute(select(users)).all() if name_key(row.name) == key]
+    alike = [row for row in users.everyone(db) if name_key(row.name) == key]
     # Stored names may differ by an invisible character alone.
     return min(alike, key=lambda row: _spaced(row.name).casefold() != spelt, default=None)
 
 
 def find(db: Connection, user_id: int) -> User:
-    row = db.execute(_PRESENT.where(users.c.id == user_id)).first()
+    row = users.find_present(db, user_id)
     if row is None:
         raise NotFoundError("There is no such person. They may have been removed.")
     return User.from_row(row)
@@ -90,8 +86,7 @@ def add_user(instance: Instance, name: str, admin: bool = False, *, confirmed: b
                 f"Someone named {known.name!r} was removed. Adding the name again brings them back, "
                 "with their earlier decisions. For a different person, choose another name."
             )
-        change = insert(users) if known is None else update(users).where(users.c.id == known.id)
-        return User.from_row(db.execute(change.values(name=name, admin=admin, removed_at=None).returning(users)).one())
+        return User.from_row(users.add(db, name, admin, known.id if known else None))
 
 
 def get_user(instance: Instance, name: str) -> User:
@@ -110,29 +105,26 @@ def get_user_by_id(instance: Instance, user_id: int) -> User:
 def list_users(instance: Instance) -> list[User]:
     """Return everyone who has not been removed, by name."""
     with instance.db.read() as db:
-        return sorted(map(User.from_row, db.execute(_PRESENT)), key=lambda user: name_key(user.name))
+        return sorted(map(User.from_row, users.present(db)), key=lambda user: name_key(user.name))
 
 
 def set_admin(instance: Instance, user: User, admin: bool) -> None:
     with instance.db.write() as db:
         if not admin:
             _keep_an_admin(db, user)
-        db.execute(update(users).where(users.c.id == user.id).values(admin=admin))
-        release_shut_out(db)
+        users.set_admin(db, user.id, admin)
 
 
 def remove_user(instance: Instance, user: User) -> None:
     """End every way that a person can sign in. Their decisions stay, under their name."""
     with instance.db.write() as db:
         _keep_an_admin(db, user)
-        db.execute(update(users).where(users.c.id == user.id).values(removed_at=time.time(), password_hash=None))
-        for table in (leases, members):
-            db.execute(delete(table).filter_by(user_id=user.id))
+        users.remove(db, user.id)
         credentials.revoke_all(db, user.id, "link", "session", "token")
 
 
 def _keep_an_admin(db: Connection, leaving: User) -> None:
-    if db.execute(_PRESENT.where(users.c.admin)).scalars().all() == [leaving.id]:
+    if [row.id for row in users.present(db) if row.admin] == [leaving.id]:
         raise ConflictError(f"{leaving.name} is the only admin. Make someone else an admin first.")
 
 
@@ -140,7 +132,7 @@ def sign_in_secret(instance: Instance, user: User) -> str:
     """Return the SECRET of a new link `/sign-in/SECRET`, which works once and expires. Any earlier one is void."""
     with instance.db.write() as db:
         credentials.revoke_all(db, user.id, "link")
-        return credentials.issue(db, find(db, user.id).id, "link")
+        return credentials.issue(db, find(db, user.id).id, "link", LINK_DAYS)
 
 
 def new_token(instance: Instance, user: User) -> str:

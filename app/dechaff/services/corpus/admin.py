@@ -1,14 +1,12 @@
 """Looking after corpora: their past imports, renaming, deleting, and clearing away what is no longer needed."""
 
 import shutil
-import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import BaseFileLock, Timeout
-from sqlalchemy import Connection, delete, update
 
 from dechaff.errors import ConflictError
 from dechaff.services.corpus import corpora, uploads
@@ -17,8 +15,9 @@ from dechaff.services.instance import Instance
 from dechaff.services.jobs import jobs
 from dechaff.services.shapes import COMMAND_LINE
 from dechaff.services.training import batch_predict
-from dechaff.store import imports, maintenance, reverts, tables
-from dechaff.store.database import AnyRow
+from dechaff.store import corpora as corpus_table
+from dechaff.store import imports, maintenance, reverts
+from dechaff.store.database import AnyRow, Connection, DriverError
 from dechaff.util.plural import counted
 
 _STOPPING_SECONDS = 20
@@ -91,7 +90,6 @@ def rename_corpus(instance: Instance, name: str, new: str) -> None:
     corpora.check_name(new)
     if corpora.get_corpus(instance, name).name == new:
         return
-    table, job = tables.corpora, tables.jobs.c
     with (
         holding(build_lock(instance, name), _busy(name)),
         holding(build_lock(instance, new), _busy(new)),
@@ -99,16 +97,14 @@ def rename_corpus(instance: Instance, name: str, new: str) -> None:
     ):
         corpus = corpora.find(db, name)
         # What a killed first import left is no corpus, but it holds the name.
-        db.execute(delete(table).where(table.c.name == new, table.c.generation == 0))
+        corpus_table.drop_unless_ready(db, new)
         corpora.check_free(db, new, but=corpus.id)
         unfinished = {each.corpus for each in jobs.unfinished_jobs(instance)}
         if new in unfinished:
             raise ConflictError(_busy(new))
         # A worker knows its job's corpus by name. With no server there is no worker, and jobs can follow the name.
         with holding(instance.lock("server"), _busy(name)) if name in unfinished else nullcontext():
-            db.execute(delete(tables.jobs).where(job.corpus == new))
-            db.execute(update(tables.jobs).where(job.corpus == name).values(corpus=new))
-            db.execute(update(table).where(table.c.id == corpus.id).values(name=new))
+            corpus_table.rename(db, corpus, new)
     tidy(instance)
 
 
@@ -129,9 +125,8 @@ def delete_corpus(instance: Instance, name: str, check: Callable[[Connection], o
                 check(db)
             # The index goes first: if this process dies here, the corpus is whole and its index is rebuilt.
             shutil.rmtree(index_folder(instance, corpus).path.parent, ignore_errors=True)
-            db.exec_driver_sql("PRAGMA secure_delete=ON")
-            db.execute(delete(tables.jobs).where(tables.jobs.c.corpus == name))
-            db.execute(delete(tables.corpora).where(tables.corpora.c.id == corpus.id))
+            maintenance.overwrite_on_delete(db)
+            corpus_table.remove(db, corpus)
             _log_mark(instance).touch()
     notes = list(_erase(instance))
     tidy(instance)
@@ -149,7 +144,7 @@ def _erase(instance: Instance) -> Iterator[str]:
     try:
         if not maintenance.erase_deleted(instance.db.path, _READER_SECONDS):
             yield "An export, backup or retrain is reading the database, so the text leaves the disk after that ends."
-    except sqlite3.OperationalError as error:
+    except DriverError as error:
         yield f"The database could not be rewritten ({error}), so it may hold scraps of the text."
     for copy in sorted(instance.folder.glob("dechaff.before-*.db")):
         yield f"{copy.name}, the copy made in the instance's folder before an upgrade, may still hold it."

@@ -5,18 +5,15 @@ import unicodedata
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, select
-
 from dechaff.detect.passages.maximal import check_sizes
 from dechaff.errors import ConflictError, InputError, NotFoundError, check_choice
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import TOKENIZERS
+from dechaff.store import corpora as corpus_table
 from dechaff.store import reverts
 from dechaff.store.corpora import Corpus
-from dechaff.store.tables import corpora
+from dechaff.store.database import Connection
 
-READY = select(corpora).where(corpora.c.generation > 0).order_by(corpora.c.name)
-_NAMED = READY.where(corpora.c.name == bindparam("name"))
 _JOINERS = "\u200c\u200d"
 _UNSEEN = re.compile(f"[{_JOINERS}\u034f\ufe00-\ufe0f]")
 
@@ -70,7 +67,7 @@ def _appearance(name: str) -> str:
 
 def check_free(db: Connection, name: str, but: int | None = None) -> None:
     """Refuse a name that a corpus has, other than the one with the id `but`, or that looks just like such a name."""
-    names = db.scalars(READY.with_only_columns(corpora.c.name).where(corpora.c.id.is_not(but)))
+    names = (corpus.name for corpus in corpus_table.ready(db) if corpus.id != but)
     if taken := next((other for other in names if _appearance(other) == _appearance(name)), None):
         raise name_taken(taken)
 
@@ -84,15 +81,14 @@ def missing(name: str) -> NotFoundError:
 
 
 def find(db: Connection, name: str) -> Corpus:
-    row = db.execute(_NAMED, {"name": name}).first()
-    if row is None:
-        raise missing(name)
-    return Corpus(*row)
+    if corpus := corpus_table.find_ready(db, name):
+        return corpus
+    raise missing(name)
 
 
 def require(db: Connection, corpus: Corpus) -> None:
     """Refuse to go on with long work on a corpus that has been deleted meanwhile, or whose documents have moved."""
-    if not db.execute(select(corpora.c.id).where(corpora.c.id == corpus.id)).first():
+    if not corpus_table.exists(db, corpus.id):
         raise NotFoundError(f"{corpus.name} has been deleted.")
     if reverts.any_since(db, corpus.id, corpus.generation):
         raise ConflictError(f"An import was taken back from {corpus.name} meanwhile. Start again.")
@@ -105,4 +101,4 @@ def get_corpus(instance: Instance, name: str) -> Corpus:
 
 def list_corpora(instance: Instance) -> list[Corpus]:
     with instance.db.read() as db:
-        return [Corpus(*row) for row in db.execute(READY)]
+        return corpus_table.ready(db)

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from sqlalchemy import Connection, insert, select
-
 from dechaff.errors import InputError
 from dechaff.formats.document import Document, in_batches
 from dechaff.formats.memory_estimate import MemoryEstimate, check_files
@@ -19,9 +17,10 @@ from dechaff.services.corpus.indexing import Builder, building
 from dechaff.services.corpus.merging import Merger
 from dechaff.services.corpus.sampling import SampleFilter
 from dechaff.services.instance import Instance
+from dechaff.store import corpora as corpus_table
 from dechaff.store import documents, imports
 from dechaff.store.corpora import Corpus
-from dechaff.store.tables import corpora
+from dechaff.store.database import Connection
 from dechaff.util.files import digest_of
 from dechaff.util.progress import Progress, silent, stage
 
@@ -113,10 +112,10 @@ def resize(
 
 def _find_or_start(instance: Instance, name: str, settings: Settings, new: bool) -> Corpus:
     with instance.db.write() as db:
-        if new or not (row := db.execute(select(corpora).where(corpora.c.name == name)).first()):
-            check_free(db, name)
-            row = db.execute(insert(corpora).values(name=name, **settings.full()).returning(corpora)).one()
-        return Corpus(**row._asdict())
+        if not new and (corpus := corpus_table.find_any(db, name)):
+            return corpus
+        check_free(db, name)
+        return corpus_table.add(db, name, settings.full())
 
 
 def _extend(

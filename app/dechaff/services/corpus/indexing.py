@@ -7,11 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from filelock import BaseFileLock, Timeout
-from sqlalchemy import Connection, delete, update
 
 from dechaff.cleaning.batches import locate_batch
 from dechaff.cleaning.kinds import listed_kinds
@@ -27,11 +25,11 @@ from dechaff.formats.limits import check_tokens
 from dechaff.services.corpus.corpora import get_corpus, list_corpora
 from dechaff.services.corpus.merging import LabelCoder
 from dechaff.services.instance import Instance
+from dechaff.store import corpora as corpus_table
 from dechaff.store import documents
 from dechaff.store.corpora import Corpus
-from dechaff.store.database import AnyRow, Database
+from dechaff.store.database import AnyRow, Connection, Database
 from dechaff.store.index_files import DamagedIndexError, IndexFolder, Labels, TextWriter, replace_items
-from dechaff.store.tables import corpora
 from dechaff.text.tokens import Tokenizer, TokenSpans
 from dechaff.util.arrays import Bools, Ints
 from dechaff.util.progress import Progress, silent
@@ -190,11 +188,9 @@ class Builder:
             saved.result()
         folder.seal()
         progress(1.0, "Building the queue")
-        values: dict[str, Any] = {"min_length": corpus.min_length, "min_count": corpus.min_count}
-        values |= {"size": len(text), "generation": corpus.generation + 1}
         with self.instance.db.write() as db:
             replace_items(db, corpus.id, repeats)
-            db.execute(update(corpora).where(corpora.c.id == corpus.id).values(values))
+            corpus_table.record_build(db, corpus, len(text))
             if also:
                 also(db)
         folder.delete_other_builds()
@@ -216,11 +212,10 @@ def repair(instance: Instance, damaged: Corpus) -> None:
 def discard_unfinished(instance: Instance, name: str) -> None:
     """Delete the hidden documents and the index files of an import that was refused or killed. Hold `build_lock`."""
     with instance.db.write() as db:
-        if row := db.execute(corpora.select().where(corpora.c.name == name)).first():
-            corpus = Corpus(*row)
+        if corpus := corpus_table.find_any(db, name):
             index_folder(instance, corpus).delete_other_builds()
             documents.drop_from(db, corpus.id, corpus.size)
-            db.execute(delete(corpora).where(corpora.c.id == corpus.id, corpora.c.generation == 0))
+            corpus_table.drop_unless_ready(db, name)
 
 
 def discard_abandoned(instance: Instance) -> None:
@@ -228,7 +223,7 @@ def discard_abandoned(instance: Instance) -> None:
     with instance.db.read() as db:
         untidy = [
             corpus.name
-            for corpus in (Corpus(*row) for row in db.execute(corpora.select()).all())
+            for corpus in corpus_table.every(db)
             if not corpus.generation
             or documents.fetch(db, corpus.id, [corpus.size])
             or index_folder(instance, corpus).other_builds()

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from importlib.metadata import version
 
 import numpy as np
-from sqlalchemy import func, select
 
 from dechaff.errors import NotFoundError
 from dechaff.services.corpus import indexing
@@ -14,8 +13,8 @@ from dechaff.services.labelling.assign import counts_in
 from dechaff.services.shapes import Status
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
+from dechaff.store import corpora as corpus_table
 from dechaff.store.corpora import Corpus
-from dechaff.store.tables import decision_events
 from dechaff.util.files import read_checked, write_checked
 
 
@@ -58,9 +57,8 @@ class Overview:
 
 def overviews(instance: Instance, corpora: list[Corpus]) -> list[tuple[Corpus, Overview]]:
     """Return each corpus with its current figures, less any that was deleted or renamed meanwhile."""
-    latest = select(func.coalesce(func.max(decision_events.c.id), 0))
     with instance.db.read() as db:
-        revisions = [db.scalar(latest.where(decision_events.c.corpus_id == corpus.id)) for corpus in corpora]
+        revisions = [corpus_table.revision(db, corpus.id) for corpus in corpora]
     found = []
     for corpus, revision in zip(corpora, revisions, strict=True):
         stored = read_checked(indexing.path_of(instance, corpus, _FILE))
@@ -74,7 +72,7 @@ def _recount(instance: Instance, name: str) -> Overview:
     with viewing(instance, name) as (view, db):
         status, labels = status_of(view), counts_in(view, db, None)
         overview = Overview(view.revision, status.tokens, status.tokens_removed, status.open_items, len(labels))
-    # Not `derived.save`, which would wait for an import to end. These are only numbers, and a full disk may keep none.
+    # Not `indexing.save`, which would wait for an import to end. These are only numbers, and a full disk may keep none.
     if (path := indexing.path_of(instance, view.corpus, _FILE)).parent.exists():
         with suppress(OSError):
             write_checked(path, overview)

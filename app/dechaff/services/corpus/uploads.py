@@ -11,15 +11,13 @@ from dataclasses import asdict
 from pathlib import Path, PurePath
 from typing import IO
 
-from sqlalchemy import select
-
 from dechaff.errors import ConflictError, DechaffError, InputError, NotFoundError
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.writers.archive import is_special_on_windows
 from dechaff.services.corpus import corpora
 from dechaff.services.instance import Instance
 from dechaff.services.jobs import jobs
-from dechaff.store import tables
+from dechaff.store import jobs as job_table
 
 ABANDONED_SECONDS = 86400
 MAX_DEPTH = 50
@@ -50,7 +48,7 @@ def clear_away(instance: Instance) -> None:
     states = _job_states(instance, [entry.name for entry in entries])
     for entry in entries:
         state = states.get(entry.name)
-        if state not in jobs.UNFINISHED and (state or _is_abandoned(entry)):
+        if state not in job_table.UNFINISHED and (state or _is_abandoned(entry)):
             shutil.rmtree(entry, ignore_errors=True)
 
 
@@ -127,17 +125,14 @@ def _folder(instance: Instance, upload: str) -> Path:
 
 def _open_folder(instance: Instance, upload: str) -> Path:
     """Return the folder of an upload that may still be changed."""
-    if _job_states(instance, [upload]).get(upload) in jobs.UNFINISHED:
+    if _job_states(instance, [upload]).get(upload) in job_table.UNFINISHED:
         raise ConflictError("This upload is already being imported.")
     return _folder(instance, upload)
 
 
 def _job_states(instance: Instance, uploads: list[str]) -> dict[str, str]:
-    """Return the state of the latest job of each upload that has one."""
-    job = tables.jobs.c
-    upload = job.arguments["upload"].as_string()
     with instance.db.read() as db:
-        return dict(db.execute(select(upload, job.state).where(upload.in_(uploads)).order_by(job.id)).all())
+        return job_table.states_by_upload(db, uploads)
 
 
 def _is_abandoned(entry: os.DirEntry[str]) -> bool:

@@ -1,16 +1,12 @@
-"""The table of long work. The worker takes jobs from it, oldest first."""
+"""Long work, which waits in a queue for the worker."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import case, delete, insert, select, update
-
 from dechaff.errors import NotFoundError
 from dechaff.services.instance import Instance
-from dechaff.store.tables import jobs
+from dechaff.store import jobs
 
-UNFINISHED = ("waiting", "running")
-_UNFINISHED = jobs.c.state.in_(UNFINISHED)
 REFIT_JOB = "ask"
 """The kind of job that labelling starts by itself, every few answers. Nobody waits for one, and one is kept."""
 
@@ -25,29 +21,32 @@ class Job:
     arguments: dict[str, Any]
     state: str
     """`waiting`, `running`, `done`, `failed` or `cancelled`."""
-    share: float
+    progress: float
+    """From 0 to 1."""
     message: str
     """What the job is doing, or why it failed."""
     result: dict[str, Any] | None
     """`{"run": id}` from `train`; `{"added", "notes"}` from `import`."""
 
+    @property
+    def unfinished(self) -> bool:
+        return self.state in jobs.UNFINISHED
+
 
 def enqueue(instance: Instance, kind: str, corpus: str, arguments: dict[str, Any], user_id: int | None) -> Job:
     """Add a job, or return the unfinished one that already does the same."""
     with instance.db.write() as db:
-        for row in db.execute(select(jobs).where(_UNFINISHED, jobs.c.kind == kind, jobs.c.corpus == corpus)).all():
-            if row.arguments == arguments:
+        for row in jobs.unfinished(db):
+            if (row.kind, row.corpus, row.arguments) == (kind, corpus, arguments):
                 return Job(*row)
         if kind == REFIT_JOB:
-            db.execute(delete(jobs).where(jobs.c.kind == kind, jobs.c.corpus == corpus))
-        values = {"kind": kind, "corpus": corpus, "arguments": arguments, "user_id": user_id, "state": "waiting"}
-        added = db.execute(insert(jobs).values(**values, message="Waiting to start").returning(jobs)).one()
-        return Job(**added._asdict())
+            jobs.remove_all(db, kind, corpus)
+        return Job(*jobs.add(db, kind, corpus, arguments, user_id))
 
 
 def get_job(instance: Instance, job_id: int) -> Job:
     with instance.db.read() as db:
-        row = db.execute(select(jobs).where(jobs.c.id == job_id)).first()
+        row = jobs.find(db, job_id)
     if row is None:
         raise NotFoundError(f"There is no job {job_id}.")
     return Job(*row)
@@ -55,9 +54,8 @@ def get_job(instance: Instance, job_id: int) -> Job:
 
 def list_jobs(instance: Instance, kind: str, corpus: str, limit: int | None = None) -> list[Job]:
     """Return a corpus's jobs of one kind, ended or not, newest first."""
-    query = select(jobs).where(jobs.c.kind == kind, jobs.c.corpus == corpus).order_by(jobs.c.id.desc()).limit(limit)
     with instance.db.read() as db:
-        return [Job(*row) for row in db.execute(query)]
+        return [Job(*row) for row in jobs.latest(db, kind, corpus, limit)]
 
 
 def latest_job(instance: Instance, kind: str, corpus: str) -> Job | None:
@@ -66,21 +64,27 @@ def latest_job(instance: Instance, kind: str, corpus: str) -> Job | None:
 
 def unfinished_jobs(instance: Instance, *, quiet: bool = False) -> list[Job]:
     """Return those that people started, and with `quiet` also the rest."""
-    query = select(jobs).where(_UNFINISHED, jobs.c.kind.not_in([] if quiet else [REFIT_JOB])).order_by(jobs.c.id)
     with instance.db.read() as db:
-        return [Job(*row) for row in db.execute(query)]
+        return [Job(*row) for row in jobs.unfinished(db) if quiet or row.kind != REFIT_JOB]
 
 
-def advance(instance: Instance, job_id: int, **values: Any) -> bool:
+def advance(
+    instance: Instance,
+    job_id: int,
+    *,
+    message: str | None = None,
+    state: str | None = None,
+    progress: float | None = None,
+) -> bool:
     """Change an unfinished job. Return False if it had already ended."""
     with instance.db.write() as db:
-        return db.execute(update(jobs).where(jobs.c.id == job_id, _UNFINISHED).values(**values)).rowcount > 0
+        return jobs.advance(db, job_id, message, state, progress)
 
 
 def complete(instance: Instance, job_id: int, result: dict[str, Any]) -> None:
     """Mark a job as done, even one that was cancelled too late to stop it."""
     with instance.db.write() as db:
-        db.execute(update(jobs).where(jobs.c.id == job_id).values(state="done", share=1, message="Done", result=result))
+        jobs.complete(db, job_id, result)
 
 
 def cancel(instance: Instance, job_id: int) -> None:
@@ -92,14 +96,11 @@ def interrupt_running(instance: Instance) -> None:
     """Fail the jobs of a worker that died. They are not tried again, since one may be what killed it."""
     stopped = "Interrupted: the server or its worker stopped"
     # A job reports that it is through just before the one transaction that stores its result.
-    message = case(
-        (jobs.c.share < 1, f"{stopped}. Nothing was changed; start it again."),
-        else_=f"{stopped} while saving. All of the result is there or none; if none, start it again.",
-    )
+    if_saving = f"{stopped} while saving. All of the result is there or none; if none, start it again."
     with instance.db.write() as db:
-        db.execute(update(jobs).where(jobs.c.state == "running").values(state="failed", message=message))
+        jobs.fail_all(db, ["running"], f"{stopped}. Nothing was changed; start it again.", if_saving)
 
 
 def fail_waiting(instance: Instance, message: str) -> None:
     with instance.db.write() as db:
-        db.execute(update(jobs).where(jobs.c.state == "waiting").values(state="failed", message=message))
+        jobs.fail_all(db, ["waiting"], message)

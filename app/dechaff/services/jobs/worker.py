@@ -46,7 +46,7 @@ def run_job(instance: Instance, job: Job) -> None:
         nonlocal reported
         if share >= 1 or time.monotonic() - reported > _REPORT_SECONDS:
             reported = time.monotonic()
-            if not jobs.advance(instance, job.id, share=share, message=message):
+            if not jobs.advance(instance, job.id, message=message, progress=share):
                 raise _CancelledError
 
     if not jobs.advance(instance, job.id, state="running", message="Starting"):

@@ -101,7 +101,7 @@ def _is_due(view: View, now: Standing) -> bool:
         return False
     if (job := now.job) is None:
         return True
-    if job.state in jobs.UNFINISHED or (job.state != "done" and job.arguments == _arguments(view)):
+    if job.unfinished or (job.state != "done" and job.arguments == _arguments(view)):
         return False
     return not now.suspects or time.time() > job.created_at + _SECONDS_BETWEEN_FITS
 

@@ -8,8 +8,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
 
-from sqlalchemy import select
-
 from dechaff.errors import InputError, NotFoundError, check_choice
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.writing import TABLES
@@ -18,7 +16,7 @@ from dechaff.services.corpus import corpora, uploads
 from dechaff.services.instance import Instance
 from dechaff.services.jobs import jobs
 from dechaff.services.training import models
-from dechaff.store import tables
+from dechaff.store import jobs as job_table
 from dechaff.util.progress import Progress
 
 KIND = "predict"
@@ -83,14 +81,12 @@ def clear_away(instance: Instance) -> None:
     folders = list(instance.folder.glob("predictions/*"))
     if not folders:
         return
-    job = tables.jobs.c
-    query = select(job.id, job.state).where(job.kind == KIND, job.id.in_([folder.name for folder in folders]))
     with instance.db.read() as db:
-        states = {str(number): state for number, state in db.execute(query)}
+        states = job_table.states(db, KIND, [int(folder.name) for folder in folders if folder.name.isdecimal()])
     for folder in folders:
-        state = states.get(folder.name)
+        state = states.get(int(folder.name)) if folder.name.isdecimal() else None
         with suppress(FileNotFoundError):
-            if state not in jobs.UNFINISHED and (
+            if state not in job_table.UNFINISHED and (
                 state != "done" or folder.stat().st_mtime < time.time() - KEPT_SECONDS
             ):
                 shutil.rmtree(folder, ignore_errors=True)

@@ -1,16 +1,12 @@
-"""The models that a corpus's latest runs saved. Using one is in `predicting`, which is slow to import."""
+"""The models that a corpus's latest runs saved. Using one is in `predict`, which is slow to import."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import select
-
 from dechaff.errors import ConflictError, NotFoundError
 from dechaff.services.corpus import corpora
 from dechaff.services.instance import Instance
-from dechaff.services.training.runs import changes_since
-from dechaff.store.runs import data_of, listed
-from dechaff.store.tables import runs
+from dechaff.store import runs
 
 
 @dataclass(frozen=True)
@@ -26,13 +22,11 @@ class SavedModelInfo:
 
 def list_models(instance: Instance, corpus: str) -> list[SavedModelInfo]:
     """Return them newest first."""
-    kept, c = [], runs.c
     with instance.db.read() as db:
-        found = corpora.find(db, corpus)
-        for row in listed(db, found.id):
-            run = db.execute(select(c.id, c.corpus_id, c.revision, c.size).where(c.id == row.run_id)).one()
-            kept.append(SavedModelInfo(row.run_id, row.created_at, row.about, row.bytes, **changes_since(db, run)))
-    return kept
+        return [
+            SavedModelInfo(run.id, run.created_at, run.about, run.bytes, **runs.changes_since(db, run))
+            for run in runs.with_models(db, corpora.find(db, corpus).id)
+        ]
 
 
 def get_model(instance: Instance, corpus: str, run: int | None = None) -> SavedModelInfo:
@@ -51,7 +45,7 @@ def model_file(instance: Instance, run: int) -> bytes:
     from dechaff.model.io import upgraded  # Slow to import.
 
     with instance.db.read() as db:
-        data = data_of(db, run)
+        data = runs.model_data(db, run)
     if data is None:
         raise ConflictError("Newer models have just replaced this one. Try again.")
     return upgraded(data)

@@ -25,7 +25,7 @@ from dechaff.store import reverts, tables
 from dechaff.store.corpora import Corpus
 from dechaff.store.database import AnyRow, is_id
 from dechaff.store.decisions import count_changed_since
-from dechaff.store.runs import add
+from dechaff.store.runs import add_model
 from dechaff.store.tables import runs, users
 from dechaff.util.progress import Progress, silent, stage
 
@@ -111,7 +111,7 @@ def save(
         corpora.require(db, seen)
         run_id = int(db.execute(row.returning(runs.c.id)).scalar_one())
         if fitted:
-            add(db, seen.id, run_id, *fitted)
+            add_model(db, seen.id, run_id, *fitted)
         return _stored(db, seen, db.execute(_RUNS.where(runs.c.id == run_id)).one())
 
 

@@ -4,18 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from sqlalchemy import Connection, func, select
-
 from dechaff.errors import DechaffError
 from dechaff.services.corpus.corpora import find, require
 from dechaff.services.corpus.indexing import index_folder, repair
 from dechaff.services.instance import Instance
 from dechaff.services.view.view import View
-from dechaff.store import documents
+from dechaff.store import corpora, documents
 from dechaff.store.corpora import Corpus
-from dechaff.store.database import Database
+from dechaff.store.database import Connection, Database
 from dechaff.store.index_files import DamagedIndexError
-from dechaff.store.tables import corpora, decision_events
 
 
 @contextmanager
@@ -47,7 +44,7 @@ def viewing(
                         return
             except BaseException:
                 if view is not None and view.revision != stored:
-                    # It has taken in switches that are now rolled back.
+                    # It has taken in events that are now rolled back.
                     instance.views.pop(name, None)
                 raise
             _load(instance, name)
@@ -75,12 +72,11 @@ def _load(instance: Instance, name: str) -> None:
 
 
 def warm_up(instance: Instance) -> None:
-    latest = select(func.max(decision_events.c.id)).where(decision_events.c.corpus_id == corpora.c.id).scalar_subquery()
-    query = select(corpora.c.name).where(corpora.c.generation > 0).order_by(latest.desc(), corpora.c.id.desc())
+    """Load the view that the first request is likeliest to need."""
     # Whatever goes wrong here goes wrong again in a request, which can tell someone.
     with suppress(DechaffError):
         with instance.db.read() as db:
-            name = db.scalar(query.limit(1))
+            name = corpora.last_reviewed(db)
         if name is not None:
             with viewing(instance, name) as (view, _):
                 view.items.passages.prepare()

@@ -170,6 +170,7 @@ def redo(corpus: str, decision_id: int) -> ResponseReturnValue:
 def job(job_id: int) -> ResponseReturnValue:
     fields = asdict(jobs.get_job(current_instance(), job_id))
     del fields["arguments"]
+    fields["share"] = fields.pop("progress")
     return fields
 
 

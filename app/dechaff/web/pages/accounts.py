@@ -9,8 +9,8 @@ from flask.typing import ResponseReturnValue
 
 from dechaff.errors import DechaffError, InputError
 from dechaff.services.accounts import users
-from dechaff.services.accounts.credentials import LINK_DAYS
 from dechaff.services.accounts.sign_in import MIN_LENGTH, PasswordGate, choose_password, identify, redeem_link
+from dechaff.services.accounts.users import LINK_DAYS
 from dechaff.web import security
 from dechaff.web.security import current_instance, current_user, public
 

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from dechaff.errors import DechaffError, NeedsConfirmationError
 from dechaff.services.accounts import users
-from dechaff.services.accounts.credentials import LINK_DAYS
+from dechaff.services.accounts.users import LINK_DAYS
 from dechaff.services.address import host_name
 from dechaff.web.security import LOOPBACK, admin_only, current_instance, current_user
 

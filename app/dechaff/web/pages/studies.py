@@ -4,7 +4,6 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from dechaff.services import studies
-from dechaff.services.jobs import jobs
 from dechaff.studies import catalog
 from dechaff.web.responses import report_file, report_page
 from dechaff.web.security import admin_only, current_instance, current_user, takes_files
@@ -21,7 +20,7 @@ def index(corpus: str) -> str:
         "studies/index.html",
         corpus=corpus,
         studies=catalog.STUDIES,
-        running=[job for job in started if job.state in jobs.UNFINISHED],
+        running=[job for job in started if job.unfinished],
         latest={job.arguments["name"]: job for job in started},
         runs=studies.list_studies(instance, corpus),
     )

@@ -3,7 +3,6 @@
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from dechaff.services.jobs import jobs
 from dechaff.services.labelling import suspects
 from dechaff.services.review import policies
 from dechaff.services.view.assigned_labels import SUSPECT
@@ -30,7 +29,7 @@ def stage(corpus: str) -> ResponseReturnValue:
     """The next suspect as HTML, with what the page's script needs to know of it."""
     turn = _next(corpus)
     suspect, job = turn.case.suspect if turn.case else None, turn.standing.job
-    running = job is not None and job.state in jobs.UNFINISHED
+    running = job is not None and job.unfinished
     last = suspects.last_review(current_instance(), corpus, current_user().id)
     return {
         "html": render_template("suspects/stage.html", corpus=corpus, last=last, running=running, **vars(turn)),
@@ -74,4 +73,4 @@ def next_suspect(corpus: str) -> ResponseReturnValue:
     if turn.case is not None:
         return turn.case.suspect.shown() | {"text": turn.case.text, "marks": turn.case.marks.spans}
     job = turn.standing.job
-    return nothing_now(1 if job and job.state in jobs.UNFINISHED else turn.retry_after)
+    return nothing_now(1 if job and job.unfinished else turn.retry_after)

@@ -3,17 +3,14 @@
 import hashlib
 import secrets
 import time
-from typing import Any, Literal
+from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, or_, select
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, or_, select
 
+from dechaff.store.database import AnyRow
 from dechaff.store.tables import credentials, users
 
 Kind = Literal["link", "session", "token"]
-
-LINK_DAYS = 7
-SESSION_DAYS = 30
-_DAYS: dict[Kind, int] = {"link": LINK_DAYS, "session": SESSION_DAYS}
 
 _c = credentials.c
 _HOLDER = (
@@ -29,23 +26,23 @@ def _digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def issue(db: Connection, user_id: int, kind: Kind) -> str:
-    """Store a new credential and return its secret, which cannot be found again."""
+def issue(db: Connection, user_id: int, kind: Kind, days: int | None = None) -> str:
+    """Store a new credential, for good or for some `days`, and return its secret, which cannot be found again."""
     # Hexadecimal, so that a double click selects all of it and no command takes it for an option.
     secret = secrets.token_hex(24)
     now = time.time()
-    expires_at = now + _DAYS[kind] * 86400 if kind in _DAYS else None
+    expires_at = None if days is None else now + days * 86400
     _revoke(db, _c.expires_at <= now)
     db.execute(insert(credentials).values(user_id=user_id, kind=kind, digest=_digest(secret), expires_at=expires_at))
     return secret
 
 
-def holder(db: Connection, kind: Kind, secret: str) -> Row[Any] | None:
+def holder(db: Connection, kind: Kind, secret: str) -> AnyRow | None:
     """Return the row of the person whom this secret stands for, if it still does."""
     return db.execute(_HOLDER, {"digest": _digest(secret), "kind": kind, "now": time.time()}).first()
 
 
-def held(db: Connection, user_id: int, kind: Kind) -> list[Row[Any]]:
+def held(db: Connection, user_id: int, kind: Kind) -> list[AnyRow]:
     """Return the id and date of each of a person's credentials of one kind, oldest first."""
     return list(db.execute(select(_c.id, _c.created_at).where(_c.user_id == user_id, _c.kind == kind).order_by(_c.id)))
 
