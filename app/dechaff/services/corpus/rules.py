@@ -8,7 +8,6 @@ from importlib.metadata import version
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, select, update
 
 from dechaff.cleaning import rules_file
 from dechaff.cleaning.actions import Action
@@ -26,8 +25,8 @@ from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import decisions, documents
 from dechaff.store.corpora import Corpus
+from dechaff.store.database import Connection
 from dechaff.store.decisions import NewDecision
-from dechaff.store.tables import decisions as table
 from dechaff.text.placeholders import redact
 from dechaff.util.plural import counted
 
@@ -59,8 +58,7 @@ class Loaded:
 def _active_rules(view: View, db: Connection) -> dict[int, Rule]:
     """Return the active decisions, oldest first and by id. A skip is one person's and a label cleans nothing."""
     corpus = view.corpus
-    query = select(table).where(table.c.corpus_id == corpus.id, table.c.action.not_in([Action.SKIP, Action.LABEL]))
-    rows = db.execute(query.where(decisions.STATE == decisions.ACTIVE).order_by(table.c.id)).all()
+    rows = decisions.active_cleaning(db, corpus.id)
     # The keeper is the present one: the first may have been removed, or have given way to another.
     keepers = {row.id: view.coverage.keepers.of(row.id) for row in rows if row.action == Action.KEEP_ONE}
     named = sorted({member for row in rows for member in row.members})
@@ -102,8 +100,7 @@ def save_rules(instance: Instance, corpus: str) -> bytes:
 
 def quotations(db: Connection, corpus: Corpus, decided: list[tuple[int, str, str]]) -> list[str]:
     """Given the id, kind and text of decisions, return texts for a file: with no number or address but a literal."""
-    query = select(table.c.id, table.c.words).filter_by(corpus_id=corpus.id, kind="passage")
-    words = {number: written.split("\n") for number, written in db.execute(query.where(table.c.words.contains(">=")))}
+    words = decisions.words_with_placeholders(db, corpus.id)
     texts = redact([text for _, _, text in decided], [words.get(n, ()) for n, _, _ in decided], corpus.tokenizer)
     return [
         new if kind in KINDS and kind_named(kind).quotes_text else old
@@ -159,7 +156,7 @@ def load_rules(instance: Instance, corpus: str, data: bytes, user_id: int | None
                 db, found.id, user_id, [NewDecision.spare(n, at, names[at].name) for n, at in spares]
             )
         if spares and new:
-            db.execute(update(table).where(table.c.id.between(made[0], made[-1])).values(batch=made[0]))
+            decisions.join_batch(db, made)
     known_count = len(incoming.rules) - len(new) - elsewhere
     return Loaded(len(new), known_count, elsewhere, made[0] if made else None, len(spares))
 
