@@ -23,7 +23,7 @@ from dechaff.services.view.assigned_labels import AssignedLabels
 from dechaff.store import decisions, double_review
 from dechaff.store.corpora import Corpus
 from dechaff.store.database import AnyRow, Connection
-from dechaff.store.decisions import ACTIVE, DISPUTED
+from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED
 from dechaff.store.index_files import Index, Labels
 from dechaff.text.placeholders import TextReader
 from dechaff.text.spans import Cuts
@@ -51,6 +51,7 @@ class View:
         self.active: dict[int, ResolvedDecision] = {}
         """By id, less the documents spared from them."""
         self.disputed: dict[int, ResolvedDecision] = {}
+        self.overruled: set[int] = set()
         self.skips: dict[int, ResolvedDecision] = {}
         self.given = AssignedLabels(corpus.size)
         self._whole: dict[int, ResolvedDecision] = {}
@@ -161,6 +162,8 @@ class View:
     def _follow(self, latest: dict[int, AnyRow]) -> Effect:
         self.last_id = max(self.last_id, *latest)
         self._doubling |= any(row.double for row in latest.values())
+        self.overruled -= latest.keys()
+        self.overruled |= {n for n, row in latest.items() if row.state == OVERRULED}
         arriving = resolve_decisions(
             self.items, self.searchable, [row for row in latest.values() if row.state in (ACTIVE, DISPUTED)]
         )
