@@ -12,11 +12,34 @@ CASES = {
     "import": ("speed:importing", "`import` and a first `queue`, beside a plain suffix array"),
     "turn": ("speed:turn", "a review turn over HTTP, alone and in a team"),
     "report": ("speed:report", "`train`, beside a scikit-learn cross-validation"),
+    "everything": ("everything:everything", "every feature through each interface, on unlike corpora"),
+    "scale": ("scale:scale", "`import` of large and awkward corpora, beside ordinary ones"),
+    "generate": ("scale:generate", "nothing: it writes those corpora, for other cases"),
+    "readers": ("formats:readers", "documents a second for each reader"),
+    "writers": ("formats:writers", "documents a second for each writer"),
+    "apply": ("formats:apply", "`apply` with 1,000 rules, alone and on Dask workers"),
+    "copies": ("copies:copies", "planted near copies that are grouped, and false ones"),
+    "crowds": ("copies:crowds", "the time to find copies where most documents share text"),
+    "orders": ("review:orders", "the noise removed for each decision, by order"),
+    "suggestions": ("review:suggestions", "how often a hint is given, and is right"),
+    "refusals": ("review:refusals", "decisions refused because a colleague came first"),
+    "overview": ("review:overview", "the time of the overview, team progress and a hint"),
+    "serving": ("server:serving", "time, open files and memory of a crowded server"),
+    "faults": ("server:faults", "what is lost when the server and its worker are killed"),
+    "accuracy": ("models:accuracy", "a model's accuracy, beside scikit-learn and NBSVM"),
+    "tsvm": ("models:tsvm", "the transductive SVM's gain and time"),
+    "lsa": ("models:lsa", "LSA's time and variance, beside `TruncatedSVD`"),
+    "intervals": ("intervals:intervals", "how often the 95% intervals hold the true figure"),
+    "labelling": ("labels:labelling", "accuracy from chosen labels, beside random ones"),
+    "suspects": ("labels:suspects", "wrong labels that are missed, beside cleanlab"),
+    "shares": ("labels:shares", "the error of a batch's estimated label shares"),
+    "predict": ("labels:predict", "a saved model's speed, beside scikit-learn's"),
+    "papers": ("papers.run:papers", "every study beside the papers; writes docs/papers.md"),
 }
 
 
 class Cases(click.Group):
-    """Loads only the case that runs: a command's peak memory is never below that of the process that started it."""
+    """Loads only the case that runs, so that another's libraries add nothing to the memory measured."""
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return pkgutil.resolve_name(f"benchmarks.{CASES[cmd_name][0]}") if cmd_name in CASES else None

@@ -1,22 +1,17 @@
-"""How many planted near copies are grouped, how many documents with only a footer in common are, and at what cost.
+"""Near copies: how many planted ones are grouped, how many false ones, and at what cost."""
 
-python benchmarks/copies.py [CORPUS ... | --crowds]
-"""
-
-import json
 import random
 import re
 import sys
-import time
 from collections.abc import Iterator, Sequence
 
+import click
 import numpy as np
 
-from common import Scratch, prepared
+from benchmarks.harness import Lines, Scratch, case, prepared, read_rows, timed
 from dechaff.detect.copies.detect import Copies, find_copies
 from dechaff.text.tokens import tokenize
 
-CORPORA = ["polarity", "bbc-news", "reuters", "20news", "sms-spam", "waimai"]
 PLANTED = 500
 CHANGED = 0.03
 FOOTER_WORDS = 150
@@ -24,12 +19,8 @@ WORD = re.compile(r"[\u4e00-\u9fff][^\w\s]*|[^\s\u4e00-\u9fff]+")
 
 
 def texts_of(name: str) -> list[str]:
-    path, scratch = prepared(name), Scratch()
-    if path.suffix != ".jsonl":
-        scratch.run("import", "c", path)
-        scratch.run("export", "c", path := scratch.folder / "c.jsonl")
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line)["text"] for line in lines]
+    rows = read_rows(prepared(name)) if prepared(name).suffix == ".jsonl" else Scratch.holding(name).rows()
+    return [row["text"] for row in rows]
 
 
 def found_in(texts: Sequence[str]) -> Copies:
@@ -68,17 +59,25 @@ def grouped_for_a_footer(texts: list[str], vocabulary: list[str], rng: random.Ra
 
 
 def cost(texts: list[str]) -> str:
-    corpus, labelled = tokenize(texts), np.ones(len(texts), bool)
-    start = time.process_time()
-    copies = find_copies(corpus, lambda wanted: [texts[at] for at in wanted], labelled)
-    seconds = time.process_time() - start
-    return (
-        f"{len(corpus.tokens):,} tokens, {len(copies.bounds) - 1:,} groups of {len(copies.members):,}, {seconds:.2f} s"
-    )
+    corpus = tokenize(texts)
+    run = timed(find_copies, corpus, lambda wanted: [texts[at] for at in wanted], np.ones(len(texts), bool))
+    groups = f"{len(run.value.bounds) - 1:,} groups of {len(run.value.members):,}"
+    return f"{len(corpus.tokens):,} tokens, {groups}, {run.processor:.2f} s"
 
 
-def crowds() -> Iterator[tuple[str, list[str]]]:
-    """Corpora on which comparing all that share something would take quadratic time."""
+@case("polarity", "bbc-news", "reuters", "20news", "sms-spam", "waimai")
+def copies(names: Sequence[str]) -> Lines:
+    """Count the planted near copies that are grouped, and the documents with only a footer in common that are."""
+    for name in names:
+        texts, rng = texts_of(name), random.Random(0)
+        vocabulary = [word for text in rng.sample(texts, 300) for word in split(text)]
+        yield f"{name}: {cost(texts)}"
+        yield f"  grouped, 33 words or more: {grouped_share(texts, vocabulary, 33, sys.maxsize, rng)}"
+        yield f"  grouped, one edit in 15 to 32 words: {grouped_share(texts, vocabulary, 15, 33, rng)}"
+        yield f"  grouped for a footer: {grouped_for_a_footer(texts, vocabulary, rng)}"
+
+
+def _crowds() -> Iterator[tuple[str, list[str]]]:
     rng = random.Random(0)
     vocabulary = ["".join(rng.choices("bcdfghklmnprstvz", k=6)) for _ in range(20_000)]
     one = rng.choices(vocabulary, k=100)
@@ -90,19 +89,7 @@ def crowds() -> Iterator[tuple[str, list[str]]]:
     yield "a thread of 1,000 that quote all before", [" ".join(thread[-20 * n :]) for n in range(1, 1001)]
 
 
-def main() -> None:
-    if sys.argv[1:] == ["--crowds"]:
-        for name, texts in crowds():
-            print(f"{name}: {cost(texts)}", flush=True)
-        return
-    for name in sys.argv[1:] or CORPORA:
-        texts, rng = texts_of(name), random.Random(0)
-        vocabulary = [word for text in rng.sample(texts, 300) for word in split(text)]
-        print(f"{name}: {cost(texts)}")
-        print("  grouped, 33 words or more:", grouped_share(texts, vocabulary, 33, sys.maxsize, rng))
-        print("  grouped, one edit in 15 to 32 words:", grouped_share(texts, vocabulary, 15, 33, rng))
-        print("  grouped for a footer:", grouped_for_a_footer(texts, vocabulary, rng), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+@click.command()
+def crowds() -> Lines:
+    """Time the search for copies where comparing all documents that share something would take quadratic time."""
+    return (f"{name}: {cost(texts)}" for name, texts in _crowds())

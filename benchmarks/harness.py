@@ -1,4 +1,7 @@
-"""What the cases share: public corpora, timing, turns with a peer, and a scratch instance of any checkout."""
+"""What the cases share: public corpora, timing, turns with a peer, and a scratch instance of any checkout.
+
+It loads dechaff only when asked: a command's peak memory is never below that of the process that started it.
+"""
 
 import compileall
 import http.client
@@ -19,6 +22,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import click
 
 if TYPE_CHECKING:
+    from dechaff.formats.document import Document
     from dechaff.services.instance import Instance
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -29,6 +33,8 @@ ORDERS = ("longest", "frequent", "gain", "leak")
 Lines = Iterator[str]
 K = TypeVar("K")
 T = TypeVar("T")
+
+with_peer = click.option("--peer/--no-peer", default=True, help="Measure the peer too.")
 
 
 def case(*default: str, choices: Iterable[str] = ()) -> Callable[[Callable[..., Lines]], click.Command]:
@@ -62,6 +68,14 @@ def prepared(name: str) -> Path:
         print("Skipped: the public corpora are not beside this checkout.")
         sys.exit()
     return Path(python(TOOLS / "prepare", name, CORPORA).value.strip())
+
+
+def read_corpus(name: str) -> list["Document"]:
+    from dechaff.formats.options import ReadOptions
+    from dechaff.formats.reading import read_documents
+    from dechaff.formats.summary import ReadSummary
+
+    return list(read_documents([prepared(name)], ReadOptions(), ReadSummary()))
 
 
 def read_rows(path: Path) -> Iterator[dict[str, Any]]:
@@ -107,10 +121,14 @@ def in_turns(entrants: Mapping[K, Callable[[], T]], rounds: int = 1) -> dict[K, 
 
 
 @cache
+def _compiled(folder: Path) -> str:
+    """An installed package has its bytecode, but a checkout may not."""
+    compileall.compile_dir(folder, quiet=2)
+    return str(folder)
+
+
 def _environment(checkout: Path) -> dict[str, str]:
-    # An installed package has its bytecode, but a checkout may not.
-    compileall.compile_dir(checkout / "app", quiet=2)
-    return os.environ | {"PYTHONPATH": os.pathsep.join([str(checkout / "app"), str(ROOT)])}
+    return os.environ | {"PYTHONPATH": os.pathsep.join([_compiled(checkout / "app"), str(ROOT)])}
 
 
 def python(*arguments: object, checkout: Path = ROOT) -> Timed[str]:
@@ -184,6 +202,9 @@ class Scratch:
     def exported(self) -> Path:
         self.run("export", self.corpus, path := self.folder / "exported.jsonl")
         return path
+
+    def rows(self) -> list[dict[str, Any]]:
+        return list(read_rows(self.exported()))
 
     def token(self, name: str = "simulated", admin: bool = False) -> str:
         self.run("user", "add", name, *["--admin"] * admin)

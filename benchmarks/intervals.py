@@ -1,18 +1,15 @@
 """How often the 95% intervals hold the true figure, and the paired test finds a difference that is not there."""
 
-import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+import click
 import numpy as np
 from numpy.random import Generator
 from scipy.sparse import csr_matrix
 
-from common import prepared
-from dechaff.formats.options import ReadOptions
-from dechaff.formats.reading import read_documents
-from dechaff.formats.summary import ReadSummary
+from benchmarks.harness import Lines, case, read_corpus
 from dechaff.learn.classifiers.nb_ridge import RECIPE, DefaultModel
 from dechaff.learn.evaluation.folds import make_split, truth_of
 from dechaff.learn.evaluation.metrics import Answers, compare, summarise
@@ -116,41 +113,36 @@ def shares(accuracy: float, true_share: float, size: int, trials: int) -> float:
     return held / trials
 
 
-def _corpora(names: list[str]) -> Iterator[tuple[str, csr_matrix, list[str]]]:
+def _corpora(names: Sequence[str]) -> Iterator[tuple[str, csr_matrix, list[str]]]:
     """Yield each corpus without its exact copies, and the last again with random labels."""
     for name in names:
-        labelled = {
-            each.text: str(each.label) for each in read_documents([prepared(name)], ReadOptions(), ReadSummary())
-        }
+        labelled = {each.text: str(each.label) for each in read_corpus(name)}
         counts = counts_for(RECIPE, tokenize(list(labelled)), np.arange(len(labelled))).matrix
         yield name, counts, list(labelled.values())
     yield "random labels", counts, np.random.default_rng(0).choice(["a", "b"], len(labelled)).tolist()
 
 
-def _show(case: str, rows: list[dict[str, float]]) -> None:
-    """Print the lowest coverage among the rows."""
+def _lowest(rows: list[dict[str, float]]) -> str:
     lowest = {name: min(row[name] for row in rows) for name in FIGURES}
     shown = [f"{name} {lowest[name]:.1%}" for name in ("accuracy", "micro_f1", "macro_f1")]
     worst = min(lowest, key=lowest.__getitem__)
-    print(f"{case}: {', '.join(shown)}; lowest of all: {worst} {lowest[worst]:.1%}", flush=True)
+    return f"{', '.join(shown)}; lowest of all: {worst} {lowest[worst]:.1%}"
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", nargs="*", default=["sms-spam", "waimai"], help="public corpora, or paths")
-    parser.add_argument("--trials", type=int, default=2000, help="for each simulated case")
-    parser.add_argument("--samples", type=int, default=400, help="for each size of a real corpus")
-    arguments = parser.parse_args()
+@case("sms-spam", "waimai")
+@click.option("--trials", default=2000, help="For each simulated case.")
+@click.option("--samples", default=400, help="For each size of a real corpus.")
+def intervals(names: Sequence[str], trials: int, samples: int) -> Lines:
+    """Give the coverage of the intervals for simulated classifiers, and for the default model on samples of corpora."""
     for (multilabel, copies), size in product([(False, False), (False, True), (True, True)], SIZES):
-        worlds = [World(accuracy, copies, multilabel) for accuracy in ACCURACIES]
-        case = f"{size:,} simulated{', copies' * copies}{', several labels' * multilabel}"
-        _show(case, [simulated(world, size, arguments.trials) for world in worlds])
+        rows = [simulated(World(accuracy, copies, multilabel), size, trials) for accuracy in ACCURACIES]
+        yield f"{size:,} simulated{', copies' * copies}{', several labels' * multilabel}: {_lowest(rows)}"
     for size in SIZES:
-        lowest = min(shares(*case, size, arguments.trials) for case in product((0.8, 0.95), (0.01, 0.1, 0.5)))
-        print(f"{size:,} simulated, a label's share: {lowest:.1%}", flush=True)
-    for (name, counts, labels), size in product(_corpora(arguments.corpora), SIZES):
-        coverage = cross_validated(counts, labels, size, arguments.samples)
-        _show(f"{size:,} of {name}", [coverage])
-        print(f"  the average accuracy of all samples' fits: {coverage['average']:.1%}", flush=True)
+        lowest = min(shares(*rates, size, trials) for rates in product((0.8, 0.95), (0.01, 0.1, 0.5)))
+        yield f"{size:,} simulated, a label's share: {lowest:.1%}"
+    for (name, counts, labels), size in product(_corpora(names), SIZES):
+        coverage = cross_validated(counts, labels, size, samples)
+        yield f"{size:,} of {name}: {_lowest([coverage])}"
+        yield f"  the average accuracy of all samples' fits: {coverage['average']:.1%}"
         if name == "random labels":
-            print(f"  differences found where there is none: {coverage['difference']:.1%}", flush=True)
+            yield f"  differences found where there is none: {coverage['difference']:.1%}"

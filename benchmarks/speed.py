@@ -13,7 +13,7 @@ from statistics import median, quantiles
 import click
 
 from benchmarks import peers
-from benchmarks.harness import ORDERS, ROOT, Client, Lines, Scratch, Timed, case, in_turns, prepared, timed
+from benchmarks.harness import ORDERS, ROOT, Client, Lines, Scratch, Timed, case, in_turns, prepared, timed, with_peer
 
 Checkouts = dict[str, Path]
 OURS = "this checkout"
@@ -31,7 +31,6 @@ def _checkouts(_context: click.Context, _parameter: click.Parameter, others: Seq
 against = click.option(
     "--against", "checkouts", type=Path, multiple=True, callback=_checkouts, help="Time this other checkout too."
 )
-with_peer = click.option("--peer/--no-peer", default=True, help="Time the peer too.")
 
 
 def _compared(name: str, runs: dict[str, list[list[Timed[str]]]]) -> Lines:

@@ -10,8 +10,8 @@ from dechaff.learn.evaluation.metrics import Answers, count_interval, share_inte
 from dechaff.learn.evaluation.names import FIGURES, interval_key
 from dechaff.model.shares import estimate_shares
 
-sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
-from intervals import World, cross_validated, simulated
+sys.path.append(str(Path(__file__).parents[2]))
+from benchmarks.intervals import World, cross_validated, simulated
 
 
 @pytest.mark.parametrize(("right", "total"), [(0, 10), (7, 10), (40, 40), (1, 1), (990, 1000)])

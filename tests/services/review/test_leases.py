@@ -57,8 +57,8 @@ def test_cutting_all_other_leased_items_leaves_each_one_open(instance, make_corp
 
 @pytest.mark.parametrize("order", ["longest", "gain"])
 def test_three_simulated_annotators_on_the_demo_are_seldom_refused(instance, monkeypatch, order):
-    monkeypatch.syspath_prepend(Path(__file__).parents[3] / "benchmarks")
-    from refusals import simulate
+    monkeypatch.syspath_prepend(Path(__file__).parents[3])
+    from benchmarks.review import simulate
 
     demo.set_up(instance)
     tally = simulate(instance, demo.CORPUS, order, seed=0)

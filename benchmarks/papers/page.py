@@ -1,10 +1,11 @@
-"""Writes docs/papers.md from the results of `papers.py`. What has not been run is named as such."""
+"""Writes docs/papers.md from the studies' results. What has not been run is named as such."""
 
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-import papers_figures as published
+from benchmarks import harness
+from benchmarks.papers import figures as published
 from dechaff.studies.catalog import STUDIES
 
 Found = dict[str, Any]
@@ -28,7 +29,7 @@ BREAK_EVEN_DIFFERS = (
 
 INTRODUCTION = """# The papers' figures beside ours
 
-`python benchmarks/papers.py` runs every [study](studies.md) and writes this page. It keeps each result in a scratch
+`python -m benchmarks papers` runs every [study](studies.md) and writes this page. It keeps each result in a scratch
 folder (`--folder`), so a stopped run resumes; empty the folder to measure anew.
 
 The papers are the thesis of Berendsen (2010), and lecture 17 of Stanford's CS276A, which quotes Yang and Liu (1999),
@@ -59,7 +60,7 @@ def wrapped(text: str) -> str:
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (head, ["---"] * len(head), *rows))
+    return "\n".join(harness.table(head, rows))
 
 
 def opening(found: Found, name: str, title: str) -> Iterator[str]:
