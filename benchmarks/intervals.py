@@ -13,7 +13,7 @@ from benchmarks.harness import Lines, case, read_corpus
 from dechaff.learn.classifiers.nb_ridge import RECIPE, DefaultModel
 from dechaff.learn.evaluation.folds import make_split, truth_of
 from dechaff.learn.evaluation.metrics import Answers, compare, summarise
-from dechaff.learn.evaluation.names import FIGURES, interval_key
+from dechaff.learn.evaluation.report import FIGURES, interval_key
 from dechaff.learn.features.counts import counts_for
 from dechaff.learn.scores import choose
 from dechaff.model.shares import estimate_shares
@@ -84,7 +84,7 @@ def cross_validated(counts: csr_matrix, labels: list[str], size: int, trials: in
         predicted = _predict(known, truth[sample], counts[others][:, columns])
         true = summarise(_answers(truth[others], predicted, np.zeros_like(others), others))
         whole, *halves = (_out_of_fold(part, truth[sample], fold) for part in (known, known[:, ::2], known[:, 1::2]))
-        found.append([*_holds(whole, true), compare(*halves, "accuracy")["significant"]])
+        found.append([*_holds(whole, true), compare(*halves, "accuracy").significant])
         accuracies.append(true["accuracy"])
         intervals.append(summarise(whole)["interval"])
     average = np.mean([low <= np.mean(accuracies) <= high for low, high in intervals])

@@ -73,7 +73,7 @@ def test_training_gives_the_same_report(machines, instance, make_corpus):
         spread = train(instance, "c", model="thesis").report
         loaded = cluster.current().on_each_worker(lambda: "dechaff.learn.evaluation.cross_validation" in sys.modules)
     assert any(loaded.values())
-    assert spread["conditions"] == train(instance, "c", model="thesis").report["conditions"]
+    assert spread.conditions == train(instance, "c", model="thesis").report.conditions
 
 
 @pytest.mark.parametrize(("package", "theirs"), [("distributed", "2025.1.0"), ("python", "3.9.1.final.0")])

@@ -43,21 +43,21 @@ def test_curves_agree_with_scikit_learn_and_stay_small(digits):
     members = rng.random(3000) < 0.2
     scores = (members + rng.normal(size=3000)).round(digits)
     ranked = curves.ranking(members, scores)
-    assert ranked["roc_auc"] == pytest.approx(reference.roc_auc_score(members, scores))
-    assert ranked["average_precision"] == pytest.approx(reference.average_precision_score(members, scores))
+    assert ranked.roc_auc == pytest.approx(reference.roc_auc_score(members, scores))
+    assert ranked.average_precision == pytest.approx(reference.average_precision_score(members, scores))
     alarms, recall, _ = reference.roc_curve(members, scores, drop_intermediate=False)
-    assert set(map(tuple, ranked["roc"])) <= set(zip(alarms.round(3), recall.round(3), strict=True))
-    assert np.trapezoid(*np.transpose(ranked["roc"])[::-1]) == pytest.approx(ranked["roc_auc"], abs=0.005)
+    assert set(map(tuple, ranked.roc)) <= set(zip(alarms.round(3), recall.round(3), strict=True))
+    assert np.trapezoid(*np.transpose(ranked.roc)[::-1]) == pytest.approx(ranked.roc_auc, abs=0.005)
     precision, recall, _ = reference.precision_recall_curve(members, scores)
-    assert set(map(tuple, ranked["precision_recall"][1:])) <= set(zip(recall.round(3), precision.round(3), strict=True))
-    assert len(ranked["roc"]) + len(ranked["precision_recall"]) < 3 * curves.POINTS
+    assert set(map(tuple, ranked.precision_recall[1:])) <= set(zip(recall.round(3), precision.round(3), strict=True))
+    assert len(ranked.roc) + len(ranked.precision_recall) < 3 * curves.POINTS
 
 
 def test_break_even_is_where_precision_meets_recall():
     members = np.array([1, 0, 1, 1, 0, 0], bool)
-    assert curves.ranking(members, -np.arange(6))["break_even"] == pytest.approx(2 / 3)
-    assert curves.ranking(members, np.zeros(6))["break_even"] == pytest.approx(1 / 2)
-    assert curves.ranking(np.zeros(6, bool), np.arange(6))["break_even"] is None
+    assert curves.ranking(members, -np.arange(6)).break_even == pytest.approx(2 / 3)
+    assert curves.ranking(members, np.zeros(6)).break_even == pytest.approx(1 / 2)
+    assert curves.ranking(np.zeros(6, bool), np.arange(6)).break_even is None
 
 
 def test_coverage_is_accuracy_on_the_surest_documents():

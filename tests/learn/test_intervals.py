@@ -7,7 +7,7 @@ from scipy.sparse import csr_matrix, random_array
 from scipy.stats import binomtest
 
 from dechaff.learn.evaluation.metrics import Answers, count_interval, share_interval, summarise
-from dechaff.learn.evaluation.names import FIGURES, interval_key
+from dechaff.learn.evaluation.report import FIGURES, interval_key
 from dechaff.model.shares import estimate_shares
 
 sys.path.append(str(Path(__file__).parents[2]))

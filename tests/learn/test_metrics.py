@@ -69,5 +69,5 @@ def test_the_paired_test_agrees_with_trying_every_swap(seed, metric):
     swaps = [np.array(swap)[unit, None] for swap in product([False, True], repeat=8)]
     differences = np.array([score(np.where(s, first, second)) - score(np.where(s, second, first)) for s in swaps])
     result = compare(answers(truth, first, fold, unit), answers(truth, second, fold, unit), metric)
-    assert result["difference"] == pytest.approx(differences[0])
-    assert result["p_value"] == pytest.approx(np.mean(abs(differences) >= abs(differences[0]) - 1e-9), abs=0.02)
+    assert result.difference == pytest.approx(differences[0])
+    assert result.p_value == pytest.approx(np.mean(abs(differences) >= abs(differences[0]) - 1e-9), abs=0.02)

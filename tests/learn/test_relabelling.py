@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dechaff.learn.evaluation.report import evaluate
+from dechaff.learn.evaluation.evaluate import evaluate
+from dechaff.learn.evaluation.report import Report
 from dechaff.reports import render
 from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.labelling.assign import give_label
@@ -23,20 +24,21 @@ def table(report, name):
 def test_relabelling_moves_no_condition_and_has_its_own_section():
     texts, labels, true = plain_corpus(wrong=range(9))
     data = dataset(texts, labels)
-    before = evaluate(data).report
-    after = evaluate(replace(data, corrected={at: [true[at]] for at in range(9)} | {20: [], 21: []})).report
+    before = evaluate(data).report()
+    after = evaluate(replace(data, corrected={at: [true[at]] for at in range(9)} | {20: [], 21: []})).report()
     for key in ("finding", "conditions", "comparisons", "predictions"):
-        assert after[key] == before[key]
-    section = after["relabelling"]
-    assert (before["relabelling"], section["changed"], section["left_out"]) == (None, 11, 2)
-    assert section["against"]["imported"]["after"] == pytest.approx(79 / 88, abs=0.02)
-    assert (section["against"]["corrected"]["after"], section["against"]["corrected"]["documents"]) == (1, 88)
+        assert getattr(after, key) == getattr(before, key)
+    section = after.relabelling
+    assert (before.relabelling, section.changed, section.left_out) == (None, 11, 2)
+    assert section.against["imported"].after == pytest.approx(79 / 88, abs=0.02)
+    assert (section.against["corrected"].after, section.against["corrected"].documents) == (1, 88)
     page = render(after, "html").decode()
     assert "The second row flatters" in page and "On the corrected ones, cleaned accuracy is 100.0%" in page
     assert {row["condition"] for row in table(after, "relabelling")} == {"", "against imported", "against corrected"}
-    assert json.loads(render(after, "json"))["relabelling"] == section
+    assert Report.from_dict(json.loads(render(after, "json"))).relabelling == section
 
-    older = {key: value for key, value in after.items() if key not in ("relabelling", "sampling", "calibration")}
+    later = ("relabelling", "sampling", "calibration")
+    older = Report.from_dict({key: value for key, value in after.to_dict().items() if key not in later})
     assert "relabelling did" not in render(older, "html").decode() and not table(older, "calibration")
 
 
@@ -51,8 +53,8 @@ def test_chosen_documents_are_tested_only_for_want_of_others(drawn, tested, said
     outcome = made.outcomes["cleaned"]
     assert np.flatnonzero(outcome.tested).tolist() == list(range(tested))
     assert {fold["training_documents"] for fold in outcome.details} == {90 - tested // 10}
-    assert made.report["sampling"] == {"picked": 90 - drawn, "tested": tested == 90}
-    assert said in render(made.report, "html").decode()
+    assert made.report().to_dict()["sampling"] == {"picked": 90 - drawn, "tested": tested == 90}
+    assert said in render(made.report(), "html").decode()
 
 
 def test_a_given_label_that_is_reviewed_later_counts_as_first_given(instance, make_corpus):
@@ -73,9 +75,9 @@ def test_a_given_label_that_is_reviewed_later_counts_as_first_given(instance, ma
 
 @pytest.mark.parametrize("folds", [None, ["train"] * 300 + ["test"] * 300])
 def test_a_model_that_can_only_guess_is_not_confident(folds):
-    report = evaluate(dataset(random_texts(600, length=6), "ab" * 300, folds=folds)).report
-    calibration = report["calibration"]
-    assert sum(group["answers"] for group in calibration["groups"]) == report["conditions"]["cleaned"]["tested"]
-    assert calibration["groups"][5]["confidence"] < 0.56 and calibration["mean_gap"] < 0.12
+    report = evaluate(dataset(random_texts(600, length=6), "ab" * 300, folds=folds)).report()
+    calibration = report.calibration
+    assert sum(group.answers for group in calibration.groups) == report.conditions["cleaned"].tested
+    assert calibration.groups[5].confidence < 0.56 and calibration.mean_gap < 0.12
     assert len(table(report, "calibration")) == 32
     assert "confidence can be trusted" in render(report, "html").decode()

@@ -91,7 +91,7 @@ def test_many_comparisons_are_corrected_as_holm_does():
     bench = StudyRunner(dataset(told(labels), labels, folds=two_folds(60)))
     results = bench.run({n: Recipe("thesis", projection="random", dimensions=n) for n in (1, 3, 9, 200)}, silent)
     changes = against(results[200], results)
-    raw = {n: plain_test(results[200].answers, results[n].answers, "accuracy")["p_value"] for n in changes}
+    raw = {n: plain_test(results[200].answers, results[n].answers, "accuracy").p_value for n in changes}
     order = sorted(raw, key=raw.get)
     expected = np.maximum.accumulate([raw[n] * (3 - rank) for rank, n in enumerate(order)]).clip(max=1)
     assert [changes[n].p_value for n in order] == pytest.approx(expected)

@@ -11,6 +11,7 @@ from dechaff import Model, reports
 from dechaff.cleaning import rules_file
 from dechaff.cleaning.batches import Cleaning, CompiledRules
 from dechaff.formats.document import Document
+from dechaff.learn.evaluation.report import Report
 from dechaff.services import studies
 from dechaff.services.accounts import permissions
 from dechaff.services.corpus.snapshot import take_snapshot
@@ -26,6 +27,20 @@ def opened(stored, folder):
     with closing(sqlite3.connect(folder / "dechaff.db")) as database:
         database.executescript((stored / "instance.sql").read_text("utf-8"))
     return Instance(folder)
+
+
+def holds(new, old):
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    return len(new) == len(old) and all(map(holds, new, old)) if isinstance(old, list) else new == old
+
+
+@pytest.mark.parametrize("stored", VERSIONS, ids=lambda folder: folder.name)
+def test_a_stored_report_keeps_every_key_and_value(stored):
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript((stored / "instance.sql").read_text("utf-8"))
+        old = json.loads(database.execute("SELECT report FROM runs WHERE model = 'default'").fetchone()[0])
+    assert holds(Report.from_dict(old).to_dict(), old)
 
 
 @pytest.mark.parametrize("stored", VERSIONS, ids=lambda folder: folder.name)

@@ -6,7 +6,7 @@ import numpy as np
 
 from dechaff.detect.copies.detect import find_copies
 from dechaff.learn.dataset import Dataset, Decision
-from dechaff.learn.evaluation.report import evaluate
+from dechaff.learn.evaluation.evaluate import evaluate
 from dechaff.text.tokens import tokenize
 
 FOOTERS = {"a": "sent from the north desk of our paper", "b": "subscribe today and win a southern holiday"}
@@ -44,4 +44,4 @@ def dataset(texts, labels, *, noise=(), removed=(), folds=None):
 
 
 def build_report(*arguments, **options):
-    return evaluate(*arguments, **options).report
+    return evaluate(*arguments, **options).report().to_dict()

@@ -8,7 +8,7 @@ import click
 
 from dechaff.cli.common import IN_FILE, answer, command, open_instance, report_option, run_and_report, scheduler_option
 from dechaff.learn.encoders.catalog import DEFAULT, VARIABLE, check_installed
-from dechaff.learn.evaluation.names import CONDITIONS, FIGURES
+from dechaff.learn.evaluation.report import CONDITIONS, FIGURES
 from dechaff.learn.recipe import COSTS, DIMENSIONS, PROJECTIONS, SCALINGS, WEIGHTINGS
 from dechaff.learn.registry import ENCODER, MODELS
 from dechaff.studies.catalog import STUDIES
@@ -48,11 +48,11 @@ def train(corpus: str, model: str | None, report: Path | None, scheduler: str | 
         f"{name:<13}{score:.1%} {run.metric} ({' to '.join(f'{bound:.1%}' for bound in run.intervals[name])})"
         for name, score in run.scores.items()
     ]
-    settings = run.report["settings"]
+    settings = run.report.settings
     notes = [f"Transductive: {settings['transductive']}."] if "transductive" in settings else []
     if "encoder" in settings:
         notes += [f"Encoder: {settings['encoder']}.", f"Trained on: {settings['encoder trained on']}"]
-    answer(run.report, run.finding, *scores, *notes, *run.report["notes"])
+    answer(run.report.to_dict(), run.finding, *scores, *notes, *run.report.notes)
 
 
 @command("compare")

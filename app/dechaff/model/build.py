@@ -12,11 +12,11 @@ from dechaff.learn.dataset import Dataset
 from dechaff.learn.encoders.catalog import find
 from dechaff.learn.evaluation.conditions import Condition, make_conditions
 from dechaff.learn.evaluation.cross_validation import cross_validate
+from dechaff.learn.evaluation.evaluate import Evaluation
 from dechaff.learn.evaluation.folds import Split, truth_of
 from dechaff.learn.evaluation.headline import missing_classes
 from dechaff.learn.evaluation.metrics import summarise
-from dechaff.learn.evaluation.names import METRICS, interval_key
-from dechaff.learn.evaluation.report import Evaluation
+from dechaff.learn.evaluation.report import METRICS, interval_key
 from dechaff.learn.features.counts import Features, counts_for
 from dechaff.learn.pipeline import FittedPipeline
 from dechaff.learn.recipe import Recipe
@@ -76,14 +76,14 @@ def make_model(
 ) -> ModelBundle:
     """The model learns the current labels, and takes its confidence and error rates from the cleaned condition."""
     condition, outcome = evaluation.conditions["cleaned"], evaluation.outcomes["cleaned"]
-    recipe, split, figures = asked, evaluation.split, evaluation.report["conditions"]["cleaned"]
+    recipe, split = asked, evaluation.split
     notes = missing_classes(split, condition.present)
     if reason := _obstacle(asked.resolved(), condition.features, len(split.classes)):
         recipe = Recipe()
         notes.append(f"{asked.describe()} {reason}, so predictions come from the default model, fitted in its place.")
         condition = make_conditions(data, split, recipe, ["cleaned"])["cleaned"]
         outcome = cross_validate(recipe, split, {"cleaned": condition}, progress)["cleaned"]
-        figures = summarise(outcome.answers(split, evaluation.units))
+    figures = summarise(outcome.answers(split, evaluation.units))
     progress(1, "Fitting on all documents")
     full, taught = recipe.resolved(), _taught(data.current_labels(), data.remaining, split)
     features = _counts(data, full, split, condition, taught.documents)

@@ -1,4 +1,4 @@
-"""The parts that a study is written in, once, as plain JSON values. `study.py` renders them as HTML and CSV.
+"""The parts that a study is written in, once, as plain JSON values.
 
 A number's `kind` says how it is shown: `percent` (a share), `points` (a signed difference of shares), `p`
 (a p-value), `number` (whole numbers in full, others to three significant digits) or `text`.

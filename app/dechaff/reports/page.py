@@ -1,10 +1,9 @@
-"""A report as one HTML file that needs no script and no network."""
+"""A report or a study as one HTML file that needs no script and no network."""
 
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from dechaff.learn.evaluation import names
-from dechaff.learn.evaluation.names import CONDITIONS, METRICS
+from dechaff.learn.evaluation.report import CAPACITY, CONDITIONS, FIGURES, METRICS, RANKING_FIGURES, Report
 from dechaff.paths import ROOT
 from dechaff.reports import svg
 from dechaff.util.plural import counted
@@ -13,8 +12,8 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 
-def as_html(report: dict[str, Any]) -> bytes:
-    return render_page("report.html", report=report)
+def as_html(report: Report | dict[str, Any]) -> bytes:
+    return render_page("report.html" if isinstance(report, Report) else "study.html", report=report)
 
 
 def render_page(template: str, **values: Any) -> bytes:
@@ -35,13 +34,10 @@ def _environment() -> "Environment":
     environment.globals.update(
         CONDITIONS=CONDITIONS,
         METRICS=METRICS,
-        FIGURES=names.FIGURES,
-        RANKING_FIGURES=names.RANKING_FIGURES,
-        CAPACITY=names.CAPACITY,
-        interval_key=names.interval_key,
-        largest_first=svg.largest_first,
-        percent_axis=svg.percent_axis,
-        commonest_mistakes=svg.commonest_mistakes,
+        FIGURES=FIGURES,
+        RANKING_FIGURES=RANKING_FIGURES,
+        CAPACITY=CAPACITY,
+        geometry=svg,
     )
     environment.filters.update(
         counted=counted,

@@ -1,35 +1,74 @@
 """The arithmetic of plots and charts. Templates draw them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count, takewhile
 from typing import Any
 from unicodedata import east_asian_width
 
+from dechaff.learn.evaluation.report import ClassFigures
 from dechaff.reports.blocks import Block
+
+WIDTH = 848
+ROW = 28
+"""The height of a row of a dot chart."""
+MAX_STEPS = 8
+NAME_LETTERS = 44
 
 
 @dataclass(frozen=True)
-class Axis:
-    """Round percentages, placed from `left` to `right`."""
+class Scale:
+    """Places `low` at `start` and `high` at `stop`. A tick is a value and its label."""
 
-    ticks: list[float]
-    left: float
-    right: float
+    low: float
+    high: float
+    ticks: list[tuple[float, str]]
+    start: float
+    stop: float
+    log: bool = False
 
-    def place(self, share: float) -> float:
-        low, high = self.ticks[0], self.ticks[-1]
-        return round(self.left + (share - low) / (high - low) * (self.right - self.left), 1)
+    def place(self, value: float) -> float:
+        low, high, at = (math.log(number) if self.log else number for number in (self.low, self.high, value))
+        return round(self.start + (at - low) / (high - low) * (self.stop - self.start), 2)
 
 
-def percent_axis(shares: Iterable[float], left: float, right: float) -> Axis:
-    """Cover the shares with at least five points of room, so that a hair's difference is not drawn as a gulf."""
-    points = [100 * share for share in shares]
-    low, high = min(points), max(points)
-    room = max(0.5, (5 - (high - low)) / 2)
-    low, high = max(0, min(low - room, 95)), min(100, max(high + room, 5))
-    step = next(step for step in (1, 2, 5, 10, 20) if high - low <= 7 * step)
-    return Axis([tick * step / 100 for tick in range(math.floor(low / step), math.ceil(high / step) + 1)], left, right)
+def scale(
+    values: Iterable[float], start: float, stop: float, kind: str = "number", log: bool = False, steps: int = MAX_STEPS
+) -> Scale:
+    """Fit an axis, with about `steps` round ticks at most, to values of one of the kinds that `blocks` lists."""
+    values = list(values) or [1]
+    low, high = min(values), max(values)
+    if log := log and low > 0:
+        low, high = low / 1.15, high * 1.15
+        ticks = _log_ticks(low, high, steps) or sorted({min(values), max(values)})
+    else:
+        if kind == "percent" and low >= 0 and high <= 1:
+            # At least five points of room, so that a hair's difference is not drawn as a gulf.
+            room = max(0.005, (0.05 - (high - low)) / 2)
+            low, high = max(0, min(low - room, 0.95)), min(1, max(high + room, 0.05))
+        elif low == high:
+            low, high = min(0, low), max(0, high) or 1
+        whole = kind != "percent" and all(isinstance(value, int) for value in values)
+        step = next(_round_numbers(max((high - low) / steps, whole)))
+        first, last = math.floor(round(low / step, 9)), math.ceil(round(high / step, 9))
+        ticks = [round(tick * step, 12) for tick in range(first, max(last, first + 1) + 1)]
+        low, high = ticks[0], ticks[-1]
+    return Scale(low, high, [(tick, shown(tick, kind).replace(".0%", "%")) for tick in ticks], start, stop, log)
+
+
+def _round_numbers(least: float, digits: tuple[int, ...] = (1, 2, 5)) -> Iterator[float]:
+    """Count up from `least` through these digits times the powers of ten."""
+    numbers = (digit * 10.0**power for power in count(math.floor(math.log10(least))) for digit in digits)
+    return (number for number in numbers if number >= least * (1 - 1e-9))
+
+
+def _log_ticks(low: float, high: float, steps: int) -> list[float]:
+    for digits in ((1, 2, 5), (1, 3), (1,)):
+        ticks = list(takewhile(lambda tick: tick <= high, _round_numbers(low, digits)))
+        if len(ticks) <= steps + 2:
+            break
+    return ticks
 
 
 def text_width(text: str) -> int:
@@ -37,29 +76,20 @@ def text_width(text: str) -> int:
     return sum(2 if east_asian_width(character) in ("W", "F") else 1 for character in text)
 
 
-def largest_first(classes: list[dict[str, Any]]) -> list[int]:
+def largest_first(classes: list[ClassFigures]) -> list[int]:
     """Return the places of the classes that have curves, by falling size."""
-    return sorted(
-        (row for row, scores in enumerate(classes) if scores["roc"]), key=lambda row: -classes[row]["documents"]
-    )
+    return sorted((row for row, scores in enumerate(classes) if scores.roc), key=lambda row: -classes[row].documents)
 
 
 def commonest_mistakes(confusion: list[list[int]], labels: list[str], limit: int) -> list[tuple[str, str, int]]:
     """Return the largest cells off the diagonal as true label, predicted label and count."""
     cells = [
-        (labels[row], labels[column], count)
+        (labels[row], labels[column], size)
         for row, counts in enumerate(confusion)
-        for column, count in enumerate(counts)
-        if count and row != column
+        for column, size in enumerate(counts)
+        if size and row != column
     ]
     return sorted(cells, key=lambda cell: -cell[2])[:limit]
-
-
-WIDTH = 848
-ROW = 28
-"""The height of a row of a dot chart."""
-MAX_TICKS = 8
-NAME_LETTERS = 44
 
 
 def shown(value: Any, kind: str = "number") -> str:
@@ -82,22 +112,6 @@ def shown(value: Any, kind: str = "number") -> str:
 
 
 @dataclass(frozen=True)
-class Scale:
-    """Places `low` at `start` and `high` at `stop`."""
-
-    low: float
-    high: float
-    ticks: list[tuple[float, str]]
-    start: float
-    stop: float
-    log: bool = False
-
-    def place(self, value: float) -> float:
-        low, high, at = (math.log(number) if self.log else number for number in (self.low, self.high, value))
-        return round(self.start + (at - low) / (high - low) * (self.stop - self.start), 1)
-
-
-@dataclass(frozen=True)
 class Layout:
     height: float
     x: Scale
@@ -110,13 +124,13 @@ def lay_out(block: Block) -> Layout:
         rows = block["rows"]
         left = 16 + 7 * max((min(text_width(row["name"]), NAME_LETTERS) for row in rows), default=0)
         bottom = ROW * len(rows) + 4
-        across = _scale(_values(rows, "x", "low", "high"), block["x"], left, WIDTH - 72)
+        across = _axis(_values(rows, "x", "low", "high"), block["x"], left, WIDTH - 72)
         return Layout(bottom + 46, across, Scale(-0.5, len(rows) - 0.5, [], 4, bottom))
     points = [point for series in block["series"] for point in series["points"]]
     bottom = 440 if block["type"] == "scatter" else 290
     heights = _values(points, "y", "low", "high") + list(block.get("levels", {}).values())
     return Layout(
-        bottom + 46, _scale(_values(points, "x"), block["x"], 76, WIDTH - 28), _scale(heights, block["y"], bottom, 10)
+        bottom + 46, _axis(_values(points, "x"), block["x"], 76, WIDTH - 28), _axis(heights, block["y"], bottom, 10)
     )
 
 
@@ -124,35 +138,5 @@ def _values(points: list[dict[str, Any]], *keys: str) -> list[float]:
     return [point[key] for point in points for key in keys if point.get(key) is not None]
 
 
-def _scale(values: list[float], axis: dict[str, Any], start: float, stop: float) -> Scale:
-    values = values or [1]
-    log = axis["log"] and min(values) > 0
-    if log:
-        low, high = min(values) / 1.15, max(values) * 1.15
-        ticks = _log_ticks(low, high) or sorted({min(values), max(values)})
-    else:
-        in_range = axis["kind"] == "percent" and min(values) >= 0 and max(values) <= 1
-        ticks = percent_axis(values, start, stop).ticks if in_range else _round_ticks(values)
-        low, high = ticks[0], ticks[-1]
-    named = [(tick, shown(tick, axis["kind"]).replace(".0%", "%")) for tick in ticks]
-    return Scale(low, high, named, start, stop, log)
-
-
-def _round_ticks(values: list[float]) -> list[float]:
-    low, high = min(values), max(values)
-    if low == high:
-        low, high = min(0, low), max(0, high) or 1
-    power = 10.0 ** math.floor(math.log10((high - low) / MAX_TICKS))
-    step = next(power * size for size in (1, 2, 5, 10, 20) if high - low <= power * size * MAX_TICKS)
-    if all(isinstance(value, int) for value in values):
-        step = max(step, 1)
-    return [round(tick * step, 12) for tick in range(math.floor(low / step), math.ceil(high / step) + 1)]
-
-
-def _log_ticks(low: float, high: float) -> list[float]:
-    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    for sizes in ((1, 2, 5), (1, 3), (1,)):
-        ticks = [tick for power in powers for size in sizes if low <= (tick := size * 10.0**power) <= high]
-        if len(ticks) <= MAX_TICKS + 2:
-            break
-    return ticks
+def _axis(values: list[float], axis: dict[str, Any], start: float, stop: float) -> Scale:
+    return scale(values, start, stop, axis["kind"], axis["log"])

@@ -1,19 +1,25 @@
-"""A report as one long table, a figure a row, ready to filter or pivot."""
+"""A report or a study as one long table, a figure a row, ready to filter or pivot."""
 
 import csv
 import io
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import asdict
+
 from dechaff.formats.writers.delimited import inert
-from dechaff.learn.evaluation.names import FIGURES, RANKING_FIGURES, interval_key
+from dechaff.learn.evaluation.report import FIGURES, RANKING_FIGURES, Figures, Report
+from dechaff.reports.blocks import Block
 
 COLUMNS = ["table", "condition", "label", "item", "measure", "value", "low", "high"]
+STUDY_COLUMNS = ["table", "series", "item", "measure", "value", "low", "high"]
 
 Row = dict[str, Any]
 
 
-def spreadsheet(columns: list[str], rows: Iterator[Row]) -> bytes:
+def as_csv(report: Report | dict[str, Any]) -> bytes:
+    columns, rows = (COLUMNS, _rows(report)) if isinstance(report, Report) else (STUDY_COLUMNS, _study_rows(report))
     out = io.StringIO()
     writer = csv.DictWriter(out, columns)
     writer.writeheader()
@@ -22,84 +28,104 @@ def spreadsheet(columns: list[str], rows: Iterator[Row]) -> bytes:
     return out.getvalue().encode("utf-8-sig")
 
 
-def as_csv(report: dict[str, Any]) -> bytes:
-    return spreadsheet(COLUMNS, _rows(report))
-
-
-def _rows(report: dict[str, Any]) -> Iterator[Row]:
-    conditions = report["conditions"].items()
-    for name, figures in conditions:
+def _rows(report: Report) -> Iterator[Row]:
+    for name, figures in report.conditions.items():
         for measure in FIGURES:
-            low, high = figures[interval_key(measure)]
+            low, high = figures.bounds(measure)
             yield from _measures(figures, [measure], table="summary", condition=name, low=low, high=high)
         measures = [*RANKING_FIGURES, "documents", "tested", "copies_left_out"]
         yield from _measures(figures, measures, table="summary", condition=name)
-    for pair in report["comparisons"]:
+    for pair in report.comparisons:
         measures = ["documents", "removed", "before", "after", "difference", "p_value"]
-        where = f"{pair['from']} to {pair['to']}"
-        yield from _measures(pair, measures, table="comparison", condition=where, item=report["metric"])
-    for name, figures in conditions:
-        yield from (row | {"condition": name} for row in _details(figures, report["labels"]))
+        where = f"{pair.baseline} to {pair.condition}"
+        yield from _measures(pair, measures, table="comparison", condition=where, item=report.metric)
+    for name, figures in report.conditions.items():
+        yield from (row | {"condition": name} for row in _details(figures, report.labels))
     yield from _labels_and_confidence(report)
-    for passage in report["tied_passages"]:
+    for passage in report.tied_passages:
         measures = ["documents", "share", "usual_share"]
-        yield from _measures(passage, measures, table="tied_passage", label=passage["label"], item=passage["text"])
-    yield from _measures(report["removed"], [key for key in report["removed"] if key != "by_user"], table="removed")
-    for decision in report["decisions"]:
+        yield from _measures(passage, measures, table="tied_passage", label=passage.label, item=passage.text)
+    yield from _measures(report.removed, [key for key in asdict(report.removed) if key != "by_user"], table="removed")
+    for decision in report.decisions:
         measures = ["action", "kind", "user", "text", "documents", "tokens"]
-        yield from _measures(decision, measures, table="decision", item=decision["id"])
-    for label, size in report["set_aside"].items():
+        yield from _measures(decision, measures, table="decision", item=decision.id)
+    for label, size in report.set_aside.items():
         yield {"table": "set_aside", "label": label, "measure": "documents", "value": size}
-    run = {key: report[key] for key in ("finding", "model", "recipe", "transductive", "split", "folds")} | report[
-        "settings"
-    ]
-    run |= report.get("run", {})
-    yield from _measures(run, list(run), table="run")
-    yield from ({"table": "run", "measure": "note", "value": note} for note in report["notes"])
+    yield from _measures(report, ["finding", "model", "recipe", "transductive", "split", "folds"], table="run")
+    yield from _entries(report.settings | report.run, table="run")
+    yield from ({"table": "run", "measure": "note", "value": note} for note in report.notes)
 
 
-def _labels_and_confidence(report: dict[str, Any]) -> Iterator[Row]:
-    """A report that was stored before these figures existed has none of them."""
-    if sampling := report.get("sampling"):
-        yield from _measures(sampling, list(sampling), table="sampling")
-    if section := report.get("relabelling"):
+def _labels_and_confidence(report: Report) -> Iterator[Row]:
+    if report.sampling:
+        yield from _entries(asdict(report.sampling), table="sampling")
+    if section := report.relabelling:
         yield from _measures(section, ["changed", "left_out"], table="relabelling")
-        for name, pair in section["against"].items():
+        for name, pair in section.against.items():
             measures, where = ["documents", "before", "after", "difference", "p_value"], f"against {name}"
-            yield from _measures(pair, measures, table="relabelling", condition=where, item=report["metric"])
-        for change in section["changes"]:
-            was, now = (", ".join(change[side]) for side in ("from", "to"))
+            yield from _measures(pair, measures, table="relabelling", condition=where, item=report.metric)
+        for change in section.changes:
+            was, now = ", ".join(change.old), ", ".join(change.new)
             yield from _measures(change, ["documents"], table="label_change", label=was, item=now)
-    if calibration := report.get("calibration"):
+    if calibration := report.calibration:
         yield from _measures(calibration, ["answers", "mean_gap"], table="calibration", condition="cleaned")
-        for number, group in enumerate(calibration["groups"], 1):
-            yield from _measures(group, list(group), table="calibration", condition="cleaned", item=number)
+        for number, group in enumerate(calibration.groups, 1):
+            yield from _entries(asdict(group), table="calibration", condition="cleaned", item=number)
 
 
-def _details(figures: dict[str, Any], labels: list[str]) -> Iterator[Row]:
-    for fold, accuracy in zip(figures["fold_names"], figures["fold_accuracies"], strict=True):
+def _details(figures: Figures, labels: list[str]) -> Iterator[Row]:
+    for fold, accuracy in zip(figures.fold_names, figures.fold_accuracies, strict=True):
         yield {"table": "fold", "item": fold, "measure": "accuracy", "value": accuracy}
-    for scores in figures["classes"]:
+    for scores in figures.classes:
         measures = ["documents", "precision", "recall", "f1", "break_even", "roc_auc", "average_precision"]
-        yield from _measures(scores, measures, table="class", label=scores["label"])
-        yield from _curve(scores["roc"], table="roc", label=scores["label"], measure="recall")
-        yield from _curve(
-            scores["precision_recall"], table="precision_recall", label=scores["label"], measure="precision"
-        )
-    yield from _curve(figures["coverage"], table="coverage", measure="accuracy")
-    yield from _measures(figures["capacity"], list(figures["capacity"]), table="capacity")
-    for label, counts in zip(labels, figures["confusion"], strict=True):
+        yield from _measures(scores, measures, table="class", label=scores.label)
+        yield from _curve(scores.roc, table="roc", label=scores.label, measure="recall")
+        yield from _curve(scores.precision_recall, table="precision_recall", label=scores.label, measure="precision")
+    yield from _curve(figures.coverage, table="coverage", measure="accuracy")
+    yield from _entries(figures.capacity, table="capacity")
+    for label, counts in zip(labels, figures.confusion, strict=True):
         for predicted, count in zip(labels, counts, strict=True):
             if count:
                 yield {"table": "confusion", "label": label, "item": predicted, "measure": "documents", "value": count}
-    for label, words in figures["top_words"].items():
+    for label, words in figures.top_words.items():
         for word in words:
-            yield from _measures(word, ["weight"], table="top_word", label=label, item=word["word"])
+            yield from _measures(word, ["weight"], table="top_word", label=label, item=word.word)
 
 
 def _curve(points: list[list[float]], **where: Any) -> Iterator[Row]:
     return (where | {"item": across, "value": up} for across, up in points)
 
 
-def _measures(source: dict[str, Any], measures: list[str], **where: Any) -> Iterator[Row]:
-    return (where | {"measure": measure, "value": source[measure]} for measure in measures)
+def _measures(record: Struct, measures: list[str], **where: Any) -> Iterator[Row]:
+    return _entries({measure: getattr(record, measure) for measure in measures}, **where)
+
+
+def _entries(values: dict[str, Any], **where: Any) -> Iterator[Row]:
+    return (where | {"measure": measure, "value": value} for measure, value in values.items())
+
+
+def _study_rows(report: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for block in report["blocks"]:
+        for row in _block_rows(block):
+            yield dict(zip(STUDY_COLUMNS, (block["title"], *row), strict=False))
+    said = [(key, report[key]) for key in ("study", "finding")] + list(report.get("run", {}).items())
+    said += [("note", note) for note in report["notes"]] + [("transductive", step) for step in report["transductive"]]
+    yield from ({"table": "run", "measure": measure, "value": value} for measure, value in said)
+
+
+def _block_rows(block: Block) -> Iterator[tuple[Any, ...]]:
+    if block["type"] == "table":
+        for item, *cells in block["rows"]:
+            for column, cell in zip(block["columns"][1:], cells, strict=True):
+                yield None, item, column["name"], cell
+    for row in block["rows"] if block["type"] == "dots" else ():
+        yield None, row["name"], block["x"]["name"], row["x"], row.get("low"), row.get("high")
+    for group in block.get("groups", ()):
+        yield from ((group["name"], word["word"], "weight", word["weight"]) for word in group["words"])
+    for series in block.get("series", ()):
+        for number, point in enumerate(series["points"], 1):
+            if block["type"] == "lines":
+                yield series["name"], point["x"], block["y"]["name"], point["y"], point.get("low"), point.get("high")
+            else:
+                yield from ((series["name"], point.get("name", number), block[key]["name"], point[key]) for key in "xy")
+    yield from ((name, None, block["y"]["name"], level) for name, level in block.get("levels", {}).items())

@@ -4,7 +4,7 @@ from itertools import combinations
 from typing import Any
 
 from dechaff.learn.evaluation import curves
-from dechaff.learn.evaluation.names import FIGURES
+from dechaff.learn.evaluation.report import FIGURES
 from dechaff.learn.evaluation.significance import TESTS, yang_liu
 from dechaff.learn.recipe import Recipe
 from dechaff.learn.registry import MODELS, WORD_MODELS
@@ -81,11 +81,11 @@ def _ranking(bench: StudyRunner, results: dict[str, Result]) -> tuple[list[Block
     largest = (-truth.getnnz(axis=0)).argsort(kind="stable")[:CLASSES_SHOWN].tolist()
     drawn = {name: curves.class_curves(truth, r.outcome.scores[r.outcome.tested]) for name, r in results.items()}
     points = {
-        name: {"classes": {classes[label]: by_class[label]["break_even"] for label in largest}}
+        name: {"classes": {classes[label]: by_class[label].break_even for label in largest}}
         | curves.averages(truth, by_class)
         for name, by_class in drawn.items()
     }
-    rows = [(classes[label], *(by_class[label]["break_even"] for by_class in drawn.values())) for label in largest]
+    rows = [(classes[label], *(by_class[label].break_even for by_class in drawn.values())) for label in largest]
     rows.append(("all, by size", *(figures["micro_break_even"] for figures in points.values())))
     label = largest[-1] if len(classes) == 2 else largest[0]
     return [
@@ -98,7 +98,7 @@ def _ranking(bench: StudyRunner, results: dict[str, Result]) -> tuple[list[Block
         ),
         blocks.lines(
             f"Precision and recall for {classes[label]}",
-            {name: drawn[name][label]["precision_recall"] for name in (*YANG_LIU, "rocchio", "tree") if name in drawn},
+            {name: drawn[name][label].precision_recall for name in (*YANG_LIU, "rocchio", "tree") if name in drawn},
             "Recall",
             "Precision",
             x_kind="percent",

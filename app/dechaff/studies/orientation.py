@@ -135,7 +135,7 @@ def describe(bench: StudyRunner, seeds: Seeds) -> tuple[list[Block], dict[str, A
 
 def _judge(scores: dict[str, Floats], truth: Bools) -> dict[str, dict[str, float]]:
     return {
-        way: {"accuracy": ((each > 0) == truth).mean(), "roc_auc": ranking(truth, each)["roc_auc"]}
+        way: {"accuracy": ((each > 0) == truth).mean(), "roc_auc": ranking(truth, each).roc_auc}
         for way, each in scores.items()
     }
 

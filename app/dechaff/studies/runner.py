@@ -14,7 +14,7 @@ from dechaff.learn.evaluation.cross_validation import Experiment, Outcome
 from dechaff.learn.evaluation.fold_fit import Trial
 from dechaff.learn.evaluation.folds import NEVER_TESTED
 from dechaff.learn.evaluation.headline import notes, without_classes
-from dechaff.learn.evaluation.names import METRICS, interval_key
+from dechaff.learn.evaluation.report import METRICS, interval_key
 from dechaff.learn.recipe import Recipe
 from dechaff.reports import blocks
 from dechaff.reports.blocks import Block, StudyReport, plain
@@ -120,9 +120,9 @@ def compare(pairs: Mapping[Key, tuple[Result, Result]]) -> dict[Key, Difference]
     """Test each second result against its first. Holm's correction keeps many tries from making a finding."""
     tests = {key: metrics.compare(first.answers, then.answers, first.metric) for key, (first, then) in pairs.items()}
     corrected, floor = {}, 0.0
-    for rank, key in enumerate(sorted(tests, key=lambda key: tests[key]["p_value"])):
-        corrected[key] = floor = min(1.0, max(floor, (len(tests) - rank) * tests[key]["p_value"]))
-    return {key: Difference(test["difference"], corrected[key]) for key, test in tests.items()}
+    for rank, key in enumerate(sorted(tests, key=lambda key: tests[key].p_value)):
+        corrected[key] = floor = min(1.0, max(floor, (len(tests) - rank) * tests[key].p_value))
+    return {key: Difference(test.difference, corrected[key]) for key, test in tests.items()}
 
 
 def against(base: Result, results: Mapping[Key, Result]) -> dict[Key, Difference]:

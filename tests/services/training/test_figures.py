@@ -9,7 +9,7 @@ import pytest
 from dechaff import reports
 from dechaff.cleaning.rule import RuleSet
 from dechaff.errors import InputError
-from dechaff.learn.evaluation.report import evaluate
+from dechaff.learn.evaluation.evaluate import evaluate
 from dechaff.learn.recipe import Recipe
 from dechaff.learn.registry import WORD_MODELS
 from dechaff.model.build import make_model
@@ -35,7 +35,7 @@ def plain(**sizes):
 
 
 def sizes_in(run):
-    return {row["label"]: row["documents"] for row in run.report["conditions"]["cleaned"]["classes"]}
+    return {row.label: row.documents for row in run.report.conditions["cleaned"].classes}
 
 
 def relabel(instance, label, *positions):
@@ -51,7 +51,7 @@ def test_forty_labels_in_five_classes_all_take_part(instance, make_corpus, sizes
     for at, label in enumerate(labels):
         give_label(instance, "c", f"d{at}", [label], asked="chosen" if at % 5 else "random")
     run = train(instance, "c")
-    assert (sizes_in(run), run.report["folds"], run.scores["cleaned"]) == (wanted, 5, 1)
+    assert (sizes_in(run), run.report.folds, run.scores["cleaned"]) == (wanted, 5, 1)
     assert run.intervals["cleaned"] == [0.911, 1]
 
 
@@ -64,14 +64,14 @@ def test_a_class_that_is_left_out_is_named_beside_the_figure(instance, make_corp
     make_corpus(*plain(ant=10, bee=10, yeti=1))
     run = train(instance, "c")
     assert "100.0% without the class “yeti”" in run.finding and "“yeti”" in study(instance, "c", "cost").finding
-    assert any("yeti (1)" in note for note in runs.list_runs(instance, "c")[0].report["notes"])
+    assert any("yeti (1)" in note for note in runs.list_runs(instance, "c")[0].report.notes)
     assert "yeti (1)" in models.get_model(instance, "c").about["notes"][0]
 
 
 def test_a_class_with_no_test_document_is_named(instance, make_corpus):
     make_corpus(*plain(ant=10, bee=10, yeti=4))
     decide(instance, "c", "remove", text="yeti yetix", confirm=True)
-    assert any(note.startswith("Not measured") and "yeti" in note for note in train(instance, "c").report["notes"])
+    assert any(note.startswith("Not measured") and "yeti" in note for note in train(instance, "c").report.notes)
 
 
 @pytest.mark.parametrize("several", [False, True])
@@ -81,7 +81,7 @@ def test_the_report_and_the_saved_model_give_one_figure(instance, make_corpus, s
     run = train(instance, make_corpus(random_texts(47, words=100), labels))
     about = models.get_model(instance, "c").about
     assert (about["score"], about["interval"]) == (run.scores["cleaned"], run.intervals["cleaned"])
-    assert run.report["comparisons"][-1]["after"] == run.scores["cleaned"]
+    assert run.report.comparisons[-1].after == run.scores["cleaned"]
 
 
 def test_a_correction_that_takes_a_class_from_ten_to_nine_gives_a_report(instance, make_corpus):
@@ -96,8 +96,8 @@ def test_a_misspelt_class_is_counted_under_its_right_name_once_corrected(instanc
     make_corpus(texts, ["<sprot>"] * misspelt + labels[misspelt:])
     relabel(instance, "sport", *range(misspelt))
     run = train(instance, "c")
-    assert (sizes_in(run), run.report["set_aside"]) == ({"news": 10, "sport": 20}, {})
-    assert f"<sprot> → sport ({misspelt}). The figures use the new labels." in run.report["notes"][0]
+    assert (sizes_in(run), run.report.set_aside) == ({"news": 10, "sport": 20}, {})
+    assert f"<sprot> → sport ({misspelt}). The figures use the new labels." in run.report.notes[0]
     assert "&lt;sprot&gt;" in runs.render(run, "html").decode()
 
 
@@ -107,8 +107,8 @@ def test_only_the_corrections_of_a_class_move_the_figures(instance, make_corpus)
     relabel(instance, "bee", 0)
     run = train(instance, "c")
     assert sizes_in(run) == {"ant": 10, "bee": 10, "feline": 10}
-    assert [change["counted"] for change in run.report["relabelling"]["changes"]] == [True, False]
-    assert "On the corrected ones, cleaned accuracy is 96.7%" in run.report["notes"][0]
+    assert [change.counted for change in run.report.relabelling.changes] == [True, False]
+    assert "On the corrected ones, cleaned accuracy is 96.7%" in run.report.notes[0]
 
 
 @pytest.mark.parametrize("name", ["lsa", "cleaning"])
@@ -172,9 +172,9 @@ def test_any_small_corpus_gives_a_report_of_its_current_classes_or_a_refusal(see
             evaluation = evaluate(data)
         except InputError:
             continue
-        report, made = evaluation.report, made + 1
+        report, made = evaluation.report(), made + 1
         current = {name for names in compress(data.current_labels(), data.remaining) for name in names}
-        assert current <= {*report["labels"], *report["set_aside"]}
-        assert make_model(data, Recipe(), evaluation, RuleSet("standard", ())).classes == report["labels"]
+        assert current <= {*report.labels, *report.set_aside}
+        assert make_model(data, Recipe(), evaluation, RuleSet("standard", ())).classes == report.labels
         assert all(render(report, format) for format in reports.FORMATS)
     assert made >= 5

@@ -66,7 +66,7 @@ def test_a_recipe_is_saved_as_itself_or_its_stand_in_is_named_and_few_are_kept(i
     for name, saved in [("knn", "default"), ("tsvm", "tsvm"), ("naive-bayes", "naive-bayes")]:
         run = train(instance, "c", model=name)
         assert (latest(instance).about["model"], latest(instance).about["asked_for"]) == (saved, name)
-        assert any("fitted in its place" in note for note in run.report["notes"]) == (name != saved)
+        assert any("fitted in its place" in note for note in run.report.notes) == (name != saved)
         assert latest(instance).predict(["superb moving", "awful clumsy"]) == ["good", "bad"]
     with pytest.raises(NotFoundError, match="are kept: 4, 3, 2"):
         models.get_model(instance, "c", trained.id)
@@ -213,4 +213,4 @@ def test_corrections_flatter_neither_the_report_nor_the_saved_model(instance, ma
     for number, label in enumerate(labels[:20]):
         give_label(instance, "c", f"d{number}", [label], asked="free")
     assert train(instance, "c").scores == before
-    assert latest(instance).about["score"] == pytest.approx(before["cleaned"], abs=0.01)
+    assert latest(instance).about["score"] == pytest.approx(before.cleaned, abs=0.01)

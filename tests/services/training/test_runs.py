@@ -34,13 +34,13 @@ def test_a_footer_for_each_label_is_shown_to_be_the_whole_accuracy(instance, wit
     assert run.scores["imported"] > 0.97
     assert run.scores["cleaned"] == pytest.approx(0.5, abs=0.1)
     assert "the truer figure if what was cut is not real text (2 cut passages go with a label)" in run.finding
-    assert {tied["label"]: tied["text"] for tied in run.report["tied_passages"]} == FOOTERS
-    before, after = (run.report["conditions"][name]["top_words"]["a"] for name in ("imported", "cleaned"))
-    assert before[0]["word"] in FOOTERS["a"].split()
-    assert not {top["word"] for top in after} & set(FOOTERS["a"].split())
-    people = {person["user"]: person["tokens"] for person in run.report["removed"]["by_user"]}
+    assert {tied.label: tied.text for tied in run.report.tied_passages} == FOOTERS
+    before, after = (run.report.conditions[name].top_words["a"] for name in ("imported", "cleaned"))
+    assert before[0].word in FOOTERS["a"].split()
+    assert not {top.word for top in after} & set(FOOTERS["a"].split())
+    people = {person.user: person.tokens for person in run.report.removed.by_user}
     assert people.keys() == {"ann", "command line"}
-    assert sum(people.values()) == run.report["removed"]["tokens_removed"]
+    assert sum(people.values()) == run.report.removed.tokens_removed
 
 
 def test_texts_that_occur_three_times_are_shown_to_be_the_whole_accuracy(instance, make_corpus):
@@ -49,7 +49,7 @@ def test_texts_that_occur_three_times_are_shown_to_be_the_whole_accuracy(instanc
     assert run.scores["imported"] > 0.95
     assert run.scores["deduplicated"] == pytest.approx(0.5, abs=0.1)
     assert "leaving out copies lowers it" in run.finding
-    assert run.report["comparisons"][0]["units"] == 200
+    assert run.report.comparisons[0].units == 200
 
 
 def test_near_copies_are_left_out_and_so_are_those_that_cleaning_uncovers(instance, make_corpus):
@@ -68,7 +68,7 @@ def test_the_report_says_when_the_leak_order_was_used(instance, with_footers):
     assert "leak order" not in as_html(train(instance, "c").report).decode()
     queue.next_item(instance, "c", add_user(instance, "ann").id, "leak")
     report = train(instance, "c").report
-    assert report["leak_used"]
+    assert report.leak_used
     assert "leak order" in as_html(report).decode()
 
 
@@ -77,7 +77,7 @@ def test_the_report_names_decisions_on_copies_and_spared_documents(instance, mak
     make_corpus(texts + texts[:1] * 2, "ab" * 20 + "aa")
     spare(instance, "c", keep_one_of_exact_copies(instance, "c").id, "d41")
     report = train(instance, "c").report
-    assert [(made["action"], made["kind"], made["tokens"]) for made in report["decisions"]] == [
+    assert [(made.action, made.kind, made.tokens) for made in report.decisions] == [
         ("keep-one", "copies", 25),
         ("spare", "document", 0),
     ]
@@ -96,8 +96,8 @@ def test_removing_what_the_model_gets_wrong_is_not_credited_to_cleaning(instance
 
     assert run.scores["imported"] < 0.95
     assert run.scores["cleaned"] == 1
-    overall = run.report["comparisons"][-1]
-    assert (overall["documents"], overall["removed"], overall["difference"]) == (80, 20, 0)
+    overall = run.report.comparisons[-1]
+    assert (overall.documents, overall.removed, overall.difference) == (80, 20, 0)
     assert "80 documents still tested (20 removed)" in run.finding
     assert "within noise" in run.finding
 
@@ -107,8 +107,8 @@ def test_keep_one_counts_the_copies_that_went(instance, make_corpus):
     make_corpus(texts + texts[:1] * 2, "ab" * 20 + "aa")
     decide(instance, "c", "keep-one", text=texts[0])
     report = train(instance, "c").report
-    assert report["conditions"]["cleaned"]["documents"] == 40
-    assert report["decisions"][0]["tokens"] == report["removed"]["tokens_removed"] == 50
+    assert report.conditions["cleaned"].documents == 40
+    assert report.decisions[0].tokens == report.removed.tokens_removed == 50
 
 
 def test_one_label_left_after_removals_is_refused(instance, with_footers):
@@ -139,7 +139,7 @@ def test_a_run_keeps_its_figures_and_knows_what_came_after_it(instance, with_foo
         (first.id, 0, 1),
     ]
     undo(instance, "c", decision.id)
-    assert train(instance, "c").report["conditions"] == first.report["conditions"]
+    assert train(instance, "c").report.conditions == first.report.conditions
     make_corpus(["one more"], "a", first=300)
     again = runs.get_run(instance, "c", second.id)
     assert (again.decisions_since, again.documents_since, again.report) == (1, 1, second.report)
@@ -151,7 +151,7 @@ def test_a_decision_made_during_training_is_not_seen_by_it(instance, with_footer
             decide(instance, "c", "noise", text=FOOTERS["a"])
 
     run = train(instance, "c", progress=progress)
-    assert (run.decisions, run.decisions_since, run.report["removed"]["tokens_removed"]) == (0, 1, 0)
+    assert (run.decisions, run.decisions_since, run.report.removed.tokens_removed) == (0, 1, 0)
 
 
 def test_unknown_names_are_refused(instance, with_footers):
@@ -166,7 +166,7 @@ def test_unknown_names_are_refused(instance, with_footers):
 def test_polarity_scores_as_in_the_thesis(instance, prepared):
     import_files(instance, "polarity", [prepared("polarity")])
     run = train(instance, "polarity", model="thesis")
-    assert (run.report["split"], run.report["folds"]) == ("own", 10)
+    assert (run.report.split, run.report.folds) == ("own", 10)
     assert 0.85 <= run.scores["imported"] <= 0.88
 
 

@@ -1,6 +1,6 @@
 """The text, and the documents, that each condition trains and tests on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -12,7 +12,7 @@ from dechaff.detect.copies.detect import Copies
 from dechaff.errors import InputError
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.evaluation.folds import NEVER_TESTED, Split
-from dechaff.learn.evaluation.names import CONDITIONS
+from dechaff.learn.evaluation.report import CONDITIONS
 from dechaff.learn.features.counts import Features, counts_for
 from dechaff.learn.recipe import Recipe
 from dechaff.util.arrays import Bools, Floats, Ints
@@ -54,7 +54,7 @@ class Condition:
 
 
 def make_conditions(
-    data: Dataset, split: Split, recipe: Recipe, names: Sequence[str] = tuple(CONDITIONS), *, pooled: bool = False
+    data: Dataset, split: Split, recipe: Recipe, names: Iterable[str] = CONDITIONS, *, pooled: bool = False
 ) -> dict[str, Condition]:
     """Count for a recipe. Conditions with the same text have the same `features` object.
 
@@ -63,17 +63,20 @@ def make_conditions(
     recipe = recipe.resolved()
     pool = np.flatnonzero([not labels for labels in data.labels] if pooled or recipe.dimensions else [])
     rows = np.concatenate([split.documents, pool])
-    was_cut = (data.remaining & (np.diff(data.imported.bounds) != np.diff(data.cleaned.bounds)))[rows].any()
-    cuts = {name: bool(name == "cleaned" and was_cut) for name in names}
-    texts = {cut: data.cleaned if cut else data.imported for cut in cuts.values()}
+    chosen = {}
+    for name in names:
+        spec = CONDITIONS[name]
+        text, present = spec.text(data), spec.remaining(data) if spec.remaining else np.ones_like(data.remaining)
+        was_cut = (present & (np.diff(data.imported.bounds) != np.diff(text.bounds)))[rows].any()
+        chosen[name] = text if was_cut else data.imported, present
+    texts = {id(text): text for text, _ in chosen.values()}
     count, size = partial(counts_for, recipe, documents=rows), _BYTES_A_TOKEN * len(data.imported.tokens)
     counted = dict(zip(texts, run_here(count, list(texts.values()), size), strict=True))
     conditions = {}
-    for name, cut in cuts.items():
-        present = data.remaining if name == "cleaned" else np.ones_like(data.remaining)
-        copies = [data.imported_copies, data.cleaned_copies][: list(CONDITIONS).index(name)]
-        encode = partial(data.encode, cut, split.documents) if data.encode else None
-        conditions[name] = Condition(counted[cut], present[split.documents], copies, pool, present[pool], encode)
+    for name, (text, present) in chosen.items():
+        copies = CONDITIONS[name].copies(data)
+        encode = partial(data.encode, text is not data.imported, split.documents) if data.encode else None
+        conditions[name] = Condition(counted[id(text)], present[split.documents], copies, pool, present[pool], encode)
     return conditions
 
 
@@ -93,10 +96,10 @@ def check_remaining(split: Split, remaining: Bools) -> None:
 
 
 def copy_units(data: Dataset) -> Ints:
-    """Number the sets of documents that are copies of each other, before cleaning or after."""
+    """Number the sets of documents that are copies of each other in any condition."""
     count = len(data.remaining)
-    before, after = data.imported_copies, data.cleaned_copies
-    grouped = [np.stack([np.arange(count), copies.keepers()]) for copies in (before, after)]
-    pairs = np.hstack([*grouped, before.links, after.links])
+    found = {id(copies): copies for spec in CONDITIONS.values() for copies in spec.copies(data)}.values()
+    grouped = [np.stack([np.arange(count), copies.keepers()]) for copies in found]
+    pairs = np.hstack([*grouped, *(copies.links for copies in found)])
     links = csr_matrix((np.ones(pairs.shape[1]), tuple(pairs)), shape=(count, count))
     return connected_components(links, directed=False)[1]

@@ -16,7 +16,7 @@ from dechaff.learn.evaluation.conditions import Condition, check_remaining, copy
 from dechaff.learn.evaluation.fold_fit import Result, Trial, fit_fold, resolved
 from dechaff.learn.evaluation.folds import NEVER_TESTED, Split, make_split
 from dechaff.learn.evaluation.metrics import Answers
-from dechaff.learn.evaluation.names import CONDITIONS
+from dechaff.learn.evaluation.report import CONDITIONS
 from dechaff.learn.features.counts import Features, plain_name
 from dechaff.learn.features.scaling import MAX_DENSE_CELLS, stays_sparse
 from dechaff.learn.features.weighting import Basis

@@ -8,6 +8,7 @@ from scipy.sparse import csr_matrix
 
 from dechaff.learn.calibration import BINS, Calibration, calibration_error
 from dechaff.learn.evaluation.metrics import Answers
+from dechaff.learn.evaluation.report import Ranking, Reliability, ReliabilityBin
 from dechaff.learn.scores import margin
 from dechaff.util.arrays import Bools, Floats
 
@@ -15,40 +16,37 @@ POINTS = 60
 """A curve is thinned to about this many points, or half as many with over `FEW_CLASSES`. Areas use every point."""
 FEW_CLASSES = 10
 COVERAGES = np.arange(1, 21) / 20
+FEWEST_ANSWERS = 50
 
 
-def class_curves(truth: csr_matrix, scores: NDArray[Any]) -> list[dict[str, Any]]:
+def class_curves(truth: csr_matrix, scores: NDArray[Any]) -> list[Ranking]:
     """Return `ranking` for each class. `truth` and `scores` have shape (n_documents, n_classes)."""
     members, points = truth.T.tocsr(), POINTS if truth.shape[1] <= FEW_CLASSES else POINTS // 2
     return [ranking(members[n].toarray().ravel() > 0, scores[:, n], points) for n in range(truth.shape[1])]
 
 
-def ranking(members: Bools, scores: NDArray[Any], points: int = POINTS) -> dict[str, Any]:
-    """Judge how well `scores` put the members first. A figure is None, and a curve empty, without both kinds.
-
-    `roc` is [false positive rate, recall] pairs and `precision_recall` is [recall, precision] pairs. Break-even is
-    where precision equals recall: when as many documents are called as there are members. Ties share their hits.
-    """
+def ranking(members: Bools, scores: NDArray[Any], points: int = POINTS) -> Ranking:
+    """Judge how well `scores` put the members first. Ties share their hits."""
     size = int(members.sum())
     if size in (0, len(members)):
-        return {"roc_auc": None, "average_precision": None, "break_even": None, "roc": [], "precision_recall": []}
+        return Ranking(None, None, None, [], [])
     called, hits = _descend(scores, members)
     recall, alarms, precision = hits / size, (called - hits) / (len(members) - size), hits[1:] / called[1:]
-    return {
-        "roc_auc": float(np.trapezoid(recall, alarms)),
-        "average_precision": float(np.diff(recall) @ precision),
-        "break_even": float(np.interp(size, called, recall)),
-        "roc": _thin(alarms, recall, points),
-        "precision_recall": _thin(recall, np.concatenate([precision[:1], precision]), points),
-    }
+    return Ranking(
+        roc_auc=float(np.trapezoid(recall, alarms)),
+        average_precision=float(np.diff(recall) @ precision),
+        break_even=float(np.interp(size, called, recall)),
+        roc=_thin(alarms, recall, points),
+        precision_recall=_thin(recall, np.concatenate([precision[:1], precision]), points),
+    )
 
 
-def averages(truth: csr_matrix, curves: list[dict[str, Any]]) -> dict[str, float | None]:
+def averages(truth: csr_matrix, curves: list[Ranking]) -> dict[str, float | None]:
     """Average `class_curves` over the classes that have them. Micro break-even weighs a class by its size."""
-    ranked = [(size, curve) for size, curve in zip(truth.getnnz(axis=0), curves, strict=True) if curve["roc"]]
+    ranked = [(size, curve) for size, curve in zip(truth.getnnz(axis=0), curves, strict=True) if curve.roc]
 
     def mean(figure: str, weights: list[int] | None = None) -> float | None:
-        return float(np.average([curve[figure] for _, curve in ranked], weights=weights)) if ranked else None
+        return float(np.average([getattr(curve, figure) for _, curve in ranked], weights=weights)) if ranked else None
 
     return {
         "micro_break_even": mean("break_even", [size for size, _ in ranked]),
@@ -86,10 +84,7 @@ def _thin(x: Floats, y: Floats, points: int) -> list[list[float]]:
     return np.delete(chosen, np.flatnonzero(on_a_straight) + 1, axis=0).tolist()
 
 
-FEWEST_ANSWERS = 50
-
-
-def reliability(tested: Answers, scores: Floats, *, multilabel: bool) -> dict[str, Any] | None:
+def reliability(tested: Answers, scores: Floats, *, multilabel: bool) -> Reliability | None:
     """Calibrate on every other fold and measure on the rest, and then the reverse. Each label given is one answer.
 
     A single test part is halved, with copies kept together. Returns None for too few answers to say anything.
@@ -103,15 +98,6 @@ def reliability(tested: Answers, scores: Floats, *, multilabel: bool) -> dict[st
     for half in (odd, ~odd):
         chances[half] = Calibration.fit(scores[~half], truth[~half], multilabel=multilabel).probabilities(scores[half])
     confidence, right = chances[given].astype(np.float64), truth[given]
-    return {
-        "answers": len(right),
-        "mean_gap": calibration_error(confidence, right),
-        "groups": [
-            {
-                "answers": len(group),
-                "confidence": float(confidence[group].mean()),
-                "accuracy": float(right[group].mean()),
-            }
-            for group in np.array_split(np.argsort(confidence, kind="stable"), BINS)
-        ],
-    }
+    groups = np.array_split(np.argsort(confidence, kind="stable"), BINS)
+    bins = [ReliabilityBin(len(group), float(confidence[group].mean()), float(right[group].mean())) for group in groups]
+    return Reliability(len(right), calibration_error(confidence, right), bins)

@@ -1,10 +1,9 @@
 """The sentence that a report opens with, and the notes that qualify it."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from dechaff.learn.evaluation.folds import FEWEST_UNBIASED, Split
-from dechaff.learn.evaluation.names import METRICS
+from dechaff.learn.evaluation.report import METRICS, Comparison, Relabelling
 from dechaff.util.arrays import Bools
 from dechaff.util.plural import counted
 
@@ -12,30 +11,31 @@ LABELS_NAMED = 20
 NAMED_IN_BRIEF = 3
 
 
-def finding(split: Split, comparisons: list[dict[str, Any]], tied: int) -> str:
+def finding(split: Split, comparisons: list[Comparison], tied: int) -> str:
     """Say what leaving out copies and then cleaning did. `tied` is how many cut passages go with a label."""
-    copies, cleaning, overall = comparisons
-    opening = f"As imported, {METRICS[split.metric]} is {copies['before']:.1%}"
+    step = {(each.baseline, each.condition): each for each in comparisons}
+    copies, cleaning = step["imported", "deduplicated"], step["deduplicated", "cleaned"]
+    opening = f"As imported, {METRICS[split.metric]} is {copies.before:.1%}"
     if split.set_aside:
         opening += f" {without_classes(split)}"
-    if not copies["changed"] and not cleaning["changed"]:
+    if not copies.changed and not cleaning.changed:
         return f"{opening}; no test document has a copy in its training set, and no decision changes this text."
     clauses = [opening]
-    if copies["changed"]:
+    if copies.changed:
         clauses.append(f"leaving out copies {_effect(copies)}")
-    if not cleaning["changed"]:
+    if not cleaning.changed:
         clauses.append("no decision changes this text")
-    elif cleaning["removed"]:
-        kept = counted(cleaning["documents"], "document")
-        start = f"on the {kept} still tested ({cleaning['removed']:,} removed) it is {cleaning['before']:.1%}"
+    elif cleaning.removed:
+        kept = counted(cleaning.documents, "document")
+        start = f"on the {kept} still tested ({cleaning.removed:,} removed) it is {cleaning.before:.1%}"
         clauses.append(f"{start}, and cleaning {_effect(cleaning)}")
     else:
         clauses.append(f"cleaning {_effect(cleaning)}")
-    if cleaning["significant"] and cleaning["difference"] < 0:
+    if cleaning.significant and cleaning.difference < 0:
         clauses[-1] += ", the truer figure if what was cut is not real text"
         if tied:
             clauses[-1] += f" ({counted(tied, 'cut passage')} {'goes' if tied == 1 else 'go'} with a label)"
-    elif overall["significant"] and not copies["significant"] and not cleaning["significant"]:
+    elif step["imported", "cleaned"].significant and not copies.significant and not cleaning.significant:
         clauses.append("only the two together are beyond noise")
     return "; ".join(clauses) + "."
 
@@ -53,7 +53,7 @@ def notes(
     *,
     leak_used: bool,
     transductive: bool,
-    relabelling: dict[str, Any] | None = None,
+    relabelling: Relabelling | None = None,
 ) -> list[str]:
     """Say what was seen of the test documents, what did not take part, and where a model had nothing to learn.
 
@@ -110,25 +110,23 @@ def missing_classes(split: Split, present: Bools) -> list[str]:
     return said
 
 
-def _corrections(section: dict[str, Any], metric: str) -> str:
+def _corrections(section: Relabelling, metric: str) -> str:
     def spelt(names: list[str]) -> str:
         return " + ".join(names) or "no label"
 
-    named = [f"{spelt(each['from'])} → {spelt(each['to'])} ({each['documents']:,})" for each in section["changes"]]
+    named = [f"{spelt(each.old)} → {spelt(each.new)} ({each.documents:,})" for each in section.changes]
     others = " and others" if len(named) > NAMED_IN_BRIEF else ""
-    said = f"People changed the labels of {counted(section['changed'], 'document')}: "
+    said = f"People changed the labels of {counted(section.changed, 'document')}: "
     said += f"{', '.join(named[:NAMED_IN_BRIEF])}{others}."
-    if section["counted"] == section["changed"]:
+    if section.counted == section.changed:
         return f"{said} The figures use the new labels."
-    if section["counted"]:
-        said += (
-            f" The figures use the new labels of {section['counted']:,}, where a class was renamed, merged or added."
-        )
-    said += f" {'For the rest they' if section['counted'] else 'The figures'} keep the earlier labels"
-    if not section["against"]:
+    if section.counted:
+        said += f" The figures use the new labels of {section.counted:,}, where a class was renamed, merged or added."
+    said += f" {'For the rest they' if section.counted else 'The figures'} keep the earlier labels"
+    if not section.against:
         return f"{said}."
     return (
-        f"{said}. On the corrected ones, cleaned {metric} is {section['against']['corrected']['after']:.1%}, which "
+        f"{said}. On the corrected ones, cleaned {metric} is {section.against['corrected'].after:.1%}, which "
         "flatters the model if it chose the labels to check."
     )
 
@@ -137,8 +135,8 @@ def _listed(names: Sequence[str], most: int) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
-def _effect(comparison: dict[str, Any]) -> str:
-    before, after = f"{comparison['before']:.1%}", f"{comparison['after']:.1%}"
-    if not comparison["significant"]:
+def _effect(comparison: Comparison) -> str:
+    before, after = f"{comparison.before:.1%}", f"{comparison.after:.1%}"
+    if not comparison.significant:
         return f"{'leaves it at' if before == after else 'moves it to'} {after}, which is within noise"
-    return f"{'lowers' if comparison['difference'] < 0 else 'raises'} it to {after}"
+    return f"{'lowers' if comparison.difference < 0 else 'raises'} it to {after}"

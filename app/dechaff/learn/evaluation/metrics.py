@@ -9,10 +9,14 @@ from scipy.sparse import csr_matrix
 from scipy.special import betaincinv
 
 from dechaff.learn.evaluation.folds import SEED
-from dechaff.learn.evaluation.names import interval_key
+from dechaff.learn.evaluation.report import PairedTest, interval_key
 from dechaff.util.arrays import Floats, Ints
 
 TAIL = 0.025
+PERMUTATIONS = 10_000
+SIGNIFICANCE = 0.05
+DIGITS = 12
+"""A figure is rounded, so that the order of its sum cannot show 87.05% as 87.0 in one place and 87.1 in another."""
 
 
 def rounded_outward(low: float, high: float, digits: int = 3) -> tuple[float, float]:
@@ -50,12 +54,6 @@ def share_interval(parts: Floats, wholes: Floats, units: Ints, inflation: float 
         return float(betaincinv(share * effective_size, (1 - share) * effective_size, TAIL))
 
     return lower_bound(right), 1 - lower_bound(sizes - right)
-
-
-PERMUTATIONS = 10_000
-SIGNIFICANCE = 0.05
-DIGITS = 12
-"""A figure is rounded, so that the order of its sum cannot show 87.05% as 87.0 in one place and 87.1 in another."""
 
 
 @dataclass(frozen=True)
@@ -151,7 +149,7 @@ def confusion(answers: Answers) -> list[list[int]]:
     return (mistakes + np.diag(hits.getnnz(axis=0))).tolist()
 
 
-def compare(before: Answers, after: Answers, metric: str) -> dict[str, Any]:
+def compare(before: Answers, after: Answers, metric: str) -> PairedTest:
     """Test, two-sided, whether two sets of answers for the same documents differ in `metric`.
 
     A permutation swaps the two answers for all of a group of copies or for none of it.
@@ -165,15 +163,9 @@ def compare(before: Answers, after: Answers, metric: str) -> dict[str, Any]:
     swapped = np.random.default_rng(SEED).binomial(alike, 0.5, size=(PERMUTATIONS, len(alike))).astype(float) @ changes
     differences = _ratio(second_sum - swapped) - _ratio(first_sum + swapped)
     p_value = (1 + int((np.abs(differences) >= abs(now - was) - 1e-10).sum())) / (1 + PERMUTATIONS)
-    return {
-        "documents": len(before.fold),
-        "units": first.shape[0],
-        "before": was,
-        "after": now,
-        "difference": round(now - was, DIGITS),
-        "p_value": p_value,
-        "significant": p_value < SIGNIFICANCE,
-    }
+    return PairedTest(
+        len(before.fold), first.shape[0], was, now, round(now - was, DIGITS), p_value, p_value < SIGNIFICANCE
+    )
 
 
 def sum_by(keys: Ints, rows: csr_matrix) -> csr_matrix:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from dechaff.learn.evaluation import metrics
 from dechaff.learn.evaluation.conditions import Condition
 from dechaff.learn.evaluation.cross_validation import Outcome, run_trials
 from dechaff.learn.evaluation.folds import Split, foldable_classes, truth_of
+from dechaff.learn.evaluation.report import LabelChange, Relabelling
 from dechaff.learn.recipe import Recipe
 from dechaff.util.arrays import Ints
 from dechaff.util.progress import Progress
@@ -36,7 +36,7 @@ def with_current_classes(data: Dataset) -> Dataset:
         data = data.with_corrections(due)
 
 
-def changes(first: Dataset, scored: Dataset) -> list[dict[str, Any]]:
+def changes(first: Dataset, scored: Dataset) -> list[LabelChange]:
     """Count the remaining documents by the labels that they had and have, the commonest change first.
 
     A change is `counted` if it is in the labels of `scored`.
@@ -46,22 +46,19 @@ def changes(first: Dataset, scored: Dataset) -> list[dict[str, Any]]:
         for at, now in first.corrected.items()
         if first.remaining[at]
     )
-    return [
-        {"from": list(was), "to": list(now), "documents": count, "counted": counted}
-        for (was, now, counted), count in counts.most_common()
-    ]
+    return [LabelChange(list(was), list(now), count, counted) for (was, now, counted), count in counts.most_common()]
 
 
 def relabelling(
     data: Dataset,
-    changed: list[dict[str, Any]],
+    changed: list[LabelChange],
     recipe: Recipe,
     split: Split,
     cleaned: Condition,
     before: Outcome,
     unit: Ints,
     progress: Progress,
-) -> dict[str, Any]:
+) -> Relabelling:
     """Train the cleaned condition again, in the same folds, on the corrected labels. `before` is its first outcome.
 
     Both models are scored against both sets of labels, on the documents that have one of the classes in both.
@@ -70,18 +67,18 @@ def relabelling(
     truth = truth_of([current[at] for at in split.documents.tolist()], split.classes)
     present = cleaned.present & (truth.getnnz(axis=1) > 0)
     rows = before.tested & present
-    section: dict[str, Any] = {
-        "changed": sum(change["documents"] for change in changed),
-        "counted": sum(change["documents"] for change in changed if change["counted"]),
-        "left_out": int(np.count_nonzero(cleaned.present & ~present)),
-        "changes": changed[:CHANGES_NAMED],
-        "against": {},
-    }
-    if section["counted"] == section["changed"] or not rows.any() or len(np.unique(split.fold[present])) < 2:
+    section = Relabelling(
+        changed=sum(change.documents for change in changed),
+        counted=sum(change.documents for change in changed if change.counted),
+        left_out=int(np.count_nonzero(cleaned.present & ~present)),
+        changes=changed[:CHANGES_NAMED],
+        against={},
+    )
+    if section.counted == section.changed or not rows.any() or len(np.unique(split.fold[present])) < 2:
         return section
     corrected = replace(split, truth=truth)
     (after,) = run_trials(corrected, [(recipe, replace(cleaned, present=present))], progress)
     for name, labels in (("imported", split), ("corrected", corrected)):
         was, now = (outcome.answers(labels, unit, rows) for outcome in (before, after))
-        section["against"][name] = metrics.compare(was, now, split.metric)
+        section.against[name] = metrics.compare(was, now, split.metric)
     return section

@@ -1,136 +1,297 @@
-"""The three-condition report, as plain JSON values."""
+"""The record of a training run, and the names of its conditions and figures. Light to import.
 
+A field's name is its key in the JSON. A field that an earlier release did not store has a default.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
+import msgspec
+from msgspec import Struct, field
 
-from dechaff.learn.dataset import Dataset
-from dechaff.learn.evaluation import curves, margin_bounds, metrics, removals, significance
-from dechaff.learn.evaluation.conditions import Condition, check_remaining, copy_units, make_conditions
-from dechaff.learn.evaluation.cross_validation import Outcome, cross_validate
-from dechaff.learn.evaluation.curves import reliability
-from dechaff.learn.evaluation.folds import SEED, Split, make_split
-from dechaff.learn.evaluation.headline import finding, notes
-from dechaff.learn.evaluation.relabelling import changes, relabelling, with_current_classes
-from dechaff.learn.recipe import Recipe
-from dechaff.util.arrays import Ints
-from dechaff.util.progress import Progress, silent, stage
-
-TOP_WORDS = 12
-TIED_PASSAGES = 15
-COMPARED = (("imported", "deduplicated"), ("deduplicated", "cleaned"), ("imported", "cleaned"))
+if TYPE_CHECKING:
+    from dechaff.detect.copies.detect import Copies
+    from dechaff.learn.dataset import Dataset
+    from dechaff.text.tokens import Tokenized
+    from dechaff.util.arrays import Bools
 
 
 @dataclass(frozen=True)
-class Evaluation:
-    """A report, and what it was computed from."""
-
-    report: dict[str, Any]
-    split: Split
-    conditions: dict[str, Condition]
-    outcomes: dict[str, Outcome]
-    units: Ints
-    """Numbers the groups of copies among the documents of the split."""
-
-
-def evaluate(dataset: Dataset, recipe: Recipe | None = None, progress: Progress = silent) -> Evaluation:
-    """Evaluate a recipe as imported, deduplicated and cleaned. The same data always gives the same report."""
-    recipe, data = recipe or Recipe(), with_current_classes(dataset)
-    split = make_split(data.labels, data.folds, multilabel=data.multilabel, asked=data.asked)
-    check_remaining(split, data.remaining[split.documents])
-    progress(0, "Counting words")
-    conditions = make_conditions(data, split, recipe)
-    trained = 0.7 if data.corrected else 0.95
-    outcomes = cross_validate(recipe, split, conditions, stage(progress, 0.05, trained))
-    unit, cleaned, relabelled = copy_units(data)[split.documents], outcomes["cleaned"], None
-    if corrected := changes(dataset, data):
-        again = stage(progress, trained, 0.95)
-        relabelled = relabelling(data, corrected, recipe, split, conditions["cleaned"], cleaned, unit, again)
-    progress(0.95, "Comparing the conditions")
-
-    figures, kept = {}, {}
-    for name, outcome in outcomes.items():
-        tested = outcome.answers(split, unit)
-        figures[name] = _figures(split, recipe, outcome, tested) | {"documents": int(conditions[name].present.sum())}
-        kept[name] = significance.Predictions(split.documents[outcome.tested], split.classes, tested)
-
-    metric, comparisons = split.metric, []
-    for first, second in COMPARED:
-        shared = outcomes[first].tested & outcomes[second].tested
-        before, after = (outcomes[name].answers(split, unit, shared) for name in (first, second))
-        changed = (
-            conditions[first].features is not conditions[second].features
-            or not conditions[second].present.all()
-            or _left_out(outcomes[first]) != _left_out(outcomes[second])
-        )
-        comparisons.append(
-            {"from": first, "to": second, "changed": changed, "removed": int((outcomes[first].tested & ~shared).sum())}
-            | metrics.compare(before, after, metric)
-        )
-
-    tied = removals.tied_to_a_label(data.decisions, split, len(data.imported))
-    thin_folds = {name: outcome.thin_folds for name, outcome in outcomes.items()}
-    report = {
-        "finding": finding(split, comparisons, len(tied)),
-        "model": recipe.model,
-        "options": recipe.options(),
-        "recipe": recipe.describe(),
-        "transductive": recipe.sees_test_text,
-        "folds": len(split.fold_names),
-        "split": split.kind,
-        "metric": metric,
-        "multilabel": split.multilabel,
-        "labels": split.classes,
-        "conditions": figures,
-        "comparisons": comparisons,
-        "notes": notes(
-            split,
-            conditions["cleaned"].present,
-            thin_folds,
-            leak_used=data.leak_used,
-            transductive=recipe.sees_test_text,
-            relabelling=relabelled,
-        ),
-        "relabelling": relabelled,
-        "sampling": {"picked": split.picked, "tested": split.picked_tested} if split.picked else None,
-        "calibration": reliability(
-            kept["cleaned"].answers, cleaned.scores[cleaned.tested], multilabel=split.multilabel
-        ),
-        "leak_used": data.leak_used,
-        "set_aside": split.set_aside,
-        "left_out": split.left_out,
-        "tied_passages": tied[:TIED_PASSAGES],
-        "removed": removals.removed(data),
-        "decisions": [removals.describe(decision) for decision in data.decisions],
-        "settings": recipe.settings() | {"seed": SEED, "permutations": metrics.PERMUTATIONS, "bootstraps": 0},
-        "predictions": significance.pack(kept),
-    }
-    return Evaluation(report, split, conditions, outcomes, unit)
+class ConditionSpec:
+    description: str
+    text: Callable[["Dataset"], "Tokenized"] = lambda data: data.imported
+    remaining: Callable[["Dataset"], "Bools"] | None = None
+    """The documents that take part, if not all."""
+    copies: Callable[["Dataset"], list["Copies"]] = lambda _: []
+    """A copy of a test document, by any of these, is not trained on."""
+    baselines: tuple[str, ...] = ()
+    """The conditions that it is tested against."""
 
 
-def _figures(split: Split, recipe: Recipe, outcome: Outcome, tested: metrics.Answers) -> dict[str, Any]:
-    """Return the figures of one condition."""
-    scores = outcome.scores[outcome.tested]
-    ranked = curves.class_curves(tested.truth, scores)
-    counted = metrics.per_class(tested, split.classes)
-    return {
-        **metrics.summarise(tested),
-        **curves.averages(tested.truth, ranked),
-        "tested": len(tested.fold),
-        "fold_names": [split.fold_names[fold] for fold in np.unique(tested.fold)],
-        "copies_left_out": outcome.copies_left_out,
-        "capacity": margin_bounds.summarise(outcome.details, linear=not recipe.spec.has_kernel),
-        "coverage": curves.coverage(tested, scores, multilabel=split.multilabel),
-        "classes": [counts | curve for counts, curve in zip(counted, ranked, strict=True)],
-        "confusion": metrics.confusion(tested),
-        "top_words": {
-            label: [{"word": word, "weight": weight} for word, weight in words[:TOP_WORDS]]
-            for label, words in zip(split.classes, outcome.top_words, strict=True)
-        },
-    }
+CONDITIONS = {
+    "imported": ConditionSpec("The text as imported: what a plain evaluation would have said."),
+    "deduplicated": ConditionSpec(
+        "As imported, but copies of a test document are left out of its training set.",
+        copies=lambda data: [data.imported_copies],
+        baselines=("imported",),
+    ),
+    "cleaned": ConditionSpec(
+        "The same with the decisions applied. Documents that cleaning made into copies are left out too.",
+        text=lambda data: data.cleaned,
+        remaining=lambda data: data.remaining,
+        copies=lambda data: [data.imported_copies, data.cleaned_copies],
+        baselines=("deduplicated", "imported"),
+    ),
+}
+
+METRICS = {"accuracy": "accuracy", "micro_f1": "micro-F1"}
+
+FIGURES = {
+    "accuracy": "Accuracy",
+    "error": "Error",
+    "micro_precision": "Micro-precision",
+    "micro_recall": "Micro-recall",
+    "micro_f1": "Micro-F1",
+    "macro_precision": "Macro-precision",
+    "macro_recall": "Macro-recall",
+    "macro_f1": "Macro-F1",
+    "pair_error": "Error over document-class pairs",
+}
+"""Over all tested documents together, each with an interval."""
+
+RANKING_FIGURES = {
+    "micro_break_even": "Micro break-even",
+    "macro_break_even": "Macro break-even",
+    "macro_roc_auc": "Mean area under ROC",
+    "macro_average_precision": "Mean average precision",
+}
+"""From the scores of all tested documents together."""
+
+CAPACITY = [
+    ("training_documents", "Training documents", "{:,.0f}"),
+    ("support_vectors", "Support vectors", "{:,.0f}"),
+    ("cost", "Cost C", "{:.3g}"),
+    ("margin", "Margin, from side to side", "{:.3g}"),
+    ("diameter", "Diameter of the training vectors", "{:.3g}"),
+    ("vc_dimension", "VC dimension, at most", "{:,.0f}"),
+    ("training_error", "Training error", "{:.1%}"),
+    ("risk_bound", "Risk bound", "{:.0%}"),
+]
+"""What is known of a support vector machine: key, title and format."""
 
 
-def _left_out(outcome: Outcome) -> tuple[int, list[int]]:
-    """What tells two conditions on the same text apart: the labelled and unlabelled documents that they learn from."""
-    return outcome.copies_left_out, [fold["unlabelled_documents"] for fold in outcome.details]
+def interval_key(figure: str) -> str:
+    """Return the key under which a report holds the interval of one of `FIGURES`."""
+    return "interval" if figure == "accuracy" else f"{figure}_interval"
+
+
+class Ranking(Struct):
+    """How well scores put a class's members first. Without members and others, figures are None and curves empty."""
+
+    roc_auc: float | None
+    average_precision: float | None
+    break_even: float | None
+    """Precision where it equals recall: when as many documents are called as there are members."""
+    roc: list[list[float]]
+    """[false positive rate, recall] pairs."""
+    precision_recall: list[list[float]]
+    """[recall, precision] pairs."""
+
+
+class ClassFigures(Ranking):
+    """Over all folds together. None stands for 0 out of 0."""
+
+    label: str
+    documents: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+class TopWord(Struct):
+    word: str
+    weight: float
+
+
+class Figures(Struct):
+    """One condition's results: `FIGURES` with their 95% intervals, `RANKING_FIGURES`, and the details."""
+
+    documents: int
+    accuracy: float
+    interval: list[float]
+    error: float
+    error_interval: list[float]
+    micro_precision: float
+    micro_precision_interval: list[float]
+    micro_recall: float
+    micro_recall_interval: list[float]
+    micro_f1: float
+    micro_f1_interval: list[float]
+    macro_precision: float
+    macro_precision_interval: list[float]
+    macro_recall: float
+    macro_recall_interval: list[float]
+    macro_f1: float
+    macro_f1_interval: list[float]
+    pair_error: float
+    pair_error_interval: list[float]
+    fold_accuracies: list[float]
+    fold_micro_f1: list[float]
+    micro_break_even: float | None
+    macro_break_even: float | None
+    macro_roc_auc: float | None
+    macro_average_precision: float | None
+    tested: int
+    fold_names: list[str]
+    copies_left_out: int
+    capacity: dict[str, float]
+    """The keys of `CAPACITY` for a support vector machine, else none."""
+    coverage: list[list[float]]
+    """[share answered, accuracy on that share] pairs."""
+    classes: list[ClassFigures]
+    confusion: list[list[int]]
+    top_words: dict[str, list[TopWord]]
+
+    def score(self, figure: str) -> float:
+        return getattr(self, figure)
+
+    def bounds(self, figure: str) -> list[float]:
+        return getattr(self, interval_key(figure))
+
+    def by_fold(self, metric: str) -> list[float]:
+        return self.fold_accuracies if metric == "accuracy" else self.fold_micro_f1
+
+
+class PairedTest(Struct):
+    """Two sets of answers for the same documents, which fall into `units` groups of copies."""
+
+    documents: int
+    units: int
+    before: float
+    after: float
+    difference: float
+    p_value: float
+    significant: bool
+
+
+class Comparison(PairedTest):
+    baseline: str = field(name="from")
+    condition: str = field(name="to")
+    changed: bool
+    """Whether the two conditions differ in their data at all."""
+    removed: int
+    """How many documents only the baseline tests."""
+
+
+class LabelChange(Struct):
+    old: list[str] = field(name="from")
+    new: list[str] = field(name="to")
+    documents: int
+    counted: bool = False
+    """Whether the conditions are scored on the new labels."""
+
+
+class Relabelling(Struct):
+    changed: int
+    left_out: int
+    changes: list[LabelChange]
+    against: dict[str, PairedTest]
+    """Training on the imported and on the corrected labels, by the labels that both are scored against."""
+    counted: int = 0
+
+
+class Sampling(Struct):
+    """Documents that were picked for labelling, and so are no fair sample."""
+
+    picked: int
+    tested: bool
+
+
+class ReliabilityBin(Struct):
+    answers: int
+    confidence: float
+    accuracy: float
+
+
+class Reliability(Struct):
+    answers: int
+    mean_gap: float
+    groups: list[ReliabilityBin]
+
+
+class DecisionSummary(Struct, kw_only=True):
+    id: int
+    action: str
+    kind: str = "passage"
+    user: str
+    text: str
+    documents: int
+    tokens: int
+
+
+class TiedPassage(DecisionSummary, kw_only=True):
+    label: str
+    share: float
+    """The label's, of the documents that held the passage."""
+    usual_share: float
+
+
+class UserTotals(Struct):
+    user: str
+    decisions: int
+    actions: dict[str, int]
+    tokens: int
+
+
+class Removals(Struct):
+    documents: int
+    documents_removed: int
+    documents_cut: int
+    documents_emptied: int
+    tokens: int
+    tokens_removed: int
+    by_user: list[UserTotals]
+
+
+class Report(Struct, kw_only=True, frozen=True):
+    finding: str
+    model: str
+    options: dict[str, Any]
+    recipe: str
+    transductive: bool
+    folds: int
+    split: str
+    metric: str
+    """The key in `METRICS` of what the finding compares."""
+    multilabel: bool
+    labels: list[str]
+    conditions: dict[str, Figures]
+    comparisons: list[Comparison]
+    notes: list[str]
+    relabelling: Relabelling | None = None
+    sampling: Sampling | None = None
+    calibration: Reliability | None = None
+    leak_used: bool
+    set_aside: dict[str, int]
+    left_out: dict[str, int]
+    tied_passages: list[TiedPassage]
+    removed: Removals
+    decisions: list[DecisionSummary]
+    settings: dict[str, Any]
+    predictions: str = ""
+    """Every condition's answers, by `significance.pack`."""
+    run: dict[str, Any] = {}
+    """Who ran it, when, on what corpus and with what software. Empty until it is stored."""
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> Self:
+        return msgspec.convert(stored, cls)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return plain JSON values."""
+        return msgspec.to_builtins(self)
+
+    def brief(self) -> Self:
+        """Leave out what grows with the corpus."""
+        return msgspec.structs.replace(self, conditions={}, decisions=[], predictions="")

@@ -17,7 +17,7 @@ from dechaff.errors import InputError
 from dechaff.learn.evaluation import metrics
 from dechaff.learn.evaluation.folds import FOLDS
 from dechaff.learn.evaluation.metrics import DIGITS, SIGNIFICANCE, Answers, sum_by
-from dechaff.learn.evaluation.names import FIGURES, interval_key
+from dechaff.learn.evaluation.report import FIGURES, interval_key
 from dechaff.util.arrays import Floats, Ints
 
 TESTS = {

@@ -3,16 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import select
-
 from dechaff.errors import InputError, check_choice
-from dechaff.learn.evaluation.names import CONDITIONS, METRICS
+from dechaff.learn.evaluation.report import CONDITIONS, METRICS
 from dechaff.services.corpus import corpora
 from dechaff.services.corpus.merging import name_key
 from dechaff.services.instance import Instance
 from dechaff.services.training.runs import Run, get_run
 from dechaff.store.reverts import lifetime_numbers
-from dechaff.store.tables import runs
 from dechaff.util.plural import counted
 
 
@@ -28,33 +25,29 @@ def compare_runs(
         raise InputError(f"Choose two different runs: both are run {first}.")
     sides = []
     for run in pair:
+        if not run.report.predictions or condition not in run.report.conditions:
+            raise InputError(
+                f"Run {run.id} holds no {condition} predictions to compare. Train again, and choose that run."
+            )
         # Between the runs, an import may have respelt a label, or been taken back.
-        side = significance.unpack(_packed(instance, run), condition, list(map(name_key, run.report["labels"])))
+        side = significance.unpack(run.report.predictions, condition, list(map(name_key, run.report.labels)))
         with instance.db.read() as db:
             numbers = lifetime_numbers(db, corpora.find(db, corpus).id, run.id, side.documents)
         sides.append(replace(side, documents=numbers))
     comparison = {
         "runs": [_describe(run) for run in pair],
         "condition": condition,
-        "metric": "micro_f1" if any(run.report["multilabel"] for run in pair) else "accuracy",
+        "metric": "micro_f1" if any(run.report.multilabel for run in pair) else "accuracy",
     } | significance.side_by_side(*sides)
     return {"finding": _finding(comparison), "notes": _notes(comparison, pair)} | comparison
 
 
-def _packed(instance: Instance, run: Run) -> str:
-    with instance.db.read() as db:
-        packed = db.scalar(select(runs.c.report["predictions"].as_string()).where(runs.c.id == run.id))
-    if not packed:
-        raise InputError(f"Run {run.id} holds no predictions to compare. Choose runs that Retrain or `train` made.")
-    return packed
-
-
 def _describe(run: Run) -> dict[str, Any]:
-    settings = {name: value for name, value in run.report["settings"].items() if isinstance(value, str)}
+    settings = {name: value for name, value in run.report.settings.items() if isinstance(value, str)}
     return {
         "id": run.id,
         "model": run.model,
-        "recipe": run.report["recipe"],
+        "recipe": run.report.recipe,
         "decisions": run.decisions,
         "settings": settings,
     }
@@ -78,9 +71,9 @@ def _notes(comparison: dict[str, Any], pair: list[Run]) -> list[str]:
     for run, apart in zip(pair, comparison["not_shared"], strict=True):
         if apart:
             notes.append(f"Left out: {counted(apart, 'document')} that only run {run.id} tested.")
-        if run.report["transductive"]:
+        if run.report.transductive:
             notes.append(f"Run {run.id} is transductive: it saw the text of the test documents, but not their labels.")
-        if run.report["leak_used"] and comparison["condition"] == "cleaned":
+        if run.report.leak_used and comparison["condition"] == "cleaned":
             notes.append(
                 f"The cleaning of run {run.id} was guided by the labels, so its figures are not held-out ones."
             )

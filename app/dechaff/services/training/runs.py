@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Row, insert, select
 
 from dechaff import reports
 from dechaff.errors import NotFoundError
-from dechaff.learn.evaluation.names import interval_key
+from dechaff.learn.evaluation.report import METRICS, Report
 from dechaff.learn.recipe import Recipe
 from dechaff.learn.registry import check_model
 from dechaff.services.corpus import corpora
@@ -37,7 +37,6 @@ STUDY = "study:"
 """What the `model` of a study's run starts with."""
 IS_STUDY = runs.c.model.startswith(STUDY)
 _RUNS = select(runs, users.c.name).outerjoin(users)
-_HEADLINES = ("recipe", "transductive", "notes", "study", "run")
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,8 @@ class Stored:
     user: str
     created_at: float
     finding: str
-    report: dict[str, Any]
+    report: Any
+    """A `Report`, or a study's as JSON values."""
     decisions_since: int
     """How many have been made or undone since."""
     documents_since: int
@@ -60,6 +60,7 @@ class Stored:
 
 @dataclass(frozen=True)
 class Run(Stored):
+    report: Report
     metric: str
     """What the finding compares: `accuracy`, or `micro-F1` where documents have several labels."""
     scores: dict[str, float]
@@ -127,7 +128,7 @@ def listed(
     get: Callable[[Instance, str, int], Kind],
     limit: int | None = None,
 ) -> list[Kind]:
-    """Return runs, newest first, each with only the `_HEADLINES` of its report.
+    """Return runs, newest first, each with its report in brief.
 
     A report can have megabytes and never changes, so a process reads it once.
     """
@@ -140,7 +141,8 @@ def listed(
     for row in rows:
         if row.id not in known:
             run = get(instance, name, row.id)
-            known[row.id] = replace(run, report={key: run.report[key] for key in _HEADLINES if key in run.report})
+            brief = run.report.brief() if isinstance(run, Run) else {key: run.report[key] for key in ("study", "run")}
+            known[row.id] = replace(run, report=brief)
     return [replace(known[row.id], **since[row.id]) for row in rows]
 
 
@@ -180,13 +182,13 @@ def _stored(db: Connection, corpus: Corpus, row: Row[Any]) -> Stored:
 
 
 def as_run(stored: Stored) -> Run:
-    report = stored.report
+    report = Report.from_dict(stored.report)
     return Run(
-        **vars(stored),
-        metric="micro-F1" if report["multilabel"] else "accuracy",
-        scores={condition: figures[report["metric"]] for condition, figures in report["conditions"].items()},
-        decisions=len(report["decisions"]),
-        intervals={name: figures[interval_key(report["metric"])] for name, figures in report["conditions"].items()},
+        **vars(stored) | {"report": report},
+        metric=METRICS[report.metric],
+        scores={name: figures.score(report.metric) for name, figures in report.conditions.items()},
+        decisions=len(report.decisions),
+        intervals={name: figures.bounds(report.metric) for name, figures in report.conditions.items()},
     )
 
 
@@ -200,7 +202,7 @@ def train(
     progress: Progress = silent,
 ) -> Run:
     """`options` are those of a `Recipe`."""
-    from dechaff.learn.evaluation.report import evaluate
+    from dechaff.learn.evaluation.evaluate import evaluate
     from dechaff.model import io
     from dechaff.model.build import make_model
     from dechaff.model.preprocess import rules_on_text
@@ -212,8 +214,8 @@ def train(
         snapshot, rules = snapshot_of(instance, view, db), rules_of(view, db)
     seen, data = snapshot.corpus, dataset_of(snapshot)
     evaluation = evaluate(data, recipe, stage(progress, 0.05, 0.92))
-    saved = make_model(data, recipe, evaluation, rules_on_text(rules), stage(progress, 0.92, 0.97))
-    report = evaluation.report | {"notes": list(dict.fromkeys(evaluation.report["notes"] + saved.about["notes"]))}
+    bundle = make_model(data, recipe, evaluation, rules_on_text(rules), stage(progress, 0.92, 0.97))
+    report = evaluation.report(bundle.about["notes"]).to_dict()
     progress(1, "Saving the report")
-    fitted = saved.about, io.dumps(saved)
+    fitted = bundle.about, io.dumps(bundle)
     return as_run(save(snapshot, model, report, user_id, fitted, min_length=seen.min_length, min_count=seen.min_count))

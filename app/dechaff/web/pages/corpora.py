@@ -1,10 +1,10 @@
 """The list of corpora and each one's overview."""
 
 from dataclasses import dataclass
-from itertools import count
 
 from flask import Blueprint, render_template, request
 
+from dechaff.reports.svg import scale
 from dechaff.services.accounts import permissions
 from dechaff.services.corpus import corpora
 from dechaff.services.corpus.status import overviews
@@ -18,7 +18,7 @@ from dechaff.web.params import current_page
 from dechaff.web.security import current_instance, current_user
 
 _MAX_POINTS = 600
-_MAX_STEPS = 4
+_MAX_STEPS = 5
 
 
 @dataclass(frozen=True)
@@ -32,32 +32,18 @@ class Plot:
     """Both are ticks: a position and its value."""
 
 
-def _ticks(most: int) -> list[int]:
-    """Return round values from 0 to `most` or just beyond."""
-    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
-    step = next(step for step in steps if step * (_MAX_STEPS + 1) >= most)
-    return list(range(0, max(most, 1) + step, step))
-
-
 def plot(outlook: Outlook) -> Plot:
     made, removed = len(outlook.removed) - 1, outlook.removed
     done = [(n, removed[n]) for n in (*range(0, made, made // _MAX_POINTS + 1), made)]
     ahead = [(made + n, removed[-1] + tokens) for n, tokens in enumerate(outlook.ahead)]
-    across, up = _ticks(ahead[-1][0]), _ticks(max(*removed, ahead[-1][1]))
-
-    def place(decisions: int, tokens: int) -> tuple[float, float]:
-        return round(100 * decisions / across[-1], 2), round(100 - 100 * tokens / up[-1], 2)
+    x = scale([0, ahead[-1][0]], 0, 100, steps=_MAX_STEPS)
+    y = scale([0, max(*removed, ahead[-1][1])], 100, 0, steps=_MAX_STEPS)
 
     def line(points: list[tuple[int, int]]) -> str:
-        return " ".join("{},{}".format(*place(*point)) for point in points)
+        return " ".join(f"{x.place(decisions)},{y.place(tokens)}" for decisions, tokens in points)
 
-    return Plot(
-        done=line(done),
-        ahead=line(ahead),
-        now=place(*done[-1]),
-        across=[(place(n, 0)[0], n) for n in across],
-        up=[(place(0, n)[1], n) for n in up],
-    )
+    across, up = ([(axis.place(tick), round(tick)) for tick, _ in axis.ticks] for axis in (x, y))
+    return Plot(line(done), line(ahead), (x.place(made), y.place(removed[-1])), across, up)
 
 
 bp = Blueprint("corpora", __name__)

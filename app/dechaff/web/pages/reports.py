@@ -9,7 +9,7 @@ from werkzeug.wrappers import Response
 from dechaff.errors import InputError
 from dechaff.learn import recipe
 from dechaff.learn.encoders import catalog
-from dechaff.learn.evaluation import names
+from dechaff.learn.evaluation.report import CONDITIONS, FIGURES
 from dechaff.learn.registry import ENCODER, MODELS
 from dechaff.services.jobs import jobs
 from dechaff.services.training import compare, runs
@@ -90,7 +90,7 @@ def listed(corpus: str) -> ResponseReturnValue:
 
 @bp.get("/api/corpora/<corpus>/runs/<int:run_id>")
 def report(corpus: str, run_id: int) -> ResponseReturnValue:
-    return runs.get_run(current_instance(), corpus, run_id).report
+    return runs.get_run(current_instance(), corpus, run_id).report.to_dict()
 
 
 @bp.get("/corpora/<corpus>/comparison")
@@ -114,7 +114,7 @@ def comparison(corpus: str) -> tuple[str, int]:
         chosen={"first": first, "second": second, "condition": condition},
         comparison=comparison,
         refusal=refusal,
-        conditions=names.CONDITIONS,
-        figures=names.FIGURES,
+        conditions=CONDITIONS,
+        figures=FIGURES,
     )
     return page, refusal.status if refusal else 200

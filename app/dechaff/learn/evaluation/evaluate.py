@@ -1,0 +1,154 @@
+"""Evaluates a recipe in every condition, and builds the report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import asdict
+
+from dechaff.learn.dataset import Dataset
+from dechaff.learn.evaluation import curves, margin_bounds, metrics, removals, significance
+from dechaff.learn.evaluation.conditions import Condition, check_remaining, copy_units, make_conditions
+from dechaff.learn.evaluation.cross_validation import Outcome, cross_validate
+from dechaff.learn.evaluation.curves import reliability
+from dechaff.learn.evaluation.folds import SEED, Split, make_split
+from dechaff.learn.evaluation.headline import finding, notes
+from dechaff.learn.evaluation.relabelling import changes, relabelling, with_current_classes
+from dechaff.learn.evaluation.report import (
+    CONDITIONS,
+    ClassFigures,
+    Comparison,
+    Figures,
+    Relabelling,
+    Report,
+    Sampling,
+    TopWord,
+)
+from dechaff.learn.recipe import Recipe
+from dechaff.util.arrays import Ints
+from dechaff.util.progress import Progress, silent, stage
+
+TOP_WORDS = 12
+TIED_PASSAGES = 15
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """What a report and a saved model are made from."""
+
+    data: Dataset
+    recipe: Recipe
+    split: Split
+    conditions: dict[str, Condition]
+    outcomes: dict[str, Outcome]
+    units: Ints
+    """Numbers the groups of copies among the documents of the split."""
+    relabelling: Relabelling | None
+
+    def report(self, model_notes: Sequence[str] = ()) -> Report:
+        """`model_notes` are about the model that is saved with the report."""
+        data, recipe, split, cleaned = self.data, self.recipe, self.split, self.outcomes["cleaned"]
+        predictions = {
+            name: significance.Predictions(
+                split.documents[outcome.tested], split.classes, outcome.answers(split, self.units)
+            )
+            for name, outcome in self.outcomes.items()
+        }
+        comparisons = [self._compare(first, name) for name in self.outcomes for first in CONDITIONS[name].baselines]
+        tied = removals.tied_to_a_label(data.decisions, split, len(data.imported))
+        caveats = notes(
+            split,
+            self.conditions["cleaned"].present,
+            {name: outcome.thin_folds for name, outcome in self.outcomes.items()},
+            leak_used=data.leak_used,
+            transductive=recipe.sees_test_text,
+            relabelling=self.relabelling,
+        )
+        return Report(
+            finding=finding(split, comparisons, len(tied)),
+            model=recipe.model,
+            options=recipe.options(),
+            recipe=recipe.describe(),
+            transductive=recipe.sees_test_text,
+            folds=len(split.fold_names),
+            split=split.kind,
+            metric=split.metric,
+            multilabel=split.multilabel,
+            labels=split.classes,
+            conditions={name: self._figures(name, tested.answers) for name, tested in predictions.items()},
+            comparisons=comparisons,
+            notes=list(dict.fromkeys([*caveats, *model_notes])),
+            relabelling=self.relabelling,
+            sampling=Sampling(split.picked, split.picked_tested) if split.picked else None,
+            calibration=reliability(
+                predictions["cleaned"].answers, cleaned.scores[cleaned.tested], multilabel=split.multilabel
+            ),
+            leak_used=data.leak_used,
+            set_aside=split.set_aside,
+            left_out=split.left_out,
+            tied_passages=tied[:TIED_PASSAGES],
+            removed=removals.removed(data),
+            decisions=[removals.describe(decision) for decision in data.decisions],
+            settings=recipe.settings() | {"seed": SEED, "permutations": metrics.PERMUTATIONS, "bootstraps": 0},
+            predictions=significance.pack(predictions),
+        )
+
+    def _figures(self, name: str, tested: metrics.Answers) -> Figures:
+        split, outcome = self.split, self.outcomes[name]
+        scores = outcome.scores[outcome.tested]
+        ranked = curves.class_curves(tested.truth, scores)
+        counted = metrics.per_class(tested, split.classes)
+        return Figures(
+            **metrics.summarise(tested) | {"documents": int(self.conditions[name].present.sum())},
+            **curves.averages(tested.truth, ranked),
+            tested=len(tested.fold),
+            fold_names=[split.fold_names[fold] for fold in np.unique(tested.fold)],
+            copies_left_out=outcome.copies_left_out,
+            capacity=margin_bounds.summarise(outcome.details, linear=not self.recipe.spec.has_kernel),
+            coverage=curves.coverage(tested, scores, multilabel=split.multilabel),
+            classes=[ClassFigures(**counts, **asdict(curve)) for counts, curve in zip(counted, ranked, strict=True)],
+            confusion=metrics.confusion(tested),
+            top_words={
+                label: [TopWord(*word) for word in words[:TOP_WORDS]]
+                for label, words in zip(split.classes, outcome.top_words, strict=True)
+            },
+        )
+
+    def _compare(self, baseline: str, name: str) -> Comparison:
+        first, second = self.outcomes[baseline], self.outcomes[name]
+        shared = first.tested & second.tested
+        before, after = (outcome.answers(self.split, self.units, shared) for outcome in (first, second))
+        changed = (
+            self.conditions[baseline].features is not self.conditions[name].features
+            or (self.conditions[baseline].present != self.conditions[name].present).any()
+            or _left_out(first) != _left_out(second)
+        )
+        return Comparison(
+            baseline=baseline,
+            condition=name,
+            changed=bool(changed),
+            removed=int((first.tested & ~shared).sum()),
+            **asdict(metrics.compare(before, after, self.split.metric)),
+        )
+
+
+def evaluate(dataset: Dataset, recipe: Recipe | None = None, progress: Progress = silent) -> Evaluation:
+    """Cross-validate a recipe in each of `CONDITIONS`. The same data always gives the same report."""
+    recipe, data = recipe or Recipe(), with_current_classes(dataset)
+    split = make_split(data.labels, data.folds, multilabel=data.multilabel, asked=data.asked)
+    check_remaining(split, data.remaining[split.documents])
+    progress(0, "Counting words")
+    conditions = make_conditions(data, split, recipe)
+    trained = 0.7 if data.corrected else 0.95
+    outcomes = cross_validate(recipe, split, conditions, stage(progress, 0.05, trained))
+    unit, cleaned, relabelled = copy_units(data)[split.documents], outcomes["cleaned"], None
+    if corrected := changes(dataset, data):
+        again = stage(progress, trained, 0.95)
+        relabelled = relabelling(data, corrected, recipe, split, conditions["cleaned"], cleaned, unit, again)
+    progress(0.95, "Comparing the conditions")
+    return Evaluation(data, recipe, split, conditions, outcomes, unit, relabelled)
+
+
+def _left_out(outcome: Outcome) -> tuple[int, list[int]]:
+    """What tells two conditions on the same text apart: the labelled and unlabelled documents that they learn from."""
+    return outcome.copies_left_out, [fold["unlabelled_documents"] for fold in outcome.details]
