@@ -63,4 +63,5 @@ def create_app(instance: Instance, *, hosts: Sequence[str] = ()) -> Flask:
     errors.install_log(app)
     for module in BLUEPRINTS:
         app.register_blueprint(module.bp)
+    app.view_functions = {name: params.with_arguments(view) for name, view in app.view_functions.items()}
     return app

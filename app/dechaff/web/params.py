@@ -1,22 +1,101 @@
-"""Reading values from a request, so that a view gets the type it asked for or the caller gets a refusal."""
+"""Reading a request. A view's argument that is annotated with a `Struct` is filled from it, or the caller is refused.
 
-import re
-from collections.abc import Mapping
+The same types make the OpenAPI description. They check a value's type; the service checks its meaning.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import cache, wraps
+from typing import Annotated, Any, TypeVar
 from urllib.parse import urlencode
 
 import orjson
 from flask import Flask, request
 from flask.json.provider import JSONProvider
+from msgspec import Meta, Struct, ValidationError, convert, inspect, structs
+from werkzeug.datastructures import CombinedMultiDict, FileStorage, MultiDict
 from werkzeug.routing import IntegerConverter, Map
 
+from dechaff.cleaning.kinds import KINDS
 from dechaff.errors import InputError
-from dechaff.services.shapes import Choice, Filter
+from dechaff.services.review.decisions import LONGEST_KEY
+from dechaff.services.shapes import ORDERS, Choice, Filter
+from dechaff.text.tokens import EXTENTS
 
 LARGEST = 2**63 - 1
 """The largest integer that SQLite takes."""
-_DIGITS = "[0-9]{1,19}"
+MAX_LIMIT = 10_000
+_LAST_PAGE = 10**9
+_IN_WORDS = {
+    inspect.IntType: f"a whole number from 0 to {LARGEST:,}",
+    inspect.FloatType: "a number",
+    inspect.StrType: "text",
+    inspect.BoolType: "true or false",
+    inspect.DictType: "a JSON object",
+    inspect.CustomType: "a file",
+}
+
+S = TypeVar("S", bound=Struct)
+
+
+def one_of(choices: Iterable[str]) -> Meta:
+    return Meta(extra_json_schema={"enum": list(map(str, choices))})
+
+
+Count = Annotated[int, Meta(ge=0, le=LARGEST)]
+Id = Annotated[Count, Meta(extra_json_schema={"type": ["integer", "string"]})]
+Order = Annotated[str, one_of(ORDERS)]
+Kind = Annotated[str, one_of(KINDS)]
+Key = Annotated[
+    str,
+    Meta(description="Unique among your decisions. With it, a call is safe to send again."),
+    Meta(extra_json_schema={"maxLength": LONGEST_KEY}),
+]
+File = Annotated[
+    FileStorage, Meta(extra_json_schema={"type": "string", "contentMediaType": "application/octet-stream"})
+]
+
+
+class Paging(Struct):
+    limit: Count = 100
+    offset: Count = 0
+
+    def __post_init__(self) -> None:
+        self.limit = min(self.limit, MAX_LIMIT)
+
+
+class Passage(Struct):
+    """A text, or the tokens from `start` to before `stop`."""
+
+    text: str | None = None
+    start: Count | None = None
+    stop: Count = 0
+    extent: Annotated[str, one_of(EXTENTS)] = "passage"
+
+    def choice(self, item: int | None = None) -> Choice:
+        return Choice(item, self.text, None if self.start is None else (self.start, self.stop), self.extent)
+
+
+class Sizes(Struct):
+    min_length: Count | None = None
+    min_count: Count | None = None
+
+
+class ItemFilter(Sizes):
+    order: Order | None = None
+    kind: Kind | None = None
+    contains: str | None = None
+    label: str | None = None
+
+    def only(self) -> Filter:
+        return Filter(self.kind, self.contains, self.label, self.min_length, self.min_count)
+
+
+class ItemWanted(Struct):
+    order: Order = ORDERS[0]
+    kind: Kind | None = None
+    fresh: bool = False
+    prefer: Id | None = None
 
 
 class _Json(JSONProvider):
@@ -30,7 +109,7 @@ class _Json(JSONProvider):
 
 
 class _StorableInteger(IntegerConverter):
-    regex = _DIGITS
+    regex = "[0-9]{1,19}"
 
     def __init__(self, map: Map, min: int | None = None, max: int = LARGEST) -> None:
         super().__init__(map, min=min, max=max)
@@ -41,87 +120,73 @@ def install(app: Flask) -> None:
     app.url_map.converters["int"] = _StorableInteger
 
 
-class Values:
-    """The fields of a query, a form or a JSON object. A null or empty field counts as left out."""
-
-    def __init__(self, fields: Mapping[str, Any]) -> None:
-        self._fields = {name: value for name, value in fields.items() if value not in (None, "")}
-
-    def text(self, name: str) -> str | None:
-        value = self._fields.get(name)
-        if value is not None and not isinstance(value, str):
-            raise InputError(f"{name!r} must be text.")
-        return value
-
-    def number(self, name: str, default: int | None = None, most: int = LARGEST) -> Any:
-        """Return a whole number from 0 to `most`, which may have come as a string of digits."""
-        value = self._fields.get(name)
-        if value is None:
-            return default
-        if isinstance(value, str) and re.fullmatch(_DIGITS, value):
-            value = int(value)
-        if type(value) is not int or not 0 <= value <= most:
-            raise InputError(f"{name!r} must be a whole number from 0 to {most:,}.")
-        return value
-
-    def numbers(self, name: str) -> list[int]:
-        some = self._fields.get(name, [])
-        if not isinstance(some, list) or None in some or "" in some:
-            raise InputError(f"{name!r} must be a list of whole numbers.")
-        return [Values({name: value}).number(name) for value in some]
-
-    def texts(self, name: str) -> list[str] | None:
-        some = self._fields.get(name)
-        if some is not None and not (isinstance(some, list) and all(isinstance(value, str) for value in some)):
-            raise InputError(f"{name!r} must be a list of strings.")
-        return some
-
-    def unchecked(self, name: str) -> object:
-        """Return a field as it came, for a service that checks it."""
-        return self._fields.get(name)
-
-    def ticked(self, name: str) -> bool:
-        """Read a checkbox of a form or a switch in a query. `flag` is for JSON."""
-        return (self.text(name) or "").lower() in ("1", "true", "yes", "on")
-
-    def fields(self, name: str) -> dict[str, Any]:
-        value = self._fields.get(name, {})
-        if not isinstance(value, dict):
-            raise InputError(f"{name!r} must be a JSON object.")
-        return value
-
-    def choice(self) -> Choice:
-        """Read `item` or `text`, the tokens from `start` to before `stop`, and `extent`."""
-        tokens = None if "start" not in self._fields else (self.number("start"), self.number("stop", 0))
-        return Choice(self.number("item"), self.text("text"), tokens, self.text("extent") or "passage")
-
-    def item_filter(self) -> Filter:
-        sizes = self.number("min_length"), self.number("min_count")
-        return Filter(self.text("kind"), self.text("contains"), self.text("label"), *sizes)
-
-    def flag(self, name: str) -> bool:
-        value = self._fields.get(name, False)
-        if not isinstance(value, bool):
-            raise InputError(f"{name!r} must be true or false.")
-        return value
+def shapes_of(view: Callable[..., Any]) -> list[tuple[str, str, type[Struct]]]:
+    """Return a view's arguments that come from the request: the name, the part of the request, and the type."""
+    return [
+        (name, {"query": "query", "paging": "query", "form": "form"}.get(name, "body"), shape)
+        for name, shape in view.__annotations__.items()
+        if isinstance(shape, type) and issubclass(shape, Struct) and name != "return"
+    ]
 
 
-def query() -> Values:
-    return Values(request.args)
+def with_arguments(view: Callable[..., Any]) -> Callable[..., Any]:
+    shapes = shapes_of(view)
+
+    @wraps(view)
+    def call(**from_path: Any) -> Any:
+        return view(**from_path, **{name: read(shape, sent(part)) for name, part, shape in shapes})
+
+    return call
 
 
-def body() -> Values:
-    """Read the body as a JSON object, whatever type it claims. No body is an empty object."""
+def sent(part: str) -> Mapping[str, Any]:
+    """A body is read as a JSON object, whatever type it claims. No body is an empty object."""
+    if part != "body":
+        return request.args if part == "query" else CombinedMultiDict([request.form, request.files])
     try:
         fields = orjson.loads(request.get_data() or b"{}")
     except orjson.JSONDecodeError as error:
         raise InputError(f"The request's body is not valid JSON: {error}.") from None
     if not isinstance(fields, dict):
         raise InputError("The request's body must be a JSON object.")
-    return Values(fields)
+    return fields
 
 
-_LAST_NUMBER = 10**9
+def read(shape: type[S], given: Mapping[str, Any]) -> S:
+    """A null or empty field counts as left out, and a number may come as text."""
+    values = {}
+    for field, kind in _fields(shape):
+        if (value := given.get(field.name)) in (None, ""):
+            if field.required:
+                raise InputError(f"Send {field.name!r}, which must be {_in_words(kind)}.")
+            continue
+        if isinstance(given, MultiDict) and isinstance(kind, inspect.ListType):
+            value = given.getlist(field.name)
+        elif isinstance(given, MultiDict) and isinstance(kind, inspect.BoolType):
+            value = str(value).lower() in ("1", "true", "yes", "on")
+        try:
+            values[field.name] = convert(value, field.type, strict=False)
+        except ValidationError:
+            raise InputError(f"{field.name!r} must be {_in_words(kind)}.") from None
+    return shape(**values)
+
+
+@cache
+def _fields(shape: type[Struct]) -> list[tuple[structs.FieldInfo, inspect.Type]]:
+    return [(field, _bare(inspect.type_info(field.type))) for field in structs.fields(shape)]
+
+
+def _bare(kind: inspect.Type) -> inspect.Type:
+    """Strip a type of its annotations and of `| None`."""
+    if isinstance(kind, inspect.UnionType):
+        return _bare(kind.types[0])
+    return _bare(kind.type) if isinstance(kind, inspect.Metadata) else kind
+
+
+def _in_words(kind: inspect.Type) -> str:
+    if isinstance(kind, inspect.ListType):
+        return f"a list in which each is {_in_words(_bare(kind.item_type))}"
+    return _IN_WORDS[type(kind)]
 
 
 @dataclass(frozen=True)
@@ -146,4 +211,4 @@ class Page:
 
 
 def current_page(size: int = 50) -> Page:
-    return Page(min(max(1, request.args.get("page", 1, type=int)), _LAST_NUMBER), size)
+    return Page(min(max(1, request.args.get("page", 1, type=int)), _LAST_PAGE), size)

@@ -12,17 +12,19 @@ from datetime import timedelta
 from pathlib import PurePath
 from typing import Any, TypeVar
 
-from flask import Flask, Request, Response, current_app, g, request, session
+from flask import Flask, Request, Response, current_app, flash, g, request, session
 from flask.sessions import SecureCookieSessionInterface
+from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFProtect
 from werkzeug.exceptions import SecurityError
 from werkzeug.routing import MapAdapter
 
-from dechaff.errors import DechaffError, ForbiddenError
+from dechaff.errors import ConflictError, DechaffError, ForbiddenError, NotFoundError
 from dechaff.services.accounts import permissions, sign_in
 from dechaff.services.accounts.sign_in import SESSION_DAYS
 from dechaff.services.accounts.users import User
 from dechaff.services.address import host_name
+from dechaff.services.corpus.admin import past_reverts
 from dechaff.services.instance import Instance
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -146,7 +148,7 @@ def install_sign_in(app: Flask, instance: Instance) -> None:
     app.config.update(WTF_CSRF_CHECK_DEFAULT=False, WTF_CSRF_TIME_LIMIT=None)
     CSRFProtect(app)
     app.before_request(_guard)
-    app.context_processor(lambda: {"user": visitor()})
+    app.context_processor(lambda: {"user": visitor(), "reverts_seen": g.get("reverts", 0)})
 
 
 def current_instance() -> Instance:
@@ -190,16 +192,31 @@ def _bearer_token() -> str | None:
     return header.token or ""
 
 
-def _guard() -> None:
+def _look_up(token: str | None, corpus: str | None) -> NotFoundError | None:
+    """Find in one transaction who is asking, and how they stand to the corpus. Return the refusal if it is hidden."""
+    with (instance := current_instance()).db.sharing():
+        if token is not None:
+            g.user = sign_in.identify(instance, "token", token)
+        elif "secret" in session:
+            g.user = sign_in.identify(instance, "session", session["secret"])
+        if (user := visitor()) and corpus is not None:
+            try:
+                if not user.admin:
+                    permissions.require_visible(instance, corpus, user)
+                if "X-Reverts" in request.headers or not request.path.startswith("/api/"):
+                    g.reverts = len(past_reverts(instance, corpus))
+            except NotFoundError as refusal:
+                return None if user.admin else refusal
+    return None
+
+
+def _guard() -> ResponseReturnValue | None:
     if request.endpoint == "static":
-        return
+        return None
     token = _bearer_token()
-    if token is not None:
-        g.user = sign_in.identify(current_instance(), "token", token)
-    elif "secret" in session:
-        g.user = sign_in.identify(current_instance(), "session", session["secret"])
+    hidden = _look_up(token, (request.view_args or {}).get("corpus"))
     if request.endpoint is None:
-        return  # Flask is about to answer that there is no such page.
+        return None  # Flask is about to answer that there is no such page.
 
     view = current_app.view_functions[request.endpoint]
     user = visitor()
@@ -218,5 +235,16 @@ def _guard() -> None:
     # Another site can make a browser send its cookie, but not a token.
     if token is None:
         current_app.extensions["csrf"].protect()
-    if user and not user.admin and (corpus := (request.view_args or {}).get("corpus")) is not None:
-        permissions.require_visible(current_instance(), corpus, user)
+    if hidden:
+        raise hidden
+    return _refuse_outdated_page()
+
+
+def _refuse_outdated_page() -> ResponseReturnValue | None:
+    """A page names tokens and groups of copies by their place, which changes when an import is taken back."""
+    seen = request.headers.get("X-Reverts", type=int)
+    if request.method == "GET" or seen in (None, g.get("reverts", seen)):
+        return None
+    message = "An import was taken back while this page was open, so your last step was not saved."
+    flash(message, "error")
+    return {"error": message, "reload": True}, ConflictError.status

@@ -1,8 +1,7 @@
 """The list view of the queue, and search. Their scripts send decisions to the JSON API."""
 
-from dataclasses import replace
-
 from flask import Blueprint, render_template
+from msgspec import Struct
 
 from dechaff.cleaning.kinds import KINDS
 from dechaff.errors import InputError
@@ -11,18 +10,20 @@ from dechaff.services.labelling.assign import label_counts
 from dechaff.services.review import copy_diff, decisions, queue
 from dechaff.services.review.card import concordance, context
 from dechaff.services.shapes import ORDERS
-from dechaff.web import params
-from dechaff.web.params import current_page
+from dechaff.services.view.session import viewing
+from dechaff.web.params import Id, ItemFilter, Passage, current_page
 from dechaff.web.security import current_instance
 
 bp = Blueprint("browsing", __name__, url_prefix="/corpora/<corpus>")
 
 
 @bp.get("/queue")
-def index(corpus: str) -> str:
-    instance, query, page = current_instance(), params.query(), current_page()
-    order, only = query.text("order") or "gain", query.item_filter()
-    total, items = queue.list_items(instance, corpus, order, only, limit=page.size, offset=page.offset)
+def index(corpus: str, query: ItemFilter) -> str:
+    instance, page, order, only = current_instance(), current_page(), query.order or "gain", query.only()
+    # That the order of leaks was used is written down.
+    with viewing(instance, corpus, write=order == "leak"):
+        total, items = queue.list_items(instance, corpus, order, only, limit=page.size, offset=page.offset)
+        labels, exact_groups = label_counts(instance, corpus), copy_diff.count_exact_groups(instance, corpus)
     return render_template(
         "browsing/queue.html",
         corpus=corpus,
@@ -33,39 +34,50 @@ def index(corpus: str) -> str:
         only=only,
         orders=ORDERS,
         kinds=KINDS,
-        labels=[name for name, count in sorted(label_counts(instance, corpus).items()) if count],
-        exact_groups=copy_diff.count_exact_groups(instance, corpus),
+        labels=[name for name, count in sorted(labels.items()) if count],
+        exact_groups=exact_groups,
     )
 
 
+class Bulk(Struct):
+    action: str = ""
+    items: list[Id] = []
+    exact: bool = False
+    keeper: str | None = None
+
+
 @bp.post("/queue/toll")
-def preview(corpus: str) -> dict[str, object]:
+def preview(corpus: str, body: Bulk) -> dict[str, object]:
     """Say what a bulk decision would take: on these items, or with `exact` on every set of exact copies."""
-    instance, body = current_instance(), params.body()
-    if body.flag("exact"):
-        found = decisions.preview_exact_copies(instance, corpus, body.text("keeper"))
+    if body.exact:
+        found = decisions.preview_exact_copies(current_instance(), corpus, body.keeper)
     else:
-        found = decisions.preview_many(instance, corpus, body.text("action") or "", body.numbers("items"))
+        found = decisions.preview_many(current_instance(), corpus, body.action, body.items)
     return {"text": found.message, "documents": found.effect.documents}
 
 
 @bp.get("/search")
-def search(corpus: str) -> str:
-    instance, page, choice = current_instance(), current_page(), replace(params.query().choice(), item=None)
-    shown: dict[str, object] = {"corpus": corpus, "page": page, "choice": choice, "status": status(instance, corpus)}
-    if choice.text or choice.tokens:
-        try:
-            shown["total"], shown["excerpts"] = concordance(instance, corpus, choice, page.size, page.offset)
-            shown["context"] = context(instance, corpus, choice)
-        except InputError as error:
-            shown["refusal"] = str(error)
+def search(corpus: str, query: Passage) -> str:
+    instance, page, choice = current_instance(), current_page(), query.choice()
+    with viewing(instance, corpus):
+        shown: dict[str, object] = {
+            "corpus": corpus,
+            "page": page,
+            "choice": choice,
+            "status": status(instance, corpus),
+        }
+        if choice.text or choice.tokens:
+            try:
+                shown["total"], shown["excerpts"] = concordance(instance, corpus, choice, page.size, page.offset)
+                shown["context"] = context(instance, corpus, choice)
+            except InputError as error:
+                shown["refusal"] = str(error)
     return render_template("browsing/search.html", **shown)
 
 
 @bp.get("/phrase")
-def phrase(corpus: str) -> dict[str, str]:
+def phrase(corpus: str, query: Passage) -> dict[str, str]:
     """Give the counts and actions for the text selected in a document."""
-    instance = current_instance()
-    found = context(instance, corpus, replace(params.query().choice(), item=None))
-    html = render_template("browsing/phrase.html", corpus=corpus, context=found, status=status(instance, corpus))
-    return {"html": html}
+    with viewing(instance := current_instance(), corpus):
+        found, counts = context(instance, corpus, query.choice()), status(instance, corpus)
+    return {"html": render_template("browsing/phrase.html", corpus=corpus, context=found, status=counts)}

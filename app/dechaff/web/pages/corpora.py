@@ -6,13 +6,13 @@ from flask import Blueprint, render_template, request
 
 from dechaff.reports.svg import scale
 from dechaff.services.accounts import permissions
-from dechaff.services.corpus import corpora
 from dechaff.services.corpus.status import overviews
 from dechaff.services.jobs import jobs
 from dechaff.services.labelling.assign import label_counts
 from dechaff.services.review import history
 from dechaff.services.review.progress import Outlook, outlook
 from dechaff.services.training import runs
+from dechaff.services.view.session import viewing
 from dechaff.web import filters
 from dechaff.web.params import current_page
 from dechaff.web.security import current_instance, current_user
@@ -53,10 +53,9 @@ bp.register_blueprint(filters.bp)
 @bp.get("/")
 def index() -> str:
     instance, user = current_instance(), current_user()
-    # Jobs first: an import that ends between the two reads is then listed twice, rather than not at all.
-    imports = [job for job in jobs.unfinished_jobs(instance) if job.kind == "import"]
-    visible, hidden = permissions.visible_corpora(instance, user), permissions.hidden_from(instance, user)
-    imports = [job for job in imports if job.corpus not in hidden]
+    with instance.db.sharing():
+        visible, hidden = permissions.visible_corpora(instance, user), permissions.hidden_from(instance, user)
+        imports = [job for job in jobs.unfinished_jobs(instance) if job.kind == "import" and job.corpus not in hidden]
     page, sought = current_page(), request.args.get("name", "").strip()
     matching = [corpus for corpus in visible if sought.casefold() in corpus.name.casefold()]
     return render_template(
@@ -72,19 +71,17 @@ def index() -> str:
 
 @bp.get("/corpora/<corpus>")
 def overview(corpus: str) -> str:
-    instance = current_instance()
-    # Jobs first: one that ends meanwhile then reloads the page, rather than leaving it out of date.
-    running = [job for job in jobs.unfinished_jobs(instance) if job.corpus == corpus]
+    instance, viewer = current_instance(), current_user().id
+    with viewing(instance, corpus) as (view, _):
+        shown = {
+            "settings": view.corpus,
+            "label_counts": label_counts(instance, corpus, viewer),
+            "jobs": [job for job in jobs.unfinished_jobs(instance) if job.corpus == corpus],
+            "run": next(iter(runs.list_runs(instance, corpus, 1)), None),
+            "recent": history.list_decisions(instance, corpus, limit=4, newest_first=True, viewer=viewer)[1],
+        }
+    # The forecast is heavy, so it is made with the view let go.
     found = outlook(instance, corpus)
     return render_template(
-        "corpora/overview.html",
-        corpus=corpus,
-        settings=corpora.get_corpus(instance, corpus),
-        status=found.status,
-        label_counts=label_counts(instance, corpus, current_user().id),
-        outlook=found,
-        plot=plot(found),
-        jobs=running,
-        run=next(iter(runs.list_runs(instance, corpus, 1)), None),
-        recent=history.list_decisions(instance, corpus, limit=4, newest_first=True, viewer=current_user().id)[1],
+        "corpora/overview.html", corpus=corpus, status=found.status, outlook=found, plot=plot(found), **shown
     )

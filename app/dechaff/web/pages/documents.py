@@ -1,12 +1,13 @@
 """The documents of a corpus, with what cleaning does to each."""
 
 from flask import Blueprint, render_template, request
+from msgspec import Struct
 
 from dechaff.errors import InputError
 from dechaff.services.corpus import documents
 from dechaff.services.labelling import active_learning
-from dechaff.web import params
-from dechaff.web.params import current_page
+from dechaff.services.view.session import viewing
+from dechaff.web.params import Id, current_page
 from dechaff.web.security import current_instance, current_user
 
 bp = Blueprint("documents", __name__, url_prefix="/corpora/<corpus>")
@@ -24,11 +25,16 @@ def index(corpus: str) -> str:
     return render_template("documents/index.html", corpus=corpus, rows=rows, total=total, page=page, only=only)
 
 
+class Wanted(Struct):
+    id: str = ""
+    """It may hold slashes and dots, which a path would not keep."""
+    item: Id | None = None
+
+
 @bp.get("/document")
-def show(corpus: str) -> str:
-    # An id may hold slashes and dots, which a path would not keep.
-    name, page = request.args.get("id", ""), current_page(documents.PART_TOKENS)
-    instance, item = current_instance(), params.query().number("item")
-    document = documents.get_document(instance, corpus, name, page.number - 1, item, current_user().id)
-    labelling = active_learning.labelling(instance, corpus, current_user().id)
+def show(corpus: str, query: Wanted) -> str:
+    instance, page, viewer = current_instance(), current_page(documents.PART_TOKENS), current_user().id
+    with viewing(instance, corpus):
+        document = documents.get_document(instance, corpus, query.id, page.number - 1, query.item, viewer)
+        labelling = active_learning.labelling(instance, corpus, viewer)
     return render_template("documents/show.html", corpus=corpus, document=document, page=page, labelling=labelling)

@@ -7,7 +7,7 @@ from werkzeug.wrappers import Response
 
 from dechaff.services import explore
 from dechaff.services.jobs import jobs
-from dechaff.web import params
+from dechaff.web.params import Passage
 from dechaff.web.responses import latest_progress
 from dechaff.web.security import current_instance, current_user
 
@@ -52,9 +52,8 @@ def word(corpus: str) -> dict[str, Any]:
 
 
 @bp.post("/text")
-def text(corpus: str) -> dict[str, Any]:
-    asked = params.body().text("text") or ""
-    return _panel(corpus, explore.near_text(current_instance(), corpus, asked, current_user().id))
+def text(corpus: str, body: Passage) -> dict[str, Any]:
+    return _panel(corpus, explore.near_text(current_instance(), corpus, body.text or "", current_user().id))
 
 
 def _panel(corpus: str, found: explore.Found, asked: str | None = None) -> dict[str, Any]:

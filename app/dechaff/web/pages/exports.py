@@ -4,20 +4,24 @@ import json
 
 from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from msgspec import Struct
 
 from dechaff.errors import InputError
 from dechaff.formats.writing import FORMATS
 from dechaff.services.corpus import rules
 from dechaff.services.corpus.export import Download, download_cleaned, download_removed
-from dechaff.services.corpus.rules import appendix as make_appendix
 from dechaff.services.corpus.status import status
-from dechaff.web.params import query
 from dechaff.web.responses import download
 from dechaff.web.security import admin_only, current_instance, current_user, takes_files
 
 bp = Blueprint("exports", __name__)
 
 _MAX_NOTES = 10
+
+
+class Switches(Struct):
+    cuts: bool = False
+    exact: bool = False
 
 
 @bp.get("/corpora/<corpus>/export")
@@ -28,16 +32,15 @@ def index(corpus: str) -> str:
 
 @bp.get("/corpora/<corpus>/export.<format>")
 @admin_only
-def export(corpus: str, format: str) -> Response:
-    cuts, exact = query().ticked("cuts"), query().ticked("exact")
-    made = download_cleaned(current_instance(), corpus, format, cuts=cuts, exact=exact)
+def export(corpus: str, format: str, query: Switches) -> Response:
+    made = download_cleaned(current_instance(), corpus, format, cuts=query.cuts, exact=query.exact)
     return _send(made, f"{corpus}-cleaned", format)
 
 
 @bp.get("/corpora/<corpus>/removed.<format>")
 @admin_only
-def removed(corpus: str, format: str) -> Response:
-    made = download_removed(current_instance(), corpus, format, exact=query().ticked("exact"))
+def removed(corpus: str, format: str, query: Switches) -> Response:
+    made = download_removed(current_instance(), corpus, format, exact=query.exact)
     return _send(made, f"{corpus}-removed", format)
 
 
@@ -70,4 +73,4 @@ def load(corpus: str) -> ResponseReturnValue:
 @bp.get("/corpora/<corpus>/appendix.html")
 @admin_only
 def appendix(corpus: str) -> Response:
-    return download(make_appendix(current_instance(), corpus), f"{corpus}-cleaning-appendix.html", "text/html")
+    return download(rules.appendix(current_instance(), corpus), f"{corpus}-cleaning-appendix.html", "text/html")

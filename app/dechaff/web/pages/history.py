@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from dechaff.cleaning.actions import Action
 from dechaff.services.review import history, undo
+from dechaff.services.view.session import viewing
 from dechaff.web.params import current_page
 from dechaff.web.security import current_instance, current_user
 
@@ -13,26 +14,27 @@ bp = Blueprint("history", __name__, url_prefix="/corpora/<corpus>/history")
 
 @bp.get("")
 def index(corpus: str) -> str:
-    page = current_page()
-    action = request.args.get("action") or None
-    mine = "mine" in request.args
-    total, decisions = history.list_decisions(
-        current_instance(),
-        corpus,
-        limit=page.size,
-        offset=page.offset,
-        newest_first=True,
-        action=action,
-        viewer=current_user().id,
-        user_id=current_user().id if mine else None,
-    )
+    instance, page, viewer = current_instance(), current_page(), current_user().id
+    action, mine = request.args.get("action") or None, "mine" in request.args
+    with viewing(instance, corpus):
+        total, decisions = history.list_decisions(
+            instance,
+            corpus,
+            limit=page.size,
+            offset=page.offset,
+            newest_first=True,
+            action=action,
+            viewer=viewer,
+            user_id=viewer if mine else None,
+        )
+        withheld = 0 if mine else history.count_withheld(instance, corpus, viewer)
     return render_template(
         "history/index.html",
         corpus=corpus,
         decisions=decisions,
         total=total,
-        effects=history.effects_of(current_instance(), corpus, decisions),
-        withheld=0 if mine else history.count_withheld(current_instance(), corpus, current_user().id),
+        effects=history.effects_of(instance, corpus, decisions),
+        withheld=withheld,
         page=page,
         actions=tuple(Action),
         action=action,
@@ -42,9 +44,10 @@ def index(corpus: str) -> str:
 
 @bp.get("/<int:decision_id>")
 def show(corpus: str, decision_id: int) -> str:
-    decision = history.get_decision(current_instance(), corpus, decision_id, current_user().id)
-    changes = history.changes_to(current_instance(), decision)
-    effects = history.effects_of(current_instance(), corpus, [decision])
+    with viewing(instance := current_instance(), corpus):
+        decision = history.get_decision(instance, corpus, decision_id, current_user().id)
+        changes = history.changes_to(instance, decision)
+    effects = history.effects_of(instance, corpus, [decision])
     return render_template("history/show.html", corpus=corpus, decision=decision, changes=changes, effects=effects)
 
 

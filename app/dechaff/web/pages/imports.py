@@ -5,6 +5,7 @@ from typing import Any
 import orjson
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from msgspec import defstruct, to_builtins
 
 from dechaff.errors import InputError, NotFoundError
 from dechaff.formats.options import ReadOptions
@@ -14,12 +15,24 @@ from dechaff.services.corpus.status import status
 from dechaff.services.jobs import jobs
 from dechaff.services.shapes import TOKENIZERS
 from dechaff.web import params
+from dechaff.web.params import Count, Sizes
 from dechaff.web.security import MAX_BODY, admin_only, current_instance, current_user, takes_files
 
 bp = Blueprint("imports", __name__, url_prefix="/import")
 
 _OPTIONAL_COLUMNS = ("label_column", "id_column", "fold_column", "verdict_column")
-_OPTIONS = ("text_column", *_OPTIONAL_COLUMNS, "label_separator", "encoding", "delimiter")
+
+
+class Target(Sizes):
+    corpus: str = ""
+    tokenizer: str | None = None
+    new: bool = False
+
+
+# Those of the `ReadOptions` that the page offers.
+_TYPES: Any = dict.fromkeys(("text_column", *_OPTIONAL_COLUMNS, "label_separator", "encoding", "delimiter"), str)
+_TYPES |= {"sample": Count, "seed": Count, "label_level": Count, "no_label": list[str]}
+_Reading = defstruct("Reading", [(name, kind, None) for name, kind in _TYPES.items()], omit_defaults=True)
 
 
 @bp.get("")
@@ -36,16 +49,13 @@ def form() -> str:
     )
 
 
-def _choices() -> tuple[str, corpora.Settings, ReadOptions]:
-    fields = params.body()
-    settings = corpora.Settings(fields.text("tokenizer"), fields.number("min_length"), fields.number("min_count"))
-    options: dict[str, Any] = {name: fields.text(name) for name in _OPTIONS}
-    options |= {"sample": fields.number("sample"), "seed": fields.number("seed", 0)}
-    options |= {"label_level": fields.number("label_level"), "no_label": fields.texts("no_label") or []}
+def _choices(body: Target) -> tuple[str, corpora.Settings, ReadOptions]:
+    settings = corpora.Settings(body.tokenizer, body.min_length, body.min_count)
     # For these, an empty field is a choice: no such column.
-    sent = request.get_json(force=True, silent=True) or {}
-    options |= {name: "" for name in _OPTIONAL_COLUMNS if sent.get(name) == ""}
-    return (fields.text("corpus") or "").strip(), settings, ReadOptions(**options)
+    sent = params.sent("body")
+    absent = {name: "" for name in _OPTIONAL_COLUMNS if sent.get(name) == ""}
+    options = {"no_label": []} | to_builtins(params.read(_Reading, sent)) | absent
+    return body.corpus.strip(), settings, ReadOptions(**options)
 
 
 @bp.post("/uploads")
@@ -81,15 +91,14 @@ def discard(upload: str) -> ResponseReturnValue:
 
 @bp.post("/uploads/<upload>/preview")
 @admin_only
-def preview(upload: str) -> ResponseReturnValue:
-    return vars(preview_upload(current_instance(), upload, *_choices()))
+def preview(upload: str, body: Target) -> ResponseReturnValue:
+    return vars(preview_upload(current_instance(), upload, *_choices(body)))
 
 
 @bp.post("/uploads/<upload>/start")
 @admin_only
-def start(upload: str) -> ResponseReturnValue:
-    new = params.body().flag("new")
-    job = uploads.start_import(current_instance(), upload, *_choices(), current_user().id, new=new)
+def start(upload: str, body: Target) -> ResponseReturnValue:
+    job = uploads.start_import(current_instance(), upload, *_choices(body), current_user().id, new=body.new)
     return {"job": url_for("api.job", job_id=job.id), "page": url_for(".progress", job_id=job.id)}, 202
 
 

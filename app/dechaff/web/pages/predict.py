@@ -1,10 +1,11 @@
 """The page that uses the saved model, and the same as calls of the JSON API."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any
 
 from flask import Blueprint, jsonify, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
+from msgspec import Struct
 
 from dechaff.errors import InputError
 from dechaff.formats.options import ReadOptions
@@ -12,7 +13,7 @@ from dechaff.formats.writing import FORMATS, TABLES
 from dechaff.model.prediction import checked_confidence, stretches
 from dechaff.services.jobs import jobs
 from dechaff.services.training import batch_predict, models
-from dechaff.web import params
+from dechaff.web.params import Count, File, one_of
 from dechaff.web.responses import download
 from dechaff.web.security import admin_only, current_instance, current_user, takes_files
 
@@ -24,17 +25,34 @@ MAX_PASTED = 200_000
 SHOWN_BATCHES = 5
 
 
+class Files(Struct):
+    file: list[File]
+    format: Annotated[str, one_of(TABLES)] = "csv"
+    min_confidence: float = 0
+    words: bool = False
+    text_column: str | None = None
+    id_column: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+
+
+class RunWanted(Struct):
+    run: Count | None = None
+
+
+class Texts(RunWanted, kw_only=True):
+    texts: list[str]
+    min_confidence: float = 0
+    explain: bool = False
+    shares: bool = False
+
+
 def _page(corpus: str, **shown: Any) -> str:
-    instance = current_instance()
-    started = batch_predict.list_batches(instance, corpus, SHOWN_BATCHES) if current_user().admin else []
-    return render_template(
-        "predicting/page.html",
-        corpus=corpus,
-        kept=next(iter(models.list_models(instance, corpus)), None),
-        batches=[(job, batch_predict.is_ready(instance, job)) for job in started],
-        formats=TABLES,
-        **shown,
-    )
+    with (instance := current_instance()).db.sharing():
+        started = batch_predict.list_batches(instance, corpus, SHOWN_BATCHES) if current_user().admin else []
+        kept = next(iter(models.list_models(instance, corpus)), None)
+    batches = [(job, batch_predict.is_ready(instance, job)) for job in started]
+    return render_template("predicting/page.html", corpus=corpus, kept=kept, batches=batches, formats=TABLES, **shown)
 
 
 @bp.get("/corpora/<corpus>/predict")
@@ -59,20 +77,16 @@ def paste(corpus: str) -> ResponseReturnValue:
     return _page(corpus, **typed, prediction=made, stretches=stretches(text, made))
 
 
-def _start(corpus: str) -> jobs.Job:
-    form = params.Values(request.form)
+def _start(corpus: str, form: Files) -> jobs.Job:
     return batch_predict.start(
         current_instance(),
         corpus,
-        [(file.filename, file.stream) for file in request.files.getlist("file") if file.filename],
-        format=form.text("format") or "csv",
-        min_confidence=form.text("min_confidence"),
-        words=form.ticked("words"),
+        [(file.filename, file.stream) for file in form.file if file.filename],
+        format=form.format,
+        min_confidence=form.min_confidence,
+        words=form.words,
         options=ReadOptions(
-            text_column=form.text("text_column"),
-            id_column=form.text("id_column"),
-            encoding=form.text("encoding"),
-            delimiter=form.text("delimiter"),
+            text_column=form.text_column, id_column=form.id_column, encoding=form.encoding, delimiter=form.delimiter
         ),
         user_id=current_user().id,
     )
@@ -81,16 +95,16 @@ def _start(corpus: str) -> jobs.Job:
 @bp.post("/corpora/<corpus>/predict/batches")
 @admin_only
 @takes_files
-def batch_from_page(corpus: str) -> ResponseReturnValue:
-    _start(corpus)
+def batch_from_page(corpus: str, form: Files) -> ResponseReturnValue:
+    _start(corpus, form)
     return redirect(url_for(".page", corpus=corpus, _anchor="batches"), 303)
 
 
 @bp.post("/api/corpora/<corpus>/batches")
 @admin_only
 @takes_files
-def batch_from_api(corpus: str) -> ResponseReturnValue:
-    job = _start(corpus)
+def batch_from_api(corpus: str, form: Files) -> ResponseReturnValue:
+    job = _start(corpus, form)
     return {"job": job.id}, 202, {"Location": url_for("api.job", job_id=job.id)}
 
 
@@ -105,32 +119,29 @@ def batch_file(corpus: str, job_id: int) -> ResponseReturnValue:
 
 
 @bp.get("/api/corpora/<corpus>/model")
-def about(corpus: str) -> ResponseReturnValue:
-    fields = asdict(models.get_model(current_instance(), corpus, params.query().number("run")))
+def about(corpus: str, query: RunWanted) -> ResponseReturnValue:
+    fields = asdict(models.get_model(current_instance(), corpus, query.run))
     return jsonify(fields.pop("about") | fields)
 
 
 @bp.get("/api/corpora/<corpus>/model.zip")
 @admin_only
-def model_file(corpus: str) -> ResponseReturnValue:
-    kept = models.get_model(current_instance(), corpus, params.query().number("run"))
+def model_file(corpus: str, query: RunWanted) -> ResponseReturnValue:
+    kept = models.get_model(current_instance(), corpus, query.run)
     return download(
         models.model_file(current_instance(), kept.run), f"{corpus}-model-{kept.run}.zip", "application/zip"
     )
 
 
 @bp.post("/api/corpora/<corpus>/predict")
-def predict(corpus: str) -> ResponseReturnValue:
+def predict(corpus: str, body: Texts) -> ResponseReturnValue:
     from dechaff.services.training.predict import Batch, load
 
-    instance, body = current_instance(), params.body()
-    texts, least = body.texts("texts"), checked_confidence(body.unchecked("min_confidence"))
-    if texts is None:
-        raise InputError("Send 'texts', a list of strings.")
+    instance, texts, least = current_instance(), body.texts, checked_confidence(body.min_confidence)
     if len(texts) > MAX_TEXTS:
         raise InputError(f"One call takes {MAX_TEXTS:,} texts. Send more in parts, or as a file to /batches.")
-    kept = models.get_model(instance, corpus, body.number("run"))
-    batch = Batch(load(instance, kept), least, words=body.flag("explain"))
+    kept = models.get_model(instance, corpus, body.run)
+    batch = Batch(load(instance, kept), least, words=body.explain)
     answer = {"run": kept.run, "model": kept.about["model"], "notes": kept.about["notes"]}
     answer["predictions"] = batch.of_texts(texts)
-    return jsonify(answer | ({"shares": batch.summary().shares} if body.flag("shares") else {}))
+    return jsonify(answer | ({"shares": batch.summary().shares} if body.shares else {}))

@@ -1,9 +1,10 @@
 """Retraining, the reports that it makes, and two runs side by side."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from msgspec import Meta, Struct
 from werkzeug.wrappers import Response
 
 from dechaff.errors import InputError
@@ -13,25 +14,36 @@ from dechaff.learn.evaluation.report import CONDITIONS, FIGURES
 from dechaff.learn.registry import ENCODER, MODELS
 from dechaff.services.jobs import jobs
 from dechaff.services.training import compare, runs
-from dechaff.web import params
-from dechaff.web.params import Values
+from dechaff.web.params import Count, one_of
 from dechaff.web.responses import report_file, report_page
 from dechaff.web.security import admin_only, current_instance, current_user
 
 bp = Blueprint("reports", __name__)
 
+_OPTIONS = {name: {"type": ["string", "number", "boolean"]} for name in recipe.OPTIONS}
+
+
+class Retrain(Struct):
+    model: Annotated[str, one_of(MODELS)] = "default"
+    options: Annotated[dict[str, Any], Meta(extra_json_schema={"properties": _OPTIONS})] = {}
+
+
+class Compared(Struct):
+    first: Count | None = None
+    second: Count | None = None
+    condition: str = "cleaned"
+
 
 @bp.get("/corpora/<corpus>/reports")
 def index(corpus: str, refusal: InputError | None = None) -> str:
-    instance = current_instance()
-    # The job first: if it ends between the two reads, its report is still listed.
-    job = jobs.latest_job(instance, "train", corpus)
+    with (instance := current_instance()).db.sharing():
+        job, listed = jobs.latest_job(instance, "train", corpus), runs.list_runs(instance, corpus)
     asked = job.arguments if job else {}
     return render_template(
         "runs/index.html",
         corpus=corpus,
         job=job,
-        runs=runs.list_runs(instance, corpus),
+        runs=listed,
         models=MODELS,
         encoders=catalog.offered(),
         recipe=recipe,
@@ -76,9 +88,8 @@ def file(corpus: str, run_id: int, suffix: str) -> Response:
 
 @bp.post("/api/corpora/<corpus>/runs")
 @admin_only
-def retrain_from_api(corpus: str) -> ResponseReturnValue:
-    body = params.body()
-    job = _start(corpus, body.text("model") or "default", body.fields("options"))
+def retrain_from_api(corpus: str, body: Retrain) -> ResponseReturnValue:
+    job = _start(corpus, body.model, body.options)
     return {"job": job.id}, 202, {"Location": url_for("api.job", job_id=job.id)}
 
 
@@ -94,15 +105,14 @@ def report(corpus: str, run_id: int) -> ResponseReturnValue:
 
 
 @bp.get("/corpora/<corpus>/comparison")
-def comparison(corpus: str) -> tuple[str, int]:
+def comparison(corpus: str, query: Compared) -> tuple[str, int]:
     """Compare the runs that the query names, or else the latest two."""
-    instance, asked = current_instance(), Values(request.args)
+    instance, condition = current_instance(), query.condition
     listed = runs.list_runs(instance, corpus)
-    second = asked.number("second", listed[0].id if listed else None)
-    first = asked.number("first", next((run.id for run in listed if run.id != second), None))
-    condition = asked.text("condition") or "cleaned"
+    second = listed[0].id if query.second is None and listed else query.second
+    first = next((run.id for run in listed if run.id != second), None) if query.first is None else query.first
     comparison, refusal = None, None
-    if len(listed) > 1:
+    if first is not None and second is not None and len(listed) > 1:
         try:
             comparison = compare.compare_runs(instance, corpus, first, second, condition)
         except InputError as error:

@@ -7,7 +7,8 @@ from dechaff.services.labelling.assign import label_counts
 from dechaff.services.review import policies, undo
 from dechaff.services.review.turn import Stage, next_stage, stage
 from dechaff.services.shapes import ORDERS
-from dechaff.web import params
+from dechaff.services.view.session import viewing
+from dechaff.web.params import Id, ItemWanted, Passage
 from dechaff.web.security import current_instance, current_user
 
 bp = Blueprint("review", __name__, url_prefix="/corpora/<corpus>/review")
@@ -15,37 +16,37 @@ bp = Blueprint("review", __name__, url_prefix="/corpora/<corpus>/review")
 
 @bp.get("")
 def page(corpus: str) -> str:
-    instance = current_instance()
+    with viewing(instance := current_instance(), corpus):
+        order = policies.preferred_order(instance, corpus, current_user().id)
+        policy, labelled = policies.get_policy(instance, corpus), len(label_counts(instance, corpus)) > 1
     return render_template(
-        "review/page.html",
-        corpus=corpus,
-        orders=ORDERS,
-        kinds=KINDS,
-        order=policies.preferred_order(instance, corpus, current_user().id),
-        policy=policies.get_policy(instance, corpus),
-        labelled=len(label_counts(instance, corpus)) > 1,
+        "review/page.html", corpus=corpus, orders=ORDERS, kinds=KINDS, order=order, policy=policy, labelled=labelled
     )
+
+
+class Next(ItemWanted):
+    remember: bool = False
+
+
+class Adjusted(Passage):
+    item: Id | None = None
+    order: str | None = None
 
 
 @bp.post("/next")
-def next_item(corpus: str) -> dict[str, object]:
-    instance, body, user_id = current_instance(), params.body(), current_user().id
-    order, kind = body.text("order") or ORDERS[0], body.text("kind")
-    if body.flag("remember"):
-        policies.remember_order(instance, corpus, user_id, order)
-    shown = next_stage(
-        instance, corpus, user_id, order, fresh=body.flag("fresh"), prefer=body.number("prefer"), kind=kind
-    )
-    return _answer(corpus, shown, order=order, kind=kind)
+def next_item(corpus: str, body: Next) -> dict[str, object]:
+    instance, user_id = current_instance(), current_user().id
+    if body.remember:
+        policies.remember_order(instance, corpus, user_id, body.order)
+    shown = next_stage(instance, corpus, user_id, body.order, fresh=body.fresh, prefer=body.prefer, kind=body.kind)
+    return _answer(corpus, shown, order=body.order, kind=body.kind)
 
 
 @bp.post("/adjust")
-def adjust(corpus: str) -> dict[str, object]:
+def adjust(corpus: str, body: Adjusted) -> dict[str, object]:
     """Show the item again, shortened, extended or with another extent."""
-    body = params.body()
-    return _answer(
-        corpus, stage(current_instance(), corpus, current_user().id, body.choice()), order=body.text("order")
-    )
+    shown = stage(current_instance(), corpus, current_user().id, body.choice(body.item))
+    return _answer(corpus, shown, order=body.order)
 
 
 def _answer(corpus: str, now: Stage, **shown: object) -> dict[str, object]:

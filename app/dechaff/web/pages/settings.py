@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from msgspec import Struct
 
 from dechaff.errors import ConflictError, DechaffError, InputError, check_choice
 from dechaff.services.accounts import permissions, users
@@ -13,7 +14,7 @@ from dechaff.services.corpus.corpora import Settings
 from dechaff.services.corpus.undo_import import JOB, preview_revert, start_revert
 from dechaff.services.jobs import jobs
 from dechaff.services.review import policies
-from dechaff.web.params import Values
+from dechaff.web.params import Id, Sizes, read
 from dechaff.web.security import admin_only, current_instance, current_user
 
 bp = Blueprint("settings", __name__)
@@ -22,21 +23,21 @@ bp = Blueprint("settings", __name__)
 @bp.get("/corpora/<corpus>/settings")
 @admin_only
 def index(corpus: str, **shown: Any) -> str:
-    instance = current_instance()
-    return render_template(
-        "settings/index.html",
-        corpus=corpus,
-        job=jobs.latest_job(instance, "resize", corpus),
-        policy=policies.get_policy(instance, corpus),
-        longest_guidelines=policies.LONGEST_GUIDELINES,
-        settings=corpora.get_corpus(instance, corpus),
-        imports=admin.past_imports(instance, corpus),
-        reverts=admin.past_reverts(instance, corpus),
-        revert_job=jobs.latest_job(instance, JOB, corpus),
-        people=users.list_users(instance),
-        named=permissions.named_people(instance, corpus),
-        **shown,
-    )
+    with (instance := current_instance()).db.sharing():
+        return render_template(
+            "settings/index.html",
+            corpus=corpus,
+            job=jobs.latest_job(instance, "resize", corpus),
+            policy=policies.get_policy(instance, corpus),
+            longest_guidelines=policies.LONGEST_GUIDELINES,
+            settings=corpora.get_corpus(instance, corpus),
+            imports=admin.past_imports(instance, corpus),
+            reverts=admin.past_reverts(instance, corpus),
+            revert_job=jobs.latest_job(instance, JOB, corpus),
+            people=users.list_users(instance),
+            named=permissions.named_people(instance, corpus),
+            **shown,
+        )
 
 
 @bp.post("/corpora/<corpus>/settings/guidelines")
@@ -63,13 +64,17 @@ def double(corpus: str) -> ResponseReturnValue:
     return redirect(url_for(".index", corpus=corpus), 303)
 
 
+class Access(Struct):
+    person: list[Id] = []
+
+
 @bp.post("/corpora/<corpus>/settings/access")
 @admin_only
 def access(corpus: str) -> ResponseReturnValue:
     instance, who = current_instance(), request.form.get("who")
     try:
         check_choice("choice", who, ("everyone", "named"))
-        ticked = Values(request.form.to_dict(flat=False)).numbers("person")
+        ticked = read(Access, request.form).person
         permissions.restrict(instance, corpus, ticked if who == "named" else None)
     except DechaffError as error:
         return index(corpus, access_error=error), error.status
@@ -81,10 +86,11 @@ def access(corpus: str) -> ResponseReturnValue:
 @bp.post("/corpora/<corpus>/settings/sizes")
 @admin_only
 def sizes(corpus: str) -> ResponseReturnValue:
-    instance, form = current_instance(), Values(request.form)
+    instance = current_instance()
     stored = corpora.get_corpus(instance, corpus)
     try:
-        wanted = Settings(min_length=form.number("min_length"), min_count=form.number("min_count"))
+        form = read(Sizes, request.form)
+        wanted = Settings(min_length=form.min_length, min_count=form.min_count)
     except InputError as error:
         return index(corpus, sizes_error=error), error.status
     if wanted.over(stored) == stored:
@@ -126,22 +132,6 @@ def undo_import(corpus: str, import_id: int) -> ResponseReturnValue:
         return redirect(url_for(".index", corpus=corpus, _anchor="imports"), 303)
     flash(" ".join([f"The import is taken back, and {corpus} is deleted.", *outcome]))
     return redirect(url_for("imports.form", corpus=corpus), 303)
-
-
-@bp.app_template_global()
-def count_reverts(corpus: str) -> int:
-    return len(admin.past_reverts(current_instance(), corpus))
-
-
-@bp.before_app_request
-def _refuse_outdated_page() -> ResponseReturnValue | None:
-    """A page names tokens and groups of copies by their place, which changes when an import is taken back."""
-    seen, corpus = request.headers.get("X-Reverts", type=int), (request.view_args or {}).get("corpus")
-    if request.method == "GET" or seen is None or corpus is None or seen == count_reverts(corpus):
-        return None
-    message = "An import was taken back while this page was open, so your last step was not saved."
-    flash(message, "error")
-    return {"error": message, "reload": True}, ConflictError.status
 
 
 @bp.post("/corpora/<corpus>/settings/delete")

@@ -13,16 +13,15 @@ bp = Blueprint("studies", __name__, url_prefix="/corpora/<corpus>/studies")
 
 @bp.get("")
 def index(corpus: str) -> str:
-    instance = current_instance()
-    # The jobs first: if one ends between the reads, its report is still listed.
-    started = studies.list_jobs(instance, corpus)
+    with (instance := current_instance()).db.sharing():
+        started, runs = studies.list_jobs(instance, corpus), studies.list_studies(instance, corpus)
     return render_template(
         "studies/index.html",
         corpus=corpus,
         studies=catalog.STUDIES,
         running=[job for job in started if job.unfinished],
         latest={job.arguments["name"]: job for job in started},
-        runs=studies.list_studies(instance, corpus),
+        runs=runs,
     )
 
 

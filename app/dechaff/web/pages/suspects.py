@@ -2,21 +2,26 @@
 
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
+from msgspec import Struct
 
 from dechaff.services.labelling import suspects
 from dechaff.services.review import policies
 from dechaff.services.view.assigned_labels import SUSPECT
-from dechaff.web import params
+from dechaff.web.params import Paging
 from dechaff.web.responses import latest_progress, nothing_now, progress_of
 from dechaff.web.security import current_instance, current_user
 
 bp = Blueprint("suspects", __name__)
 
 
-def _next(corpus: str) -> suspects.Turn:
-    body = params.body()
-    prefer, skipped = body.text("prefer"), body.texts("skip") or []
-    return suspects.next_suspect(current_instance(), corpus, current_user().id, prefer=prefer, skipped=set(skipped))
+class SuspectWanted(Struct):
+    skip: list[str] = []
+    prefer: str | None = None
+
+
+def _next(corpus: str, body: SuspectWanted) -> suspects.Turn:
+    user_id = current_user().id
+    return suspects.next_suspect(current_instance(), corpus, user_id, prefer=body.prefer, skipped=set(body.skip))
 
 
 @bp.get("/corpora/<corpus>/suspects")
@@ -25,9 +30,9 @@ def page(corpus: str) -> str:
 
 
 @bp.post("/corpora/<corpus>/suspects/next")
-def stage(corpus: str) -> ResponseReturnValue:
+def stage(corpus: str, body: SuspectWanted) -> ResponseReturnValue:
     """The next suspect as HTML, with what the page's script needs to know of it."""
-    turn = _next(corpus)
+    turn = _next(corpus, body)
     suspect, job = turn.case.suspect if turn.case else None, turn.standing.job
     running = job is not None and job.unfinished
     last = suspects.last_review(current_instance(), corpus, current_user().id)
@@ -49,13 +54,11 @@ def job(corpus: str) -> ResponseReturnValue:
 
 
 @bp.get("/api/corpora/<corpus>/suspects")
-def listed(corpus: str) -> ResponseReturnValue:
-    query = params.query()
-    limit, offset = query.number("limit", 100), query.number("offset", 0)
+def listed(corpus: str, paging: Paging) -> ResponseReturnValue:
     now = suspects.standing(current_instance(), corpus, current_user().id)
     return {
         "total": len(now.suspects or ()),
-        "suspects": now.suspects and [one.shown() for one in now.suspects[offset : offset + limit]],
+        "suspects": now.suspects and [one.shown() for one in now.suspects[paging.offset :][: paging.limit]],
         "reviewed": now.reviewed,
         "decisions_since": now.decisions_since,
         "job": now.job and progress_of(now.job),
@@ -68,8 +71,8 @@ def refresh(corpus: str) -> ResponseReturnValue:
 
 
 @bp.post("/api/corpora/<corpus>/suspects/next")
-def next_suspect(corpus: str) -> ResponseReturnValue:
-    turn = _next(corpus)
+def next_suspect(corpus: str, body: SuspectWanted) -> ResponseReturnValue:
+    turn = _next(corpus, body)
     if turn.case is not None:
         return turn.case.suspect.shown() | {"text": turn.case.text, "marks": turn.case.marks.spans}
     job = turn.standing.job

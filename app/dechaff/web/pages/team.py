@@ -2,10 +2,11 @@
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from msgspec import Struct
 
 from dechaff.errors import ConflictError
 from dechaff.services.review import bulk_undo, double_review, policies, progress
-from dechaff.web.params import Values, current_page, query
+from dechaff.web.params import Count, current_page
 from dechaff.web.security import admin_only, current_instance, current_user
 
 bp = Blueprint("team", __name__, url_prefix="/corpora/<corpus>/team")
@@ -49,23 +50,26 @@ def reopen(corpus: str, decision_id: int) -> ResponseReturnValue:
     return _back(corpus, double_review.reopen(current_instance(), corpus, decision_id, current_user().id))
 
 
+class Since(Struct):
+    person: str = ""
+    since: str = ""
+    zone: str = "Z"
+    """The browser's script adds its zone; without the script, the form says UTC."""
+    through: Count = 0
+
+
 @bp.get("/undo")
 @admin_only
-def plan_undo(corpus: str) -> str:
-    asked = query()
-    # The browser's script adds its zone; without the script, the form says UTC.
-    since = bulk_undo.read_time(asked.text("since") or "", asked.text("zone") or "Z")
-    plan = bulk_undo.plan(current_instance(), corpus, asked.text("person") or "", since)
+def plan_undo(corpus: str, query: Since) -> str:
+    plan = bulk_undo.plan(current_instance(), corpus, query.person, bulk_undo.read_time(query.since, query.zone))
     return render_template("team/undo.html", corpus=corpus, plan=plan)
 
 
 @bp.post("/undo")
 @admin_only
-def undo(corpus: str) -> ResponseReturnValue:
-    form = Values(request.form)
-    person, since = form.text("person") or "", bulk_undo.read_time(form.text("since") or "")
-    through = form.number("through", 0)
-    _, message = bulk_undo.undo_since(current_instance(), corpus, person, since, through, current_user().id)
+def undo(corpus: str, form: Since) -> ResponseReturnValue:
+    since, user_id = bulk_undo.read_time(form.since), current_user().id
+    _, message = bulk_undo.undo_since(current_instance(), corpus, form.person, since, form.through, user_id)
     return _back(corpus, message)
 
 
