@@ -86,7 +86,7 @@ def test_a_job_killed_while_saving_does_not_claim_that_nothing_changed(instance,
 
 FITTING = """
 import os, time
-from dechaff.learn import parallel
+from dechaff.util import parallel
 
 parallel.WORTH_A_PROCESS, parallel.cpu_count, caller = 1e-9, lambda: 2, os.getpid()
 
