@@ -24,7 +24,7 @@ def shown(page):
 
 
 def given(instance):
-    return {f"d{at}": one.labels for at, one in take_snapshot(instance, "c").given.items()}
+    return {f"d{at}": one.labels for at, one in take_snapshot(instance, "c").assigned.items()}
 
 
 def test_a_corpus_with_no_labels_is_labelled_by_keyboard(instance, make_corpus, sign_in):

@@ -19,7 +19,7 @@ def test_suspects_are_reviewed_by_keyboard(instance, make_corpus, sign_in):
         return int(page.locator("#document a").text_content()[1:])
 
     def given():
-        return {at: one.labels for at, one in take_snapshot(instance, "c").given.items()}
+        return {at: one.labels for at, one in take_snapshot(instance, "c").assigned.items()}
 
     page.goto("/corpora/c/suspects")
     page.locator("#suspects[aria-busy=false] #document").wait_for(timeout=60_000)

@@ -93,10 +93,10 @@ def test_a_damaged_labelling_list_or_list_of_suspects_counts_as_none(instance, m
     active_learning.save(instance, corpus, ranking)
     assert active_learning.load(instance, corpus) == ranking
     assert {active_learning.load(instance, corpus) for _ in flips(build(instance) / "ranking")} == {None}
-    listed = [suspects.Listed("d0", 0, ["a"], ["b"], 0.9, True, ["x"], False)]
+    listed = [suspects.Suspect("d0", 0, ["a"], ["b"], 0.9, True, ["x"], False)]
     suspects.save(instance, corpus, 0, listed)
-    assert suspects.standing(instance, "c").suspects == listed
-    assert all(suspects.standing(instance, "c").suspects is None for _ in flips(build(instance) / "suspects", 30))
+    assert suspects.suspect_list(instance, "c").suspects == listed
+    assert all(suspects.suspect_list(instance, "c").suspects is None for _ in flips(build(instance) / "suspects", 30))
 
 
 def test_a_damaged_concept_space_is_none_or_unharmed(instance, make_corpus):

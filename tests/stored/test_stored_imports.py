@@ -34,7 +34,7 @@ def test_an_old_import_is_taken_back_and_the_rest_is_as_it_was(tmp_path):
     revert_import(instance, "c", 2, preview_revert(instance, "c", 2).losses.token)
     expected = json.loads((STORED / "cleaned.json").read_text("utf-8"))
     assert cleaned(instance) == {name: text for name, text in expected.items() if name != names[1]}
-    assert {at: given.labels for at, given in take_snapshot(instance, "c").given.items()} == {1: ["1"]}
+    assert {at: given.labels for at, given in take_snapshot(instance, "c").assigned.items()} == {1: ["1"]}
     assert [(run.documents_since, run.documents_removed_since) for run in runs.list_runs(instance, "c")] == [(0, 1)]
 
 

@@ -62,7 +62,7 @@ def test_what_a_version_stored_opens_whole(stored, tmp_path):
 @pytest.mark.parametrize("stored", VERSIONS[1:], ids=lambda folder: folder.name)
 def test_stored_labels_access_and_models_hold(stored, tmp_path):
     instance, expected = opened(stored, tmp_path), json.loads((stored / "predictions.json").read_text("utf-8"))
-    assert {at: given.labels for at, given in take_snapshot(instance, "c").given.items()} == {2: ["1"]}
+    assert {at: given.labels for at, given in take_snapshot(instance, "c").assigned.items()} == {2: ["1"]}
     assert [person.name for person in permissions.named_people(instance, "c")] == ["simulated"]
     for model in (Model.load(stored / "model.zip"), predict.load(instance, models.get_model(instance, "c"))):
         for made, row in zip(model.explain(row["text"] for row in expected), expected, strict=True):

@@ -108,10 +108,10 @@ def _counts(labels: dict[str, int]) -> str:
 @click.argument("corpus")
 def status(corpus: str) -> None:
     """Show how far cleaning has come."""
-    from dechaff.services.corpus.status import given_labels, status
+    from dechaff.services.corpus.status import assigned_label_counts, status
 
     instance = open_instance()
-    now, given = status(instance, corpus), given_labels(instance, corpus)
+    now, given = status(instance, corpus), assigned_label_counts(instance, corpus)
     labels = _counts(now.labels) or "none"
     if given:
         labels = f"{_counts(given)} given here; {labels} imported"

@@ -27,10 +27,17 @@ from dechaff.util.progress import Progress, silent
 
 JOB = "explore"
 _FILE = "space.npz"
+AXES = 12
+"""The topics that are listed, and that the map can be drawn along."""
+COLOURS = 9
+MAX_CHARACTERS = 200_000
+_CHANGE_TEXT = (*TAKING, Action.SPARE)
+_NEIGHBOURS = 8
+_OPENING_TOKENS = 60
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredSpace:
     space: ConceptSpace
     revision: int
     remaining: int
@@ -39,6 +46,11 @@ class Stored:
 
 def start(instance: Instance, corpus: str, user_id: int | None) -> jobs.Job:
     return jobs.enqueue(instance, JOB, corpora.get_corpus(instance, corpus).name, {}, user_id)
+
+
+def run_job(instance: Instance, job: jobs.Job, progress: Progress) -> dict[str, Any]:
+    build(instance, job.corpus, progress)
+    return {}
 
 
 def build(instance: Instance, corpus: str, progress: Progress = silent) -> None:
@@ -60,23 +72,14 @@ def build(instance: Instance, corpus: str, progress: Progress = silent) -> None:
         raise ConflictError(f"{corpus} was indexed again meanwhile. Build the map again.")
 
 
-def load(instance: Instance, corpus: Corpus) -> Stored | None:
+def load(instance: Instance, corpus: Corpus) -> StoredSpace | None:
     """Return None where there is no space, or a damaged one."""
     names = ["revision", "remaining", *(field.name for field in fields(ConceptSpace))]
     if (found := read_arrays(indexing.path_of(instance, corpus, _FILE), *names)) is None:
         return None
     arrays = dict(zip(names, found, strict=True))
     revision, remaining = int(arrays.pop("revision")), int(arrays.pop("remaining"))
-    return Stored(ConceptSpace(words=orjson.loads(arrays.pop("words").tobytes()), **arrays), revision, remaining)
-
-
-AXES = 12
-"""The topics that are listed, and that the map can be drawn along."""
-COLOURS = 9
-MAX_CHARACTERS = 200_000
-_CHANGE_TEXT = (*TAKING, Action.SPARE)
-_NEIGHBOURS = 8
-_OPENING_TOKENS = 60
+    return StoredSpace(ConceptSpace(words=orjson.loads(arrays.pop("words").tobytes()), **arrays), revision, remaining)
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,7 @@ class Map:
 
 
 @dataclass(frozen=True)
-class Shown:
+class MapDocument:
     id: str
     labels: list[str]
     opening: str
@@ -114,13 +117,13 @@ class Shown:
 class Found:
     """What lies near a document, a pasted text or a word."""
 
-    neighbours: list[tuple[Shown, float]]
+    neighbours: list[tuple[MapDocument, float]]
     words: Weighted
     point: list[float] | None = None
     dipped: list[Dipped] | None = None
     unknown: int = 0
     """Different tokens of the text that the space does not have."""
-    document: Shown | None = None
+    document: MapDocument | None = None
 
 
 def overview(instance: Instance, corpus: str) -> Overview | None:
@@ -204,7 +207,7 @@ def _near_tokens(
 
 def _neighbours(
     instance: Instance, corpus: str, space: ConceptSpace, point: Floats, own: int | None, viewer: int | None
-) -> tuple[list[tuple[Shown, float]], Shown | None]:
+) -> tuple[list[tuple[MapDocument, float]], MapDocument | None]:
     """Return the remaining documents nearest to a point, and the one whose point it is."""
     with viewing(instance, corpus) as (view, _):
         among: Bools = view.coverage.remains[space.documents] & (space.documents != own)
@@ -214,7 +217,7 @@ def _neighbours(
         rows = documents.fetch(db, view.corpus.id, positions, "name", "text")
         labels = labels_seen(view, db, viewer)
         shown = {
-            at: Shown(row.name, labels.of(at), _opening(view, at, row.text), not view.coverage.remains[at])
+            at: MapDocument(row.name, labels.of(at), _opening(view, at, row.text), not view.coverage.remains[at])
             for at, row in rows.items()
         }
     return [(shown[at], cosine) for at, cosine in nearest], None if own is None else shown[own]

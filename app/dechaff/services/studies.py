@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from dechaff.cleaning.actions import Does
 from dechaff.cleaning.coverage import Coverage
@@ -61,6 +61,12 @@ def start(
     upload = uploads.receive(instance, [(lexicon[0].rpartition("/")[2], lexicon[1])]) if lexicon else None
     arguments = {"name": name, "positive": positive, "negative": negative, "upload": upload}
     return jobs.enqueue(instance, JOB, corpus, arguments, user_id)
+
+
+def run_job(instance: Instance, job: jobs.Job, progress: Progress) -> dict[str, Any]:
+    name, positive, negative, upload = (job.arguments[key] for key in ("name", "positive", "negative", "upload"))
+    lexicon = next((instance.subfolder("uploads") / upload).iterdir()) if upload else None
+    return {"run": study(instance, job.corpus, name, Words(positive, negative, lexicon), job.user_id, progress).id}
 
 
 def list_jobs(instance: Instance, corpus: str) -> list[jobs.Job]:

@@ -9,7 +9,7 @@ from dechaff.formats.document import Document
 from dechaff.formats.options import ReadOptions
 from dechaff.services.corpus.importing import import_documents, import_files
 from dechaff.services.corpus.snapshot import take_snapshot
-from dechaff.services.corpus.status import given_labels, status
+from dechaff.services.corpus.status import assigned_label_counts, status
 from dechaff.services.corpus.undo_import import preview_revert, revert_import
 from dechaff.services.labelling.assign import give_label
 from helpers import cleaned
@@ -68,9 +68,9 @@ def test_a_later_import_can_change_the_spelling_of_labels_that_people_gave_too(i
     add(instance, ("1", "Büro"), ("2", None))
     give_label(instance, "c", "2", ["büro"], asked="free")
     later = add(instance, ("3", "büro"), ("4", "büro"))
-    assert (status(instance, "c").labels, given_labels(instance, "c")) == ({"büro": 3}, {"büro": 1})
+    assert (status(instance, "c").labels, assigned_label_counts(instance, "c")) == ({"büro": 3}, {"büro": 1})
     revert_import(instance, "c", later.id, preview_revert(instance, "c", later.id).losses.token)
-    assert (status(instance, "c").labels, given_labels(instance, "c")) == ({"Büro": 1}, {"Büro": 1})
+    assert (status(instance, "c").labels, assigned_label_counts(instance, "c")) == ({"Büro": 1}, {"Büro": 1})
 
 
 def test_a_whole_number_joins_its_class_in_a_corpus_that_has_it_as_a_decimal(instance):

@@ -115,12 +115,12 @@ def test_taking_an_import_back_gives_the_corpus_of_the_others(instance, seed):
     for name, decision in rng.choice([each for each in made if each]):
         undo(instance, name, decision)
 
-    before, given = everything(instance, "three"), take_snapshot(instance, "three").given
+    before, given = everything(instance, "three"), take_snapshot(instance, "three").assigned
     preview = take_back(instance, numbers[1], "three")
     after = everything(instance, "three")
     assert after == everything(instance, "two")
     assert preview.losses.documents == len(before["stored"]) - len(after["stored"]) == len(b) - preview.documents_shared
-    assert preview.losses.labels == len(given) - len(take_snapshot(instance, "three").given)
+    assert preview.losses.labels == len(given) - len(take_snapshot(instance, "three").assigned)
     assert preview.relabelled == sum(row[0] != before["stored"][name][0] for name, row in after["stored"].items())
 
     # The first import goes as well, and then the second comes back.

@@ -37,7 +37,7 @@ def test_the_last_active_label_holds_and_undo_restores_the_imported_one(instance
     make_corpus(["one more text"], first=4)
     assert current(instance) == [["mixed up"], ["neg"], ["Pos"], [], []]
     snapshot = take_snapshot(instance, "c")
-    assert (snapshot.labels.of(0), snapshot.given[2].asked) == (["Pos"], "random")
+    assert (snapshot.labels.of(0), snapshot.assigned[2].asked) == (["Pos"], "random")
     for change, decision, expected in ((undo, second, "neg"), (undo, first, "Pos"), (redo, second, "mixed up")):
         change(instance, "c", decision)
         assert current(instance)[0] == [expected]

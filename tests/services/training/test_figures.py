@@ -135,7 +135,7 @@ def test_long_work_finishes_though_its_corpus_is_renamed(instance, make_corpus, 
 
     made = work(instance, "c", progress=rename)
     if work is suspects.find:
-        assert len(made) == 20 and suspects.standing(instance, names[-1]).suspects == []
+        assert len(made) == 20 and suspects.suspect_list(instance, names[-1]).suspects == []
     else:
         assert made.finding in runs.render(made, "json").decode() and len(names) > 1
 

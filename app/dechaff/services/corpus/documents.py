@@ -47,12 +47,14 @@ def list_documents(
 
 def labels_seen(view: View, db: Connection, viewer: int | None) -> Labels:
     """Return the current labels, less the first opinions that the viewer may yet be asked to second."""
-    return view.given.over(view.labels, _hidden(view, db, viewer))
+    return view.assigned.over(view.labels, _hidden(view, db, viewer))
 
 
 def _hidden(view: View, db: Connection, viewer: int | None) -> set[int]:
     return (
-        double_review.withheld_from(db, view.corpus.id, viewer) if viewer is not None and view.given.current else set()
+        double_review.withheld_from(db, view.corpus.id, viewer)
+        if viewer is not None and view.assigned.current
+        else set()
     )
 
 
@@ -60,11 +62,11 @@ def labels_of(
     view: View, db: Connection, positions: Iterable[int], viewer: int | None
 ) -> dict[int, tuple[list[str], int | None]]:
     """Return each document's labels and the decision that gave them, unless the viewer may yet be asked for theirs."""
-    given = {at: view.given.current.get(at) for at in positions}
+    assigned = {at: view.assigned.current.get(at) for at in positions}
     hidden = _hidden(view, db, viewer)
     return {
         at: (one.labels, one.decision) if one and one.decision not in hidden else (view.labels.of(at), None)
-        for at, one in given.items()
+        for at, one in assigned.items()
     }
 
 

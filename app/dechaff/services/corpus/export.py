@@ -46,7 +46,9 @@ def cleaned_documents(snapshot: Snapshot, *, cuts: bool = False) -> Iterator[Doc
 
 def _relabelled(snapshot: Snapshot) -> dict[int, Label]:
     """By document: the labels given that differ from the imported, as the file had them, so that 1 stays a number."""
-    changed = {at: given.labels for at, given in snapshot.given.items() if given.labels != snapshot.labels.of(at)}
+    changed = {
+        at: assigned.labels for at, assigned in snapshot.assigned.items() if assigned.labels != snapshot.labels.of(at)
+    }
     if not changed:
         return {}
     values: dict[str, Scalar] = {}

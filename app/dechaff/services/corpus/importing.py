@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from dechaff.errors import InputError
 from dechaff.formats.document import Document, in_batches
@@ -17,12 +18,19 @@ from dechaff.services.corpus.indexing import Builder, building
 from dechaff.services.corpus.merging import Merger
 from dechaff.services.corpus.sampling import SampleFilter
 from dechaff.services.instance import Instance
+from dechaff.services.jobs import jobs
 from dechaff.store import corpora as corpus_table
 from dechaff.store import documents, imports
 from dechaff.store.corpora import Corpus
 from dechaff.store.database import Connection
 from dechaff.util.files import digest_of
 from dechaff.util.progress import Progress, silent, stage
+
+RESIZE_JOB = "resize"
+"""The job that imports files is in `uploads`."""
+
+Reader = Callable[[Corpus, ReadSummary, Container[str]], Iterable[Document]]
+"""Takes the corpus, a summary to fill in and the digests of the files that it already has."""
 
 
 def _remembered(db: Connection, corpus_id: int) -> list[Choices]:
@@ -46,10 +54,6 @@ def refuse_to_overwrite(instance: Instance, corpus: str, *paths: Path | None) ->
     for path in paths:
         if known and path and path.is_file() and digest_of(path) in known:
             raise InputError(f"{corpus} was imported from {path.name}, so it was left alone. Choose another name.")
-
-
-Reader = Callable[[Corpus, ReadSummary, Container[str]], Iterable[Document]]
-"""Takes the corpus, a summary to fill in and the digests of the files that it already has."""
 
 
 @dataclass
@@ -110,6 +114,11 @@ def resize(
     import_documents(instance, get_corpus(instance, name).name, lambda *_: [], settings, user_id, progress)
 
 
+def run_job(instance: Instance, job: jobs.Job, progress: Progress) -> dict[str, Any]:
+    resize(instance, job.corpus, Settings(**job.arguments), job.user_id, progress)
+    return {}
+
+
 def _find_or_start(instance: Instance, name: str, settings: Settings, new: bool) -> Corpus:
     with instance.db.write() as db:
         if not new and (corpus := corpus_table.find_any(db, name)):
@@ -121,14 +130,14 @@ def _find_or_start(instance: Instance, name: str, settings: Settings, new: bool)
 def _extend(
     builder: Builder, stored: Corpus, read: Reader, options: ReadOptions, user_id: int | None, progress: Progress
 ) -> Imported:
-    instance, corpus, gauge = builder.instance, builder.corpus, MemoryEstimate()
+    instance, corpus, memory = builder.instance, builder.corpus, MemoryEstimate()
     with instance.db.read() as db:
-        intake, merger = SampleFilter(db, corpus.id), Merger(db, corpus, gauge)
+        sample, merger = SampleFilter(db, corpus.id), Merger(db, corpus, memory)
     builder.start_from_index()
 
     summary, size = ReadSummary(), corpus.size
-    incoming = intake.admit(read(corpus, summary, intake.whole), summary, options, gauge, merger.repeat_sampled)
-    for batch in in_batches(gauge.watch(merger.admit(incoming))):
+    incoming = sample.admit(read(corpus, summary, sample.whole), summary, options, memory, merger.repeat_sampled)
+    for batch in in_batches(memory.watch(merger.admit(incoming))):
         builder.add(batch)
         # A transaction a batch, so that annotators never wait for a whole import.
         with instance.db.write() as db:
@@ -137,10 +146,10 @@ def _extend(
 
     if not size:
         raise InputError(" ".join(["No documents were found.", *summary.lines()]))
-    result = Imported(merger.added, [*summary.lines(skips=KEPT), *intake.notes, *merger.notes()])
+    result = Imported(merger.added, [*summary.lines(skips=KEPT), *sample.notes, *merger.notes()])
 
     def record(db: Connection) -> None:
-        files = {"choices": summary.choices(), "digests": list(summary.digests), "samples": intake.samples}
+        files = {"choices": summary.choices(), "digests": list(summary.digests), "samples": sample.samples}
         result.id = imports.add(
             db, corpus.id, user_id, first=corpus.size, added=result.added, notes=result.notes, **files
         )

@@ -17,6 +17,10 @@ from dechaff.store.database import Connection
 from dechaff.util.plural import counted
 
 T = TypeVar("T")
+_DOUBT = 5
+"""The first rows may be longer than those that end up in the sample, and holding them costs far less than indexing."""
+_Row = tuple[str, int, Document]
+"""The digest of the table read last, a document's place since that began, and the document."""
 
 
 def draw(items: Iterable[T], size: int, seed: int, on_fill: Callable[[T], None]) -> tuple[list[T], int]:
@@ -35,13 +39,6 @@ def draw(items: Iterable[T], size: int, seed: int, on_fill: Callable[[T], None])
         elif key > kept[0][0]:
             heapq.heapreplace(kept, (key, total, item))
     return [item for _, _, item in sorted(kept, key=itemgetter(1))], total
-
-
-_DOUBT = 5
-"""The first rows may be longer than those that end up in the sample, and holding them costs far less than indexing."""
-
-_Row = tuple[str, int, Document]
-"""The digest of the table read last, a document's place since that began, and the document."""
 
 
 class SampleFilter:
@@ -64,7 +61,7 @@ class SampleFilter:
         incoming: Iterable[Document],
         summary: ReadSummary,
         options: ReadOptions,
-        gauge: MemoryEstimate,
+        memory: MemoryEstimate,
         on_repeat: Callable[[Document], None],
     ) -> Iterable[Document]:
         """Return all the documents, or a sample, less those that earlier samples took: `on_repeat` sees those."""
@@ -72,11 +69,11 @@ class SampleFilter:
             return incoming
         rows = _numbered(incoming, summary)
         if options.sample is not None:
-            rows = self._sample(rows, summary, options.sample, options.seed, gauge)
+            rows = self._sample(rows, summary, options.sample, options.seed, memory)
         return self._new(rows, on_repeat)
 
     def _sample(
-        self, rows: Iterable[_Row], summary: ReadSummary, size: int, seed: int, gauge: MemoryEstimate
+        self, rows: Iterable[_Row], summary: ReadSummary, size: int, seed: int, memory: MemoryEstimate
     ) -> Iterator[_Row]:
         held = count = 0
 
@@ -84,11 +81,11 @@ class SampleFilter:
             nonlocal held, count
             if row[0] not in self._taken:
                 held, count = held + text_bytes(row[2].text), count + 1
-                gauge.check(needed(held, count), count, _DOUBT)
+                memory.check(needed(held, count), count, _DOUBT)
 
         drawn, total = draw(rows, size, seed, weigh)
         if new := [text_bytes(row[2].text) for row in drawn if row[0] not in self._taken]:
-            gauge.check(needed(sum(new), len(new)), len(new))
+            memory.check(needed(sum(new), len(new)), len(new))
         if len(drawn) < total:
             self.notes.append(f"Sampled {len(drawn):,} of {counted(total, 'document')}, with seed {seed}.")
             self.samples = {digest: [] for digest in summary.digests}

@@ -38,12 +38,12 @@ class Snapshot:
     instance: Instance
     corpus: Corpus
     revision: int
-    """The last switch seen; `store.decisions.count_changed_since` counts what came later."""
+    """The last decision event seen; `store.decisions.count_changed_since` counts what came later."""
     status: Status
     text: TokenSpans
     labels: Labels
     """As imported."""
-    given: dict[int, AssignedLabel]
+    assigned: dict[int, AssignedLabel]
     """By position: the labels that people have given in their place."""
     noise: Bools
     """By token: whether it is cut."""
@@ -63,14 +63,14 @@ class Snapshot:
     def current_labels(self) -> list[Sequence[str]]:
         """Return each document's labels: those given, else those imported."""
         current: list[Sequence[str]] = [self.labels.sets[code] for code in self.labels.codes.tolist()]
-        for at, given in self.given.items():
-            current[at] = given.labels
+        for at, assigned in self.assigned.items():
+            current[at] = assigned.labels
         return current
 
     @property
     def multi(self) -> bool:
         """Whether the corpus is multi-label, as imported or by the labels given."""
-        return self.labels.multi or any(len(given.labels) > 1 for given in self.given.values())
+        return self.labels.multi or any(len(assigned.labels) > 1 for assigned in self.assigned.values())
 
     @cached_property
     def _effects(self) -> dict[int, Effect]:
@@ -120,7 +120,7 @@ def snapshot_of(instance: Instance, view: View, db: Connection) -> Snapshot:
         status=status_of(view),
         text=view.text,
         labels=view.labels,
-        given=view.given.current.copy(),
+        assigned=view.assigned.current.copy(),
         noise=view.coverage.noise > 0,
         remains=view.coverage.remains.copy(),
         documents_cut=int((view.coverage.cut[view.coverage.remains] > 0).sum()),

@@ -17,6 +17,9 @@ from dechaff.store import corpora as corpus_table
 from dechaff.store.corpora import Corpus
 from dechaff.util.files import read_checked, write_checked
 
+_FILE = f"overview-{version('dechaff')}"
+"""Another version may count otherwise."""
+
 
 def status_of(view: View) -> Status:
     return Status(
@@ -36,14 +39,10 @@ def status(instance: Instance, corpus: str) -> Status:
         return status_of(view)
 
 
-def given_labels(instance: Instance, corpus: str) -> dict[str, int]:
+def assigned_label_counts(instance: Instance, corpus: str) -> dict[str, int]:
     """Count the labels that people have given. Those of a `Status` are the imported ones."""
     with viewing(instance, corpus) as (view, _):
-        return dict(+view.given.counts)
-
-
-_FILE = f"overview-{version('dechaff')}"
-"""Another version may count otherwise."""
+        return dict(+view.assigned.counts)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from dechaff.cleaning.keepers import Keepers
 from dechaff.cleaning.kinds.copies import copies_ids
 from dechaff.cleaning.rule import FIXED, SUGGESTED
 from dechaff.errors import ConflictError, NotFoundError
-from dechaff.services.corpus import corpora
+from dechaff.services.corpus import corpora, uploads
 from dechaff.services.corpus.admin import PastImport, delete_corpus
 from dechaff.services.corpus.indexing import Builder, Selection, building
 from dechaff.services.corpus.merging import LabelCoder, Relabelling, merge_rows
@@ -139,7 +139,7 @@ class _Decisions:
         for row in self._rows:
             if len(plan.removed) == plan.corpus.size or self._goes(row):
                 self.gone[row.id] = row
-        self._standing = [row for row in self.gone.values() if row.state in (ACTIVE, DISPUTED)]
+        self._live = [row for row in self.gone.values() if row.state in (ACTIVE, DISPUTED)]
 
     def _members(self, row: Any) -> list[int]:
         return [at for member in row.members if (at := self._plan.moved[member]) >= 0]
@@ -154,9 +154,9 @@ class _Decisions:
 
     @cached_property
     def losses(self) -> Losses:
-        labels = [row.document for row in self._standing if row.action == Action.LABEL]
+        labels = [row.document for row in self._live if row.action == Action.LABEL]
         going = len(self._plan.removed)
-        return Losses(going, len(set(labels)), len(self._standing) - len(labels), going == self._plan.corpus.size)
+        return Losses(going, len(set(labels)), len(self._live) - len(labels), going == self._plan.corpus.size)
 
     def new_keepers(self) -> int:
         staying = (row for row in self._rows if row.id not in self.gone and row.state == ACTIVE)
@@ -221,6 +221,11 @@ def start_revert(
     return jobs.enqueue(instance, JOB, name, {"import_id": import_id, "token": token}, user_id)
 
 
+def run_job(instance: Instance, job: jobs.Job, progress: Progress) -> dict[str, Any]:
+    revert_import(instance, job.corpus, **job.arguments, user_id=job.user_id, progress=progress)
+    return {}
+
+
 def revert_import(
     instance: Instance, name: str, import_id: int, token: str, user_id: int | None = None, progress: Progress = silent
 ) -> list[str]:
@@ -246,7 +251,7 @@ def revert_import(
 
             builder.finish(relabelling.labels, stage(progress, 0.5, 1), store)
             return []
-    if any(job.kind == "import" and job.corpus == name for job in jobs.unfinished_jobs(instance)):
+    if any(job.kind == uploads.JOB and job.corpus == name for job in jobs.unfinished_jobs(instance)):
         raise ConflictError(f"{name} is being imported into. Try again when that has ended.")
     return delete_corpus(instance, name, check=lambda db: _confirmed(db, _Plan(db, name, import_id), token))
 

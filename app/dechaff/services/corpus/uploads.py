@@ -9,16 +9,21 @@ import time
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path, PurePath
-from typing import IO
+from typing import IO, Any
 
 from dechaff.errors import ConflictError, DechaffError, InputError, NotFoundError
 from dechaff.formats.options import ReadOptions
+from dechaff.formats.preview import Preview, preview
 from dechaff.formats.writers.archive import is_special_on_windows
 from dechaff.services.corpus import corpora
+from dechaff.services.corpus.importing import import_files, options_to_extend
+from dechaff.services.corpus.sampling import SampleFilter
 from dechaff.services.instance import Instance
 from dechaff.services.jobs import jobs
 from dechaff.store import jobs as job_table
+from dechaff.util.progress import Progress
 
+JOB = "import"
 ABANDONED_SECONDS = 86400
 MAX_DEPTH = 50
 
@@ -87,6 +92,19 @@ def chosen_paths(instance: Instance, upload: str) -> list[Path]:
     return paths
 
 
+def preview_upload(
+    instance: Instance, upload: str, corpus: str, settings: corpora.Settings, options: ReadOptions
+) -> Preview:
+    """Preview an upload as it would go into `corpus`, which need not exist or be named yet."""
+    paths = chosen_paths(instance, upload)
+    stored = next((each for each in corpora.list_corpora(instance) if each.name == corpus), None)
+    if stored is None:
+        return preview(paths, options.for_tokenizer(settings.tokenizer), set())
+    with instance.db.read() as db:
+        options, known = options_to_extend(db, stored, options), SampleFilter(db, stored.id).whole
+    return preview(paths, options, known)
+
+
 def start_import(
     instance: Instance,
     upload: str,
@@ -109,7 +127,17 @@ def start_import(
         ):
             raise corpora.name_taken(corpus)
     arguments = {"upload": upload, "settings": asdict(settings), "options": asdict(options), "new": new}
-    return jobs.enqueue(instance, "import", corpus, arguments, user_id)
+    return jobs.enqueue(instance, JOB, corpus, arguments, user_id)
+
+
+def run_job(instance: Instance, job: jobs.Job, progress: Progress) -> dict[str, Any]:
+    folder = instance.subfolder("uploads") / job.arguments["upload"]
+    settings, options = corpora.Settings(**job.arguments["settings"]), ReadOptions(**job.arguments["options"])
+    try:
+        paths, new = sorted(folder.iterdir()), job.arguments.get("new", False)
+        return vars(import_files(instance, job.corpus, paths, settings, options, job.user_id, progress, new=new))
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def discard(instance: Instance, upload: str) -> None:

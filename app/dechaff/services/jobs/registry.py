@@ -1,82 +1,33 @@
-"""What each kind of job does. Its service is imported when it runs, so that the worker starts quickly."""
+"""What each kind of job does.
 
-import shutil
+A service with long work has a `run_job`, which the worker calls. The server loads the same module, so what is slow to
+import, such as SciPy and scikit-learn, is imported inside the function that needs it.
+"""
+
 from collections.abc import Callable
 from typing import Any
 
-from dechaff.formats.options import ReadOptions
-from dechaff.services.corpus.corpora import Settings
+from dechaff.services import explore, studies
+from dechaff.services.corpus import importing, undo_import, uploads
 from dechaff.services.instance import Instance
-from dechaff.services.jobs import jobs
-from dechaff.services.jobs.jobs import Job
-from dechaff.services.labelling import suspects
-from dechaff.services.studies import Words
-from dechaff.services.training import batch_predict
+from dechaff.services.jobs.jobs import REFIT_JOB, Job
+from dechaff.services.labelling import active_learning, suspects
+from dechaff.services.training import batch_predict, runs
 from dechaff.util.progress import Progress
 
 
-def _import(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
-    from dechaff.services.corpus.importing import import_files
-
-    folder = instance.subfolder("uploads") / job.arguments["upload"]
-    settings, options = Settings(**job.arguments["settings"]), ReadOptions(**job.arguments["options"])
-    try:
-        paths, new = sorted(folder.iterdir()), job.arguments.get("new", False)
-        return vars(import_files(instance, job.corpus, paths, settings, options, job.user_id, progress, new=new))
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
-
-
 def _train(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
-    from dechaff.services.training.runs import train
-
-    return {"run": train(instance, job.corpus, **job.arguments, user_id=job.user_id, progress=progress).id}
-
-
-def _study(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
-    from dechaff.services.studies import study
-
-    name, positive, negative, upload = (job.arguments[key] for key in ("name", "positive", "negative", "upload"))
-    lexicon = next((instance.subfolder("uploads") / upload).iterdir()) if upload else None
-    return {"run": study(instance, job.corpus, name, Words(positive, negative, lexicon), job.user_id, progress).id}
-
-
-def _resize(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
-    from dechaff.services.corpus.importing import resize
-
-    resize(instance, job.corpus, Settings(**job.arguments), job.user_id, progress)
-    return {}
-
-
-def _revert(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
-    from dechaff.services.corpus.undo_import import revert_import
-
-    revert_import(instance, job.corpus, **job.arguments, user_id=job.user_id, progress=progress)
-    return {}
-
-
-def _explore(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
-    from dechaff.services.explore import build
-
-    build(instance, job.corpus, progress)
-    return {}
-
-
-def _ask(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
-    from dechaff.services.labelling.active_learning import refit
-
-    refit(instance, job.corpus, progress)
-    return {}
+    return {"run": runs.train(instance, job.corpus, **job.arguments, user_id=job.user_id, progress=progress).id}
 
 
 JOBS: dict[str, Callable[[Instance, Job, Progress], dict[str, Any]]] = {
-    jobs.REFIT_JOB: _ask,
-    batch_predict.KIND: batch_predict.run_batch,
-    suspects.JOB: suspects.run,
-    "explore": _explore,
-    "import": _import,
-    "resize": _resize,
-    "revert": _revert,
-    "study": _study,
+    REFIT_JOB: active_learning.run_job,
+    batch_predict.JOB: batch_predict.run_job,
+    explore.JOB: explore.run_job,
+    importing.RESIZE_JOB: importing.run_job,
     "train": _train,
+    studies.JOB: studies.run_job,
+    suspects.JOB: suspects.run_job,
+    undo_import.JOB: undo_import.run_job,
+    uploads.JOB: uploads.run_job,
 }

@@ -57,10 +57,10 @@ def run_job(instance: Instance, job: Job) -> None:
     except _CancelledError:
         _note(job, "cancelled")
     except Exception as error:
-        _insist(partial(jobs.advance, instance, job.id, state="failed", message=_cause(job, error)))
+        _retry_until_stored(partial(jobs.advance, instance, job.id, state="failed", message=_cause(job, error)))
         _note(job, "failed")
     else:
-        _insist(partial(jobs.complete, instance, job.id, result))
+        _retry_until_stored(partial(jobs.complete, instance, job.id, result))
         _note(job, "done")
     finally:
         instance.views.clear()
@@ -77,7 +77,7 @@ def _cause(job: Job, error: Exception) -> str:
     return f"{type(error).__name__}: {error}"
 
 
-def _insist(write: Callable[[], object]) -> None:
+def _retry_until_stored(write: Callable[[], object]) -> None:
     """A job's last word waits for room on the disk, or the job would seem to run for ever."""
     while True:
         with suppress(StorageError):
@@ -136,7 +136,7 @@ def _work(folder: Path) -> None:
         with suppress(StorageError):
             indexing.discard_abandoned(instance)
         while parent.is_alive():
-            _insist(partial(_take_job, instance))
+            _retry_until_stored(partial(_take_job, instance))
 
 
 def _emptied(instance: Instance, name: str) -> str:

@@ -1,11 +1,9 @@
-"""Which document a person labels next, and how far labelling has come. The worker fits: no request waits for a model.
-
-Fitting is in `refitting`, which is slow to import.
-"""
+"""Which document a person labels next, and how far labelling has come. Only the worker fits a model."""
 
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -30,6 +28,7 @@ from dechaff.util.progress import Progress, silent
 
 _FILE = "ranking"
 _RETRY_SECONDS = 60
+FEWEST_MEASURED = 10
 
 
 @dataclass(frozen=True)
@@ -57,6 +56,11 @@ def start(instance: Instance, corpus: str) -> None:
     last = jobs.latest_job(instance, jobs.REFIT_JOB, corpus)
     if last is None or last.state == "done" or time.time() > last.created_at + _RETRY_SECONDS:
         jobs.enqueue(instance, jobs.REFIT_JOB, corpus, {}, None)
+
+
+def run_job(instance: Instance, job: jobs.Job, progress: Progress) -> dict[str, Any]:
+    refit(instance, job.corpus, progress)
+    return {}
 
 
 def is_outdated(db: Connection, view: View, ranking: Ranking | None, *, finished: bool) -> bool:
@@ -140,12 +144,12 @@ _unlabelled: WeakKeyDictionary[View, _Unlabelled] = WeakKeyDictionary()
 
 
 def pool_of(view: View) -> Pool:
-    kept, given = _unlabelled.get(view), view.given
+    kept, assigned = _unlabelled.get(view), view.assigned
     if kept is None or kept.changes != view.changes:
         kept = _unlabelled[view] = _Unlabelled(view, kept.draw if kept else Draw(view.items.copies.keepers()))
-    answered, unasked = given.answered & kept.usable & ~view.labelled, np.ones(view.corpus.size, bool)
+    answered, unasked = assigned.answered & kept.usable & ~view.labelled, np.ones(view.corpus.size, bool)
     unasked[kept.draw.groups[answered]] = False
-    return Pool(kept.draw, kept.usable, answered, given.drawn & answered, kept.waiting[unasked.take(kept.groups)])
+    return Pool(kept.draw, kept.usable, answered, assigned.drawn & answered, kept.waiting[unasked.take(kept.groups)])
 
 
 def next_document(
@@ -181,7 +185,7 @@ def _offered(
     doubling = policy_of(db, view.corpus.id).double_share
     awaiting = double_review.awaiting(db, view.corpus.id, labels=True) if doubling else []
     others = (first.document for first in awaiting if first.user_id != user_id)
-    seconds = {at: view.given.current[at].asked for at in others}
+    seconds = {at: view.assigned.current[at].asked for at in others}
     for at in wanted:
         if at in seconds:
             yield at, seconds[at]
@@ -196,12 +200,12 @@ def _offered(
 
 
 def _labelling(view: View, db: Connection, viewer: int | None, pool: Pool, ranking: Ranking | None) -> Labelling:
-    given, remains = view.given, view.coverage.remains
+    assigned, remains = view.assigned, view.coverage.remains
     return Labelling(
         labels=counts_in(view, db, viewer),
-        multi=view.labels.multi or given.several > 0,
+        multi=view.labels.multi or assigned.several > 0,
         allows_several=allows_several(view),
-        answered=int(np.count_nonzero(given.answered & remains)),
+        answered=int(np.count_nonzero(assigned.answered & remains)),
         waiting=len(pool.waiting),
         accuracy=ranking.accuracy if ranking else None,
         fitted_on=ranking.fitted_on or None if ranking else None,
@@ -211,9 +215,6 @@ def _labelling(view: View, db: Connection, viewer: int | None, pool: Pool, ranki
 def labelling(instance: Instance, corpus: str, viewer: int | None = None) -> Labelling:
     with viewing(instance, corpus) as (view, db):
         return _labelling(view, db, viewer, pool_of(view), load(instance, view.corpus))
-
-
-FEWEST_MEASURED = 10
 
 
 def refit(instance: Instance, corpus: str, progress: Progress = silent) -> Ranking:

@@ -27,6 +27,12 @@ MAX_LABELS = 1000
 _OPENING = 200
 _FEW = 30
 _GOLDEN = 0x9E3779B97F4A7C15
+LETTERS = "abcdefhijklnopqrtvwxyz"
+"""G, M, S and U belong to the page."""
+KEYS = "1234567890" + LETTERS
+
+Keyed = list[tuple[str, str | None]]
+"""Labels in the order of their buttons, each with its key if it has one."""
 
 
 @dataclass(frozen=True)
@@ -79,9 +85,9 @@ def give_label(
 
 def _settled(view: View, at: int, asked: str, user_id: int | None) -> bool:
     """Tell whether the question that was asked has had its answer."""
-    if asked == SUSPECT and (given := view.given.current.get(at)):
-        return given.user_id != user_id and given.is_review(view.labels.of(at))
-    return asked != "free" and bool(view.given.answered[at])
+    if asked == SUSPECT and (assigned := view.assigned.current.get(at)):
+        return assigned.user_id != user_id and assigned.is_review(view.labels.of(at))
+    return asked != "free" and bool(view.assigned.answered[at])
 
 
 def imported_labels(view: View) -> list[str]:
@@ -92,11 +98,11 @@ def imported_labels(view: View) -> list[str]:
 
 def known_labels(view: View) -> list[str]:
     """Return the labels that some document has now: the imported ones, then those that only people have given."""
-    counts = view.given.counts.copy()
+    counts = view.assigned.counts.copy()
     counts.update(view.label_counts)
     # A label that vanished would give a first opinion away.
-    counts.subtract(view.labels.count(np.flatnonzero(view.given.holds & ~view.given.doubled)))
-    return [name for name in dict.fromkeys([*imported_labels(view), *view.given.ever_used()]) if counts[name]]
+    counts.subtract(view.labels.count(np.flatnonzero(view.assigned.holds & ~view.assigned.doubled)))
+    return [name for name in dict.fromkeys([*imported_labels(view), *view.assigned.ever_used()]) if counts[name]]
 
 
 def allows_several(view: View) -> bool:
@@ -138,13 +144,13 @@ def lease_among(view: View, db: Connection, user_id: int, positions: Iterable[in
 
 def counts_in(view: View, db: Connection, viewer: int | None) -> dict[str, int]:
     """A document counts as imported while the viewer may yet be asked for a second opinion on it."""
-    given = view.given
-    shown = given.holds & view.coverage.remains
+    assigned = view.assigned
+    shown = assigned.holds & view.coverage.remains
     if viewer is not None and (hidden := double_review.withheld_from(db, view.corpus.id, viewer)):
-        shown[[at for at, one in given.current.items() if one.decision in hidden]] = False
-    counts = given.counts.copy()
-    for at in np.flatnonzero(given.holds & ~shown).tolist():
-        counts.subtract(given.current[at].labels)
+        shown[[at for at, one in assigned.current.items() if one.decision in hidden]] = False
+    counts = assigned.counts.copy()
+    for at in np.flatnonzero(assigned.holds & ~shown).tolist():
+        counts.subtract(assigned.current[at].labels)
     counts.update(view.remaining_label_counts())
     counts.subtract(view.labels.count(np.flatnonzero(shown)))
     return {name: counts[name] for name in known_labels(view)}
@@ -153,14 +159,6 @@ def counts_in(view: View, db: Connection, viewer: int | None) -> dict[str, int]:
 def label_counts(instance: Instance, corpus: str, viewer: int | None = None) -> dict[str, int]:
     with viewing(instance, corpus) as (view, db):
         return counts_in(view, db, viewer)
-
-
-LETTERS = "abcdefhijklnopqrtvwxyz"
-"""G, M, S and U belong to the page."""
-KEYS = "1234567890" + LETTERS
-
-Keyed = list[tuple[str, str | None]]
-"""Labels in the order of their buttons, each with its key if it has one."""
 
 
 def deal_keys(names: Iterable[str]) -> dict[str, str]:
@@ -179,7 +177,7 @@ def deal_keys(names: Iterable[str]) -> dict[str, str]:
 
 def keyed_labels(view: View) -> Keyed:
     """A label that no document has any more is not offered, but its key is kept for it."""
-    keys = deal_keys(map(fold, [*imported_labels(view), *view.given.ever_used()]))
+    keys = deal_keys(map(fold, [*imported_labels(view), *view.assigned.ever_used()]))
 
     def place(label: tuple[str, str | None]) -> int:
         name, key = label

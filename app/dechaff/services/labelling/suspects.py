@@ -29,10 +29,12 @@ JOB = "suspects"
 _FILE = "suspects"
 SHOWN_CHARACTERS = 50_000
 _SECONDS_BETWEEN_FITS = 60
+KEPT = 2000
+"""For review. Finding them again brings the next."""
 
 
 @dataclass(frozen=True)
-class Listed:
+class Suspect:
     """A `learn.suspects.Suspect` with its document's id."""
 
     id: str
@@ -51,8 +53,8 @@ class Listed:
 
 
 @dataclass(frozen=True)
-class Standing:
-    suspects: list[Listed] | None
+class SuspectList:
+    suspects: list[Suspect] | None
     """Those still to review, in order. None until they have been found."""
     reviewed: int
     decisions_since: int
@@ -67,7 +69,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Case:
-    suspect: Listed
+    suspect: Suspect
     text: str
     """As cleaned, up to `SHOWN_CHARACTERS`."""
     whole: bool
@@ -81,7 +83,7 @@ class Turn:
 
     case: Case | None
     retry_after: int | None
-    standing: Standing
+    listing: SuspectList
     labels: Keyed
 
 
@@ -93,10 +95,10 @@ def start(instance: Instance, corpus: str, user_id: int | None) -> jobs.Job:
 
 def _arguments(view: View) -> dict[str, Any]:
     """A job notes which labels it was started for, so that one that failed is tried again when they change."""
-    return {"generation": view.corpus.generation, "labels": view.given.revised}
+    return {"generation": view.corpus.generation, "labels": view.assigned.revised}
 
 
-def _is_due(view: View, now: Standing) -> bool:
+def _is_due(view: View, now: SuspectList) -> bool:
     if now.suspects is not None and not now.outdated:
         return False
     if (job := now.job) is None:
@@ -106,21 +108,20 @@ def _is_due(view: View, now: Standing) -> bool:
     return not now.suspects or time.time() > job.created_at + _SECONDS_BETWEEN_FITS
 
 
-def run(instance: Instance, job: jobs.Job, progress: Progress) -> dict[str, Any]:
-
+def run_job(instance: Instance, job: jobs.Job, progress: Progress) -> dict[str, Any]:
     find(instance, job.corpus, 0, progress)
     return {}
 
 
-def save(instance: Instance, corpus: Corpus, revision: int, suspects: list[Listed]) -> None:
+def save(instance: Instance, corpus: Corpus, revision: int, suspects: list[Suspect]) -> None:
     indexing.save(instance, corpus, _FILE, lambda path: write_checked(path, [revision, suspects]))
 
 
-def standing(instance: Instance, corpus: str, viewer: int | None = None) -> Standing:
+def suspect_list(instance: Instance, corpus: str, viewer: int | None = None) -> SuspectList:
     # The job first: if it ends between the two reads, what it found is still shown.
     job = jobs.latest_job(instance, JOB, corpus)
     with viewing(instance, corpus) as (view, db):
-        return _standing(instance, view, db, job, viewer)
+        return _suspect_list(instance, view, db, job, viewer)
 
 
 def next_suspect(
@@ -132,7 +133,7 @@ def next_suspect(
     """
     job = jobs.latest_job(instance, JOB, corpus)
     with viewing(instance, corpus, write=True, durable=False) as (view, db):
-        now = _standing(instance, view, db, job, user_id)
+        now = _suspect_list(instance, view, db, job, user_id)
         held = leases.document_held_by(db, view.corpus.id, user_id)
         offered = {one.position: one for one in now.suspects or () if one.id not in skipped}
         order = sorted(offered, key=lambda at: (offered[at].id != prefer, at != held))
@@ -148,47 +149,49 @@ def next_suspect(
 
 
 def last_review(instance: Instance, corpus: str, user_id: int) -> Decision | None:
-    """Return a person's latest standing verdict on a suspect."""
+    """Return a person's latest verdict on a suspect that is not undone."""
     return last_answer(instance, corpus, user_id, [SUSPECT])
 
 
-def _standing(instance: Instance, view: View, db: Connection, job: jobs.Job | None, viewer: int | None) -> Standing:
-    given = view.given.current
-    reviewed = sum(one.asked == SUSPECT for one in given.values())
+def _suspect_list(
+    instance: Instance, view: View, db: Connection, job: jobs.Job | None, viewer: int | None
+) -> SuspectList:
+    assigned = view.assigned.current
+    reviewed = sum(one.asked == SUSPECT for one in assigned.values())
     if (found := read_checked(indexing.path_of(instance, view.corpus, _FILE))) is None:
-        return Standing(None, reviewed, 0, job)
+        return SuspectList(None, reviewed, 0, job)
     revision, stored = found
     hidden = () if viewer is None else set(double_review.withheld_from(db, view.corpus.id, viewer))
 
-    def is_open(one: Listed) -> bool:
+    def is_open(one: Suspect) -> bool:
         """A document that two people dispute is settled elsewhere, and a first opinion is not given away."""
         at, imported = one.position, view.labels.of(one.position)
-        if at not in given:
-            return imported == one.labels and not view.given.answered[at]
-        return given[at].labels == one.labels and not given[at].is_review(imported) and given[at].decision not in hidden
+        if at not in assigned:
+            return imported == one.labels and not view.assigned.answered[at]
+        return (
+            assigned[at].labels == one.labels
+            and not assigned[at].is_review(imported)
+            and assigned[at].decision not in hidden
+        )
 
-    listed, known = (Listed(**one) for one in stored), set(known_labels(view))
+    listed, known = (Suspect(**one) for one in stored), set(known_labels(view))
     suspects = [
         one
         for one in listed
         if view.coverage.remains[one.position] and is_open(one) and known.issuperset(one.suggested)
     ]
     since = count_changed_since(db, view.corpus.id, revision)
-    return Standing(suspects, reviewed, since, job, len(stored), view.given.revised > revision)
+    return SuspectList(suspects, reviewed, since, job, len(stored), view.assigned.revised > revision)
 
 
-KEPT = 2000
-"""For review. Finding them again brings the next."""
-
-
-def find(instance: Instance, corpus: str, limit: int | None = None, progress: Progress = silent) -> list[Listed]:
+def find(instance: Instance, corpus: str, limit: int | None = None, progress: Progress = silent) -> list[Suspect]:
     """Return the documents that nobody has reviewed, the likeliest wrong label first."""
     from dechaff.learn.suspects import find_suspects
     from dechaff.services.training.datasets import dataset_of
 
     progress(0, "Reading the corpus")
     snapshot = take_snapshot(instance, corpus)
-    reviewed = {at for at, given in snapshot.given.items() if given.is_review(snapshot.labels.of(at))}
+    reviewed = {at for at, assigned in snapshot.assigned.items() if assigned.is_review(snapshot.labels.of(at))}
     ranked = find_suspects(dataset_of(snapshot), sorted(reviewed), stage(progress, 0.05, 0.95))
     # Those reviewed are kept too, since a review may be undone.
     first = list(islice(ranked, None if limit is None else max(limit, KEPT) + len(reviewed)))
@@ -196,7 +199,7 @@ def find(instance: Instance, corpus: str, limit: int | None = None, progress: Pr
     with instance.db.read() as db:
         corpora.require(db, snapshot.corpus)
         rows = documents.fetch(db, snapshot.corpus.id, [one.position for one in first], "name")
-    found = [Listed(id=rows[one.position].name, multi=snapshot.multi, **vars(one)) for one in first]
+    found = [Suspect(id=rows[one.position].name, multi=snapshot.multi, **vars(one)) for one in first]
     doubted = [one for one in found[: KEPT + len(reviewed)] if one.disputed]
     save(instance, snapshot.corpus, snapshot.revision, doubted)
     return [one for one in found if one.position not in reviewed][:limit]

@@ -35,8 +35,8 @@ def excerpts(view: View, db: Connection, starts: Ints, stops: Ints) -> list[Exce
 
 def _labels(view: View, db: Connection, document: int) -> list[str]:
     """Return the current ones, unless whoever reads them may yet be asked for the second opinion."""
-    awaiting = view.given.doubled[document] and double_review.awaiting_label(db, view.corpus.id, document)
-    return (view.labels if awaiting else view.given.over(view.labels)).of(document)
+    awaiting = view.assigned.doubled[document] and double_review.awaiting_label(db, view.corpus.id, document)
+    return (view.labels if awaiting else view.assigned.over(view.labels)).of(document)
 
 
 def _excerpt(view: View, document: int, name: str, labels: list[str], text: str, start: int, stop: int) -> Excerpt:

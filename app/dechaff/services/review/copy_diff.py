@@ -56,7 +56,7 @@ def compare(instance: Instance, corpus: str, item_id: int) -> Group:
         shown = _varied(view, holders, keeper).tolist()
         rows = documents.fetch(db, view.corpus.id, shown, "name", "fold", "text")
         # A first opinion on a label must not reach whoever may give the second.
-        labels = view.labels if view.given.doubled[holders].any() else view.current_labels
+        labels = view.labels if view.assigned.doubled[holders].any() else view.current_labels
         same = view.items.copies.same
         exact, exact_groups = exact_copies(view, db)
 

@@ -19,7 +19,7 @@ from dechaff.services.training import models
 from dechaff.store import jobs as job_table
 from dechaff.util.progress import Progress
 
-KIND = "predict"
+JOB = "predict"
 KEPT_SECONDS = 86400
 
 
@@ -43,10 +43,10 @@ def start(
     names = [path.name for path in uploads.chosen_paths(instance, upload)]
     arguments = {"upload": upload, "names": names[:3], "files": len(names), "run": run, "format": format}
     arguments |= {"min_confidence": least, "words": words, "options": asdict(options)}
-    return jobs.enqueue(instance, KIND, corpora.get_corpus(instance, corpus).name, arguments, user_id)
+    return jobs.enqueue(instance, JOB, corpora.get_corpus(instance, corpus).name, arguments, user_id)
 
 
-def run_batch(instance: Instance, job: jobs.Job, progress: Progress) -> dict[str, Any]:
+def run_job(instance: Instance, job: jobs.Job, progress: Progress) -> dict[str, Any]:
     from dechaff.services.training import predict
 
     asked = job.arguments
@@ -60,7 +60,7 @@ def run_batch(instance: Instance, job: jobs.Job, progress: Progress) -> dict[str
 
 def list_batches(instance: Instance, corpus: str, limit: int | None = None) -> list[jobs.Job]:
     """Return a corpus's jobs of this kind, newest first."""
-    return jobs.list_jobs(instance, KIND, corpora.get_corpus(instance, corpus).name, limit)
+    return jobs.list_jobs(instance, JOB, corpora.get_corpus(instance, corpus).name, limit)
 
 
 def is_ready(instance: Instance, job: jobs.Job) -> bool:
@@ -69,7 +69,7 @@ def is_ready(instance: Instance, job: jobs.Job) -> bool:
 
 def predictions_file(instance: Instance, corpus: str, job_id: int) -> Path:
     job = jobs.get_job(instance, job_id)
-    if (job.kind, job.corpus) != (KIND, corpora.get_corpus(instance, corpus).name):
+    if (job.kind, job.corpus) != (JOB, corpora.get_corpus(instance, corpus).name):
         raise NotFoundError(f"The corpus {corpus!r} has no batch {job_id}.")
     if not is_ready(instance, job):
         raise NotFoundError("These predictions are not ready, or are over a day old and have been deleted.")
@@ -82,7 +82,7 @@ def clear_away(instance: Instance) -> None:
     if not folders:
         return
     with instance.db.read() as db:
-        states = job_table.states(db, KIND, [int(folder.name) for folder in folders if folder.name.isdecimal()])
+        states = job_table.states(db, JOB, [int(folder.name) for folder in folders if folder.name.isdecimal()])
     for folder in folders:
         state = states.get(int(folder.name)) if folder.name.isdecimal() else None
         with suppress(FileNotFoundError):

@@ -28,7 +28,7 @@ def label_history(snapshot: Snapshot) -> tuple[list[Sequence[str]], dict[int, st
     A document that was imported without a label has the first one given to it that is not undone.
     """
     labels: list[Sequence[str]] = [snapshot.labels.sets[code] for code in snapshot.labels.codes.tolist()]
-    first = {at: given.labels for at, given in snapshot.given.items() if not labels[at]}
+    first = {at: given.labels for at, given in snapshot.assigned.items() if not labels[at]}
     asked: dict[int, str] = {}
     if first:
         c = decisions.c
@@ -37,15 +37,15 @@ def label_history(snapshot: Snapshot) -> tuple[list[Sequence[str]], dict[int, st
         )
         with snapshot.instance.db.read() as db:
             for decision, at, given, how in db.execute(query.where(STATE == ACTIVE).order_by(c.id)):
-                wanted = at in first and at not in asked and decision <= snapshot.given[at].decision
+                wanted = at in first and at not in asked and decision <= snapshot.assigned[at].decision
                 if wanted and given:
                     first[at], asked[at] = given, how
     for at, names in first.items():
         labels[at] = names
     return (
         labels,
-        {at: asked.get(at, snapshot.given[at].asked) for at, names in first.items() if names},
-        {at: given.labels for at, given in snapshot.given.items() if list(labels[at]) != given.labels},
+        {at: asked.get(at, snapshot.assigned[at].asked) for at, names in first.items() if names},
+        {at: given.labels for at, given in snapshot.assigned.items() if list(labels[at]) != given.labels},
     )
 
 

@@ -52,24 +52,24 @@ class AssignedLabels:
         """The last revision that changed a label, other than by a verdict on a suspect."""
         self._merged: Labels | None = None
         self._first_use: dict[str, int] = {}
-        self._standing: dict[int, dict[int, tuple[AssignedLabel, bool]]] = {}
+        self._live: dict[int, dict[int, tuple[AssignedLabel, bool]]] = {}
 
     def follow(self, rows: Iterable[AnyRow]) -> None:
         """Rows have the columns of `decisions`, and `state`."""
         for row in rows:
             at, labels = row.document, row.labels
-            standing = self._standing.setdefault(at, {})
-            standing.pop(row.id, None)
+            live = self._live.setdefault(at, {})
+            live.pop(row.id, None)
             for name in labels:
                 self._first_use[name] = min(row.id, self._first_use.get(name, row.id))
             if row.state in (ACTIVE, DISPUTED):
-                standing[row.id] = AssignedLabel(labels, row.asked, row.id, row.user_id), row.state == ACTIVE
-            self.answered[at] = bool(standing)
-            self.drawn[at] = any(given.asked == "random" for given, _ in standing.values())
+                live[row.id] = AssignedLabel(labels, row.asked, row.id, row.user_id), row.state == ACTIVE
+            self.answered[at] = bool(live)
+            self.drawn[at] = any(assigned.asked == "random" for assigned, _ in live.values())
             self._count(self.current.pop(at, None), -1)
-            if latest := max((n for n, (_, active) in standing.items() if active), default=None):
-                last = standing[latest][0]
-                corrects = any(active and one.labels not in ([], last.labels) for one, active in standing.values())
+            if latest := max((n for n, (_, active) in live.items() if active), default=None):
+                last = live[latest][0]
+                corrects = any(active and one.labels not in ([], last.labels) for one, active in live.values())
                 self.current[at] = replace(last, corrects=True) if corrects else last
                 self._count(self.current[at], 1)
             self.holds[at] = at in self.current
@@ -93,19 +93,19 @@ class AssignedLabels:
     def _merge(self, imported: Labels, hidden: Container[int]) -> Labels:
         sets, codes = list(imported.sets), np.array(imported.codes)
         code_of = {tuple(names): code for code, names in enumerate(sets)}
-        for at, given in self.current.items():
-            if given.decision not in hidden:
-                codes[at] = code = code_of.setdefault(tuple(given.labels), len(sets))
+        for at, assigned in self.current.items():
+            if assigned.decision not in hidden:
+                codes[at] = code = code_of.setdefault(tuple(assigned.labels), len(sets))
                 if code == len(sets):
-                    sets.append(given.labels)
+                    sets.append(assigned.labels)
         return Labels(sets, codes, imported.multi or self.several > 0)
 
     def ever_used(self) -> list[str]:
         """Return every label that was given, even if that is undone, in the order of their first use."""
         return sorted(self._first_use, key=lambda name: (self._first_use[name], name))
 
-    def _count(self, given: AssignedLabel | None, sign: int) -> None:
-        if given:
-            self.several += sign * (len(given.labels) > 1)
-            for name in given.labels:
+    def _count(self, assigned: AssignedLabel | None, sign: int) -> None:
+        if assigned:
+            self.several += sign * (len(assigned.labels) > 1)
+            for name in assigned.labels:
                 self.counts[name] += sign

@@ -53,7 +53,7 @@ class View:
         self.disputed: dict[int, ResolvedDecision] = {}
         self.overruled: set[int] = set()
         self.skips: dict[int, ResolvedDecision] = {}
-        self.given = AssignedLabels(corpus.size)
+        self.assigned = AssignedLabels(corpus.size)
         self._whole: dict[int, ResolvedDecision] = {}
         self._spared: dict[int, list[int]] = defaultdict(list)
         self._closed = np.zeros(len(self.items), np.int32)
@@ -107,7 +107,7 @@ class View:
     @property
     def current_labels(self) -> Labels:
         """Those that people gave, and else those imported."""
-        return self.given.over(self.labels)
+        return self.assigned.over(self.labels)
 
     @property
     def leaks(self) -> Leaks:
@@ -155,7 +155,7 @@ class View:
         if not events:
             return Effect()
         self.revision = events[-1].revision
-        self.given.follow(row for row in events if row.action == Action.LABEL)
+        self.assigned.follow(row for row in events if row.action == Action.LABEL)
         latest = {row.id: row for row in events if row.action != Action.LABEL}
         return self._follow(latest) if latest else Effect()
 

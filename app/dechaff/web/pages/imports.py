@@ -10,8 +10,8 @@ from msgspec import defstruct, to_builtins
 from dechaff.errors import InputError, NotFoundError
 from dechaff.formats.options import ReadOptions
 from dechaff.services.corpus import corpora, uploads
-from dechaff.services.corpus.preview import preview_upload
 from dechaff.services.corpus.status import status
+from dechaff.services.corpus.uploads import preview_upload
 from dechaff.services.jobs import jobs
 from dechaff.services.shapes import TOKENIZERS
 from dechaff.web import params

@@ -33,7 +33,7 @@ def page(corpus: str) -> str:
 def stage(corpus: str, body: SuspectWanted) -> ResponseReturnValue:
     """The next suspect as HTML, with what the page's script needs to know of it."""
     turn = _next(corpus, body)
-    suspect, job = turn.case.suspect if turn.case else None, turn.standing.job
+    suspect, job = turn.case.suspect if turn.case else None, turn.listing.job
     running = job is not None and job.unfinished
     last = suspects.last_review(current_instance(), corpus, current_user().id)
     return {
@@ -55,7 +55,7 @@ def job(corpus: str) -> ResponseReturnValue:
 
 @bp.get("/api/corpora/<corpus>/suspects")
 def listed(corpus: str, paging: Paging) -> ResponseReturnValue:
-    now = suspects.standing(current_instance(), corpus, current_user().id)
+    now = suspects.suspect_list(current_instance(), corpus, current_user().id)
     return {
         "total": len(now.suspects or ()),
         "suspects": now.suspects and [one.shown() for one in now.suspects[paging.offset :][: paging.limit]],
@@ -75,5 +75,5 @@ def next_suspect(corpus: str, body: SuspectWanted) -> ResponseReturnValue:
     turn = _next(corpus, body)
     if turn.case is not None:
         return turn.case.suspect.shown() | {"text": turn.case.text, "marks": turn.case.marks.spans}
-    job = turn.standing.job
+    job = turn.listing.job
     return nothing_now(1 if job and job.unfinished else turn.retry_after)
