@@ -12,7 +12,8 @@ from dechaff.services.corpus.snapshot import Snapshot, take_snapshot
 from dechaff.services.instance import Instance
 from dechaff.services.jobs import jobs
 from dechaff.services.training import runs
-from dechaff.services.training.runs import STUDY, Stored, save
+from dechaff.services.training.runs import Stored, save
+from dechaff.store.runs import STUDY
 from dechaff.studies.catalog import STUDIES, check_study
 from dechaff.text.spans import Cuts
 from dechaff.util.arrays import join
@@ -76,11 +77,11 @@ def list_jobs(instance: Instance, corpus: str) -> list[jobs.Job]:
 
 def list_studies(instance: Instance, corpus: str) -> list[Stored]:
     """Return a corpus's finished studies as `runs.listed` does."""
-    return runs.listed(instance, corpus, runs.IS_STUDY, get_study)
+    return runs.listed(instance, corpus, get_study, study=True)
 
 
 def get_study(instance: Instance, corpus: str, run_id: int) -> Stored:
-    return runs.load_one(instance, corpus, run_id, runs.IS_STUDY, "study")
+    return runs.load_one(instance, corpus, run_id, study=True)
 
 
 def study(

@@ -43,11 +43,6 @@ def latest(db: Connection, corpus_id: int, limit: int | None = None, *, study: b
     return db.execute(query.order_by(_c.id.desc()).limit(limit)).all()
 
 
-def predictions(db: Connection, run_id: int) -> str | None:
-    """Return a run's packed predictions, without parsing the rest of its report."""
-    return db.scalar(select(_c.report["predictions"].as_string()).where(_c.id == run_id))
-
-
 def changes_since(db: Connection, run: AnyRow) -> dict[str, int]:
     """Count what a run has not seen. `run` has the `id`, `corpus_id`, `revision` and `size` of its table."""
     added, removed = reverts.documents_since(db, run.corpus_id, run.id, run.size, corpora.size(db, run.corpus_id))

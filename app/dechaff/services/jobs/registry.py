@@ -15,17 +15,12 @@ from dechaff.services.labelling import active_learning, suspects
 from dechaff.services.training import batch_predict, runs
 from dechaff.util.progress import Progress
 
-
-def _train(instance: Instance, job: Job, progress: Progress) -> dict[str, Any]:
-    return {"run": runs.train(instance, job.corpus, **job.arguments, user_id=job.user_id, progress=progress).id}
-
-
 JOBS: dict[str, Callable[[Instance, Job, Progress], dict[str, Any]]] = {
     REFIT_JOB: active_learning.run_job,
     batch_predict.JOB: batch_predict.run_job,
     explore.JOB: explore.run_job,
     importing.RESIZE_JOB: importing.run_job,
-    "train": _train,
+    runs.JOB: runs.run_job,
     studies.JOB: studies.run_job,
     suspects.JOB: suspects.run_job,
     undo_import.JOB: undo_import.run_job,

@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from sqlalchemy import select
-
-from dechaff.cleaning.actions import Action
 from dechaff.detect.copies.detect import find_copies
 from dechaff.learn.dataset import Dataset, Decision
 from dechaff.learn.encoders.catalog import find
@@ -15,8 +12,7 @@ from dechaff.services.corpus.indexing import index_folder
 from dechaff.services.corpus.snapshot import Snapshot
 from dechaff.services.instance import Instance
 from dechaff.store.corpora import Corpus
-from dechaff.store.decisions import ACTIVE, STATE
-from dechaff.store.tables import decisions
+from dechaff.store.decisions import active_labels
 from dechaff.text.tokens import Tokenized
 from dechaff.util.arrays import Floats, Ints
 from dechaff.util.progress import Progress, silent
@@ -31,12 +27,8 @@ def label_history(snapshot: Snapshot) -> tuple[list[Sequence[str]], dict[int, st
     first = {at: given.labels for at, given in snapshot.assigned.items() if not labels[at]}
     asked: dict[int, str] = {}
     if first:
-        c = decisions.c
-        query = select(c.id, c.document, c.labels, c.asked).where(
-            c.corpus_id == snapshot.corpus.id, c.action == Action.LABEL
-        )
         with snapshot.instance.db.read() as db:
-            for decision, at, given, how in db.execute(query.where(STATE == ACTIVE).order_by(c.id)):
+            for decision, at, given, how in active_labels(db, snapshot.corpus.id):
                 wanted = at in first and at not in asked and decision <= snapshot.assigned[at].decision
                 if wanted and given:
                     first[at], asked[at] = given, how

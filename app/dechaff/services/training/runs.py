@@ -7,8 +7,6 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import ColumnElement, Connection, Row, insert, select
-
 from dechaff import reports
 from dechaff.errors import NotFoundError
 from dechaff.learn.evaluation.report import METRICS, Report
@@ -21,22 +19,15 @@ from dechaff.services.instance import Instance
 from dechaff.services.jobs import jobs
 from dechaff.services.shapes import COMMAND_LINE
 from dechaff.services.view.session import viewing
-from dechaff.store import reverts, tables
+from dechaff.store import runs
 from dechaff.store.corpora import Corpus
-from dechaff.store.database import AnyRow, is_id
-from dechaff.store.decisions import count_changed_since
-from dechaff.store.runs import add_model
-from dechaff.store.tables import runs, users
+from dechaff.store.database import AnyRow, Connection
 from dechaff.util.progress import Progress, silent, stage
 
 if TYPE_CHECKING:
     from dechaff.services.corpus.snapshot import Snapshot
 
-
-STUDY = "study:"
-"""What the `model` of a study's run starts with."""
-IS_STUDY = runs.c.model.startswith(STUDY)
-_RUNS = select(runs, users.c.name).outerjoin(users)
+JOB = "train"
 
 
 @dataclass(frozen=True)
@@ -87,7 +78,11 @@ def start(
     """Have the worker train. While the same job is waiting or running, return that one."""
     check_model(model)
     arguments = {"model": model} | ({"options": options} if options else {})
-    return jobs.enqueue(instance, "train", corpora.get_corpus(instance, corpus).name, arguments, user_id)
+    return jobs.enqueue(instance, JOB, corpora.get_corpus(instance, corpus).name, arguments, user_id)
+
+
+def run_job(instance: Instance, job: jobs.Job, progress: Progress) -> dict[str, Any]:
+    return {"run": train(instance, job.corpus, **job.arguments, user_id=job.user_id, progress=progress).id}
 
 
 def save(
@@ -105,39 +100,36 @@ def save(
     seen = snapshot.corpus
     software = ", ".join(f"{name} {version(name)}" for name in ("dechaff", "scikit-learn"))
     report = report | {"run": {"corpus": seen.name, "tokenizer": seen.tokenizer, **about, "software": software}}
-    row = insert(runs).values(
-        corpus_id=seen.id, user_id=user_id, model=model, revision=snapshot.revision, size=seen.size, report=report
-    )
     with snapshot.instance.db.write() as db:
         corpora.require(db, seen)
-        run_id = int(db.execute(row.returning(runs.c.id)).scalar_one())
+        row = runs.add_run(db, seen.id, user_id, model, snapshot.revision, seen.size, report)
         if fitted:
-            add_model(db, seen.id, run_id, *fitted)
-        return _stored(db, seen, db.execute(_RUNS.where(runs.c.id == run_id)).one())
+            runs.add_model(db, seen.id, row.id, *fitted)
+        return _stored(db, seen, row)
 
 
 def list_runs(instance: Instance, corpus: str, limit: int | None = None) -> list[Run]:
     """Return a corpus's training runs as `listed` does."""
-    return listed(instance, corpus, ~IS_STUDY, get_run, limit)
+    return listed(instance, corpus, get_run, limit, study=False)
 
 
 def listed(
     instance: Instance,
     name: str,
-    among: ColumnElement[bool],
     get: Callable[[Instance, str, int], Kind],
     limit: int | None = None,
+    *,
+    study: bool,
 ) -> list[Kind]:
     """Return runs, newest first, each with its report in brief.
 
     A report can have megabytes and never changes, so a process reads it once.
     """
-    c, known = runs.c, _listed.setdefault(instance, {})
+    known = _listed.setdefault(instance, {})
     with instance.db.read() as db:
         corpus = corpora.find(db, name)
-        query = select(c.id, c.corpus_id, c.revision, c.size).where(c.corpus_id == corpus.id, among)
-        rows = db.execute(query.order_by(c.id.desc()).limit(limit)).all()
-        since = {row.id: changes_since(db, row) for row in rows}
+        rows = runs.latest(db, corpus.id, limit, study=study)
+        since = {row.id: runs.changes_since(db, row) for row in rows}
     for row in rows:
         if row.id not in known:
             run = get(instance, name, row.id)
@@ -147,7 +139,7 @@ def listed(
 
 
 def get_run(instance: Instance, corpus: str, run_id: int) -> Run:
-    return as_run(load_one(instance, corpus, run_id, ~IS_STUDY, "run"))
+    return as_run(load_one(instance, corpus, run_id, study=False))
 
 
 def render(run: Stored, format: str) -> bytes:
@@ -155,30 +147,21 @@ def render(run: Stored, format: str) -> bytes:
     return reports.render(run.report, format)
 
 
-def load_one(instance: Instance, name: str, run_id: int, among: ColumnElement[bool], what: str) -> Stored:
-    query = _RUNS.where(runs.c.id == run_id, among)
+def load_one(instance: Instance, name: str, run_id: int, *, study: bool) -> Stored:
     with instance.db.read() as db:
         corpus = corpora.find(db, name)
-        row = db.execute(query.where(runs.c.corpus_id == corpus.id)).first() if is_id(run_id) else None
+        row = runs.find(db, corpus.id, run_id, study=study)
         if row is None:
-            raise NotFoundError(f"The corpus {name!r} has no {what} {run_id}.")
+            raise NotFoundError(f"The corpus {name!r} has no {'study' if study else 'run'} {run_id}.")
         return _stored(db, corpus, row)
 
 
-def changes_since(db: Connection, run: AnyRow) -> dict[str, int]:
-    """Count what a run has not seen. `run` has the `id`, `corpus_id`, `revision` and `size` of its table."""
-    size = db.execute(select(tables.corpora.c.size).filter_by(id=run.corpus_id)).scalar_one()
-    added, removed = reverts.documents_since(db, run.corpus_id, run.id, run.size, size)
-    decided = count_changed_since(db, run.corpus_id, run.revision)
-    return {"decisions_since": decided, "documents_since": added, "documents_removed_since": removed}
-
-
-def _stored(db: Connection, corpus: Corpus, row: Row[Any]) -> Stored:
+def _stored(db: Connection, corpus: Corpus, row: AnyRow) -> Stored:
     user = row.name or COMMAND_LINE
     time = datetime.fromtimestamp(row.created_at, UTC).strftime("%Y-%m-%d %H:%M UTC")
     report = row.report | {"run": {"id": row.id, "user": user, "time": time} | row.report["run"]}
     redact_report(db, corpus, report)
-    return Stored(row.id, row.model, user, row.created_at, report["finding"], report, **changes_since(db, row))
+    return Stored(row.id, row.model, user, row.created_at, report["finding"], report, **runs.changes_since(db, row))
 
 
 def as_run(stored: Stored) -> Run:
