@@ -28,7 +28,7 @@ function decideTicked(button) {
   const name = button.textContent;
   const what = body.items.length === 1 ? "1 item" : `${body.items.length} items`;
   change(async () => {
-    if (["relevant", "ignore"].includes(body.action)) return decide(null, body);
+    if (!("takes" in button.dataset)) return decide(null, body);
     const agreed = await previewed(list.dataset.preview, body, `${name} for ${what}?`, name);
     return agreed && decide(null, agreed);
   });

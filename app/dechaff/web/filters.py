@@ -1,5 +1,6 @@
 """How templates write numbers, times, jobs and long passages."""
 
+import re
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -26,6 +27,24 @@ JOB_TITLES = {
     "train": "Retraining",
 }
 bp.add_app_template_filter(JOB_TITLES.__getitem__, "job_title")
+
+READING_FIELDS = {
+    **{f"{role}_column": f"{role.capitalize()} column" for role in ("text", "label", "id", "fold")},
+    "verdict_column": "Accept or reject column",
+    "label_level": "Label folders",
+    "label_separator": "Label separator",
+    "no_label": "Means no label",
+    "encoding": "Encoding",
+    "delimiter": "Delimiter",
+}
+bp.add_app_template_filter(READING_FIELDS.__getitem__, "field_name")
+
+
+@bp.app_template_filter()
+def in_page_words(note: str) -> str:
+    """A reader's note names a cure as the command's option. Name the import page's field instead."""
+    names = {"--" + field.replace("_", "-"): f"“{name}”" for field, name in READING_FIELDS.items()}
+    return re.sub("--[a-z-]+", lambda option: names.get(option[0], option[0]), note)
 
 
 @bp.app_template_filter()

@@ -87,3 +87,25 @@ def test_bad_requests_are_refused_in_json_and_change_nothing(api):
     for answer in answers:
         assert 400 <= answer.status_code < 500 and answer.json["error"], answer.request.url[:200]
     assert api.get(API).json["decisions"] == 0
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ({}, "Send 'action', which must be text."),
+        ({"action": "noise", "item": -1}, "'item' must be a whole number from 0 to 9,223,372,036,854,775,807."),
+        ({"action": "noise", "items": [None]}, "'items' must be a list in which each is a whole number from 0 to "),
+        ({"action": "noise", "text": 1}, "'text' must be text."),
+        ({"action": "noise", "confirm": "no"}, "'confirm' must be true or false."),
+        ({"action": "noise", "text": "click", "extent": "page"}, "There is no extent 'page'. Choose one of: passage"),
+    ],
+)
+def test_a_refusal_names_the_field_and_what_it_takes(api, body, message):
+    assert api.post(f"{API}/decisions", json=body).json["error"].startswith(message)
+
+
+def test_ids_may_be_strings_and_null_or_empty_fields_count_as_left_out(api):
+    ids = [str(item["id"]) for item in api.get(f"{API}/items?kind=&limit=").json["items"]]
+    body = {"action": "ignore", "items": ids, "item": None, "extent": "", "confirm": None, "unknown": 1}
+    assert api.post(f"{API}/decisions", json=body).status_code == 201
+    assert api.get(API).json["decisions"] == 2
