@@ -177,7 +177,7 @@ def _share_errors(name: str, splits: int | None = None) -> dict[str, dict[str, f
     splits, rng = splits or SPLITS.get(name, 2), np.random.default_rng(0)
     figures: dict[str, list[Any]] = {"shifted": [], "unshifted": []}
     for model, _, rest in _halves(name, splits):
-        saved = model.saved
+        saved = model.bundle
         truth = np.array([[label in label_names(document.label) for label in saved.classes] for document in rest])
         given = choose(model.decision_function([document.text for document in rest]), saved.multilabel)
         for kind in [*figures] * (BATCHES // splits):

@@ -5,7 +5,7 @@ from scipy.sparse import csr_matrix
 from sklearn import metrics as reference
 
 from dechaff.errors import InputError
-from dechaff.learn.evaluation import curves, margin_bounds
+from dechaff.learn.evaluation import curves, metrics
 from dechaff.learn.evaluation.metrics import Answers, summarise
 from dechaff.learn.evaluation.significance import Predictions, pack, side_by_side, unpack, yang_liu
 
@@ -71,10 +71,10 @@ def test_coverage_is_accuracy_on_the_surest_documents():
 
 
 def test_the_risk_bound_is_vapniks():
-    assert margin_bounds.vc_dimension(10, 3, 1000) == 13
-    assert margin_bounds.vc_dimension(10, 3, 5) == 6
-    assert margin_bounds.risk_bound(0.1, 10_000, 100) == pytest.approx(0.1 + 0.251836, abs=1e-6)
-    assert margin_bounds.risk_bound(0, 100, 10**6) > 1
+    assert metrics.vc_dimension(10, 3, 1000) == 13
+    assert metrics.vc_dimension(10, 3, 5) == 6
+    assert metrics.risk_bound(0.1, 10_000, 100) == pytest.approx(0.1 + 0.251836, abs=1e-6)
+    assert metrics.risk_bound(0, 100, 10**6) > 1
 
 
 @pytest.mark.parametrize("seed", range(3))

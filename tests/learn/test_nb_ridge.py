@@ -6,13 +6,12 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from dechaff.learn.calibration import Calibration, calibration_error
 from dechaff.learn.classifiers import nb_ridge
 from dechaff.learn.classifiers.nb_ridge import RECIPE, DefaultModel
 from dechaff.learn.features import weighting
 from dechaff.learn.features.counts import counts_for
 from dechaff.learn.recipe import Recipe
-from dechaff.learn.scores import NEVER
+from dechaff.learn.scores import NEVER, Calibration, calibration_error
 from dechaff.text.tokens import Tokenized, tokenize
 
 

@@ -12,13 +12,12 @@ import dechaff
 from dechaff.cleaning.actions import Action
 from dechaff.cleaning.rule import Rule, RuleSet
 from dechaff.errors import InputError
-from dechaff.learn.calibration import Calibration
 from dechaff.learn.evaluation.fold_fit import Trial, fit_fold
 from dechaff.learn.evaluation.folds import make_split
 from dechaff.learn.features.counts import counts_for
 from dechaff.learn.pipeline import FittedPipeline
 from dechaff.learn.recipe import Recipe
-from dechaff.learn.scores import Head
+from dechaff.learn.scores import Calibration, Head
 from dechaff.model import io
 from dechaff.model.build import is_linear, scorer_of, vocabulary_of
 from dechaff.model.bundle import Encoding, ModelBundle
@@ -76,7 +75,7 @@ def test_a_loaded_model_scores_as_the_estimator_of_a_fold_does(recipe, classes, 
     parts = np.arange(TRAINED), np.arange(TRAINED, len(texts)), np.arange(0)
     (expected,) = fit_fold(split, features, 0, parts, [Trial(recipe.resolved())])
     scores = Model(io.load(BytesIO(io.dumps(saved)))).decision_function(texts[TRAINED:])
-    if recipe.blended:
+    if recipe.is_nb_ridge:
         assert np.array_equal(scores.astype(np.float32), expected.scores)
     np.testing.assert_allclose(scores, expected.scores, rtol=1e-5, atol=2e-5)
 
@@ -131,7 +130,7 @@ def test_an_answer_does_not_depend_on_the_batch(monkeypatch):
 
 def test_the_deciding_words_stand_where_they_are_marked_and_add_up_to_the_lead(monkeypatch):
     model, text = Model(small()), f"😀 {WORDS[5].upper()} sent by phone {WORDS[6]}\r\n{WORDS[0]} {WORDS[7]} {WORDS[5]}"
-    monkeypatch.setattr("dechaff.model.explain.SLIGHT", 0)
+    monkeypatch.setattr("dechaff.model.model.SLIGHT", 0)
     (made,) = model.explain([text])
     single = next(each for each in made.words if each.word == WORDS[5].upper())
     assert [text[a:b].lower() for a, b in single.spans] == [WORDS[5]] * 2 and single.weight > 0

@@ -15,10 +15,10 @@ from dechaff.util.arrays import Bools, Floats, Ints
 
 
 class FittedPipeline:
-    """`words` and `components` come from `basis`. They have a row for each of `truth`, and then the hidden rows,
-    whose labels are not given: a fold's test documents, or a corpus's unlabelled ones.
+    """`words` and `components` come from `basis`. They have a row for each of `Y`, and then the rows of
+    `X_test`, whose labels are not given: a fold's test documents, or a corpus's unlabelled ones.
 
-    `extra` has more features for all those rows. With `labelled`, only those rows of `truth` teach the classifier.
+    `extra` has more features for all those rows. With `labelled`, only those rows of `Y` teach the classifier.
     """
 
     def __init__(
@@ -27,12 +27,12 @@ class FittedPipeline:
         basis: Basis,
         words: csr_matrix,
         components: Floats,
-        truth: Bools,
+        Y: Bools,
         multilabel: bool,
         extra: Floats | None = None,
         labelled: Ints | None = None,
     ) -> None:
-        self.recipe, self.basis, self.words, known = recipe, basis, words, len(truth)
+        self.recipe, self.basis, self.words, known = recipe, basis, words, len(Y)
         dense = components[:, : recipe.dimensions]
         self.dimensions: int = dense.shape[1]
         self._stretch = self.dimensions**-0.5 if recipe.projection == "random" and self.dimensions else 1.0
@@ -42,27 +42,27 @@ class FittedPipeline:
             np.hstack([dense * self._stretch, *([] if extra is None else [extra])]),
             slice(None if recipe.transductive else known),
         )
-        vectors = self.space.vectors
-        check_width(recipe.model, truth.shape[1], vectors.shape[1])
-        self.hidden: Matrix = vectors[known:]
-        taught = first_rows(vectors, known) if recipe.blended or not self.hidden.shape[0] else vectors[:known]
-        self.taught: Matrix = taught if labelled is None else taught[labelled]
-        self.truth = truth if labelled is None else truth[labelled]
+        X = self.space.vectors
+        check_width(recipe.model, Y.shape[1], X.shape[1])
+        self.X_test: Matrix = X[known:]
+        X_train = first_rows(X, known) if recipe.is_nb_ridge or not self.X_test.shape[0] else X[:known]
+        self.X_train: Matrix = X_train if labelled is None else X_train[labelled]
+        self.Y_train = Y if labelled is None else Y[labelled]
         self.classifier = make_classifier(recipe.model, recipe.options(), multilabel=multilabel)
         with warnings.catch_warnings():
             # Copies with opposite labels can keep a solver circling close to its optimum.
             warnings.simplefilter("ignore", ConvergenceWarning)
             self.classifier.fit_memberships(
-                self.taught, self.truth, multilabel=multilabel, origin=self.space.origin, X_unlabelled=self.hidden
+                self.X_train, self.Y_train, multilabel=multilabel, origin=self.space.origin, X_unlabelled=self.X_test
             )
 
     @classmethod
-    def on_counts(cls, recipe: Recipe, counts: csr_matrix, truth: Bools, multilabel: bool) -> "FittedPipeline":
-        """Fit a resolved recipe with a basis of its own. The hidden rows are unlabelled, so a projection sees them."""
-        seen = counts if recipe.dimensions or recipe.transductive else first_rows(counts, len(truth))
-        basis = Basis(recipe, seen, truth.shape[1])
+    def on_counts(cls, recipe: Recipe, counts: csr_matrix, Y: Bools, multilabel: bool) -> "FittedPipeline":
+        """Fit a resolved recipe with a basis of its own. Rows beyond `Y` are unlabelled, so a projection sees them."""
+        seen = counts if recipe.dimensions or recipe.transductive else first_rows(counts, len(Y))
+        basis = Basis(recipe, seen, Y.shape[1])
         words = basis.words(counts)
-        return cls(recipe, basis, words, basis.components(words), truth, multilabel)
+        return cls(recipe, basis, words, basis.components(words), Y, multilabel)
 
     def on_words(self, weights: Floats) -> Floats:
         """Undo the scaling of a linear model's weights, and hand those of components back to their words."""

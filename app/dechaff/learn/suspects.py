@@ -10,14 +10,13 @@ from scipy.sparse import csr_matrix
 from scipy.special import expit
 
 from dechaff.errors import InputError
-from dechaff.learn.calibration import Calibration
 from dechaff.learn.classifiers.nb_ridge import RECIPE, RIDGE, NBRidgeClassifier
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.evaluation.conditions import copy_units
 from dechaff.learn.evaluation.folds import SEED, check_class_count, deal, truth_of
 from dechaff.learn.features.counts import counts_for, plain_name
 from dechaff.learn.features.weighting import Basis
-from dechaff.learn.scores import NEVER
+from dechaff.learn.scores import NEVER, Calibration
 from dechaff.util.arrays import Bools, Floats, Ints
 from dechaff.util.parallel import run_here
 from dechaff.util.progress import Progress, silent

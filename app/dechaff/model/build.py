@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dechaff.cleaning.rule import RuleSet
-from dechaff.learn.calibration import Calibration
 from dechaff.learn.classifiers.encoder_ensemble import fit_head
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.encoders.catalog import find
@@ -20,11 +19,13 @@ from dechaff.learn.evaluation.report import METRICS, interval_key
 from dechaff.learn.features.counts import Features, counts_for
 from dechaff.learn.pipeline import FittedPipeline
 from dechaff.learn.recipe import Recipe
-from dechaff.learn.scores import choose
+from dechaff.learn.scores import Calibration, choose
 from dechaff.model.bundle import Counting, Encoding, ModelBundle, Scorer, Vocabulary
 from dechaff.model.shares import tally_answers
 from dechaff.util.arrays import Bools, Floats, Ints
 from dechaff.util.progress import Progress, silent
+
+MAX_WEIGHTS = 100_000_000
 
 
 def is_linear(recipe: Recipe) -> bool:
@@ -43,7 +44,7 @@ def scorer_of(fitted: FittedPipeline) -> Scorer:
     if fitted.space.vectors is not fitted.words:
         intercepts = intercepts + (fitted.space.vectors @ given.T - fitted.words @ weights).mean(axis=0)
     multilabel = model.multilabel_
-    link = "at-least-one" if fitted.recipe.blended and multilabel else "plain"
+    link = "at-least-one" if fitted.recipe.is_nb_ridge and multilabel else "plain"
     return Scorer(
         weights,
         intercepts + np.zeros(len(given), np.float32),
@@ -57,18 +58,15 @@ def scorer_of(fitted: FittedPipeline) -> Scorer:
 def vocabulary_of(fitted: FittedPipeline, features: Features) -> Vocabulary:
     recipe = fitted.recipe
     unit_length = bool(recipe.unit_length) or recipe.model == "rocchio"  # A cosine divides by the length itself.
-    how = Counting(str(recipe.weighting), unit_length, bool(recipe.pairs), bool(recipe.negation), recipe.blended)
+    how = Counting(str(recipe.weighting), unit_length, bool(recipe.pairs), bool(recipe.negation), recipe.is_nb_ridge)
     return Vocabulary.of(how, features, fitted.basis.columns, fitted.basis.idf)
 
 
-MAX_WEIGHTS = 100_000_000
-
-
 @dataclass(frozen=True)
-class _Taught:
+class _TrainingSet:
     documents: Ints
     """Their numbers in the corpus."""
-    truth: Bools
+    Y: Bools
 
 
 def make_model(
@@ -85,11 +83,11 @@ def make_model(
         outcome = cross_validate(recipe, split, {"cleaned": condition}, progress)["cleaned"]
     figures = summarise(outcome.answers(split, evaluation.units))
     progress(1, "Fitting on all documents")
-    full, taught = recipe.resolved(), _taught(data.current_labels(), data.remaining, split)
-    features = _counts(data, full, split, condition, taught.documents)
-    fitted = FittedPipeline.on_counts(full, features.matrix, taught.truth, split.multilabel)
+    full, training = recipe.resolved(), _training_set(data.current_labels(), data.remaining, split)
+    features = _counts(data, full, split, condition, training.documents)
+    fitted = FittedPipeline.on_counts(full, features.matrix, training.Y, split.multilabel)
 
-    encoding = _encoding(data, fitted, taught, split.multilabel, progress)
+    encoding = _encoding(data, fitted, training, split.multilabel, progress)
     if encoding:
         notes.append("In a prediction, the deciding words show the word model's part only, and not the encoder's.")
     elif full.encoder:
@@ -100,7 +98,7 @@ def make_model(
     about = {
         "model": recipe.describe(),
         "asked_for": asked.describe(),
-        "documents": len(taught.documents),
+        "documents": len(training.documents),
         "metric": METRICS[split.metric],
         "score": figures[split.metric],
         "interval": figures[interval_key(split.metric)],
@@ -109,7 +107,7 @@ def make_model(
     return ModelBundle(
         about,
         split.classes,
-        rules,
+        _rules_on_text(rules),
         vocabulary_of(fitted, features),
         scorer_of(fitted),
         Calibration.fit(scores, truth, multilabel=split.multilabel),
@@ -118,19 +116,25 @@ def make_model(
     )
 
 
+def _rules_on_text(rules: RuleSet) -> RuleSet:
+    """Leave out what names documents of the corpus, and what cleans nothing: an answer depends on the text alone."""
+    taking = (rule for rule in rules.rules if rule.action.takes and rule.selector)
+    return replace(rules, rules=tuple(replace(rule, others=(), spared=()) for rule in taking))
+
+
 def _obstacle(recipe: Recipe, features: Features, classes: int) -> str | None:
     if not is_linear(recipe):
         return "does not come down to weights on words"
-    if not recipe.blended and classes * int((features.matrix.getnnz(axis=0) >= recipe.min_df).sum()) > MAX_WEIGHTS:
+    if not recipe.is_nb_ridge and classes * int((features.matrix.getnnz(axis=0) >= recipe.min_df).sum()) > MAX_WEIGHTS:
         return f"has more than {MAX_WEIGHTS:,} weights"
     return None
 
 
-def _taught(labels: Sequence[Sequence[str]], remaining: Bools, split: Split) -> _Taught:
+def _training_set(labels: Sequence[Sequence[str]], remaining: Bools, split: Split) -> _TrainingSet:
     labelled = np.array([at for at in np.flatnonzero(remaining).tolist() if labels[at]], np.int64)
     truth = truth_of([labels[at] for at in labelled.tolist()], split.classes).astype(bool).toarray()
     usable = truth.any(axis=1) if split.multilabel else truth.sum(axis=1) == 1
-    return _Taught(labelled[usable], truth[usable])
+    return _TrainingSet(labelled[usable], truth[usable])
 
 
 def _counts(data: Dataset, recipe: Recipe, split: Split, condition: Condition, documents: Ints) -> Features:
@@ -145,11 +149,11 @@ def _counts(data: Dataset, recipe: Recipe, split: Split, condition: Condition, d
 
 
 def _encoding(
-    data: Dataset, fitted: FittedPipeline, taught: _Taught, multilabel: bool, progress: Progress
+    data: Dataset, fitted: FittedPipeline, training: _TrainingSet, multilabel: bool, progress: Progress
 ) -> Encoding | None:
     """An encoder that does not help is left out, so that predicting needs neither it nor the extra."""
     if not (name := fitted.recipe.encoder) or not data.encode:
         return None
-    encodings: Floats = data.encode(True, taught.documents, name, lambda _, message: progress(1, message))
-    head, source = fit_head(fitted.words, encodings, taught.truth, multilabel=multilabel), find(name)
+    encodings: Floats = data.encode(True, training.documents, name, lambda _, message: progress(1, message))
+    head, source = fit_head(fitted.words, encodings, training.Y, multilabel=multilabel), find(name)
     return Encoding(source.name, source.revision, head) if head.mix < 1 else None

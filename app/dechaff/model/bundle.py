@@ -9,10 +9,9 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dechaff.cleaning.rule import RuleSet
-from dechaff.learn.calibration import Calibration
 from dechaff.learn.features.counts import CLOSING, NEGATED, OPENING, Features, mark_negation, word_counts
 from dechaff.learn.features.weighting import weigh
-from dechaff.learn.scores import Head, at_least_one, bayes_odds, by_class
+from dechaff.learn.scores import Calibration, Head, at_least_one, bayes_odds, by_class
 from dechaff.text.tokens import Tokenized
 from dechaff.util.arrays import Bools, Floats, Ints
 

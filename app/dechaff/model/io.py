@@ -13,9 +13,8 @@ from numpy.lib import format as npy
 
 from dechaff.cleaning import rules_file
 from dechaff.errors import InputError
-from dechaff.learn.calibration import Calibration
 from dechaff.learn.recipe import WEIGHTINGS
-from dechaff.learn.scores import Head
+from dechaff.learn.scores import Calibration, Head
 from dechaff.model.bundle import LINKS, MARKS, Counting, Encoding, ModelBundle, Scorer, Vocabulary
 from dechaff.util.files import ZIP_DAMAGE
 
@@ -28,26 +27,26 @@ _LARGE = ("weights.npy", "pairs.npy", "idf.npy")
 """Left unpacked: they shrink little, and slowly."""
 
 
-def dumps(saved: ModelBundle) -> bytes:
+def dumps(bundle: ModelBundle) -> bytes:
     """The same model gives the same bytes. Its rules go in as hashes, since their text is what was cut."""
-    vocabulary, scorer, encoding = saved.vocabulary, saved.scorer, saved.encoding
+    vocabulary, scorer, encoding = bundle.vocabulary, bundle.scorer, bundle.encoding
     header = {
         "format": FORMAT,
         "version": VERSION,
-        "about": saved.about,
-        "classes": saved.classes,
-        "multilabel": saved.multilabel,
+        "about": bundle.about,
+        "classes": bundle.classes,
+        "multilabel": bundle.multilabel,
         "counting": asdict(vocabulary.counting),
         "link": scorer.link,
-        "slope": saved.calibration.slope,
+        "slope": bundle.calibration.slope,
         "encoder": encoding and {"name": encoding.name, "revision": encoding.revision, "mix": encoding.head.mix},
     }
     texts = {
         "model.json": orjson.dumps(header, option=orjson.OPT_INDENT_2),
-        "rules.json": rules_file.dumps(saved.rules.hashed()),
+        "rules.json": rules_file.dumps(bundle.rules.hashed()),
         "words.json": orjson.dumps(vocabulary.words),
     }
-    arrays = {"pairs": vocabulary.pairs, "idf": vocabulary.idf, "answers": saved.answers}
+    arrays = {"pairs": vocabulary.pairs, "idf": vocabulary.idf, "answers": bundle.answers}
     arrays |= {name: value for name, value in vars(scorer).items() if name != "link"}
     if encoding:
         arrays |= {"head_weights": encoding.head.weights, "head_intercepts": encoding.head.intercepts}

@@ -14,17 +14,17 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from dechaff.cleaning.batches import CompiledRules, Vocabulary
+from dechaff.cleaning.coverage import documents_of
 from dechaff.errors import InputError
 from dechaff.formats.document import Document, in_batches
 from dechaff.learn.scores import choose
 from dechaff.model import io
 from dechaff.model.bundle import ModelBundle, is_lettered
-from dechaff.model.explain import Explainer
-from dechaff.model.prediction import REMOVED, UNKNOWN, UNSURE, Answer, Prediction, checked_confidence
-from dechaff.model.preprocess import Read, read_batch
+from dechaff.model.prediction import REMOVED, UNKNOWN, UNSURE, Answer, Evidence, Prediction, checked_confidence
 from dechaff.model.shares import Share, estimate_shares
-from dechaff.text.tokens import Tokenized, checked_texts
-from dechaff.util.arrays import Bools, Floats
+from dechaff.text.spans import Cuts
+from dechaff.text.tokens import Tokenized, TokenSpans, checked_texts
+from dechaff.util.arrays import Bools, Floats, Ints, merge_spans, ranges
 from dechaff.util.prefetch import one_ahead
 
 if TYPE_CHECKING:
@@ -34,10 +34,39 @@ if TYPE_CHECKING:
 _ENCODING = Lock()
 """A process has one network, and its tokeniser serves one thread at a time."""
 
+FOR, AGAINST = 10, 5
+"""How many words explain a document."""
+SLIGHT = 0.1
+"""Of the strongest word's weight. Anything less decided nothing."""
+
+
+@dataclass(frozen=True)
+class _Batch:
+    documents: list[Document]
+    token_spans: TokenSpans
+    noise: Bools
+    """By token of `token_spans`."""
+    cleaned: Tokenized
+    cuts: Cuts
+    removed: Bools
+    """By document: whether a `remove` rule hits it."""
+
+
+def _preprocess(batch: list[Document], rules: CompiledRules, vocabulary: Vocabulary) -> _Batch:
+    """The tokens that the rules were matched on are the ones counted, as in training."""
+    token_spans, which, starts, stops = rules.matches(batch, vocabulary)
+    removes, removed = rules.removes[which], np.zeros(len(batch), bool)
+    removed[documents_of(token_spans.bounds, starts[removes])] = True
+    order = np.flatnonzero(~removes)[np.argsort(starts[~removes])]
+    starts, stops = merge_spans(starts[order], stops[order])
+    noise = np.zeros(len(token_spans.tokens), bool)
+    noise[ranges(starts, stops - starts)] = True
+    return _Batch(batch, token_spans, noise, token_spans.without(noise), Cuts(token_spans, starts, stops), removed)
+
 
 @dataclass(frozen=True)
 class _Scored:
-    read: Read
+    read: _Batch
     renumbered: Tokenized
     vectors: csr_matrix
     scores: Floats
@@ -46,10 +75,10 @@ class _Scored:
 class Model:
     """Labels strings. It never changes, so threads may share it."""
 
-    def __init__(self, saved: ModelBundle) -> None:
-        self.saved, self.about, self.multilabel = saved, saved.about, saved.multilabel
-        self.classes_: NDArray[Any] = np.array(saved.classes, object)
-        self._rules = CompiledRules(saved.rules)
+    def __init__(self, bundle: ModelBundle) -> None:
+        self.bundle, self.about, self.multilabel = bundle, bundle.about, bundle.multilabel
+        self.classes_: NDArray[Any] = np.array(bundle.classes, object)
+        self._rules = CompiledRules(bundle.rules)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -74,7 +103,7 @@ class Model:
 
     def predict_proba(self, texts: Iterable[str]) -> Floats:
         """Return shape (n_texts, n_classes), in the order of `classes_`."""
-        return self.saved.calibration.probabilities(self.decision_function(texts))
+        return self.bundle.calibration.probabilities(self.decision_function(texts))
 
     def shares(self, texts: Iterable[str]) -> list[Share]:
         """Estimate each label's share, with a 95% interval. Texts with no guess are left out."""
@@ -86,30 +115,30 @@ class Model:
     def score(self, documents: Iterable[Document]) -> Iterator[_Scored]:
         """Yield batches. One is counted and scored while the next is read and cleaned."""
         vocabulary = Vocabulary()
-        return one_ahead(self._score, (read_batch(batch, self._rules, vocabulary) for batch in in_batches(documents)))
+        return one_ahead(self._score, (_preprocess(batch, self._rules, vocabulary) for batch in in_batches(documents)))
 
-    def _score(self, read: Read) -> _Scored:
-        saved = self.saved
-        renumbered = saved.vocabulary.renumber(read.cleaned)
-        vectors = saved.vocabulary.vectors(renumbered)
-        scores = saved.scorer.scores(vectors, self.multilabel)
-        if saved.encoding:
+    def _score(self, read: _Batch) -> _Scored:
+        bundle = self.bundle
+        renumbered = bundle.vocabulary.renumber(read.cleaned)
+        vectors = bundle.vocabulary.vectors(renumbered)
+        scores = bundle.scorer.scores(vectors, self.multilabel)
+        if bundle.encoding:
             from dechaff.learn.encoders.encoder import encode
 
             texts = [read.cuts.apply(at, each.text) for at, each in enumerate(read.documents)]
             with _ENCODING:
                 encodings = encode(self._encoder, texts)
-            if encodings.shape[1] != saved.encoding.head.weights.shape[1]:
-                raise InputError(f"{saved.encoding.name} does not give the vectors that this model was trained on.")
-            scores = saved.encoding.head.scores(scores, encodings, self.multilabel)
+            if encodings.shape[1] != bundle.encoding.head.weights.shape[1]:
+                raise InputError(f"{bundle.encoding.name} does not give the vectors that this model was trained on.")
+            scores = bundle.encoding.head.scores(scores, encodings, self.multilabel)
         return _Scored(read, renumbered, vectors, scores)
 
     @cached_property
     def _encoder(self) -> "Source":
         from dechaff.learn.encoders.catalog import find
 
-        assert self.saved.encoding
-        return find(self.saved.encoding.name, self.saved.encoding.revision)
+        assert self.bundle.encoding
+        return find(self.bundle.encoding.name, self.bundle.encoding.revision)
 
 
 class Labelling:
@@ -128,36 +157,36 @@ class Labelling:
     def shares(self) -> list[Share]:
         """Unsure documents count: leaving out the hard ones would bias the shares."""
         guessed = self.documents - self.abstained[REMOVED] - self.abstained[UNKNOWN]
-        return estimate_shares(self.model.saved.classes, self.model.saved.answers, self._given, guessed)
+        return estimate_shares(self.model.bundle.classes, self.model.bundle.answers, self._given, guessed)
 
     def _predictions(self, scored: _Scored) -> Iterator[Prediction]:
-        saved, removed = self.model.saved, scored.read.removed
-        chances, given = saved.calibration.probabilities(scored.scores), choose(scored.scores, saved.multilabel)
-        if saved.multilabel:
+        bundle, removed = self.model.bundle, scored.read.removed
+        chances, given = bundle.calibration.probabilities(scored.scores), choose(scored.scores, bundle.multilabel)
+        if bundle.multilabel:
             confidence = np.where(given, chances, 1 - chances).prod(axis=1)
             guesses = [self.model.classes_[row].tolist() for row in given]
         else:
             confidence, guesses = chances[given], self.model.classes_[given.argmax(axis=1)].tolist()
-        guessed = ~removed & _understood(saved, scored)
+        guessed = ~removed & _understood(bundle, scored)
         confidence = np.where(guessed, confidence, 0).round(6)
         reasons = np.select([removed, ~guessed, confidence < self.min_confidence], [REMOVED, UNKNOWN, UNSURE], "")
         self.documents += len(given)
         self.abstained.update(filter(None, reasons.tolist()))
         self._given += given[guessed].sum(axis=0)
-        witness = Explainer(saved, scored.read, scored.renumbered, scored.vectors) if self.explain else None
+        explainer = Explainer(bundle, scored.read, scored.renumbered, scored.vectors) if self.explain else None
         rows = zip(scored.read.documents, guesses, confidence.tolist(), reasons.tolist(), guessed.tolist(), strict=True)
         for at, (document, guess, chance, reason, known) in enumerate(rows):
             made = Prediction(document.id, None if reason else guess, chance, reason or None, guess if known else None)
-            if witness:
-                made.words = witness.evidence(at, document.text, scored.scores[at]) if known else []
+            if explainer:
+                made.words = explainer.evidence(at, document.text, scored.scores[at]) if known else []
                 made.cuts = list(scored.read.cuts.spans(at))
                 made.probabilities = (
-                    dict(zip(saved.classes, chances[at].round(6).tolist(), strict=True)) if known else {}
+                    dict(zip(bundle.classes, chances[at].round(6).tolist(), strict=True)) if known else {}
                 )
             yield made
 
 
-def _understood(saved: ModelBundle, scored: _Scored) -> Bools:
+def _understood(bundle: ModelBundle, scored: _Scored) -> Bools:
     """Mark the documents that the model has something to go on. Knowing only a text's punctuation is not enough.
 
     Nor is an encoder: it gives a vector for any text, in any language, and the head would be sure of its answer.
@@ -165,12 +194,55 @@ def _understood(saved: ModelBundle, scored: _Scored) -> Bools:
     text, numbers = scored.read.cleaned, scored.renumbered.tokens
     understood = np.diff(text.bounds) > 0
     filled = np.flatnonzero(understood)
-    for at in filled[~np.logical_or.reduceat(saved.vocabulary.lettered[numbers], text.bounds[filled])].tolist():
+    for at in filled[~np.logical_or.reduceat(bundle.vocabulary.lettered[numbers], text.bounds[filled])].tolist():
         part = slice(*text.bounds[at : at + 2])
         wordless = not any(is_lettered(text.words[word]) for word in text.tokens[part].tolist())
-        understood[at] = wordless and (numbers[part] < len(saved.vocabulary.words)).any()
+        understood[at] = wordless and (numbers[part] < len(bundle.vocabulary.words)).any()
     return understood
 
 
 def _documents(texts: Iterable[str]) -> Iterator[Document]:
     return (Document(str(number), text) for number, text in enumerate(checked_texts(texts)))
+
+
+class Explainer:
+    """Explains the documents of one batch."""
+
+    def __init__(self, bundle: ModelBundle, read: _Batch, renumbered: Tokenized, vectors: csr_matrix) -> None:
+        self._bundle, self._text, self._vectors = bundle, renumbered, vectors
+        self._starts, self._ends = read.token_spans.starts[~read.noise], read.token_spans.ends[~read.noise]
+
+    def evidence(self, at: int, text: str, scores: Floats) -> list[Evidence]:
+        bundle, cells = self._bundle, slice(*self._vectors.indptr[at : at + 2])
+        features = self._vectors.indices[cells]
+        if not len(features):
+            return []
+        adds = bundle.scorer.leanings(features) * self._vectors.data[cells, None]
+        adds *= bundle.encoding.head.mix if bundle.encoding else 1
+        ranked = np.argsort(-scores, kind="stable")
+        labels = ranked[: max(1, (scores > 0).sum()) if bundle.multilabel else 1]
+        leads = adds[:, labels] - (0 if bundle.multilabel else adds[:, ranked[1:2]])
+        first, second = bundle.vocabulary.words_of(features)
+        _, examples, group = np.unique(first << 32 | second + 1, return_index=True, return_inverse=True)
+        found = []
+        for label, lead in zip(labels.tolist(), leads.T, strict=True):
+            weights = np.bincount(group, lead)
+            order, least = np.argsort(-weights, kind="stable"), SLIGHT * np.abs(weights).max()
+            pro, contra = order[: max(3, FOR // len(labels))], order[-max(1, AGAINST // len(labels)) :]
+            for each in [*pro[weights[pro] > least], *contra[weights[contra] < -least]]:
+                word, spans = self._locate(at, text, first[examples[each]], second[examples[each]])
+                found.append(Evidence(word, bundle.classes[label], round(float(weights[each]), 6), spans))
+        return sorted(found, key=lambda evidence: -evidence.weight)
+
+    def _locate(self, at: int, text: str, first: int, second: int) -> tuple[str, list[tuple[int, int]]]:
+        """A pair's span may hold a cut, which made its words neighbours."""
+        origin, stop = self._text.bounds[at : at + 2]
+        tokens, paired = self._text.tokens[origin:stop], int(second >= 0)
+        places: Ints = origin + np.flatnonzero(
+            (tokens[:-1] == first) & (tokens[1:] == second) if paired else tokens == first
+        )
+        starts, ends, one = self._starts, self._ends, places[0]
+        word = text[starts[one] : ends[one]]
+        if paired:
+            word += " " * bool(ends[one] < starts[one + 1]) + text[starts[one + 1] : ends[one + 1]]
+        return word, list(zip(starts[places].tolist(), ends[places + paired].tolist(), strict=True))

@@ -1,6 +1,6 @@
 """The names of the studies, for commands and pages that must start quickly.
 
-A study is the module of its name, with `run(material: Material, progress: Progress) -> StudyReport`. Where it cannot
+A study is the module of its name, with `run(inputs: StudyInputs, progress: Progress) -> StudyReport`. Where it cannot
 apply, it raises an `InputError` that says why.
 """
 

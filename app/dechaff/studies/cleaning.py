@@ -16,41 +16,41 @@ RECIPE = Recipe("thesis")
 STEPS = 8
 
 
-def run(material: StudyInputs, progress: Progress) -> StudyReport:
-    bench, total = StudyRunner(material.data), len(material.data.decisions)
-    counts = _counts(material.data, STEPS // 2 if bench.work > MUCH_WORK else STEPS)
+def run(inputs: StudyInputs, progress: Progress) -> StudyReport:
+    runner, total = StudyRunner(inputs.data), len(inputs.data.decisions)
+    counts = _counts(inputs.data, STEPS // 2 if runner.work > MUCH_WORK else STEPS)
     outcomes, removed = {}, {}
     for step, count in enumerate(counts):
-        data = material.after(count) if count < total and material.after else material.data
-        here = bench if data is material.data else StudyRunner(data)
+        data = inputs.after(count) if count < total and inputs.after else inputs.data
+        here = runner if data is inputs.data else StudyRunner(data)
         share = stage(progress, step / len(counts), (step + 1) / len(counts))
         outcomes[count], removed[count] = here.experiment.run([RECIPE], share)[0], _removed(data)
     # Removing hard documents would look like a gain, so every step is judged on the same ones.
     tested = np.logical_and.reduce([outcome.tested for outcome in outcomes.values()])
     results = {
-        count: measured(outcome, bench.experiment.answers(replace(outcome, tested=tested)), bench.metric)
+        count: measured(outcome, runner.experiment.answers(replace(outcome, tested=tested)), runner.metric)
         for count, outcome in outcomes.items()
     }
     first, last = results[counts[0]], results[total]
     changes = against(first, results)
     if len(counts) == 1:
-        finding = f"No decision has changed the text yet, so there is one point: {bench.measure} is {last.score:.1%}."
+        finding = f"No decision has changed the text yet, so there is one point: {runner.measure} is {last.score:.1%}."
     else:
         finding = (
-            f"Before cleaning, {bench.measure} is {first.score:.1%}. After {counted(total, 'decision')}, with "
+            f"Before cleaning, {runner.measure} is {first.score:.1%}. After {counted(total, 'decision')}, with "
             f"{removed[total][0]:.1%} of the tokens gone, it is {last.score:.1%}, {changes[total]}."
         )
         if changes[total].worse:
             finding += " The lower figure is the truer one if what was cut is not real text."
     parts = [
         blocks.lines(
-            f"{bench.axis} as the decisions add up",
-            {bench.measure: [(count, *result.span) for count, result in results.items()]},
+            f"{runner.axis} as the decisions add up",
+            {runner.measure: [(count, *result.span) for count, result in results.items()]},
             "Decisions",
-            bench.axis,
+            runner.axis,
             INTERVALS,
         ),
-        bench.table("Against no cleaning", results, changes, "no cleaning", {"features": "Words"}, "decisions: {:,}"),
+        runner.table("Against no cleaning", results, changes, "no cleaning", {"features": "Words"}, "decisions: {:,}"),
         blocks.table(
             "What was gone by then",
             {"Decisions": "number", "Tokens": "percent", "Documents": "number"},
@@ -62,7 +62,7 @@ def run(material: StudyInputs, progress: Progress) -> StudyReport:
         f"order in which they were made. Every step is tested on the same {counted(int(tested.sum()), 'document')}, "
         "which no step removes."
     )
-    return bench.report(finding, parts, method, decisions=total, tokens_removed=removed[total][0])
+    return runner.report(finding, parts, method, decisions=total, tokens_removed=removed[total][0])
 
 
 def _counts(data: Dataset, steps: int) -> list[int]:

@@ -15,37 +15,37 @@ from dechaff.util.progress import Progress, stage
 DEFAULT, SEARCH, HARD = "default C", "nested search", "hard margin"
 
 
-def run(material: StudyInputs, progress: Progress) -> StudyReport:
-    bench = StudyRunner(material.data)
+def run(inputs: StudyInputs, progress: Progress) -> StudyReport:
+    runner = StudyRunner(inputs.data)
     ways = {DEFAULT: WORDS, SEARCH: replace(WORDS, cost="search"), HARD: replace(WORDS, cost="hard")}
-    results = bench.run(ways, stage(progress, 0, 0.6))
+    results = runner.run(ways, stage(progress, 0, 0.6))
     usual, searched = results[DEFAULT], results[SEARCH]
     if (default := usual.mean("cost")) is None:
         raise InputError("No training part holds two classes and a word that two documents share, so no C can matter.")
-    costs = (default * SEARCHED[:: 2 if bench.work > MUCH_WORK else 1]).tolist()
-    fixed = bench.run({cost: replace(WORDS, cost=cost) for cost in costs}, stage(progress, 0.6, 1))
+    costs = (default * SEARCHED[:: 2 if runner.work > MUCH_WORK else 1]).tolist()
+    fixed = runner.run({cost: replace(WORDS, cost=cost) for cost in costs}, stage(progress, 0.6, 1))
     folds = [fold for fold in searched.outcome.details if "inner" in fold]
     inner = np.mean([[(tried["cost"], tried["score"]) for tried in fold["inner"]] for fold in folds], axis=0)
     changes = against(usual, results)
     by_name = {f"C = {shown(cost)}": result for cost, result in fixed.items()}
     parts = [
-        bench.dots("Three ways to set C", results),
-        bench.table("Against the default", results, changes, "the default C", {"support_vectors": "Support vectors"}),
+        runner.dots("Three ways to set C", results),
+        runner.table("Against the default", results, changes, "the default C", {"support_vectors": "Support vectors"}),
         blocks.lines(
-            f"{bench.axis} by C",
+            f"{runner.axis} by C",
             {
                 "on the test folds": [(cost, *result.span) for cost, result in fixed.items()],
                 "as the search saw it": inner,
             },
             "C",
-            bench.axis,
+            runner.axis,
             f"{INTERVALS} The search sees only folds inside each training part, so its models learn from less.",
             log_x=True,
             levels={DEFAULT: usual.score},
         ),
         blocks.table(
             "What C does to the SVM",
-            {"C": "number", bench.axis: "percent", "Training error": "percent"}
+            {"C": "number", runner.axis: "percent", "Training error": "percent"}
             | {"Support vectors": "number", "Margin": "number"},
             [
                 (c, r.score, r.mean("training_error"), r.count("support_vectors"), r.mean("margin"))
@@ -56,12 +56,12 @@ def run(material: StudyInputs, progress: Progress) -> StudyReport:
         blocks.table(
             "What the search chose",
             {"Fold": "text", "Default C": "number", "Chosen C": "number"},
-            [(bench.split.fold_names[fold["fold"]], fold["default_cost"], fold["cost"]) for fold in folds],
+            [(runner.split.fold_names[fold["fold"]], fold["default_cost"], fold["cost"]) for fold in folds],
         ),
     ]
-    bench.named |= by_name
+    runner.named |= by_name
     finding = (
-        f"With the default C of {shown(default)}, {bench.measure} is {usual.score:.1%}. A nested search gives "
+        f"With the default C of {shown(default)}, {runner.measure} is {usual.score:.1%}. A nested search gives "
         f"{searched.score:.1%}, {changes[SEARCH]}; a hard margin gives {results[HARD].score:.1%}, {changes[HARD]}."
     )
     method = (
@@ -69,4 +69,4 @@ def run(material: StudyInputs, progress: Progress) -> StudyReport:
         "1 / (mean length of the training vectors)². The search cross-validates multiples of it inside each training "
         "part, whose vocabulary it keeps, and never sees a test document."
     )
-    return bench.report(finding, parts, method, default_cost=default)
+    return runner.report(finding, parts, method, default_cost=default)

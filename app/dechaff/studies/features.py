@@ -23,13 +23,13 @@ SETTINGS: dict[str, dict[str, Any]] = {
 }
 
 
-def run(material: StudyInputs, progress: Progress) -> StudyReport:
-    bench = StudyRunner(material.data)
-    results = bench.run({name: replace(WORDS, **changed) for name, changed in SETTINGS.items()}, progress)
+def run(inputs: StudyInputs, progress: Progress) -> StudyReport:
+    runner = StudyRunner(inputs.data)
+    results = runner.run({name: replace(WORDS, **changed) for name, changed in SETTINGS.items()}, progress)
     binary, best = results["binary"], best_of(results)
     changes = against(binary, results)
     finding = (
-        f"Noting only whether a word occurs gives {binary.score:.1%} {bench.measure}; "
+        f"Noting only whether a word occurs gives {binary.score:.1%} {runner.measure}; "
         f"counting it gives {results['counts'].score:.1%}, {changes['counts']}. "
     )
     if best == "binary":
@@ -37,11 +37,11 @@ def run(material: StudyInputs, progress: Progress) -> StudyReport:
     else:
         finding += f"The highest score is {results[best].score:.1%} ({best}), {changes[best]}."
     parts = [
-        bench.dots(f"{bench.axis} by kind of feature", results),
-        bench.table("Against binary features", results, changes, "binary", {"features": "Features"}),
+        runner.dots(f"{runner.axis} by kind of feature", results),
+        runner.table("Against binary features", results, changes, "binary", {"features": "Features"}),
     ]
     method = (
         "A linear SVM with the default C, which shrinks as vectors grow longer. A word or pair is a feature if two "
         "training documents hold it. Frequencies, means and deviations come from the training part alone."
     )
-    return bench.report(finding, parts, method)
+    return runner.report(finding, parts, method)

@@ -44,20 +44,20 @@ class _Scarce(Condition):
 
 
 def drawn_at_random(
-    bench: StudyRunner, wanted: Mapping[Key, tuple[Recipe, float]], progress: Progress
+    runner: StudyRunner, wanted: Mapping[Key, tuple[Recipe, float]], progress: Progress
 ) -> dict[Key, Result]:
     """Run each recipe with its share of every training part. The rest of that part is not seen at all."""
-    experiment = bench.experiment
+    experiment = runner.experiment
     trials = [(recipe, _Scarce(**vars(experiment.condition(recipe)), share=share)) for recipe, share in wanted.values()]
-    outcomes = zip(wanted, run_trials(bench.split, trials, progress), strict=True)
-    return {key: measured(outcome, experiment.answers(outcome), bench.metric) for key, outcome in outcomes}
+    outcomes = zip(wanted, run_trials(runner.split, trials, progress), strict=True)
+    return {key: measured(outcome, experiment.answers(outcome), runner.metric) for key, outcome in outcomes}
 
 
 SHOWN = 15
 LETTERS = 240
 
 
-def shared_mistakes(material: StudyInputs, split: Split, results: Sequence[Result]) -> tuple[list[Block], float]:
+def shared_mistakes(inputs: StudyInputs, split: Split, results: Sequence[Result]) -> tuple[list[Block], float]:
     """Return a section that lists them, the surest mistakes first, and their share of the tested documents."""
     tested = np.flatnonzero(results[0].outcome.tested)
     wrong = np.array([result.answers.fraction("accuracy")[:, 0] == 0 for result in results])
@@ -77,11 +77,11 @@ def shared_mistakes(material: StudyInputs, split: Split, results: Sequence[Resul
     documents = split.documents[rows].tolist()
     listed = [
         (
-            material.ids[document],
+            inputs.ids[document],
             *(", ".join(split.classes[n] for n in labels[row].indices) for labels in (split.truth, best.predicted)),
             " ".join(text[:LETTERS].split()) + "…" * (len(text) > LETTERS),
         )
-        for row, document, text in zip(rows, documents, material.texts(documents), strict=True)
+        for row, document, text in zip(rows, documents, inputs.texts(documents), strict=True)
     ]
     columns = dict.fromkeys(("Document", "Label", "Taken for", "Opening"), "text")
     return [*parts, blocks.table("The surest mistakes", columns, listed, "As the best model ranks them.")], share
@@ -93,31 +93,31 @@ TOP_WORDS = 20
 CLASSES_SHOWN = 10
 
 
-def run(material: StudyInputs, progress: Progress) -> StudyReport:
-    bench = StudyRunner(material.data)
-    shares = [share for share in SHARES if share * bench.training >= 2 or share == 1]
-    components = dimensions(bench, DIMENSIONS[:3] if bench.work > MUCH_WORK else DIMENSIONS)[-1]
+def run(inputs: StudyInputs, progress: Progress) -> StudyReport:
+    runner = StudyRunner(inputs.data)
+    shares = [share for share in SHARES if share * runner.training >= 2 or share == 1]
+    components = dimensions(runner, DIMENSIONS[:3] if runner.work > MUCH_WORK else DIMENSIONS)[-1]
     transductive = replace(WORDS, model="tsvm")
     recipes = {
         INDUCTIVE: WORDS,
         TRANSDUCTIVE: transductive,
         PROJECTED: replace(transductive, projection="pca", dimensions=components),
     }
-    if bench.work > MUCH_WORK:
+    if runner.work > MUCH_WORK:
         shares = [share for share in shares if share in (0.05, 0.25, 1.0)]
     trials = {(name, share): Trial(recipes[name], share) for name in recipes for share in shares}
-    by_class = bench.run(trials, stage(progress, 0, 0.85))
+    by_class = runner.run(trials, stage(progress, 0, 0.85))
     wanted = {(name, share): (recipes[name], share) for name in (INDUCTIVE, TRANSDUCTIVE) for share in shares}
-    drawn = drawn_at_random(bench, {key: wanted[key] for key in wanted if key[1] < 1}, stage(progress, 0.85, 1))
+    drawn = drawn_at_random(runner, {key: wanted[key] for key in wanted if key[1] < 1}, stage(progress, 0.85, 1))
     at_random = {key: drawn.get(key, by_class[key]) for key in wanted}
     least, every = shares[0], by_class[INDUCTIVE, 1.0]
-    uneven, uneven_parts = _draw(bench, at_random, "at random", "{}, {:.0%}")
-    even, even_parts = _draw(bench, by_class, "by class", "{}, {:.0%} by class")
+    uneven, uneven_parts = _draw(runner, at_random, "at random", "{}, {:.0%}")
+    even, even_parts = _draw(runner, by_class, "by class", "{}, {:.0%} by class")
     few = counted(at_random[INDUCTIVE, least].count("training_documents"), "document")
-    finding = f"With {least:.0%} of the labels ({few}), the transductive SVM takes {bench.measure} {uneven[least]}."
+    finding = f"With {least:.0%} of the labels ({few}), the transductive SVM takes {runner.measure} {uneven[least]}."
     if least < 1:
         finding += f" If they are drawn by class, it goes {even[least]}. With all labels, it goes {uneven[1.0]}."
-    mistakes, always_wrong = shared_mistakes(material, bench.split, list(by_class.values()))
+    mistakes, always_wrong = shared_mistakes(inputs, runner.split, list(by_class.values()))
     parts = [
         *uneven_parts,
         blocks.heading("With the classes in proportion"),
@@ -127,8 +127,8 @@ def run(material: StudyInputs, progress: Progress) -> StudyReport:
         ),
         *even_parts,
         blocks.heading("What was learnt"),
-        _top_words(bench, "Top words of the inductive SVM", every),
-        _top_words(bench, f"Top words, projected back from {components:,} components", by_class[PROJECTED, 1.0]),
+        _top_words(runner, "Top words of the inductive SVM", every),
+        _top_words(runner, f"Top words, projected back from {components:,} components", by_class[PROJECTED, 1.0]),
         *mistakes,
     ]
     method = (
@@ -140,13 +140,13 @@ def run(material: StudyInputs, progress: Progress) -> StudyReport:
         "The transductive SVM sees the test documents' text, but not their labels, and so do its vocabulary and its "
         "PCA. Its figures hold for labelling a given set of documents, not for documents that come later."
     ]
-    return bench.report(
+    return runner.report(
         finding, parts, method, seeing, always_wrong=always_wrong, dimensions=components, models=len(by_class)
     )
 
 
 def _draw(
-    bench: StudyRunner, results: dict[tuple[str, float], Result], how: str, label: str
+    runner: StudyRunner, results: dict[tuple[str, float], Result], how: str, label: str
 ) -> tuple[dict[float, str], list[Block]]:
     """Return, by share, what transduction does in words; and a plot and a table."""
     changes = compare({key: (results[INDUCTIVE, key[1]], results[key]) for key in results if key[0] != INDUCTIVE})
@@ -155,17 +155,17 @@ def _draw(
         for (name, share), change in changes.items()
         if name == TRANSDUCTIVE
     }
-    title, base = f"{bench.axis} by share of the labels, drawn {how}", "the inductive SVM with the same labels"
+    title, base = f"{runner.axis} by share of the labels, drawn {how}", "the inductive SVM with the same labels"
     return said, [
-        blocks.lines(title, curves(results), "Share of the training labels", bench.axis, INTERVALS, x_kind="percent"),
-        bench.table(
+        blocks.lines(title, curves(results), "Share of the training labels", runner.axis, INTERVALS, x_kind="percent"),
+        runner.table(
             f"Against the inductive SVM, {how}", results, changes, base, {"training_documents": "Labels"}, label
         ),
     ]
 
 
-def _top_words(bench: StudyRunner, title: str, result: Result) -> Block:
-    largest = sorted((-bench.split.truth.getnnz(axis=0)).argsort(kind="stable")[:CLASSES_SHOWN])
-    groups = {bench.split.classes[label]: result.outcome.top_words[label][:TOP_WORDS] for label in largest}
-    which = "" if len(largest) == len(bench.split.classes) else f", for the {len(largest)} largest classes"
+def _top_words(runner: StudyRunner, title: str, result: Result) -> Block:
+    largest = sorted((-runner.split.truth.getnnz(axis=0)).argsort(kind="stable")[:CLASSES_SHOWN])
+    groups = {runner.split.classes[label]: result.outcome.top_words[label][:TOP_WORDS] for label in largest}
+    which = "" if len(largest) == len(runner.split.classes) else f", for the {len(largest)} largest classes"
     return blocks.words(title, groups, f"By mean weight over the folds, with all labels{which}.")

@@ -30,8 +30,8 @@ _COLOURS = 6
 _DIPPED_WORDS = 300
 
 
-def run(material: StudyInputs, progress: Progress) -> StudyReport:
-    data = material.data
+def run(inputs: StudyInputs, progress: Progress) -> StudyReport:
+    data = inputs.data
     everyone = np.flatnonzero(data.remaining & (np.diff(data.cleaned.bounds) > 0))
     documents = sample(everyone, MAX_DOCUMENTS)
     min_df = 5 if len(documents) >= 1000 else 2 if len(documents) >= 50 else 1
@@ -47,7 +47,7 @@ def run(material: StudyInputs, progress: Progress) -> StudyReport:
     points = {way: lsa.transform(binary)[:, :_SEARCHED] for way, lsa in spaces.items()}
     labels, ids = (
         [", ".join(data.labels[at]) for at in documents.tolist()],
-        [material.ids[at] for at in documents.tolist()],
+        [inputs.ids[at] for at in documents.tolist()],
     )
     values = centred.singular_values_.astype(float)
     shares = (np.cumsum(values**2) / centred.total_).clip(max=1)

@@ -19,32 +19,32 @@ COLUMNS = ("micro_recall", "micro_precision", "micro_f1", "macro_f1")
 CLASSES_SHOWN = 10
 
 
-def run(material: StudyInputs, progress: Progress) -> StudyReport:
-    bench = StudyRunner(material.data)
-    left_out = [name for name, spec in MODELS.items() if 0 < (spec.max_documents or 0) < bench.largest_training]
-    left_out += ["tsvm"] * (bench.work > MUCH_WORK)
-    results = bench.run({name: Recipe(name) for name in WORD_MODELS if name not in left_out}, stage(progress, 0, 0.95))
+def run(inputs: StudyInputs, progress: Progress) -> StudyReport:
+    runner = StudyRunner(inputs.data)
+    left_out = [name for name, spec in MODELS.items() if 0 < (spec.max_documents or 0) < runner.largest_training]
+    left_out += ["tsvm"] * (runner.work > MUCH_WORK)
+    results = runner.run({name: Recipe(name) for name in WORD_MODELS if name not in left_out}, stage(progress, 0, 0.95))
     progress(0.95, "Comparing the models")
     results = dict(sorted(results.items(), key=lambda pair: -pair[1].score))
     best, *_, worst = results
     changes = against(results[best], results)
     level = [name for name, change in changes.items() if not change.real]
     leader = best + " (transductive)" * results[best].outcome.transductive
-    finding = f"The best model is {leader}, with {results[best].score:.1%} {bench.measure}"
+    finding = f"The best model is {leader}, with {results[best].score:.1%} {runner.measure}"
     if len(level) == len(changes):
         finding += ", but every other is within noise of it."
     else:
         rivals = f"{with_and(level)} {'are' if level[1:] else 'is'} within noise of it" if level else "its lead is real"
         finding += f"; {rivals}. The last is {worst}, with {results[worst].score:.1%}."
 
-    error, kind = ("pair_error", "number") if bench.split.multilabel else ("error", "percent")
+    error, kind = ("pair_error", "number") if runner.split.multilabel else ("error", "percent")
     theirs = [name for name in YANG_LIU if name in results]
     pairs = [*combinations(theirs, 2), *((best, name) for name in changes if not {best, name} <= set(theirs))]
     tests = {pair: yang_liu(*(results[name].answers for name in pair)) for pair in pairs}
-    ranking, break_even = _ranking(bench, results)
+    ranking, break_even = _ranking(runner, results)
     parts = [
-        bench.dots(f"{bench.axis} by model", results),
-        bench.table("Against the best", results, changes, best),
+        runner.dots(f"{runner.axis} by model", results),
+        runner.table("Against the best", results, changes, best),
         blocks.table(
             "Precision, recall and F1",
             {"Model": "text"} | {FIGURES[key]: "percent" for key in COLUMNS} | {FIGURES[error]: kind},
@@ -64,7 +64,7 @@ def run(material: StudyInputs, progress: Progress) -> StudyReport:
     if left_out:
         method += f" Left out, as too slow for a corpus of this size: {with_and(left_out)}."
     seeing = ["The model tsvm sees the test documents' text, but not their labels. No other model does."]
-    return bench.report(
+    return runner.report(
         finding,
         parts,
         method,
@@ -75,9 +75,9 @@ def run(material: StudyInputs, progress: Progress) -> StudyReport:
     )
 
 
-def _ranking(bench: StudyRunner, results: dict[str, Result]) -> tuple[list[Block], dict[str, Any]]:
+def _ranking(runner: StudyRunner, results: dict[str, Result]) -> tuple[list[Block], dict[str, Any]]:
     """Return a section on how well the scores rank documents, and each model's break-even points."""
-    classes, truth = bench.split.classes, next(iter(results.values())).answers.truth
+    classes, truth = runner.split.classes, next(iter(results.values())).answers.truth
     largest = (-truth.getnnz(axis=0)).argsort(kind="stable")[:CLASSES_SHOWN].tolist()
     drawn = {name: curves.class_curves(truth, r.outcome.scores[r.outcome.tested]) for name, r in results.items()}
     points = {

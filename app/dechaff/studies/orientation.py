@@ -41,7 +41,7 @@ DEFAULTS = {
 @dataclass(frozen=True)
 class Seeds:
     anchors: Anchors
-    holders: dict[str, dict[str, int]]
+    document_frequency: dict[str, dict[str, int]]
     """By side and seed: how many remaining documents have it."""
     missing: list[str]
     """The sides of which no seed is in two documents."""
@@ -49,35 +49,37 @@ class Seeds:
     """The names of the rows of `anchors.categories`."""
 
 
-def prepare(material: StudyInputs, bench: StudyRunner, dimensions: int) -> Seeds:
+def prepare(inputs: StudyInputs, runner: StudyRunner, dimensions: int) -> Seeds:
     """Refuse words of the user's own that the corpus lacks. The default ones may be missing."""
     recipe = replace(WORDS, projection="pca", dimensions=dimensions).resolved()
-    condition = bench.experiment.condition(recipe)
-    names, documents = condition.features.names, np.concatenate([bench.split.documents, condition.pool])
-    remaining = material.data.remaining[documents]
-    finder = Finder(material.data.cleaned, documents, names)
-    given = {"positive": material.positive, "negative": material.negative}
-    holders, found = {}, {}
+    condition = runner.experiment.condition(recipe)
+    names, documents = condition.features.names, np.concatenate([runner.split.documents, condition.pool])
+    remaining = inputs.data.remaining[documents]
+    finder = Finder(inputs.data.cleaned, documents, names)
+    given = {"positive": inputs.positive, "negative": inputs.negative}
+    document_frequency, found = {}, {}
     for side, own in given.items():
         seeds = list(own or DEFAULTS[side])
-        phrases = dict(zip(seeds, words_of_each(seeds, material.tokenizer), strict=True))
-        holders[side] = {s: int(remaining[np.unique(finder.rows(finder.find(phrases[s])))].sum()) for s in phrases}
-        found[side] = [phrases[seed] for seed in phrases if holders[side][seed] > 1]
+        phrases = dict(zip(seeds, words_of_each(seeds, inputs.tokenizer), strict=True))
+        document_frequency[side] = {
+            s: int(remaining[np.unique(finder.rows(finder.find(phrases[s])))].sum()) for s in phrases
+        }
+        found[side] = [phrases[seed] for seed in phrases if document_frequency[side][seed] > 1]
         if own and not found[side]:
             raise InputError(f"None of the {side} seed words is in two documents. Choose words that this corpus uses.")
     if found["positive"] and set(found["positive"]) == set(found["negative"]):
         raise InputError("The positive and the negative seed words that this corpus uses are the same. Give opposites.")
-    lexicon = {} if material.lexicon is None else read_lexicon(material.lexicon, material.lexicon_name or "The lexicon")
+    lexicon = {} if inputs.lexicon is None else read_lexicon(inputs.lexicon, inputs.lexicon_name or "The lexicon")
     entries = list({entry: None for words in lexicon.values() for entry in words})
-    phrase_of = dict(zip(entries, words_of_each(entries, material.tokenizer), strict=True))
+    phrase_of = dict(zip(entries, words_of_each(entries, inputs.tokenizer), strict=True))
     categories = pseudo_documents([[phrase_of[entry] for entry in words] for words in lexicon.values()], names)
     used = categories @ (condition.features.matrix[remaining].getnnz(axis=0) > 1) > 0
     if lexicon and not used.any():
-        raise InputError(f"No word of {material.lexicon_name} is in two documents. Is it in the corpus's language?")
+        raise InputError(f"No word of {inputs.lexicon_name} is in two documents. Is it in the corpus's language?")
     near = [finder.near(phrases) for phrases in found.values()]
     anchors = Anchors(pseudo_documents(list(found.values()), names), near, categories[used], recipe)
     missing = [side for side, phrases in found.items() if not phrases]
-    return Seeds(anchors, holders, missing, [name for name, kept in zip(lexicon, used, strict=True) if kept])
+    return Seeds(anchors, document_frequency, missing, [name for name, kept in zip(lexicon, used, strict=True) if kept])
 
 
 TRANSDUCTIVE = (
@@ -87,10 +89,10 @@ TRANSDUCTIVE = (
 _SHOWN = 15
 
 
-def describe(bench: StudyRunner, seeds: Seeds) -> tuple[list[Block], dict[str, Any]]:
+def describe(runner: StudyRunner, seeds: Seeds) -> tuple[list[Block], dict[str, Any]]:
     """Return the blocks and their figures."""
-    condition, split = bench.experiment.condition(seeds.anchors.recipe), bench.split
-    seen = np.flatnonzero(bench.experiment.dataset.remaining[np.concatenate([split.documents, condition.pool])])
+    condition, split = runner.experiment.condition(seeds.anchors.recipe), runner.split
+    seen = np.flatnonzero(runner.experiment.dataset.remaining[np.concatenate([split.documents, condition.pool])])
     rows = np.flatnonzero(condition.present)
     whole = Orientation(seeds.anchors, condition.features, seen, rows)
     columns = whole.basis.columns
@@ -113,7 +115,7 @@ def describe(bench: StudyRunner, seeds: Seeds) -> tuple[list[Block], dict[str, A
     heads = {"Class": "text", "Documents": "number"} | dict.fromkeys(by_document, "number")
     parts.append(blocks.table("Mean orientation by class", heads, means))
     figures: dict[str, Any] = {}
-    if bench.planes == 1:
+    if runner.planes == 1:
         figures["positive_class"] = positive = order[0]
         caption = (
             f"A document is called “{positive}”, the class with the higher mean PMI, if its orientation is above zero. "
@@ -133,14 +135,14 @@ def describe(bench: StudyRunner, seeds: Seeds) -> tuple[list[Block], dict[str, A
     return parts, figures
 
 
-def _judge(scores: dict[str, Floats], truth: Bools) -> dict[str, dict[str, float]]:
+def _judge(scores: dict[str, Floats], truth: Bools) -> dict[str, dict[str, float | None]]:
     return {
         way: {"accuracy": ((each > 0) == truth).mean(), "roc_auc": ranking(truth, each).roc_auc}
         for way, each in scores.items()
     }
 
 
-def _table(title: str, judged: dict[str, dict[str, float]], caption: str) -> Block:
+def _table(title: str, judged: dict[str, dict[str, float | None]], caption: str) -> Block:
     columns = {"Orientation": "text", "Accuracy": "percent", "ROC area": "percent"}
     return blocks.table(title, columns, [(way, *each.values()) for way, each in judged.items()], caption)
 
@@ -183,22 +185,22 @@ class _Feature:
         return fitted.to_documents(np.random.default_rng([SEED, fold.number]).permutation(training)[: int(self.amount)])
 
 
-def run(material: StudyInputs, progress: Progress) -> StudyReport:
-    bench = StudyRunner(material.data)
+def run(inputs: StudyInputs, progress: Progress) -> StudyReport:
+    runner = StudyRunner(inputs.data)
     # With as many dimensions as documents, words that keep the same company would not be drawn together.
-    size = min(dimensions(bench, (50, 100, 250, 500))[-1], max(2, (bench.training + bench.unlabelled) // 3))
+    size = min(dimensions(runner, (50, 100, 250, 500))[-1], max(2, (runner.training + runner.unlabelled) // 3))
     progress(0, "Finding the seed words")
-    seeds = prepare(material, bench, size)
-    trials = _trials(bench, seeds)
+    seeds = prepare(inputs, runner, size)
+    trials = _trials(runner, seeds)
     stretching = {} if seeds.missing else _stretching(seeds.anchors)
-    found = bench.run({**trials, **stretching}, stage(progress, 0.05, 0.9))
+    found = runner.run({**trials, **stretching}, stage(progress, 0.05, 0.9))
     results = {name: found[name] for name in trials}
     words = results["words"]
     parts = [
-        bench.dots("What a classifier makes of each kind of feature", results),
-        bench.table("Against the words", results, against(words, results), "the words", {"features": "Features"}),
+        runner.dots("What a classifier makes of each kind of feature", results),
+        runner.table("Against the words", results, against(words, results), "the words", {"features": "Features"}),
     ]
-    figures = {"dimensions": size, "seeds": seeds.holders, "categories": len(seeds.categories)}
+    figures = {"dimensions": size, "seeds": seeds.document_frequency, "categories": len(seeds.categories)}
     if seeds.missing:
         finding = (
             f"Orientation cannot be measured: no default {' or '.join(seeds.missing)} seed word is "
@@ -206,49 +208,49 @@ def run(material: StudyInputs, progress: Progress) -> StudyReport:
         )
     else:
         finding = (
-            f"Orientation from the seed words, as the only feature, gives {results[PMI].score:.1%} {bench.measure} by "
+            f"Orientation from the seed words, as the only feature, gives {results[PMI].score:.1%} {runner.measure} by "
             f"PMI and {results[LSA].score:.1%} by LSA. "
         )
-        parts += _stretched(bench, {key: found[key] for key in stretching})
+        parts += _stretched(runner, {key: found[key] for key in stretching})
         progress(0.9, "Scoring the words")
-        described, more = describe(bench, seeds)
+        described, more = describe(runner, seeds)
         parts += [blocks.heading("What the seed words say by themselves"), *described]
         figures |= more
     if seeds.categories:
         finding += f"Similarity to the lexicon's categories gives {results[CATEGORIES].score:.1%}. "
     compared = [f"{name} {result.score:.1%}" for name, result in results.items() if name.endswith("documents")]
     finding += f"Plain words give {with_and([f'{words.score:.1%}', *compared])}."
-    if not bench.split.multilabel:
+    if not runner.split.multilabel:
         truth = words.answers.truth
         finding += f" The commonest class is {truth.getnnz(axis=0).max() / truth.shape[0]:.1%} of the documents tested."
-    rows = [(seed, side, count) for side, counts in seeds.holders.items() for seed, count in counts.items()]
+    rows = [(seed, side, count) for side, counts in seeds.document_frequency.items() for seed, count in counts.items()]
     parts.append(blocks.table("The seed words", {"Seed": "text", "Side": "text", "Documents": "number"}, rows))
     method = (
         f"Each setting is a linear SVM with the default C. Similarity is the cosine in up to "
-        f"{counted(size, 'dimension')} of centred LSA on whether each word is present. {pool_in_words(bench)} A set of "
-        "words is folded in as one document, without subtracting the mean. A word's PMI orientation is the log ratio "
-        f"of its rates within {WINDOW} tokens of a positive and of a negative seed, counted in the same text and "
-        "shrunk towards zero; a document's is the mean over its words."
+        f"{counted(size, 'dimension')} of centred LSA on whether each word is present. {pool_in_words(runner)} "
+        "A set of words is folded in as one document, without subtracting the mean. A word's PMI orientation is the "
+        f"log ratio of its rates within {WINDOW} tokens of a positive and of a negative seed, counted in the same text "
+        "and shrunk towards zero; a document's is the mean over its words."
     )
-    return bench.report(finding, parts, method, [] if seeds.missing else [TRANSDUCTIVE], **figures)
+    return runner.report(finding, parts, method, [] if seeds.missing else [TRANSDUCTIVE], **figures)
 
 
 def _alone(anchors: Anchors, kind: str, amount: float = 0) -> Trial:
     return Trial(replace(WORDS, scaling="centre"), extra=_Feature(anchors, kind, amount), extra_only=True)
 
 
-def _trials(bench: StudyRunner, seeds: Seeds) -> dict[str, Trial]:
+def _trials(runner: StudyRunner, seeds: Seeds) -> dict[str, Trial]:
     anchors, trials = seeds.anchors, {}
     if not seeds.missing:
         trials[PMI], trials[LSA] = _alone(anchors, "pmi"), _alone(anchors, "lsa")
         trials["similarity to both sets of seeds"] = _alone(anchors, "seeds")
     if seeds.categories:
         trials[CATEGORIES] = _alone(anchors, "categories")
-    few, many = min(len(seeds.categories) or RANDOM, bench.training // 2), _CELLS // bench.documents
+    few, many = min(len(seeds.categories) or RANDOM, runner.training // 2), _CELLS // runner.documents
     few = max(few, 2)
     trials[f"similarity to {few:,} random documents"] = _alone(anchors, "documents", few)
     if many > few:
-        which = "all training" if many >= bench.documents else f"{many:,} random"
+        which = "all training" if many >= runner.documents else f"{many:,} random"
         trials[f"similarity to {which} documents"] = _alone(anchors, "documents", many)
     trials["words"] = Trial(WORDS)
     if not seeds.missing:
@@ -263,7 +265,7 @@ def _stretching(anchors: Anchors) -> dict[tuple[str, float], Trial]:
     return {(name, power): _alone(anchors, kind, power) for name, kind in kinds.items() for power in POWERS}
 
 
-def _stretched(bench: StudyRunner, results: dict[tuple[str, float], Result]) -> list[Block]:
+def _stretched(runner: StudyRunner, results: dict[tuple[str, float], Result]) -> list[Block]:
     changes = compare({key: (results[key[0], 0], result) for key, result in results.items() if key[1]})
     return [
         blocks.heading("Stretching along the bipolar axes"),
@@ -271,6 +273,6 @@ def _stretched(bench: StudyRunner, results: dict[tuple[str, float], Result]) -> 
             "Each axis of the concept space is multiplied by the gap between the positive and the negative seeds "
             "along it, raised to a power. At power 0 nothing is stretched."
         ),
-        blocks.lines(f"{bench.axis} by stretching", curves(results), "Power", bench.axis, INTERVALS),
-        bench.table("Against no stretching", results, changes, "power 0", label="{}, power {}"),
+        blocks.lines(f"{runner.axis} by stretching", curves(results), "Power", runner.axis, INTERVALS),
+        runner.table("Against no stretching", results, changes, "power 0", label="{}, power {}"),
     ]

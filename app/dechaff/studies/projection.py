@@ -30,14 +30,14 @@ PROJECTIONS = {"LSA": "lsa", "PCA": "pca", "random": "random"}
 UNPOOLED = "PCA of the labelled text"
 
 
-def run(material: StudyInputs, progress: Progress) -> StudyReport:
-    data = material.data
-    bench = StudyRunner(data)
-    grid = dimensions(bench, DIMENSIONS)
-    words = bench.run({"words": WORDS}, stage(progress, 0, 0.03))["words"]
-    share = 0.8 if bench.unlabelled else 1
-    results = bench.run(_trials(PROJECTIONS, grid), stage(progress, 0.03, share))
-    if bench.unlabelled:
+def run(inputs: StudyInputs, progress: Progress) -> StudyReport:
+    data = inputs.data
+    runner = StudyRunner(data)
+    grid = dimensions(runner, DIMENSIONS)
+    words = runner.run({"words": WORDS}, stage(progress, 0, 0.03))["words"]
+    share = 0.8 if runner.unlabelled else 1
+    results = runner.run(_trials(PROJECTIONS, grid), stage(progress, 0.03, share))
+    if runner.unlabelled:
         alone = StudyRunner(
             replace(data, remaining=data.remaining & np.array([bool(labels) for labels in data.labels]))
         )
@@ -45,25 +45,25 @@ def run(material: StudyInputs, progress: Progress) -> StudyReport:
             results |= alone.run(_trials({UNPOOLED: "pca"}, dimensions(alone, DIMENSIONS)), stage(progress, share, 1))
     changes = against(words, results)
     clauses = [_needs(name, words, {n: (results[name, n], changes[name, n]) for n in grid}) for name in PROJECTIONS]
-    finding = f"On all {words.count('features'):,} words, {bench.measure} is {words.score:.1%}. {'; '.join(clauses)}."
+    finding = f"On all {words.count('features'):,} words, {runner.measure} is {words.score:.1%}. {'; '.join(clauses)}."
     parts = [
         blocks.lines(
-            f"{bench.axis} by number of dimensions",
+            f"{runner.axis} by number of dimensions",
             curves(results),
             "Dimensions",
-            bench.axis,
+            runner.axis,
             INTERVALS,
             log_x=True,
             levels={"all words": words.score},
         ),
-        bench.table("Against all words", results, changes, "all words", label="{}, {:,}"),
+        runner.table("Against all words", results, changes, "all words", label="{}, {:,}"),
     ]
-    bench.named["words"] = words
+    runner.named["words"] = words
     method = (
         "A linear SVM with the default C, on projections of whether each word is present. PCA is LSA of centred "
-        f"vectors. {pool_in_words(bench)} No step sees test text."
+        f"vectors. {pool_in_words(runner)} No step sees test text."
     )
-    return bench.report(finding, parts, method)
+    return runner.report(finding, parts, method)
 
 
 def _trials(projections: dict[str, str], grid: list[int]) -> dict[tuple[str, int], Recipe]:

@@ -236,37 +236,39 @@ WORDS = Recipe("thesis", min_df=2)
 
 DIMENSIONS = (10, 50, 100, 250, 500, 750, 1250)
 MUCH_WORK = 300_000
-"""Past this `Bench.work`, a study leaves out its slowest settings."""
+"""Past this `StudyRunner.work`, a study leaves out its slowest settings."""
 _SVM_CELLS = 2 * 10**8
 _PROJECTED_CELLS = 10**8
 _ALWAYS = 100
 
 
-def dimensions(bench: StudyRunner, wanted: Sequence[int]) -> list[int]:
+def dimensions(runner: StudyRunner, wanted: Sequence[int]) -> list[int]:
     """Keep the numbers of dimensions that fit. A corpus too small for three of them gets halvings of its own most."""
-    condition = bench.experiment.condition(WORDS)
+    condition = runner.experiment.condition(WORDS)
     words = int((condition.features.matrix[condition.present].getnnz(axis=0) >= 2).sum())
-    seen = bench.training + bench.unlabelled
+    seen = runner.training + runner.unlabelled
     rank = min(words, seen - 1)
     if rank < 2:
         raise InputError(
             "A projection needs at least three training documents, and two words that each occur in two documents. "
             "This corpus has fewer."
         )
-    affordable = min(_SVM_CELLS // max(bench.work, 1), _PROJECTED_CELLS // (bench.folds * seen))
+    affordable = min(_SVM_CELLS // max(runner.work, 1), _PROJECTED_CELLS // (runner.folds * seen))
     most = min(rank, max(affordable, _ALWAYS))
     fitting = [count for count in wanted if count <= most]
     return fitting if len(fitting) >= 3 else sorted({max(1, most >> halvings) for halvings in range(4)})
 
 
-def pool_in_words(bench: StudyRunner) -> str:
-    pool = f"and the {bench.unlabelled:,} unlabelled documents" if bench.unlabelled else "alone, as none is unlabelled"
+def pool_in_words(runner: StudyRunner) -> str:
+    pool = (
+        f"and the {runner.unlabelled:,} unlabelled documents" if runner.unlabelled else "alone, as none is unlabelled"
+    )
     return f"A projection is fitted in each fold, to the training documents {pool}."
 
 
-def run_study(name: str, material: StudyInputs, progress: Progress = silent) -> dict[str, Any]:
+def run_study(name: str, inputs: StudyInputs, progress: Progress = silent) -> dict[str, Any]:
     """Return the study's report as plain JSON values."""
     check_study(name)
-    report = import_module(f"dechaff.studies.{name.replace('-', '_')}").run(material, progress)
+    report = import_module(f"dechaff.studies.{name.replace('-', '_')}").run(inputs, progress)
     about = {key: value for key, value in asdict(STUDIES[name]).items() if key != "takes_words"}
     return {"study": name, **about, **plain(vars(report))}

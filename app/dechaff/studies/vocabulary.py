@@ -14,17 +14,17 @@ HARD_MINIMA = (2, 5, 10)
 """The thesis's. With fewer words the classes stop being separable, and a hard margin means nothing."""
 
 
-def run(material: StudyInputs, progress: Progress) -> StudyReport:
-    bench = StudyRunner(material.data)
-    minima = [least for least in MINIMA if least <= max(3, bench.training // 5)]
+def run(inputs: StudyInputs, progress: Progress) -> StudyReport:
+    runner = StudyRunner(inputs.data)
+    minima = [least for least in MINIMA if least <= max(3, runner.training // 5)]
     trials = {(SOFT, least): replace(WORDS, min_df=least) for least in minima}
-    if bench.work <= MUCH_WORK:
+    if runner.work <= MUCH_WORK:
         trials |= {(HARD, least): replace(WORDS, min_df=least, cost="hard") for least in HARD_MINIMA if least in minima}
-    results = bench.run(trials, progress)
+    results = runner.run(trials, progress)
     every = results[SOFT, 1]
     changes = against(every, results)
     harmless = [1, *takewhile(lambda least: keeps_up(every, results[SOFT, least], changes[SOFT, least]), minima[1:])]
-    finding = f"With all {every.count('features'):,} words, {bench.measure} is {every.score:.1%}."
+    finding = f"With all {every.count('features'):,} words, {runner.measure} is {every.score:.1%}."
     if (least := harmless[-1]) > 1:
         kept = results[SOFT, least]
         finding += (
@@ -35,14 +35,14 @@ def run(material: StudyInputs, progress: Progress) -> StudyReport:
         finding += f" Asking for {least} documents gives {results[SOFT, least].score:.1%}, {changes[SOFT, least]}."
     parts = [
         blocks.lines(
-            f"{bench.axis} as rare words are dropped",
+            f"{runner.axis} as rare words are dropped",
             curves(results),
             "Documents that must hold a word",
-            bench.axis,
+            runner.axis,
             INTERVALS,
             log_x=True,
         ),
-        bench.table("Against all words", results, changes, "all words", {"features": "Words"}, "{}, at least {}"),
+        runner.table("Against all words", results, changes, "all words", {"features": "Words"}, "{}, at least {}"),
     ]
     method = "A linear SVM on whether each word is present. Documents are counted in the training part alone."
-    return bench.report(finding, parts, method)
+    return runner.report(finding, parts, method)

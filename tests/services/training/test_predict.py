@@ -37,8 +37,8 @@ def latest(instance):
 
 def test_the_model_is_fitted_on_the_remaining_cleaned_documents(instance, trained):
     model = latest(instance)
-    assert model.about["documents"] == 38 and not {"phone", "office"} & set(model.saved.vocabulary.words)
-    assert model.about["score"] == pytest.approx(trained.scores["cleaned"]) and model.saved.answers.sum() == 38
+    assert model.about["documents"] == 38 and not {"phone", "office"} & set(model.bundle.vocabulary.words)
+    assert model.about["score"] == pytest.approx(trained.scores["cleaned"]) and model.bundle.answers.sum() == 38
     assert model.predict(["Superb!", f"tedious {FOOTER}", "superb, out of office"]) == ["good", "bad", None]
 
 

@@ -21,42 +21,42 @@ ENOUGH_ODDS = 0.4 / 0.6
 """One of several labels is given at these odds, since F1 gains from less than an even chance."""
 
 
-def fit_head(words: Matrix, encodings: Floats, truth: Bools, *, multilabel: bool = False) -> Head:
-    """`words` are the default model's vectors of the training documents, `truth` has shape (n_documents, n_classes).
+def fit_head(words: Matrix, encodings: Floats, Y: Bools, *, multilabel: bool = False) -> Head:
+    """`words` are the default model's vectors of the training documents, `Y` has shape (n_documents, n_classes).
 
     Each view of the encodings gets a ridge regression of its own, so a view that tells nothing adds no noise.
     Where held-out documents show no clear gain, the head returns the default model's scores unchanged.
     """
-    classes = truth.shape[1]
+    classes = Y.shape[1]
     idle = Head(np.zeros((classes, encodings.shape[1])), np.zeros(classes), 1.0)
     views = np.split(encodings, VIEWS, axis=1)
-    variances = [float(view.var(axis=0).sum()) for view in views] if len(truth) >= FEWEST_DOCUMENTS else [0.0]
+    variances = [float(view.var(axis=0).sum()) for view in views] if len(Y) >= FEWEST_DOCUMENTS else [0.0]
     if min(variances) < 1e-8:
         return idle
-    targets = np.where(truth, np.float32(1), np.float32(-1))
+    targets = np.where(Y, np.float32(1), np.float32(-1))
     ridges = [RidgeCV(size * PENALTIES).fit(view, targets) for view, size in zip(views, variances, strict=True)]
-    held_out = np.zeros((1 + VIEWS, *truth.shape))
-    for fitted, held in inner_folds(truth):
-        blend = NBRidgeClassifier().fit_memberships(words[fitted], truth[fitted], multilabel=multilabel)
-        held_out[0, held] = blend.class_scores(words[held]).clip(-3, 3)  # A class may be missing from a part.
+    held_out = np.zeros((1 + VIEWS, *Y.shape))
+    for train, test in inner_folds(Y):
+        word_model = NBRidgeClassifier().fit_memberships(words[train], Y[train], multilabel=multilabel)
+        held_out[0, test] = word_model.class_scores(words[test]).clip(-3, 3)  # A class may be missing from a part.
         for scores, view, ridge in zip(held_out[1:], views, ridges, strict=True):
-            scores[held] = Ridge(ridge.alpha_).fit(view[fitted], targets[fitted]).predict(view[held])
+            scores[test] = Ridge(ridge.alpha_).fit(view[train], targets[train]).predict(view[test])
 
-    trust, offsets, losses = _stack(held_out, truth, multilabel)
+    trust, offsets, losses = _stack(held_out, Y, multilabel)
     # A ridge regression knows how common each class is even from noise. That gain is not the encoder's.
-    blind = np.stack([held_out[0], np.broadcast_to(targets.mean(axis=0), truth.shape)])
-    gains = _stack(blind, truth, multilabel)[2] - losses
+    blind = np.stack([held_out[0], np.broadcast_to(targets.mean(axis=0), Y.shape)])
+    gains = _stack(blind, Y, multilabel)[2] - losses
     offsets = offsets - np.log(ENOUGH_ODDS) * multilabel
     mixed = np.tensordot(trust, held_out, 1) + offsets
     clear = gains.mean() > EVIDENCE * gains.std() / len(gains) ** 0.5
-    if not clear or _f1(mixed, truth, multilabel) < _f1(held_out[0], truth, multilabel):
+    if not clear or _f1(mixed, Y, multilabel) < _f1(held_out[0], Y, multilabel):
         return idle
     mix, *shares = trust / trust.sum()  # Shares keep the scores on the default model's scale.
     weights = np.hstack([share * ridge.coef_ for share, ridge in zip(shares, ridges, strict=True)])
     return Head(weights, np.dot(shares, [ridge.intercept_ for ridge in ridges]) + offsets / trust.sum(), float(mix))
 
 
-def _stack(scores: Floats, truth: Bools, multilabel: bool) -> tuple[Floats, Floats, Floats]:
+def _stack(scores: Floats, Y: Bools, multilabel: bool) -> tuple[Floats, Floats, Floats]:
     """Weigh some models' scores by logistic regression. Return their weights, the offsets, and each document's loss.
 
     Exclusive classes have an offset each. Labels that are not share one, as most of them tend to be rare.
@@ -66,16 +66,16 @@ def _stack(scores: Floats, truth: Bools, multilabel: bool) -> tuple[Floats, Floa
     def fit_of(values: Floats) -> tuple[Floats, Floats]:
         logits = np.tensordot(values[:models], scores, 1) + values[models:]
         if multilabel:
-            return np.logaddexp(0, np.where(truth, -logits, logits)).sum(axis=1), expit(logits) - truth
+            return np.logaddexp(0, np.where(Y, -logits, logits)).sum(axis=1), expit(logits) - Y
         logs = log_softmax(logits, axis=1)
-        return -(logs * truth).sum(axis=1), np.exp(logs) - truth
+        return -(logs * Y).sum(axis=1), np.exp(logs) - Y
 
     def objective(values: Floats) -> tuple[float, Floats]:
         losses, errors = fit_of(values)
         slope = np.r_[np.tensordot(scores, errors, 2), errors.sum(axis=None if multilabel else 0)]
         return losses.sum() + (prior * values) @ values / 2, slope + prior * values
 
-    start = np.r_[np.ones(models), np.zeros(1 if multilabel else truth.shape[1])]
+    start = np.r_[np.ones(models), np.zeros(1 if multilabel else Y.shape[1])]
     prior = np.where(start, 0.01, 4.0)
     # The words always keep some weight, so that a class that no training document has stays out of reach.
     bounds = [(0.01, None)] + [(0, None)] * (models - 1) + [(None, None)] * (len(start) - models)
@@ -83,5 +83,5 @@ def _stack(scores: Floats, truth: Bools, multilabel: bool) -> tuple[Floats, Floa
     return best[:models], best[models:], fit_of(best)[0]
 
 
-def _f1(scores: Floats, truth: Bools, multilabel: bool) -> float:
-    return micro_f1(choose(at_least_one(scores.copy()), multilabel), truth)
+def _f1(scores: Floats, Y: Bools, multilabel: bool) -> float:
+    return micro_f1(choose(at_least_one(scores.copy()), multilabel), Y)

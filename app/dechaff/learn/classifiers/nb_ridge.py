@@ -38,34 +38,34 @@ class NBRidgeClassifier(Classifier):
     def __init__(self, *, ridge: float = RIDGE) -> None:
         self.ridge = ridge
 
-    def _fit(self, vectors: Matrix, truth: Bools) -> None:
-        self._weights = np.empty((truth.shape[1], vectors.shape[1]), np.float32)
-        self.intercepts_ = np.empty(truth.shape[1], np.float32)
+    def _fit(self, X: Matrix, Y: Bools) -> None:
+        self._weights = np.empty((Y.shape[1], X.shape[1]), np.float32)
+        self.intercepts_ = np.empty(Y.shape[1], np.float32)
         # SciPy multiplies fastest by one vector, or by many where the matrix is stored by column.
-        vectors, at_once = (vectors, 1) if truth.shape[1] <= FEW_CLASSES else (vectors.tocsc(), CLASSES_AT_ONCE)
-        everyone = np.ones(len(truth), np.float32)
-        present, squares = _with_values(vectors, np.ones_like(vectors.data)), _with_values(vectors, vectors.data**2)
-        holders, energy = present.T @ everyone, squares.T @ everyone / len(truth)
-        for part in np.array_split(np.arange(truth.shape[1]), -(-truth.shape[1] // at_once)):
-            variance = _prior_variance(present.T @ truth[:, part].astype(np.float32), holders, energy, len(truth))
-            weights, intercepts = _solve(vectors, squares, self.ridge / variance, truth[:, part])
+        X, at_once = (X, 1) if Y.shape[1] <= FEW_CLASSES else (X.tocsc(), CLASSES_AT_ONCE)
+        everyone = np.ones(len(Y), np.float32)
+        present, squares = _with_values(X, np.ones_like(X.data)), _with_values(X, X.data**2)
+        document_frequency, energy = present.T @ everyone, squares.T @ everyone / len(Y)
+        for part in np.array_split(np.arange(Y.shape[1]), -(-Y.shape[1] // at_once)):
+            variance = _prior_variance(present.T @ Y[:, part].astype(np.float32), document_frequency, energy, len(Y))
+            weights, intercepts = _solve(X, squares, self.ridge / variance, Y[:, part])
             self._weights[part], self.intercepts_[part] = weights.T, intercepts
         if self.multilabel_:
-            self.intercepts_ += _rare_label_offset(truth.sum(axis=0))
+            self.intercepts_ += _rare_label_offset(Y.sum(axis=0))
 
-    def _scores(self, vectors: Matrix) -> Floats:
+    def _scores(self, X: Matrix) -> Floats:
         assert self._weights is not None
-        scores = vectors @ self._weights.T + self.intercepts_
+        scores = X @ self._weights.T + self.intercepts_
         return at_least_one(scores) if self.multilabel_ else scores
 
 
 class DefaultModel:
     """The default model on rows of `features.counts_for(RECIPE, …)`, for work outside a report."""
 
-    def __init__(self, counts: csr_matrix, truth: Bools, *, multilabel: bool = False) -> None:
-        """Fit. `truth` has shape (n_documents, n_classes)."""
-        self.basis = Basis(RECIPE, counts, truth.shape[1])
-        self.classifier = NBRidgeClassifier().fit_memberships(self.basis.words(counts), truth, multilabel=multilabel)
+    def __init__(self, counts: csr_matrix, Y: Bools, *, multilabel: bool = False) -> None:
+        """Fit. `Y` has shape (n_documents, n_classes)."""
+        self.basis = Basis(RECIPE, counts, Y.shape[1])
+        self.classifier = NBRidgeClassifier().fit_memberships(self.basis.words(counts), Y, multilabel=multilabel)
 
     def scores(self, counts: csr_matrix) -> Floats:
         """Return shape (n_documents, n_classes). `calibration` turns these into probabilities."""
@@ -81,29 +81,29 @@ def _with_values(matrix: Matrix, values: Floats) -> Matrix:
     return type(matrix)((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
-def _prior_variance(inside: Floats, holders: Floats, energy: Floats, documents: int) -> Floats:
+def _prior_variance(inside: Floats, document_frequency: Floats, energy: Floats, documents: int) -> Floats:
     """Return each weight's prior variance, scaled so that the kernel's diagonal averages 1.
 
-    `inside`, shape (n_features, n_classes), counts the `holders` of each feature that are in each class.
+    `inside`, shape (n_features, n_classes), counts the `document_frequency` of each feature that are in each class.
     """
-    share = (inside.sum(axis=0, dtype=np.float64) / holders.sum(dtype=np.float64)).clip(1e-9, 1 - 1e-9)
+    share = (inside.sum(axis=0, dtype=np.float64) / document_frequency.sum(dtype=np.float64)).clip(1e-9, 1 - 1e-9)
     ratios = inside / share.astype(np.float32) + SMOOTHING
-    ratios /= (holders[:, None] - inside) / (1 - share).astype(np.float32) + SMOOTHING
+    ratios /= (document_frequency[:, None] - inside) / (1 - share).astype(np.float32) + SMOOTHING
     np.square(np.log(ratios, out=ratios), out=ratios)
-    ratios /= idf(holders, documents)[:, None]  # The ratio already favours rare features, as idf did.
+    ratios /= idf(document_frequency, documents)[:, None]  # The ratio already favours rare features, as idf did.
     ratios *= (1 - PLAIN) / (energy @ ratios).clip(1e-12)
     ratios += PLAIN
     return ratios
 
 
-def _solve(vectors: Matrix, squares: Matrix, penalty: Floats, truth: Bools) -> tuple[Floats, Floats]:
+def _solve(X: Matrix, squares: Matrix, penalty: Floats, Y: Bools) -> tuple[Floats, Floats]:
     """Fit several classes at once, by conjugate gradients. Returns weights, shaped as `penalty`, and intercepts.
 
     The intercepts are free, so outputs are centred. The steps are scaled feature by feature, which keeps their number
     about the same for a thousand documents and for a million.
     """
-    share = truth.mean(axis=0)
-    importance = np.where(truth, ((1 - share) / share) ** BALANCE, 1)
+    share = Y.mean(axis=0)
+    importance = np.where(Y, ((1 - share) / share) ** BALANCE, 1)
     importance = (importance / importance.mean(axis=0)).astype(np.float32)
 
     def mean(outputs: Floats) -> Floats:
@@ -112,16 +112,16 @@ def _solve(vectors: Matrix, squares: Matrix, penalty: Floats, truth: Bools) -> t
     def dot(first: Floats, second: Floats) -> Floats:
         return np.einsum("ij,ij->j", first, second)
 
-    targets = np.where(truth, 1, -1).astype(np.float32)
+    targets = np.where(Y, 1, -1).astype(np.float32)
     centred = targets - mean(targets)
-    loss, scale = len(truth) * mean(centred**2), 1 / (_DAMPING * (squares.T @ importance) + penalty)
-    least_loss = NEAR_PERFECT * loss * (len(truth) > MANY_DOCUMENTS)
-    residual = vectors.T @ (importance * centred)
+    loss, scale = len(Y) * mean(centred**2), 1 / (_DAMPING * (squares.T @ importance) + penalty)
+    least_loss = NEAR_PERFECT * loss * (len(Y) > MANY_DOCUMENTS)
+    residual = X.T @ (importance * centred)
     weights, direction = np.zeros_like(residual), residual * scale
     size, going = dot(residual, direction), np.ones(len(share), bool)
     for _ in range(MAX_STEPS):
-        outputs = vectors @ direction
-        image = vectors.T @ (importance * (outputs - mean(outputs)))
+        outputs = X @ direction
+        image = X.T @ (importance * (outputs - mean(outputs)))
         image += penalty * direction
         step = going * size / dot(direction, image).clip(1e-30)
         weights += step * direction
@@ -135,4 +135,4 @@ def _solve(vectors: Matrix, squares: Matrix, penalty: Floats, truth: Bools) -> t
         last, size = size, dot(residual, scaled)
         direction *= going * size / last.clip(1e-30)
         direction += scaled
-    return weights, mean(targets - vectors @ weights)
+    return weights, mean(targets - X @ weights)

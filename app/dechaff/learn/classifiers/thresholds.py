@@ -20,35 +20,35 @@ class ThresholdedClassifier(Classifier):
     def __init__(self, estimator: Classifier) -> None:
         self.estimator = estimator
 
-    def _fit(self, vectors: Matrix, truth: Bools) -> None:
-        scores = np.empty(truth.shape, np.float32)
-        for fitted, held in inner_folds(truth):
-            scores[held] = self._fit_clone(vectors[fitted], truth[fitted]).class_scores(vectors[held])
-        self.thresholds_ = best_thresholds(scores, truth)
-        self.estimator_ = self._fit_clone(vectors, truth)
+    def _fit(self, X: Matrix, Y: Bools) -> None:
+        scores = np.empty(Y.shape, np.float32)
+        for train, test in inner_folds(Y):
+            scores[test] = self._fit_clone(X[train], Y[train]).class_scores(X[test])
+        self.thresholds_ = best_thresholds(scores, Y)
+        self.estimator_ = self._fit_clone(X, Y)
         self._weights, self.details_ = self.estimator_.weights(), self.estimator_.details_
 
-    def _fit_clone(self, vectors: Matrix, truth: Bools) -> Classifier:
-        return clone(self.estimator).fit_memberships(vectors, truth, multilabel=True, origin=self._origin)
+    def _fit_clone(self, X: Matrix, Y: Bools) -> Classifier:
+        return clone(self.estimator).fit_memberships(X, Y, multilabel=True, origin=self._origin)
 
     def affine(self) -> tuple[Floats, Floats]:
         return self.estimator_.affine()
 
-    def _scores(self, vectors: Matrix) -> Floats:
-        return self.estimator_.class_scores(vectors) - self.thresholds_
+    def _scores(self, X: Matrix) -> Floats:
+        return self.estimator_.class_scores(X) - self.thresholds_
 
 
-def best_thresholds(scores: Floats, truth: Bools) -> Floats:
+def best_thresholds(scores: Floats, Y: Bools) -> Floats:
     """Return a threshold for each column. Giving a label raises F1 if its chance to be right is above half that F1."""
-    rare = truth.sum(axis=0) < OWN_THRESHOLD
-    shared = rare if truth[:, rare].sum() >= OWN_THRESHOLD else np.ones_like(rare)
-    thresholds, price = np.zeros(truth.shape[1]), 0.25
+    rare = Y.sum(axis=0) < OWN_THRESHOLD
+    shared = rare if Y[:, rare].sum() >= OWN_THRESHOLD else np.ones_like(rare)
+    thresholds, price = np.zeros(Y.shape[1]), 0.25
     for _ in range(ROUNDS):
         if rare.any():
-            thresholds[rare] = _best_cut(scores[:, shared].ravel(), truth[:, shared].ravel(), price)
+            thresholds[rare] = _best_cut(scores[:, shared].ravel(), Y[:, shared].ravel(), price)
         for label in np.flatnonzero(~rare):
-            thresholds[label] = _best_cut(scores[:, label], truth[:, label], price)
-        price = micro_f1(scores > thresholds, truth) / 2
+            thresholds[label] = _best_cut(scores[:, label], Y[:, label], price)
+        price = micro_f1(scores > thresholds, Y) / 2
     return thresholds
 
 

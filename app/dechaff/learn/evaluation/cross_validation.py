@@ -107,7 +107,7 @@ def run_trials(
             tasks,
             lambda done: progress(done / max(total, 1), f"Training model {min(done + 1, total)} of {total}"),
             max((_bytes_needed(*size, len(split.classes)) for size in sizes), default=0),
-            thread_safe=all(trial.recipe.blended for trial, _ in trials),
+            thread_safe=all(trial.recipe.is_nb_ridge for trial, _ in trials),
         )
     result_of = {
         (part, trial): result
@@ -206,7 +206,7 @@ class Experiment:
         """Return the counts that a trial starts from, and which documents take part."""
         trial = resolved(trial or Recipe("thesis"))
         recipe, pooled = trial.recipe, bool(trial.recipe.dimensions or trial.extra)
-        key = recipe.pairs, recipe.negation, recipe.blended, pooled
+        key = recipe.pairs, recipe.negation, recipe.is_nb_ridge, pooled
         if key not in self._counted:
             made = make_conditions(self.dataset, self.split, recipe, [self._name], pooled=pooled)
             self._counted[key] = made[self._name]

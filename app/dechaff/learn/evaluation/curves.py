@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-from dechaff.learn.calibration import BINS, Calibration, calibration_error
 from dechaff.learn.evaluation.metrics import Answers
 from dechaff.learn.evaluation.report import Ranking, Reliability, ReliabilityBin
-from dechaff.learn.scores import margin
+from dechaff.learn.scores import BINS, Calibration, calibration_error, margin
 from dechaff.util.arrays import Bools, Floats
 
 POINTS = 60

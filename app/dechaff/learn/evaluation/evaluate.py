@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from msgspec.structs import asdict
 
 from dechaff.learn.dataset import Dataset
-from dechaff.learn.evaluation import curves, margin_bounds, metrics, removals, significance
+from dechaff.learn.evaluation import curves, metrics, removals, significance
 from dechaff.learn.evaluation.conditions import Condition, check_remaining, copy_units, make_conditions
 from dechaff.learn.evaluation.cross_validation import Outcome, cross_validate
 from dechaff.learn.evaluation.curves import reliability
@@ -98,13 +99,14 @@ class Evaluation:
         scores = outcome.scores[outcome.tested]
         ranked = curves.class_curves(tested.truth, scores)
         counted = metrics.per_class(tested, split.classes)
+        summary: dict[str, Any] = metrics.summarise(tested) | curves.averages(tested.truth, ranked)
+        summary["documents"] = int(self.conditions[name].present.sum())
         return Figures(
-            **metrics.summarise(tested) | {"documents": int(self.conditions[name].present.sum())},
-            **curves.averages(tested.truth, ranked),
+            **summary,
             tested=len(tested.fold),
             fold_names=[split.fold_names[fold] for fold in np.unique(tested.fold)],
             copies_left_out=outcome.copies_left_out,
-            capacity=margin_bounds.summarise(outcome.details, linear=not self.recipe.spec.has_kernel),
+            capacity=metrics.svm_capacity(outcome.details, linear=not self.recipe.spec.has_kernel),
             coverage=curves.coverage(tested, scores, multilabel=split.multilabel),
             classes=[ClassFigures(**counts, **asdict(curve)) for counts, curve in zip(counted, ranked, strict=True)],
             confusion=metrics.confusion(tested),

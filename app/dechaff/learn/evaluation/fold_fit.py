@@ -84,24 +84,24 @@ def fit_fold(
         words = basis.words(counts)
         del counts
         components = basis.components(words)
-        truth = split.truth[training].astype(bool).toarray()
+        Y = split.truth[training].astype(bool).toarray()
         shared = time.perf_counter() - started
         for trial in trials:
             started = time.perf_counter()
-            labelled, extra = _labelled(truth, trial, number), trial.extra(fold) if trial.extra else None
+            labelled, extra = _labelled(Y, trial, number), trial.extra(fold) if trial.extra else None
             own = (words[:, :0], components[:, :0]) if trial.extra_only else (words, components)
-            fitted = FittedPipeline(trial.recipe, basis, *own, truth, split.multilabel, extra, labelled)
+            fitted = FittedPipeline(trial.recipe, basis, *own, Y, split.multilabel, extra, labelled)
             model = fitted.classifier
-            scores = model.class_scores(fitted.hidden).astype(np.float32)
+            scores = model.class_scores(fitted.X_test).astype(np.float32)
             if encodings is not None:
                 encoded = encodings[training if labelled is None else training[labelled]]
-                head = fit_head(fitted.taught, encoded, fitted.truth, multilabel=split.multilabel)
+                head = fit_head(fitted.X_train, encoded, fitted.Y_train, multilabel=split.multilabel)
                 scores = head.scores(scores, encodings[test], split.multilabel)
                 model.details_["encoder_share"] = 1 - head.mix
             highest = {} if trial.extra_only else _highest(fitted)
             details = model.details_ | {
                 "fold": number,
-                "training_documents": len(fitted.truth),
+                "training_documents": len(fitted.Y_train),
                 "unlabelled_documents": len(pool),
                 "features": fitted.space.vectors.shape[1],
                 "dimensions": fitted.dimensions,
@@ -117,13 +117,13 @@ def resolved(trial: Trial | Recipe) -> Trial:
     return replace(trial, recipe=trial.recipe.resolved())
 
 
-def _labelled(truth: Bools, trial: Trial, fold: int) -> Ints | None:
+def _labelled(Y: Bools, trial: Trial, fold: int) -> Ints | None:
     """Draw the trial's share of each class, and at least one document of it. None stands for all."""
-    if trial.share >= 1 or not len(truth):
+    if trial.share >= 1 or not len(Y):
         return None
-    order = np.random.default_rng([trial.seed, fold]).permutation(len(truth))
-    rarest_first = np.argsort(truth.sum(axis=0), kind="stable")
-    stratum = truth[np.ix_(order, rarest_first)].argmax(axis=1)
+    order = np.random.default_rng([trial.seed, fold]).permutation(len(Y))
+    rarest_first = np.argsort(Y.sum(axis=0), kind="stable")
+    stratum = Y[np.ix_(order, rarest_first)].argmax(axis=1)
     strata = (order[stratum == label] for label in np.unique(stratum))
     return np.sort(np.concatenate([rows[: max(1, round(trial.share * len(rows)))] for rows in strata]))
 

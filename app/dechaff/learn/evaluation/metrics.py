@@ -1,7 +1,8 @@
-"""Accuracy, precision, recall and F1 with their 95% intervals, and the paired test between two sets of predictions."""
+"""Accuracy, precision, recall and F1 with their 95% intervals, the paired test, and an SVM's risk bound."""
 
 import math
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -176,3 +177,34 @@ def sum_by(keys: Ints, rows: csr_matrix) -> csr_matrix:
 
 def _ratio(sums: Floats) -> Floats:
     return sums[:, 0] / sums[:, 1]
+
+
+def vc_dimension(diameter: float, margin: float, dimensions: float) -> int:
+    """Bound the VC dimension of hyperplanes with this whole margin on vectors inside a sphere of this diameter."""
+    return int(min(math.ceil((diameter / margin) ** 2), dimensions)) + 1
+
+
+def risk_bound(training_error: float, documents: int, capacity: int) -> float:
+    """Return the error that, with 95% confidence, is not exceeded on new documents. At 1 or more it says nothing."""
+    # No set shatters more points than it has; past that, the formula would fall again and then turn negative.
+    capacity = min(capacity, documents)
+    doubt = capacity * (math.log(2 * documents / capacity) + 1) - math.log(SIGNIFICANCE / 4)
+    return training_error + math.sqrt(doubt / documents)
+
+
+def svm_capacity(details: list[dict[str, Any]], *, linear: bool) -> dict[str, float]:
+    """Average what the margin promises (Vapnik 1998) over the SVMs in an outcome's `details`, if there are any.
+
+    A kernel's space has more dimensions than there are features, so only the margin bounds its capacity.
+    """
+    machines = []
+    for fold in details:
+        for machine in fold.get("by_class", ()):
+            diameter, documents = 2 * fold["radius"], fold["training_documents"]
+            capacity = vc_dimension(diameter, machine["margin"], fold["features"] if linear else math.inf)
+            machines.append(
+                {name: machine[name] for name in ("support_vectors", "margin", "training_error")}
+                | {"training_documents": documents, "cost": fold["cost"], "diameter": diameter}
+                | {"vc_dimension": capacity, "risk_bound": risk_bound(machine["training_error"], documents, capacity)}
+            )
+    return {name: fmean(machine[name] for machine in machines) for name in machines[0]} if machines else {}

@@ -71,10 +71,14 @@ def tied_to_a_label(decisions: Sequence[Decision], split: Split, n_documents: in
         strength = g_statistic(len(rows), share, usual)
         label = int(strength.argmax())
         if strength[label] >= TIED_G:
-            tie = {"label": split.classes[label], "share": float(share[label]), "usual_share": float(usual[label])}
-            tied.append(
-                (strength[label], rows, TiedPassage(**asdict(describe(decision)) | tie | {"documents": len(rows)}))
+            passage = TiedPassage(
+                **asdict(describe(decision)),
+                label=split.classes[label],
+                share=float(share[label]),
+                usual_share=float(usual[label]),
             )
+            passage.documents = len(rows)
+            tied.append((strength[label], rows, passage))
     # By document: the size of the smallest stronger passage that holds it.
     held_by = np.full(len(split.documents), np.inf)
     distinct: list[TiedPassage] = []

@@ -64,7 +64,9 @@ def word_counts(
 def counts_for(recipe: Recipe, text: Tokenized, documents: Ints) -> Features:
     """Count what a recipe asks for."""
     recipe = recipe.resolved()
-    return word_counts(text, documents, pairs=bool(recipe.pairs), negation=bool(recipe.negation), ends=recipe.blended)
+    return word_counts(
+        text, documents, pairs=bool(recipe.pairs), negation=bool(recipe.negation), ends=recipe.is_nb_ridge
+    )
 
 
 def find_pairs(text: Tokenized, pairs: bool, ends: bool) -> Iterator[tuple[Ints, Ints, Ints]]:

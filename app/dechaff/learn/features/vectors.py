@@ -49,9 +49,9 @@ class Products:
         self._common: Any = slice(None)
         self._dense, self._sparse = vectors, None
         if issparse(vectors):
-            holders = vectors.getnnz(axis=0)
-            order = np.argsort(-holders, kind="stable")
-            count = min(int((holders > COMMON * self.size).sum()), DENSE_CELLS // self.size)
+            document_frequency = vectors.getnnz(axis=0)
+            order = np.argsort(-document_frequency, kind="stable")
+            count = min(int((document_frequency > COMMON * self.size).sum()), DENSE_CELLS // self.size)
             self._common, self._rare = np.sort(order[:count]), np.sort(order[count:])
             self._dense, self._sparse = vectors[:, self._common].toarray(), vectors[:, self._rare].T.tocsr()
 

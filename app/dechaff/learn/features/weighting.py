@@ -19,8 +19,8 @@ MAX_CELLS = 30_000_000
 """Of the default model's weights, unless that would leave under `FEW_FEATURES`."""
 
 
-def idf(holders: Ints | Floats, documents: int) -> Floats:
-    return (np.log((1 + documents) / (1 + holders)) + 1).astype(np.float32)
+def idf(document_frequency: Ints | Floats, documents: int) -> Floats:
+    return (np.log((1 + documents) / (1 + document_frequency)) + 1).astype(np.float32)
 
 
 def weigh(counts: csr_matrix, weighting: str, idfs: Floats, unit_length: bool) -> csr_matrix:
@@ -42,12 +42,12 @@ def weigh(counts: csr_matrix, weighting: str, idfs: Floats, unit_length: bool) -
     return counts
 
 
-def _commonest(holders: Ints, classes: int) -> Ints:
+def _commonest(document_frequency: Ints, classes: int) -> Ints:
     """Choose the default model's features, by how many documents hold each."""
     most = np.clip(MAX_CELLS // classes, FEW_FEATURES, MAX_FEATURES)
-    held_by_at_least = np.bincount(holders, minlength=3)[::-1].cumsum()[::-1]
+    held_by_at_least = np.bincount(document_frequency, minlength=3)[::-1].cumsum()[::-1]
     least = 1 if held_by_at_least[1] <= FEW_FEATURES else 2 + int((held_by_at_least[2:-1] > most).sum())
-    return np.flatnonzero(holders >= least)
+    return np.flatnonzero(document_frequency >= least)
 
 
 class Basis:
@@ -55,13 +55,17 @@ class Basis:
 
     def __init__(self, recipe: Recipe, counts: csr_matrix, classes: int = 2) -> None:
         self.recipe = recipe
-        holders = counts.getnnz(axis=0)
-        self.columns = _commonest(holders, classes) if recipe.blended else np.flatnonzero(holders >= recipe.min_df)
+        document_frequency = counts.getnnz(axis=0)
+        self.columns = (
+            _commonest(document_frequency, classes)
+            if recipe.is_nb_ridge
+            else np.flatnonzero(document_frequency >= recipe.min_df)
+        )
         """The columns of the counts that are features."""
         self.lsa: Any = None
         self.directions: Floats = np.zeros((0, len(self.columns)), np.float32)
         """Shape (n_components, n_columns). Fewer dimensions are a prefix."""
-        self.idf = idf(holders[self.columns], counts.shape[0])
+        self.idf = idf(document_frequency[self.columns], counts.shape[0])
         if recipe.dimensions and len(self.columns):
             self._project(counts, recipe.dimensions)
 
@@ -70,7 +74,7 @@ class Basis:
         """Return a value that is equal for resolved recipes that can share a basis."""
         return replace(
             recipe,
-            model="default" if recipe.blended else "svm",
+            model="default" if recipe.is_nb_ridge else "svm",
             scaling=None,
             dimensions=None,
             keep_words=None,

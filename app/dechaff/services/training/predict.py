@@ -63,7 +63,7 @@ class Batch:
     def of_files(
         self, paths: Sequence[Path], options: ReadOptions = ReadOptions(), progress: Progress = silent
     ) -> Iterator[tuple[Document, Prediction]]:
-        options = self._labelling.model.saved.rules.reading(options)
+        options = self._labelling.model.bundle.rules.reading(options)
         yield from self._labelling.of(read_documents(paths, options, self._read, progress=progress))
         self._notes += self._read.lines()
         if not self._labelling.documents:

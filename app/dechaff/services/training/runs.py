@@ -167,7 +167,7 @@ def _stored(db: Connection, corpus: Corpus, row: AnyRow) -> Stored:
 def as_run(stored: Stored) -> Run:
     report = Report.from_dict(stored.report)
     return Run(
-        **vars(stored) | {"report": report},
+        **vars(replace(stored, report=report)),
         metric=METRICS[report.metric],
         scores={name: figures.score(report.metric) for name, figures in report.conditions.items()},
         decisions=len(report.decisions),
@@ -188,7 +188,6 @@ def train(
     from dechaff.learn.evaluation.evaluate import evaluate
     from dechaff.model import io
     from dechaff.model.build import make_model
-    from dechaff.model.preprocess import rules_on_text
     from dechaff.services.training.datasets import dataset_of
 
     recipe = Recipe.from_options(model, options)
@@ -197,7 +196,7 @@ def train(
         snapshot, rules = snapshot_of(instance, view, db), rules_of(view, db)
     seen, data = snapshot.corpus, dataset_of(snapshot)
     evaluation = evaluate(data, recipe, stage(progress, 0.05, 0.92))
-    bundle = make_model(data, recipe, evaluation, rules_on_text(rules), stage(progress, 0.92, 0.97))
+    bundle = make_model(data, recipe, evaluation, rules, stage(progress, 0.92, 0.97))
     report = evaluation.report(bundle.about["notes"]).to_dict()
     progress(1, "Saving the report")
     fitted = bundle.about, io.dumps(bundle)
