@@ -128,7 +128,8 @@ def _compiled(folder: Path) -> str:
 
 
 def _environment(checkout: Path) -> dict[str, str]:
-    return os.environ | {"PYTHONPATH": os.pathsep.join([_compiled(checkout / "app"), str(ROOT)])}
+    paths = [_compiled(checkout / "app"), str(ROOT), os.environ.get("PYTHONPATH")]
+    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
 
 
 def python(*arguments: object, checkout: Path = ROOT) -> Timed[str]:

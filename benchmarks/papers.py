@@ -1,18 +1,21 @@
-"""Runs every study on the papers' corpora."""
+"""Runs every study on the papers' corpora, and fills in papers.md.jinja."""
 
 import json
 import os
+import re
 import tempfile
+import textwrap
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache, partial, reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
 import click
+from jinja2 import Environment, StrictUndefined
 
-from benchmarks.harness import ROOT, Lines, Scratch, case, prepared, read_rows, write_rows
+from benchmarks.harness import ROOT, Lines, Scratch, case, prepared, read_rows, table, write_rows
 from benchmarks.models import transduction
-from benchmarks.papers.page import page
 from dechaff.learn.recipe import Recipe
 from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.training.datasets import dataset_of
@@ -66,6 +69,37 @@ RUNS: dict[str, Callable[[], dict[str, Any]]] = {name: partial(study, "polarity"
 }
 
 
+def page(found: dict[str, Any]) -> str:
+    def figure(name: str, *path: str | int, form: str = "") -> str:
+        return format(reduce(getitem, path, found[name]["figures"]), form) if name in found else "not run"
+
+    def scores(name: str, setting: str, *values: object) -> str:
+        """One setting has its interval. `values` fill in several."""
+        if name not in found:
+            return "not run"
+        first, *others = [found[name]["figures"]["results"][setting.format(value)] for value in values or [""]]
+        shown = ", ".join(f"{100 * result['score']:.1f}" for result in (first, *others))
+        return shown if others else f"{shown} ± {50 * (first['high'] - first['low']):.1f}"
+
+    def shared_words(at: int, **theirs: str) -> int:
+        groups = [block["groups"] for block in found["learning-curve"]["blocks"] if block["type"] == "words"][at]
+        return sum(word["word"] in theirs[group["name"]].split() for group in groups for word in group["words"])
+
+    def wrapped(text: str) -> str:
+        fill = partial(textwrap.fill, width=120, subsequent_indent="> " * (text[0] == ">"), break_on_hyphens=False)
+        return text if text[0] in "|-" else fill(text)
+
+    jinja = Environment(line_statement_prefix="%%", undefined=StrictUndefined)
+    jinja.tests["ending"] = str.endswith
+    jinja.globals.update(
+        figure=figure, scores=scores, shared_words=shared_words, head=lambda *h: "\n".join(table(h, []))
+    )
+    template = jinja.from_string(Path(__file__).with_suffix(".md.jinja").read_text("utf-8"))
+    text = template.render(found=found, studies=list(STUDIES), decisions=DECISIONS)
+    # Jinja drops the empty line after the loop that ends a table.
+    return "\n\n".join(map(wrapped, re.split(r"\n\n|(?<=\|)\n(?!\|)", text.strip()))) + "\n"
+
+
 @case(choices=RUNS)
 @click.option("--folder", type=Path, default=Path(tempfile.gettempdir()) / "dechaff-papers", help="Keeps the results.")
 @click.option("--page", "written", type=Path, default=ROOT / "docs" / "papers.md")
@@ -77,5 +111,5 @@ def papers(names: Sequence[str], folder: Path, written: Path, run: bool) -> Line
             yield f"Running {name}"
             write_whole(path, [json.dumps(RUNS[name]()).encode()])
     found = {path.stem: json.loads(path.read_bytes()) for path in folder.glob("*.json")}
-    write_whole(written, [page(found, DECISIONS).encode()])
+    write_whole(written, [page(found).encode()])
     yield f"Wrote {written}"
