@@ -16,6 +16,7 @@ from dechaff.services.corpus.rules import load_rules, save_rules
 from dechaff.services.instance import Instance
 from dechaff.services.review.card import context
 from dechaff.services.review.decisions import decide
+from dechaff.services.review.history import get_decision
 from dechaff.services.review.queue import list_items
 from dechaff.services.review.undo import undo
 from dechaff.services.shapes import Choice, Filter
@@ -55,7 +56,7 @@ def written(*rules, version=rules_file.VERSION):
 
 
 @pytest.mark.parametrize("tokenizer", ["standard", "thesis"])
-def test_a_number_or_address_with_few_words_matches_itself_and_a_footer_any_date(instance, make_corpus, tokenizer):
+def test_a_typed_number_or_address_matches_itself_and_a_placeholder_any(instance, make_corpus, tokenizer):
     make_corpus(TEXTS, tokenizer=tokenizer)
     for text, holders in {
         "http://a.example": [0, 1],
@@ -67,7 +68,8 @@ def test_a_number_or_address_with_few_words_matches_itself_and_a_footer_any_date
         "call 0900": [6],
         "2024-05-03": [3],
         "3 May 2024": [4],
-        "sent from my phone on 99 May": [7, 8],
+        "sent from my phone on 3 May": [7],
+        "sent from my phone on <number> May": [7, 8],
         "visit <url>": [0, 1, 2],
         "<number> May 2023": [6],
     }.items():
@@ -79,6 +81,26 @@ def test_a_number_or_address_with_few_words_matches_itself_and_a_footer_any_date
     assert removed(instance, len(TEXTS)) == []
     with pytest.raises(InputError, match="does not occur"):
         decide(instance, "c", "remove", text="http://c.example")
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Visit us at http://spam.example", "visit us at http://school.example"],
+        ["联系电话13800138000", "联系电话13700137000"],
+        ["http://bit.ly/aBc", "http://bit.ly/AbC"],
+    ],
+)
+def test_a_typed_passage_leaves_the_same_words_with_another_address(instance, make_corpus, texts):
+    make_corpus(texts)
+    decide(instance, "c", "remove", text=texts[0])
+    assert cleaned(instance) == applied(rules_file.loads(save_rules(instance, "c")), texts) == {"d1": texts[1]}
+
+
+def test_the_record_shows_a_placeholder_where_any_number_matches(instance, make_corpus):
+    make_corpus(TEXTS)
+    made = decide(instance, "c", "noise", text="call <number> 123")
+    assert get_decision(instance, "c", made.id).text == "call <number> 123"
 
 
 def test_a_chinese_date_matches_itself_in_either_width(instance, make_corpus):
@@ -161,11 +183,9 @@ KINDS = {
 def holds(text, passage):
     """Say naively whether a passage, of words with spaces between, matches somewhere in a text."""
     words, wanted = text.lower().split(), passage.split()
-    beside = sum(word.isalpha() for word in wanted)
 
     def matches(word, typed):
-        general = typed in KINDS and beside >= (2 if typed.isdigit() else 3)
-        return word == typed or KINDS.get(word) == (KINDS[typed] if general else typed)
+        return typed in (word, KINDS.get(word))
 
     return any(all(map(matches, words[at:], wanted)) for at in range(len(words) - len(wanted) + 1))
 

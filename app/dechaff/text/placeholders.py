@@ -5,6 +5,7 @@ has that form, so words stored without literals keep their meaning.
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -20,11 +21,12 @@ TextReader = Callable[[list[int]], Sequence[str]]
 """Gives the texts of the documents at these positions."""
 
 MIN_WORDS = {NUMBER: 2, URL: 3, EMAIL: 3}
-"""With fewer words beside it, a number or address is what the passage is about, and not a detail that varies."""
+"""In a selection with fewer words, a number or address is what the passage is about, and not a detail that varies."""
 
 _TOKENS = {"standard": {name: name for name in MIN_WORDS}, "thesis": {name: f"{name[:-1]}/>" for name in MIN_WORDS}}
 _NAMES = {token: name for tokens in _TOKENS.values() for name, token in tokens.items()}
 _WRITTEN = re.compile(f"({'|'.join(MIN_WORDS)})")
+_HOST = re.compile(r"(\w+://)?[^/?#]*")
 _DOCUMENTS_PER_READ = 1000
 
 
@@ -40,8 +42,14 @@ def _tokens_of_each(texts: Sequence[str], tokenizer: str) -> Iterator[list[_Toke
         yield list(map(_Token, located.words_at(a, b), located.starts[a:b].tolist(), located.ends[a:b].tolist()))
 
 
+def _folded(spelling: str) -> str:
+    """What follows a URL's host keeps its case: `bit.ly/aBc` and `bit.ly/AbC` are two links."""
+    path = _HOST.sub("", spelling, count=1)
+    return fold(spelling.removesuffix(path)) + unicodedata.normalize("NFKC", path)
+
+
 def _literal(word: str, spelling: str) -> str:
-    return f"{word}={fold(spelling)}"
+    return f"{word}={_folded(spelling)}"
 
 
 def split_literal(word: str) -> tuple[str, str]:
@@ -63,29 +71,31 @@ def literal_kinds(words: Sequence[str]) -> set[str]:
     return {word for word in _NAMES.keys() & words if weight < MIN_WORDS[_NAMES[word]]}
 
 
-def with_literals(words: Sequence[str], spellings: Sequence[str | None]) -> tuple[str, ...]:
-    """Return the passage that a person means by these tokens. A placeholder that they wrote out has no spelling."""
+def with_literals(words: Sequence[str], spellings: Sequence[str]) -> tuple[str, ...]:
+    """Return the passage that a person means by selecting these tokens."""
     kinds = literal_kinds(words)
-    return tuple(_literal(w, s) if s and w in kinds else w for w, s in zip(words, spellings, strict=True))
+    return tuple(_literal(w, s) if w in kinds else w for w, s in zip(words, spellings, strict=True))
 
 
 def parse_passages(texts: Sequence[str], tokenizer: str, *, placeholders: bool = True) -> list[tuple[str, ...]]:
-    """Read passages as people type them. With `placeholders`, `<number>`, `<url>` and `<email>` match any such.
+    """Read passages as people type them. A number or address matches only itself.
+
+    With `placeholders`, `<number>`, `<url>` and `<email>` match any such.
 
     >>> parse_passages(["Call 0800", "Call <number>", "Sent on 3 May"], "standard")
-    [('call', '<number>=0800'), ('call', '<number>'), ('sent', 'on', '<number>', 'may')]
+    [('call', '<number>=0800'), ('call', '<number>'), ('sent', 'on', '<number>=3', 'may')]
     """
     split = [_WRITTEN.split(text) if placeholders else [text] for text in texts]
     scanned = _tokens_of_each([piece for pieces in split for piece in pieces[::2]], tokenizer)
     passages = []
     for pieces in split:
-        found: list[tuple[str, str | None]] = []
+        words = []
         for at, piece in enumerate(pieces):
             if at % 2:
-                found.append((_TOKENS[tokenizer][piece], None))
+                words.append(_TOKENS[tokenizer][piece])
             else:
-                found += [(token.word, piece[token.start : token.end]) for token in next(scanned)]
-        passages.append(with_literals([word for word, _ in found], [spelling for _, spelling in found]))
+                words += [_literal(w, piece[start:end]) if w in _NAMES else w for w, start, end in next(scanned)]
+        passages.append(tuple(words))
     return passages
 
 
@@ -132,6 +142,6 @@ class Spellings:
         new = np.setdiff1d(distinct(positions), self._hashed, assume_unique=True)
         if len(new):
             places = self._hashed.searchsorted(new)
-            self._hashes = np.insert(self._hashes, places, hash_words([fold(each) for each in self.at(new)]))
+            self._hashes = np.insert(self._hashes, places, hash_words([_folded(each) for each in self.at(new)]))
             self._hashed = np.insert(self._hashed, places, new)
         return self._hashes[self._hashed.searchsorted(positions)]

@@ -18,6 +18,6 @@ def test_search_decides_on_just_the_occurrences_that_it_lists(instance, make_cor
     with page.expect_navigation():
         page.keyboard.press("Enter")
     expect(page.get_by_role("list", name="Occurrences").get_by_role("listitem")).to_have_count(found)
-    page.get_by_role("button", name="Noise").click()
+    page.keyboard.press("n")
     page.get_by_text("Saved").wait_for()
     assert list(cleaned(instance).values()) == left
