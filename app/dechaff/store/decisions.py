@@ -17,6 +17,7 @@ from sqlalchemy import (
     bindparam,
     case,
     exists,
+    false,
     func,
     insert,
     or_,
@@ -297,6 +298,12 @@ def work_done(db: Connection, corpus_id: int) -> Sequence[AnyRow]:
 def makers(db: Connection) -> Sequence[AnyRow]:
     """Return the `id`, `name` and `removed_at` of everyone who has had an account."""
     return db.execute(select(*users.c["id", "name", "removed_at"])).all()
+
+
+def fetch(db: Connection, decision_ids: Iterable[int]) -> list[Any]:
+    """Return decisions without their text, as they would apply if they were active."""
+    query = select(*(column for column in _c if column.name != "text"), false().label("disputed"))
+    return named(db.execute(query.where(_c.id.in_(listed(decision_ids))).order_by(_c.id)))
 
 
 def items_of(db: Connection, decision_ids: Iterable[int]) -> list[Row[Any]]:

@@ -4,7 +4,7 @@ Decisions made under double review are opinions from the start, and are marked `
 if it is ever disputed.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import (
@@ -162,17 +162,12 @@ def reconcile(db: Connection, corpus_id: int, user_id: int | None, changed: Iter
         switch(db, corpus_id, user_id, ids, state)
 
 
-def contested(db: Connection, corpus_id: int) -> list[AnyRow]:
-    """Return the `id`, `item_id`, `kind`, `action` and `state` of the decisions that are disputed or overruled.
-
-    Those that became so last come first.
-    """
-    query = select(_c.id, _c.item_id, _c.kind, _c.action, STATE.label("state")).join_from(decision_events, decisions)
-    states = [DISPUTED, OVERRULED]
-    query = query.where(
-        decision_events.c.corpus_id == corpus_id, decision_events.c.state.in_(states), STATE.in_(states)
-    )
-    return list(db.execute(query.group_by(_c.id).order_by(func.max(decision_events.c.id).desc())))
+def overruled(db: Connection, corpus_id: int) -> Sequence[int]:
+    """Return the decisions that are overruled, those that became so last first."""
+    events = decision_events.c
+    query = select(_c.id).join_from(decision_events, decisions)
+    query = query.where(events.corpus_id == corpus_id, events.state == OVERRULED, STATE == OVERRULED)
+    return db.scalars(query.group_by(_c.id).order_by(func.max(events.id).desc())).all()
 
 
 def question_of(db: Connection, decision_id: int) -> AnyRow:

@@ -32,7 +32,7 @@ def test_keep_one_of_ten_copies_keeps_the_first_and_history_names_all(instance, 
 )
 def test_the_keeper_contains_the_others_or_else_has_a_label(instance, make_corpus, texts, labels, keeper):
     make_corpus(texts, labels)
-    decide(instance, "c", "keep-one", text=STORY)
+    decide(instance, "c", "keep-one", text=STORY, confirm=True)
     assert list(cleaned(instance)) == [keeper]
 
 
@@ -60,7 +60,7 @@ def test_a_keep_one_item_reopens_for_an_added_copy_and_keeps_its_keeper(instance
     decide(instance, "c", "keep-one", text=STORY)
     make_corpus([STORY], ["x"], first=2)
     assert list(cleaned(instance)) == ["d0", "d2"]
-    decide(instance, "c", "keep-one", item=passages(instance)[0].id)
+    decide(instance, "c", "keep-one", item=passages(instance)[0].id, confirm=True)
     assert list(cleaned(instance)) == ["d0"]
 
 

@@ -180,13 +180,46 @@ def test_rows_that_differ_in_a_date_name_or_address_are_still_copies(instance):
     assert keep_one_of_exact_copies(instance, "c").effect.documents == 2
 
 
+@pytest.mark.parametrize(
+    ("column", "values", "asks"),
+    [
+        ("aspect", ["pizza", "waiter", "bill"], True),
+        ("reply", ["We are very sorry about the waiter", "Thank you for liking our pizza", *["ok"] * 8], True),
+        ("stars", [1, 5, 5, 1, 3], True),
+        ("aspect", ["Pizza", "pizza ", "bill"], False),
+        ("aspect", ["pizza", None, "bill"], False),
+        ("Unnamed: 0", [0, 1, 2, 3], False),
+        ("posted", ["3 May 2024", "4 May 2024", "4 May 2024"], False),
+        ("screen_name", ["ann", "bob", "ann"], False),
+    ],
+)
+def test_a_second_yes_names_a_column_that_differs_unless_it_is_bookkeeping(instance, column, values, asks):
+    make_rows(instance, [(REVIEW if n < 2 else "x" * n, {column: value}) for n, value in enumerate(values)])
+    if asks:
+        with pytest.raises(NeedsConfirmationError, match=f"differ in the column {column}"):
+            keep_one_of_exact_copies(instance, "c")
+    assert keep_one_of_exact_copies(instance, "c", confirm=asks).effect.documents == 1
+
+
+@pytest.mark.parametrize("action", ["relevant", "ignore"])
+def test_keeping_one_of_every_group_leaves_a_group_that_was_decided_and_says_so(instance, make_corpus, action):
+    make_corpus([REVIEW] * 2 + ["so so"] * 2)
+    kept = decide(instance, "c", action, item=groups(instance)[0].id)
+    keep_one_of_exact_copies(instance, "c")
+    assert list(cleaned(instance)) == ["d0", "d1", "d2"]
+    with pytest.raises(ConflictError, match=f"decision {kept.id} keeps"):
+        keep_one_of_exact_copies(instance, "c")
+
+
 def test_the_test_side_stays(instance, make_corpus):
     make_corpus([REVIEW, REVIEW, "so it goes on", "so it goes on"], ["a", None, "b", "b"], folds=["train", "test"] * 2)
     group = groups(instance)[0]
     assert [(m.id, m.fold) for m in compare(instance, "c", group.id).members] == [("d1", "test"), ("d0", "train")]
     with pytest.raises(NeedsConfirmationError, match="d1 is on the test side"):
         decide(instance, "c", "keep-one", item=group.id, keeper="d0")
-    keep_one_of_exact_copies(instance, "c")
+    with pytest.raises(NeedsConfirmationError, match="A label would be lost: d1 is unlabelled, and d0 is a"):
+        keep_one_of_exact_copies(instance, "c")
+    keep_one_of_exact_copies(instance, "c", confirm=True)
     assert list(cleaned(instance)) == ["d1", "d3"]
 
 

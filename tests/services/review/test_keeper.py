@@ -16,7 +16,7 @@ def test_every_group_is_kept_as_suggested_without_a_second_yes(instance, make_co
             at = rng.randrange(len(words))
             words[at : at + rng.randrange(2)] = rng.choices(["red", "Green,", "7"], k=rng.randrange(3))
             texts.append(" ".join(words))
-    make_corpus(texts, rng.choices(["a", "a", None], k=len(texts)))
+    make_corpus(texts, ["a"] * len(texts))
     items = list_items(instance, "c", "longest", Filter("copies"), limit=100)[1]
     assert len(items) >= 15
     for item in items:

@@ -199,7 +199,7 @@ def test_take_back_leaves_undone_what_a_colleague_decided_as_another_item(instan
         "one two three four",
         False,
     )
-    assert f"in conflict with a later one on the same text: {removal} with {kept}." in outcome.message
+    assert f"in conflict with another on the same text: {removal} with {kept}." in outcome.message
 
 
 def test_bulk_undos_at_one_instant_stay_apart(instance, team):

@@ -1,5 +1,5 @@
 from dechaff.services.review import double_review, history
-from dechaff.services.review.decisions import decide
+from dechaff.services.review.decisions import decide, keep_one_of_exact_copies
 from dechaff.services.review.policies import set_policy
 from helpers import passages
 
@@ -25,3 +25,12 @@ def test_only_an_admin_changes_a_settled_conflict(instance, make_corpus, signed_
     assert [f"{lost}/redo" in client.get("/corpora/c/history").text for client in (admin, bob)] == [True, False]
     admin.submit(f"/corpora/c/history/{lost}/redo")
     assert states() == ["disputed", "disputed"]
+    assert "The settling is undone" in admin.get("/corpora/c/history").text
+
+
+def test_history_numbers_its_rows_and_says_what_an_undone_keep_one_would_do(instance, make_corpus, signed_in):
+    make_corpus(["one two three"] * 2)
+    ann, made = signed_in("ann"), keep_one_of_exact_copies(instance, "c").id
+    assert all(words in ann.get("/corpora/c/history").text for words in (f"Decision {made} ·", "Kept "))
+    ann.submit(f"/corpora/c/history/{made}/undo")
+    assert "Would keep " in ann.get("/corpora/c/history").text

@@ -1,5 +1,6 @@
 """What a document's row says about it beyond its text, as far as that matters to keeping one of several."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,12 @@ _SAMPLED = 500
 _OPENING = 200
 _FEWEST_WORDS = 3
 _AT_ONCE = 10_000
+# The last word of the name of a column that says where a row is from, and nothing about its content.
+_ORIGIN = re.compile(
+    r"(^|[^a-z])(id|idx|index|uuid|guid|hash|date|time|timestamp|url|link|path|file|filename|source|author|by"
+    r"|user|username|(user|screen|author|file).?name)$"
+)
+_CODE = re.compile(r"(\d\D{0,3}){4}|\d:\d\d|://|\w@\w|^\S+/\S+\.\w+$")
 
 
 @dataclass(frozen=True)
@@ -39,12 +46,30 @@ def find_rows(copies: Copies, fetch: Callable[[Sequence[int]], list[Columns]], t
     hashes, side = np.zeros(size, np.int64), np.zeros(size, bool)
     for start in range(0, len(copies.members) if names else 0, _AT_ONCE):
         some = copies.members[start : start + _AT_ONCE]
-        hashes[some] = hash_words([repr(other_text(row, names)) for row in fetch(some.tolist())]).view(np.int64)
+        hashes[some] = hash_words([repr(_other_text(row, names)) for row in fetch(some.tolist())]).view(np.int64)
     side[list(tested)] = True
     return Rows(names, hashes, side)
 
 
-def other_text(columns: Columns, names: Sequence[str]) -> list[str]:
+def lost_columns(row: Columns, kept: Columns) -> list[str]:
+    """Return the columns in which a row has a value that another lacks, case and spacing aside."""
+    unlike = (name for name, value in row.items() if value != kept.get(name))
+    return [name for name in unlike if _written(row[name]) not in ("", _written(kept.get(name)))]
+
+
+def is_bookkeeping(name: str, sample: Sequence[Any]) -> bool:
+    """Tell, by its name or by nine in ten of its values, whether a column holds ids, dates, addresses or the like."""
+    values = list(filter(None, map(_written, sample)))
+    codes = sum(bool(_CODE.search(value[:_OPENING])) for value in values)
+    serials = len({value for value in values if re.search(r"\d", value)})
+    return bool(_ORIGIN.search(name.lower())) or max(codes, serials) >= 0.9 * len(values)
+
+
+def _written(value: Any) -> str:
+    return "" if value in (None, [], {}) else " ".join(str(value).casefold().split())
+
+
+def _other_text(columns: Columns, names: Sequence[str]) -> list[str]:
     """Return what a row has in each of these columns, case and spacing aside."""
     return [" ".join(" ".join(_strings(columns.get(name))).casefold().split()) for name in names]
 

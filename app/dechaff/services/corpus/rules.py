@@ -21,6 +21,7 @@ from dechaff.services.corpus import corpora
 from dechaff.services.corpus.importing import text_columns
 from dechaff.services.corpus.snapshot import snapshot_of
 from dechaff.services.instance import Instance
+from dechaff.services.review import conflicts
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import decisions, documents
@@ -46,10 +47,13 @@ class Loaded:
     """The first of the new decisions. Undoing it undoes them all."""
     spared: int
     """How often a document was left out of a rule, new or known."""
+    unmatched: int
+    """Spares whose id and text no document of this corpus has."""
 
     def sentence(self) -> str:
         parts = [f"Added {counted(self.added, 'rule')}"]
         parts += [f"spared {counted(self.spared, 'document')}"] if self.spared else []
+        parts += [f"{counted(self.unmatched, 'spare')} matched no document"] if self.unmatched else []
         parts += [f"{self.known:,} were already there"] if self.known else []
         parts += [f"{self.elsewhere:,} are about other documents"] if self.elsewhere else []
         return "; ".join(parts) + "."
@@ -142,6 +146,7 @@ def load_rules(instance: Instance, corpus: str, data: bytes, user_id: int | None
             for at, item_id in zip(own, kind.item_ids([new[at].selector for at in own]).tolist(), strict=True)
         }
         rows = [_row(rule, ids.get(at, rule.item), positions) for at, rule in enumerate(new)]
+        conflicts.check_new(view, db, rows)
         made = decisions.append(db, found.id, user_id, rows) if rows else []
         active |= {number: replace(rule, spared=()) for number, rule in zip(made, new, strict=True)}
         spares = [
@@ -152,13 +157,14 @@ def load_rules(instance: Instance, corpus: str, data: bytes, user_id: int | None
         ]
         if spares:
             names = documents.fetch(db, found.id, [at for _, at in spares], "name")
-            made += decisions.append(
-                db, found.id, user_id, [NewDecision.spare(n, at, names[at].name) for n, at in spares]
-            )
+            rows = [NewDecision.spare(n, at, names[at].name) for n, at in spares]
+            conflicts.check_new(view, db, [row for row in rows if row.about in view.active])
+            made += decisions.append(db, found.id, user_id, rows)
         if spares and new:
             decisions.join_batch(db, made)
     known_count = len(incoming.rules) - len(new) - elsewhere
-    return Loaded(len(new), known_count, elsewhere, made[0] if made else None, len(spares))
+    unmatched = sum(mark not in positions for rule in incoming.rules for mark in rule.spared)
+    return Loaded(len(new), known_count, elsewhere, made[0] if made else None, len(spares), unmatched)
 
 
 def _rules_here(incoming: RuleSet, positions: dict[str, int]) -> tuple[dict[object, Rule], int]:

@@ -9,10 +9,11 @@ from dechaff.errors import ConflictError, InputError, NotFoundError
 from dechaff.services.accounts.users import find_named, name_key
 from dechaff.services.corpus import corpora
 from dechaff.services.instance import Instance
-from dechaff.services.review import double_review, undo
+from dechaff.services.review import conflicts, undo
 from dechaff.services.review.undo import Outcome
 from dechaff.services.shapes import COMMAND_LINE
 from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
 from dechaff.store import decisions
 from dechaff.store.database import Connection
 from dechaff.store.decisions import ACTIVE, UNDONE, Event, events_of
@@ -115,11 +116,13 @@ def undo_since(
     with viewing(instance, corpus, write=True) as (view, db):
         corpus_id, (person_id, name) = view.corpus.id, _find_person(db, person)
         work = [change for change in _work(db, corpus_id, person_id, since) if change.last <= through]
-        if not (wanted := {change.decision_id: change.state for change in work}):
+        if not work:
             raise ConflictError(f"{name} has no decision to undo since then.")
+        wanted, left = _allowed(view, db, {change.decision_id: change.state for change in work})
         sweep_id, now = decisions.add_bulk_undo(db, corpus_id, user_id, person_id)
         explanation = undo.switch_and_explain(view, db, user_id, wanted, sweep_id)
-    return Sweep(sweep_id, name, len(wanted), now), f"Undid {_plan(name, since, work).in_words}. {explanation}".strip()
+    done = _plan(name, since, [change for change in work if change.decision_id in wanted])
+    return Sweep(sweep_id, name, len(wanted), now), _joined(f"Undid {done.in_words}.", explanation, left)
 
 
 def _untouched(db: Connection, corpus_id: int, sweep_id: int) -> dict[int, list[Event]]:
@@ -145,20 +148,18 @@ def take_back(instance: Instance, corpus: str, sweep_id: int, user_id: int | Non
             raise NotFoundError(f"{corpus} has no undo {sweep_id}.")
         if not (events := _untouched(db, corpus_id, sweep_id)):
             raise ConflictError("That undo has already been taken back.")
-        wanted = {n: some[-2].state for n, some in events.items()}
-        revision = max(some[-1].id for some in events.values())
-        left = double_review.overtaken(view, db, [n for n, state in wanted.items() if state == ACTIVE], revision)
-        wanted = {n: state for n, state in wanted.items() if n not in left}
+        wanted, left = _allowed(view, db, {n: some[-2].state for n, some in events.items()})
         explanation = undo.switch_and_explain(view, db, user_id, wanted)
-    sentences = [f"Put back {counted(len(wanted), 'decision')}.", explanation, _left_undone(left)]
-    return Outcome(len(wanted), " ".join(filter(None, sentences)))
+    return Outcome(len(wanted), _joined(f"Put back {counted(len(wanted), 'decision')}.", explanation, left))
 
 
-def _left_undone(left: dict[int, int]) -> str:
-    if not left:
-        return ""
-    named = "; ".join(f"{n} with {other}" for n, other in islice(left.items(), _LISTED))
-    return (
-        f"Left {counted(len(left), 'decision')} undone, in conflict with a later one on the same text: {named}. "
-        "History can redo any of them."
-    )
+def _allowed(view: View, db: Connection, wanted: dict[int, str]) -> tuple[dict[int, str], str]:
+    """Leave out the decisions whose return would overturn a verdict, and name them in a sentence."""
+    left = conflicts.overturned_by(view, db, [n for n, state in wanted.items() if state == ACTIVE])
+    named = "; ".join(f"{n} with {verdict.id}" for n, verdict in islice(left.items(), _LISTED))
+    sentence = f"Left {counted(len(left), 'decision')} undone, in conflict with another on the same text: {named}."
+    return {n: state for n, state in wanted.items() if n not in left}, sentence if left else ""
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

@@ -58,7 +58,7 @@ def compare(instance: Instance, corpus: str, item_id: int) -> Group:
         # A first opinion on a label must not reach whoever may give the second.
         labels = view.labels if view.assigned.doubled[holders].any() else view.current_labels
         same = view.items.copies.same
-        exact, exact_groups = exact_copies(view, db)
+        exact, exact_groups = exact_copies(view)
 
     kept, members = Spelling(rows[keeper].text), []
     for at in shown:
@@ -78,8 +78,8 @@ def compare(instance: Instance, corpus: str, item_id: int) -> Group:
 
 
 def count_exact_groups(instance: Instance, corpus: str) -> int:
-    with viewing(instance, corpus) as (view, db):
-        return exact_copies(view, db)[1]
+    with viewing(instance, corpus) as (view, _):
+        return exact_copies(view)[1]
 
 
 def _varied(view: View, holders: Ints, keeper: int) -> Ints:

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from dechaff.cleaning.actions import ACTIONS, RULE_ACTIONS, Action, Does
 from dechaff.cleaning.effect import Effect
+from dechaff.cleaning.kinds.passage import words_of
 from dechaff.cleaning.rule import Ruling
 from dechaff.errors import ConflictError, InputError, NotFoundError, check_choice
 from dechaff.services.corpus.documents import position_of
 from dechaff.services.instance import Instance
-from dechaff.services.review import double_review, effects, targets
+from dechaff.services.review import conflicts, double_review, effects, targets
 from dechaff.services.review.keeper import keep_one_of_each, require_copies, rule_on
 from dechaff.services.review.targets import Target, occurrence_texts
 from dechaff.services.shapes import Choice, Preview, Receipt
@@ -20,6 +21,7 @@ from dechaff.store.database import Connection
 from dechaff.store.decisions import NewDecision
 from dechaff.store.double_review import reconcile
 from dechaff.store.policies import policy_of
+from dechaff.text.placeholders import redact
 from dechaff.util.arrays import locate
 from dechaff.util.plural import counted
 
@@ -70,10 +72,13 @@ def decide(
         elif double:
             raise ConflictError("Two people decide this item, so it cannot be shortened or extended.")
         else:
-            new = double_review.admit(view, db, new, target, user_id)
+            new = double_review.as_opinion(view, db, new, user_id)
             settles = item is not None and not new.double and _touches_all(view, target, item)
             new = replace(new, settles=item if settles else None)
-        return record(view, db, user_id, key, [new], looked_up=item is None)
+            if new.kind == "passage":
+                # The record shows which numbers and addresses stand for any.
+                new = replace(new, text=redact([new.text], [words_of(new.words)], view.corpus.tokenizer)[0])
+        return record(view, db, user_id, key, [new], served=target.id == item, looked_up=item is None)
 
 
 def _touches_all(view: View, target: Target, item_id: int) -> bool:
@@ -111,7 +116,7 @@ def decide_many(
         if receipt := sent_before(view, db, user_id, key):
             return receipt
         made = _checked(view, db, *_rule_on_many(view, db, action, items), confirm, at_most)
-        return record(view, db, user_id, key, made, unit="item")
+        return record(view, db, user_id, key, made, unit="item", served=True)
 
 
 def preview_exact_copies(instance: Instance, corpus: str, keeper: str | None = None) -> Preview:
@@ -167,12 +172,16 @@ def record(
     made: Sequence[NewDecision],
     *,
     unit: str | None = None,
+    served: bool = False,
     looked_up: bool = False,
 ) -> Receipt:
     """Store decisions, and say what they did.
 
     A batch is counted in `unit`s. Where a passage or document was `looked_up`, others may have had it first.
     """
+    # A second opinion agrees with what applies already, or else does not apply.
+    if not (made[0].double and made[0].about):
+        conflicts.check_new(view, db, made, served=served)
     ids = decisions.append(db, view.corpus.id, user_id, [replace(made[0], key=key), *made[1:]])
     if any(new.double for new in made):
         reconcile(db, view.corpus.id, user_id, ids)

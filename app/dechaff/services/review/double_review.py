@@ -4,23 +4,19 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from dechaff.cleaning.actions import TAKING, Action
+from dechaff.cleaning.actions import Action
 from dechaff.cleaning.resolve import ResolvedDecision
 from dechaff.errors import ConflictError
 from dechaff.services.instance import Instance
-from dechaff.services.review import undo
-from dechaff.services.review.targets import Target
+from dechaff.services.review import conflicts, undo
 from dechaff.services.shapes import in_words
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import decisions, double_review
-from dechaff.store.database import AnyRow, Connection
-from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, NewDecision, events_since, items_of
+from dechaff.store.database import Connection
+from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, NewDecision
 from dechaff.store.double_review import Opinion
-from dechaff.util.arrays import Bools, Ints, merge_spans
-from dechaff.util.intervals import IntervalSet
+from dechaff.util.arrays import Bools
 
 
 def _unlike_pairs(values: Counter[Hashable]) -> int:
@@ -72,11 +68,8 @@ class Agreement:
 
 def _described(db: Connection, unit: list[Opinion], disputed: dict[int, ResolvedDecision], remains: Bools) -> Conflict:
     holders = [disputed[opinion.id].ruling.documents for opinion in unit if opinion.id in disputed]
-    return Conflict(
-        *double_review.question_of(db, unit[0].id),
-        unit,
-        max((int(remains[some].sum()) for some in holders), default=None),
-    )
+    item, kind, text = double_review.question_of(db, unit[0].id)
+    return Conflict(item, kind, text, unit, max((int(remains[some].sum()) for some in holders), default=None))
 
 
 def agreement(instance: Instance, corpus: str, limit: int = 20, offset: int = 0) -> Agreement:
@@ -92,9 +85,7 @@ def agreement(instance: Instance, corpus: str, limit: int = 20, offset: int = 0)
         confusions = Counter(tuple(sorted(in_words(*verdict) for verdict in some)) for some in differing)
         disputed = [unit for unit in units if any(opinion.state == DISPUTED for opinion in unit)]
         unit_of = {opinion.id: at for at, unit in enumerate(units) for opinion in unit}
-        latest = dict.fromkeys(
-            unit_of[row.id] for row in double_review.contested(db, corpus_id) if row.state == OVERRULED
-        )
+        latest = dict.fromkeys(unit_of[number] for number in double_review.overruled(db, corpus_id))
         settled = [units[at] for at in list(latest)[:SETTLED_LISTED]]
         return Agreement(
             compared=len(compared),
@@ -120,6 +111,7 @@ def settle(instance: Instance, corpus: str, decision_id: int, user_id: int | Non
         chosen = next((opinion for opinion in disputed if opinion.id == decision_id), None)
         if chosen is None:
             raise ConflictError(f"Decision {decision_id} is in no open conflict. It may have been settled or undone.")
+        conflicts.refuse(conflicts.overturned_by(view, db, [decision_id], settling=True))
         losing = [opinion.id for opinion in disputed if opinion.verdict != chosen.verdict]
         explanation = undo.switch_and_explain(view, db, user_id, dict.fromkeys(losing, OVERRULED))
         return f"Settled as {in_words(*chosen.verdict)}, as {chosen.user} chose. {explanation}".strip()
@@ -136,87 +128,11 @@ def reopen(instance: Instance, corpus: str, decision_id: int, user_id: int | Non
         return f"The conflict is open again. {explanation}".strip()
 
 
-def admit(view: View, db: Connection, new: NewDecision, target: Target, user_id: int | None) -> NewDecision:
-    """Hold a decision on a passage that the queue did not serve to the rules of double review.
-
-    It is refused if it would do what is disputed or was overruled. Where its item awaits a second opinion, it is that.
-    """
-    if new.action == Action.SKIP:
-        return new
-    _refuse_overturning(view, db, new.action, target)
-    first = double_review.awaiting_on(db, view.corpus.id, target.id)
-    if first is None or user_id is None:
+def as_opinion(view: View, db: Connection, new: NewDecision, user_id: int | None) -> NewDecision:
+    """A decision on a passage that the queue did not serve is the second opinion on its item, if that awaits one."""
+    first = None if user_id is None or new.action == Action.SKIP else view.awaiting_on(db, new.item_id)
+    if first is None:
         return new
     if first.user_id == user_id:
         raise ConflictError(f"Your decision {first.id} on this awaits a second opinion. To change it, undo it first.")
     return replace(new, double=True, about=first.first)
-
-
-def _refuse_overturning(view: View, db: Connection, action: str, target: Target) -> None:
-    contested = double_review.contested(db, view.corpus.id)
-    taking = [row for row in contested if row.action in TAKING and action in TAKING]
-    spans = target.starts, view.text.reach(target.stops, target.extent)
-    touched = _mostly_taken(view, action, spans, _item_indices(view, taking)) | {target.id}
-    for unit in double_review.opinions_beside(db, [row.id for row in contested if row.item_id in touched]):
-        upheld = min(unit, key=lambda opinion: opinion.state == OVERRULED)
-        if upheld.state == DISPUTED:
-            raise ConflictError(f"Decision {upheld.id}, on this text, is in a conflict. An admin must settle it first.")
-        if upheld.action != action:
-            raise ConflictError(
-                f"An admin has settled a conflict over this text as {upheld.action}, by decision {upheld.id}. "
-                "An admin can undo the settling on the Team page."
-            )
-
-
-def _item_indices(view: View, rows: Sequence[AnyRow]) -> Ints:
-    return np.array(
-        [item_index for item_index in view.items.find_all([row.item_id for row in rows]) if item_index is not None],
-        np.int64,
-    )
-
-
-def _documents(view: View, item_indices: Ints) -> Bools:
-    marked = np.zeros(view.corpus.size, bool)
-    marked[view.documents_at(view.items.spans_of_all(item_indices)[0])] = True
-    return marked
-
-
-def _mostly_taken(view: View, action: str, spans: tuple[Ints, Ints], item_indices: Ints) -> set[int]:
-    """Return the ids of those items of which an action on these spans takes half or more, by way of their own text."""
-    starts, stops = view.items.spans_of_all(item_indices)
-    shared = IntervalSet().flipped(*merge_spans(*spans, reach=1)).count(starts, stops)
-    shares = shared / np.maximum(stops - starts, 1) if action == Action.NOISE else shared > 0
-    totals = view.items.totals[item_indices]
-    taken = np.bincount(np.repeat(np.arange(len(item_indices)), totals), shares, len(item_indices))
-    return set(view.items.ids[item_indices[2 * taken >= totals]].tolist())
-
-
-def contested_documents(view: View, db: Connection) -> Bools:
-    """Mark the documents that are disputed as copies, or that an admin refused to thin out, so that no batch does."""
-    contested = double_review.contested(db, view.corpus.id)
-    rows = [
-        row for row in contested if row.action == Action.KEEP_ONE or (row.action, row.kind) == (Action.REMOVE, "copies")
-    ]
-    return _documents(view, _item_indices(view, rows))
-
-
-def overtaken(view: View, db: Connection, undone: Iterable[int], revision: int) -> dict[int, int]:
-    """Find the undone decisions whose text a colleague has decided otherwise since `revision`, by way of another item.
-
-    Return the colleague's decision for each. Those on the same item are left out, since they become conflicts.
-    """
-    switched = {row.id for row in events_since(db, view.corpus.id, revision)} & view.active.keys()
-    later = [row for row in items_of(db, switched) if row.action not in (Action.REMOVE, Action.SKIP)]
-    decided, same_items, found = _documents(view, _item_indices(view, later)), {row.item_id for row in later}, {}
-    returning = [row for row in items_of(db, undone) if row.action in TAKING and row.item_id not in same_items]
-    for row, item_index in zip(returning, view.items.find_all([row.item_id for row in returning]), strict=True):
-        if (
-            later
-            and item_index is not None
-            and decided[view.documents_at((spans := view.items.spans(item_index))[0])].any()
-        ):
-            differing = [other for other in later if other.action != row.action and other.user_id != row.user_id]
-            taken = _mostly_taken(view, row.action, spans, _item_indices(view, differing))
-            if taken:
-                found[row.id] = next(other.id for other in differing if other.item_id in taken)
-    return found

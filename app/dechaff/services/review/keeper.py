@@ -1,21 +1,22 @@
 """Which document a `keep-one` keeps, and whether dropping the others would lose anything."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
 from dechaff.cleaning.actions import Action, Does
 from dechaff.cleaning.rule import CHOSEN, SUGGESTED, Ruling
-from dechaff.detect.copies.rows import other_text
+from dechaff.detect.copies.rows import is_bookkeeping, lost_columns
 from dechaff.detect.copies.words import MAX_OUTSIDE, Words, outside, real_words, share_of
 from dechaff.errors import ConflictError, NeedsConfirmationError
 from dechaff.services.corpus.documents import position_of
-from dechaff.services.review import double_review, effects
+from dechaff.services.review import effects
 from dechaff.services.review.targets import Target
 from dechaff.services.view.view import View
 from dechaff.store import documents
 from dechaff.store.database import Connection
-from dechaff.util.arrays import Bools, Ints, batches, offsets, run_starts
+from dechaff.util.arrays import Bools, Ints, batches, join, offsets, run_starts
 from dechaff.util.plural import counted
 
 _TOKENS_FETCHED = 1 << 14
@@ -39,26 +40,43 @@ def _keep_one(view: View, db: Connection, target: Target, keeper: str | None = N
     return Ruling(Action.KEEP_ONE, documents=target.holders, keeper=kept, keeper_mode=mode)
 
 
-def exact_copies(view: View, db: Connection) -> tuple[Bools, int]:
-    """Mark the remaining documents whose text another has too, and count their texts. Disputed ones are left out."""
-    same, free = view.items.copies.same, view.coverage.remains & ~double_review.contested_documents(view, db)
+def _decided_groups(view: View) -> dict[int, Ints]:
+    """Return, by decision, the documents that are to stay though they are copies, or that are in dispute."""
+    kept = ((n, placed) for n, placed in view.active.items() if placed.kind == "copies" and n not in view.skips)
+    groups = {n: placed.ruling.documents for n, placed in kept if not placed.ruling.action.drops_documents}
+    return groups | {n: placed.ruling.documents for n, placed in view.disputed.items() if placed.kind == "copies"}
+
+
+def exact_copies(view: View) -> tuple[Bools, int]:
+    """Mark the remaining documents whose text another has too, and count their texts. Decided groups are left out."""
+    same, free = view.items.copies.same, view.coverage.remains.copy()
+    free[join(list(_decided_groups(view).values()))] = False
     repeated = np.bincount(same[free], minlength=len(same)) > 1
     return free & repeated[same], int(np.count_nonzero(repeated))
 
 
 def keep_one_of_each(view: View, db: Connection, keeper: str | None = None) -> list[Ruling]:
     """Rule on every set of remaining documents with the same text. The one that holds `keeper` keeps that."""
-    same, (remaining, _) = view.items.copies.same, exact_copies(view, db)
+    same, (remaining, _) = view.items.copies.same, exact_copies(view)
     # Those that are gone for now are members too, so that undoing what took them brings no copy back.
     members = np.flatnonzero(remaining | ~view.coverage.remains & np.isin(same, same[remaining]))
     if not len(members):
-        raise ConflictError("No remaining documents are exact copies of each other.")
+        raise ConflictError(_why_none(view))
     members = members[np.argsort(same[members], kind="stable")]
     heads = np.flatnonzero(run_starts(same[members]))
     unchosen = members != (-1 if keeper is None else position_of(view, db, keeper))
     order = np.lexsort((_rank(view, members), unchosen, ~remaining[members], same[members]))
     pairs = zip(np.split(members, heads[1:]), members[order[heads]].tolist(), strict=True)
     return [Ruling(Action.KEEP_ONE, documents=group, keeper=kept, keeper_mode=CHOSEN) for group, kept in pairs]
+
+
+def _why_none(view: View) -> str:
+    same, remains = view.items.copies.same, view.coverage.remains
+    twins = remains & (np.bincount(same[remains], minlength=len(same)) > 1)[same]
+    for number in (n for n, group in _decided_groups(view).items() if twins[group].any()):
+        state = "is in a conflict over" if number in view.disputed else "keeps"
+        return f"The exact copies that remain are in groups already decided: decision {number} {state} one of them."
+    return "No remaining documents are exact copies of each other."
 
 
 def _rank(view: View, remaining: Ints) -> Ints:
@@ -134,33 +152,34 @@ def _lost_words(view: View, db: Connection, going: Ints, keepers: Ints) -> str |
 
 
 def _lost_columns(view: View, db: Connection, going: Ints, keepers: Ints) -> str | None:
-    same, names = view.items.copies.same, view.rows.text_columns
-    pairs = np.column_stack([going, keepers])[same[going] != same[keepers]]
-    for start in range(0, len(pairs) if names else 0, _ROWS_FETCHED):
-        some = pairs[start : start + _ROWS_FETCHED]
-        rows = documents.fetch(db, view.corpus.id, some.ravel().tolist(), "name", "other_columns")
-        for one, kept in ((rows[at], rows[keeper]) for at, keeper in some.tolist()):
-            texts = zip(names, other_text(one.other_columns, names), other_text(kept.other_columns, names), strict=True)
-            if column := next((name for name, own, other in texts if own != other), None):
-                return f"{one.name} and {kept.name} are different rows: they differ in the column {column}."
+    @cache
+    def matters(column: str) -> bool:
+        spread = range(0, view.corpus.size, view.corpus.size // _ROWS_FETCHED + 1)
+        sample = documents.fetch(db, view.corpus.id, [*spread, *rows], "other_columns").values()
+        return not is_bookkeeping(column, [row.other_columns.get(column) for row in sample])
+
+    for start in range(0, len(going), _ROWS_FETCHED):
+        pairs = np.column_stack([side[start : start + _ROWS_FETCHED] for side in (going, keepers)])
+        rows = documents.fetch(db, view.corpus.id, pairs.ravel().tolist(), "name", "other_columns")
+        for one, kept in ((rows[at], rows[keeper]) for at, keeper in pairs.tolist()):
+            for column in lost_columns(one.other_columns, kept.other_columns):
+                if column in view.rows.text_columns or matters(column):
+                    return f"{one.name} and {kept.name} are different rows: they differ in the column {column}."
     return None
 
 
 def _lost_labels(view: View, db: Connection, going: Ints, keepers: Ints) -> str | None:
     current = view.current_labels
 
-    def labels(at: int) -> set[str]:
-        return set(current.of(at))
+    def labels(at: int) -> list[str]:
+        return sorted(current.of(at))
 
     unlike = current.codes[going] != current.codes[keepers]
-    first_labelled: dict[int, int] = {}
     for at, keeper in zip(going[unlike].tolist(), keepers[unlike].tolist(), strict=True):
-        if not labels(at):
-            continue
-        other = keeper if labels(keeper) else first_labelled.setdefault(keeper, at)
-        if labels(at) != labels(other):
-            one, two = (f"{_name(view, db, n)} is {' + '.join(sorted(labels(n)))}" for n in (other, at))
-            return f"Labels conflict: {one}, and {two}. Only the keeper's label would stay."
+        if labels(at) and labels(at) != labels(keeper):
+            one, two = (f"{_name(view, db, n)} is {' + '.join(labels(n)) or 'unlabelled'}" for n in (keeper, at))
+            loss = "Labels conflict" if labels(keeper) else "A label would be lost"
+            return f"{loss}: {one}, and {two}. Only the keeper's label would stay."
     return None
 
 

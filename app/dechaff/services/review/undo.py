@@ -10,7 +10,7 @@ from dechaff.cleaning.rule import Ruling
 from dechaff.errors import ForbiddenError, NotFoundError
 from dechaff.services.corpus import corpora
 from dechaff.services.instance import Instance
-from dechaff.services.review import effects
+from dechaff.services.review import conflicts, effects
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import decisions, double_review
@@ -46,9 +46,11 @@ def redo(
         states = _switchable(db, view.corpus, decision_id, user_id, alone)
         events = events_of(db, [n for n, state in states.items() if state == UNDONE])
         wanted = {n: some[-2].state for n, some in events.items()}
+        conflicts.refuse(conflicts.overturned_by(view, db, [n for n in wanted if wanted[n] == ACTIVE]))
+        note = ""
         if states[decision_id] == OVERRULED:
-            wanted[decision_id] = ACTIVE
-        return _outcome("Redone", len(wanted), switch_and_explain(view, db, user_id, wanted))
+            wanted[decision_id], note = ACTIVE, "The settling is undone, and the conflict is open again. "
+        return _outcome("Redone", len(wanted), note + switch_and_explain(view, db, user_id, wanted))
 
 
 def _outcome(verb: str, count: int, explanation: str) -> Outcome:
