@@ -279,9 +279,12 @@ def active_labels(db: Connection, corpus_id: int) -> list[Any]:
 
 
 def words_with_placeholders(db: Connection, corpus_id: int) -> dict[int, list[str]]:
-    """Return the tokens of the passages whose placeholder is pinned to a literal, by decision."""
+    """Return the tokens of the passages whose placeholder is pinned to a literal, by decision.
+
+    A `keep-one` is left out: it is on documents, and its passage only found them.
+    """
     query = select(_c.id, _c.words).where(_c.corpus_id == corpus_id, _c.kind == "passage", _c.words.contains(">="))
-    return {number: written.split("\n") for number, written in db.execute(query)}
+    return {number: written.split("\n") for number, written in db.execute(query.where(_c.action != Action.KEEP_ONE))}
 
 
 def skips_of(db: Connection, corpus_id: int, user_id: int) -> Sequence[int]:
