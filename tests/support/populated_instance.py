@@ -56,7 +56,7 @@ def table():
 
 def work(instance):
     """Do what the worker would."""
-    while waiting := jobs.unfinished_jobs(instance, quiet=True):
+    while waiting := jobs.unfinished_jobs(instance, background=True):
         run_job(instance, waiting[0])
         assert jobs.get_job(instance, waiting[0].id).state == "done", jobs.get_job(instance, waiting[0].id).message
 

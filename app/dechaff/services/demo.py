@@ -13,6 +13,9 @@ from dechaff.services.accounts.users import User, add_user, get_user
 from dechaff.services.corpus.importing import import_documents
 from dechaff.services.instance import Instance
 
+CORPUS = "example"
+USER = "demo"
+
 COPIES = (4, 3, 3, 2, 2, 2)
 """The size of each set of exact copies."""
 AGREEMENT = 0.76
@@ -166,10 +169,6 @@ def _sentence(rng: random.Random, form: str, leaning: str) -> str:
         return text[0].upper() + text[1:] if slot[1][0].isupper() else text
 
     return re.sub(r"\{(\w+)\}", fill, form)
-
-
-CORPUS = "example"
-USER = "demo"
 
 
 def set_up(instance: Instance) -> User:

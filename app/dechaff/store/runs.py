@@ -33,13 +33,13 @@ def add_run(
 
 def find(db: Connection, corpus_id: int, run_id: int, *, study: bool) -> AnyRow | None:
     """Return a study or a training run, with its user's `name`."""
-    query = _WHOLE.where(_c.id == run_id, _c.corpus_id == corpus_id, study == _IS_STUDY)
+    query = _WHOLE.where(_c.id == run_id, _c.corpus_id == corpus_id, _IS_STUDY.is_(study))
     return db.execute(query).first() if is_id(run_id) else None
 
 
 def latest(db: Connection, corpus_id: int, limit: int | None = None, *, study: bool) -> Sequence[AnyRow]:
     """Return studies or training runs, newest first, with only the columns that `changes_since` reads."""
-    query = _SEEN.where(_c.corpus_id == corpus_id, study == _IS_STUDY)
+    query = _SEEN.where(_c.corpus_id == corpus_id, _IS_STUDY.is_(study))
     return db.execute(query.order_by(_c.id.desc()).limit(limit)).all()
 
 

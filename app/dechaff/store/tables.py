@@ -250,6 +250,7 @@ jobs = _table(
     Column("corpus", Text, nullable=False),
     Column("arguments", JSON, nullable=False),
     Column("state", Text, nullable=False, index=True),
+    # Its progress, from 0 to 1.
     Column("share", Float, nullable=False, default=0.0),
     Column("message", Text, nullable=False, default=""),
     Column("result", JSON),
@@ -260,7 +261,7 @@ runs = _table(
     _corpus(index=True),
     _user(),
     Column("model", Text, nullable=False),
-    # The last switch and the number of documents that the run saw.
+    # The last decision event and the number of documents that the run saw.
     Column("revision", Integer, nullable=False),
     Column("size", Integer, nullable=False),
     Column("report", JSON, nullable=False),

@@ -40,12 +40,12 @@ def test_the_worker_ranks_doubtful_documents_first_and_one_in_five_stays_random(
     user = add_user(instance, "ann").id
     assert next_document(instance, "c", user).labelling.fitted_on is None
     assert jobs.unfinished_jobs(instance) == []
-    (job,) = jobs.unfinished_jobs(instance, quiet=True)
+    (job,) = jobs.unfinished_jobs(instance, background=True)
     run_job(instance, job)
     questions = answer(instance, user, lambda question: ["pos" if "good" in question.text else "neg"], 11)
     assert [n for n, question in enumerate(questions) if question.asked == "random"] == [0, 5, 10]
     assert all(question.text.startswith("y") for question in questions if question.asked == "chosen")
-    assert (labelling(instance, "c").fitted_on, len(jobs.unfinished_jobs(instance, quiet=True))) == (20, 1)
+    assert (labelling(instance, "c").fitted_on, len(jobs.unfinished_jobs(instance, background=True))) == (20, 1)
 
 
 @pytest.mark.parametrize(("telling", "least", "most"), [(True, 1, 1), (False, 0, 0.75)])

@@ -62,10 +62,10 @@ def latest_job(instance: Instance, kind: str, corpus: str) -> Job | None:
     return next(iter(list_jobs(instance, kind, corpus, 1)), None)
 
 
-def unfinished_jobs(instance: Instance, *, quiet: bool = False) -> list[Job]:
-    """Return those that people started, and with `quiet` also the rest."""
+def unfinished_jobs(instance: Instance, *, background: bool = False) -> list[Job]:
+    """Return those that people started, and with `background` also the rest."""
     with instance.db.read() as db:
-        return [Job(*row) for row in jobs.unfinished(db) if quiet or row.kind != REFIT_JOB]
+        return [Job(*row) for row in jobs.unfinished(db) if background or row.kind != REFIT_JOB]
 
 
 def advance(

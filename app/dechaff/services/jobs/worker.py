@@ -109,7 +109,7 @@ def _exit_if_cancelled(instance: Instance, job: Job, ended: Event) -> None:
 
 
 def _take_job(instance: Instance) -> None:
-    waiting = [job for job in jobs.unfinished_jobs(instance, quiet=True) if job.state == "waiting"]
+    waiting = [job for job in jobs.unfinished_jobs(instance, background=True) if job.state == "waiting"]
     if not waiting:
         time.sleep(_POLL_SECONDS)
         return
