@@ -172,6 +172,7 @@ def array(change):
         ("model.json", header(counting=None), "damaged"),
         ("words.json", lambda data: data[:-9], "damaged"),
         ("idf.npy", lambda _: None, "idf.npy"),
+        ("idf.npy", array(lambda a: a * 0), "idf.npy"),
         ("weights.npy", lambda data: data[:-8], "damaged"),
         ("weights.npy", array(lambda a: a[1:]), "weights.npy"),
         ("weights.npy", array(lambda a: a * np.nan), "weights.npy"),

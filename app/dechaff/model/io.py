@@ -168,6 +168,7 @@ def _vocabulary(archive: ZipFile, fields: Any) -> Vocabulary:
     _require("pairs.npy", (pairs < [len(words), len(words) + len(MARKS)]).all())
     vocabulary = Vocabulary(counting, words, pairs, _array(archive, "idf", "f", len(words) + len(pairs)))
     _require("pairs.npy", (np.diff(vocabulary.codes) > 0).all())
+    _require("idf.npy", (vocabulary.idf > 0).all())
     return vocabulary
 
 

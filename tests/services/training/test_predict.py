@@ -213,4 +213,4 @@ def test_corrections_flatter_neither_the_report_nor_the_saved_model(instance, ma
     for number, label in enumerate(labels[:20]):
         give_label(instance, "c", f"d{number}", [label], asked="free")
     assert train(instance, "c").scores == before
-    assert latest(instance).about["score"] == pytest.approx(before.cleaned, abs=0.01)
+    assert latest(instance).about["score"] == pytest.approx(before["cleaned"], abs=0.01)
