@@ -8,11 +8,12 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, select, upda
 
 from dechaff.store.database import AnyRow, listed, named
 from dechaff.store.decisions import STATE
-from dechaff.store.tables import decisions, imports, leases, reverts, runs, users
+from dechaff.store.tables import corpora, decisions, imports, leases, reverts, runs, users
 from dechaff.util.arrays import Ints, merge_spans, ranges
 
 _c, _decision = reverts.c, decisions.c
 
+_COUNT = select(func.count()).select_from(reverts.join(corpora)).where(corpora.c.name == bindparam("name"))
 _LATER = select(_c.id).where(_c.corpus_id == bindparam("corpus"), _c.generation > bindparam("generation"))
 
 
@@ -32,6 +33,10 @@ def described(db: Connection, corpus_id: int) -> Sequence[AnyRow]:
     """Return them newest first."""
     query = select(_c.import_id, _c.created_at, users.c.name.label("user"), _c.removed).outerjoin(users)
     return db.execute(query.where(_c.corpus_id == corpus_id).order_by(_c.id.desc())).all()
+
+
+def count(db: Connection, corpus: str) -> int:
+    return db.execute(_COUNT, {"name": corpus}).scalar_one()
 
 
 def any_since(db: Connection, corpus_id: int, generation: int) -> bool:

@@ -71,6 +71,12 @@ def past_reverts(instance: Instance, name: str) -> list[PastRevert]:
     ]
 
 
+def count_reverts(instance: Instance, name: str) -> int:
+    """Count the `past_reverts` in one query, which is quick enough for every request."""
+    with instance.db.read() as db:
+        return reverts.count(db, name)
+
+
 @contextmanager
 def holding(lock: BaseFileLock, refusal: str, seconds: float = 0) -> Iterator[None]:
     """Hold a lock, or refuse if it does not come free in time."""
