@@ -6,6 +6,7 @@ from contextlib import closing
 from hashlib import blake2b, sha256
 from pathlib import Path
 
+from dechaff.services.corpus.admin import count_reverts
 from dechaff.services.corpus.importing import import_files
 from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.corpus.undo_import import preview_revert, revert_import
@@ -36,6 +37,13 @@ def test_an_old_import_is_taken_back_and_the_rest_is_as_it_was(tmp_path):
     assert cleaned(instance) == {name: text for name, text in expected.items() if name != names[1]}
     assert {at: given.labels for at, given in take_snapshot(instance, "c").assigned.items()} == {1: ["1"]}
     assert [(run.documents_since, run.documents_removed_since) for run in runs.list_runs(instance, "c")] == [(0, 1)]
+
+
+def test_an_import_is_taken_back_before_anything_has_rebuilt_the_index(tmp_path):
+    instance = opened(tmp_path, (1, [], []), (30, [], []))
+    assert count_reverts(instance, "c") == 0
+    revert_import(instance, "c", 1, preview_revert(instance, "c", 1).losses.token)
+    assert (take_snapshot(instance, "c").corpus.size, count_reverts(instance, "c")) == (30, 1)
 
 
 def test_the_columns_and_the_sample_of_an_old_import_are_remembered(tmp_path):

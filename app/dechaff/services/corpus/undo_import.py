@@ -196,6 +196,8 @@ def _group_id(members: list[int]) -> int:
 
 def preview_revert(instance: Instance, name: str, import_id: int) -> RevertPreview:
     """Say what taking an import back would do."""
+    with viewing(instance, name):
+        pass  # Loading may rebuild an old or damaged index, which would outdate the plan.
     with instance.db.read() as db:
         plan = _Plan(db, name, import_id)
         decisions, relabelled = _Decisions(db, plan), len(plan.relabelling(db).changed)
