@@ -191,6 +191,7 @@ def test_rows_that_differ_in_a_date_name_or_address_are_still_copies(instance):
         ("Unnamed: 0", [0, 1, 2, 3], False),
         ("posted", ["3 May 2024", "4 May 2024", "4 May 2024"], False),
         ("screen_name", ["ann", "bob", "ann"], False),
+        ("cv_fold", [1, 2, 1, 2], False),
     ],
 )
 def test_a_second_yes_names_a_column_that_differs_unless_it_is_bookkeeping(instance, column, values, asks):

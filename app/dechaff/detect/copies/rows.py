@@ -22,7 +22,7 @@ _AT_ONCE = 10_000
 # The last word of the name of a column that says where a row is from, and nothing about its content.
 _ORIGIN = re.compile(
     r"(^|[^a-z])(id|idx|index|uuid|guid|hash|date|time|timestamp|url|link|path|file|filename|source|author|by"
-    r"|user|username|(user|screen|author|file).?name)$"
+    r"|fold|user|username|(user|screen|author|file).?name)$"
 )
 _CODE = re.compile(r"(\d\D{0,3}){4}|\d:\d\d|://|\w@\w|^\S+/\S+\.\w+$")
 
