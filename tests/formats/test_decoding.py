@@ -52,14 +52,32 @@ def test_accents_late_in_one_long_line_are_evidence(tmp_path):
         "A naïve café owner’s story, we didn’t like it",
         "Città",
         "5 €",
+        "Costs £5 or €6",
+        "Size 5½ × 3 at 20°C ±2",
     ],
 )
 def test_a_few_western_marks_are_not_taken_for_another_alphabet(tmp_path, text):
     assert texts(read_file(tmp_path, "t.csv", table([text]).encode("cp1252"))[0]) == [text]
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("It’s great, I don’t regret it", "mac-roman"),
+        ("包裹准时送达，谢谢", "gbk"),
+        ("The only words in this long English line that need a code page are ありがとう", "cp932"),
+    ],
+)
+def test_one_row_shows_an_encoding_that_is_not_western(tmp_path, text, encoding):
+    assert texts(read_file(tmp_path, "t.csv", table([*ENGLISH[:30], text]).encode(encoding))[0])[-1] == text
+
+
 def test_foreign_names_do_not_change_the_marks_elsewhere_in_a_western_file(tmp_path):
-    text = "Directed by Márta Mészáros, with László Szabó and Gyöngyvér Vigh.\n© ALL RIGHTS RESERVED"
+    text = (
+        "The film that made her name abroad was directed by Márta Mészáros, who also wrote the story with great care.\n"
+        "The leading man, whom she cast again and again, is László Szabó, and he has never been better than here.\n"
+        "© ALL RIGHTS RESERVED"
+    )
     assert texts(read_file(tmp_path, "a.txt", text.encode("cp1252"))[0]) == [text]
 
 

@@ -2,10 +2,11 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from io import TextIOWrapper
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,6 @@ from dechaff.errors import InputError
 from dechaff.formats.summary import Encoding, ReadSummary
 from dechaff.util.progress import Progress, silent
 
-WESTERN = "cp1252"
 BLOCK = 1 << 20
 EVIDENCE_BLOCKS = 4
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
@@ -26,8 +26,23 @@ _CONTROLS = bytes([*range(9), *range(14, 27), *range(28, 32)])
 _ISO_2022 = b"\x1b$"
 _FAR_FROM_ACCENTS = re.compile(rb"(?<=[^\n\x80-\xff]{40})[^\n\x80-\xff]+(?=[^\n\x80-\xff]{40})")
 _DECLARATION = re.compile(rb"<(?:meta|\?xml)\s[^<>]*(?:charset|encoding)\s*=[^<>]*>", re.IGNORECASE)
-_STATED = 0.9
-"""chardet is this sure of a declaration that fits the bytes."""
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]{3,}")
+_OTHER_SCRIPT = re.compile(rb"(?<![A-Za-z])(?:[\x80-\xff][@-~\x80-\xff]){3,}|[\x80-\xff]{4,}")
+"""A run of accents, or of characters of two bytes, whose second may be ASCII."""
+_SCORED = 1 << 14
+"""chardet scores this much of what it is given."""
+_READ = 200_000
+"""And it reads this much."""
+_FEW, _MANY = 6, 24
+"""The accents that a file needs to be judged alone: in a language that has many, and in sparse text."""
+_SHARE = 7
+"""Text is sparse if fewer than one word in this many has an accent."""
+_WITNESSES = 100
+_MAC_MARKS = re.compile(rb"[\xd0-\xd5\x81\x8d\x8f\x90\x9d]")
+"""Mac Roman's dashes and quotes, and the bytes that Windows-1252 lacks."""
+
+Neighbourhood = Callable[[], bytes]
+"""Returns the `pooled` evidence of the files beside one. It is called only for a file that needs it."""
 
 
 class NotTextError(InputError):
@@ -50,71 +65,76 @@ def codec_named(name: str) -> str:
 def encoding_of(
     data: bytes,
     given: str | None = None,
-    usual: Callable[[], str] = lambda: WESTERN,
+    neighbours: Neighbourhood = bytes,
     *,
     markup: bool = False,
     among: tuple[str, ...] | None = None,
 ) -> str:
-    """Return the name of the codec for `data`: the one given, else chardet's, if it is clearly better than `usual`.
+    """Return the name of the codec for `data`: the one given, else chardet's choice `among` these or all.
+
+    A few accents fit many encodings. Such a file is judged with its `neighbours`, and if accents are rare in them too,
+    it is taken for Western.
 
     Only `markup` may declare its own encoding. In a table's cell, a declaration is somebody's text.
     """
     if given:
         return codec_named(given)
-    if _is_wide(data):
-        return _detect(data)[0]
-    if is_utf8(data):
-        return "ascii" if data.isascii() else "utf-8"
-    declaration = markup and _DECLARATION.search(data)
-    evidence = (declaration[0] + b"\n" if declaration else b"") + _evidence(data)
-    best, score = _detect(evidence, among)
-    if (declaration and score >= _STATED) or evidence.isascii() or "\ufffd" in evidence.decode(usual(), "replace"):
-        return best
-    return best if score and _is_clearly_better(best, usual(), evidence) else usual()
+    if not _is_wide(data):
+        if is_utf8(data):
+            return "ascii" if data.isascii() else "utf-8"
+        declared = _DECLARATION.search(data) if markup else None
+        data = _evidence(data)
+        if declared and b"utf" not in declared[0].lower():
+            data = declared[0] + b"\n" + data
+        elif not data.isascii() and _is_latin(data) and _accents(data) < (_MANY if _is_sparse(data) else _FEW):
+            pool, western = neighbours(), ("cp1252", "mac-roman") if _MAC_MARKS.search(data) else ("cp1252",)
+            data = b"\n".join([pool, data]) if data.translate(None, _ASCII + pool) else pool
+            among = among or (western if _is_sparse(data) else None)
+    return _detect(data[:_READ], among)
 
 
-def _is_clearly_better(best: str, usual: str, evidence: bytes) -> bool:
-    """A few accents fit many encodings. On the lines where these two differ, each distinct one adds to the lead."""
-    lines = evidence.splitlines()
-    disputed = b"\n".join(line for line in lines if line.decode(best, "replace") != line.decode(usual, "replace"))
-    accents = len(set(disputed.translate(None, _ASCII)))
-    if accents < 2:
-        return False
-    ours, theirs = (_detect(disputed, (each,))[1] for each in (best, usual))
-    return accents * (ours - theirs) > ours
-
-
-def legacy_evidence(data: bytes) -> bytes:
-    """Return a little of what shows a file's legacy encoding, or nothing if it is in none."""
-    return b"" if _is_wide(data) or is_utf8(data) else _evidence(data)[:400]
-
-
-def shared_encoding(samples: list[bytes]) -> str | None:
-    """Return the encoding of the samples together, unless most of them read otherwise by themselves."""
-    if len(samples) < 2:
-        return None
-    shared = encoding_of(b"\n".join(samples))
-    agreeing = sum(each.decode(shared, "replace") == each.decode(_detect(each)[0], "replace") for each in samples)
-    return shared if 2 * agreeing > len(samples) else None
-
-
-def _detect(evidence: bytes, among: tuple[str, ...] | None = None) -> tuple[str, float]:
+@lru_cache(maxsize=4)
+def _detect(evidence: bytes, among: tuple[str, ...] | None) -> str:
     # EBCDIC and Mac Central European are out of use, and chardet takes English with curly quotes for them.
-    era = chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME
     found = chardet.detect(
         evidence,
-        encoding_era=era,
+        encoding_era=chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME,
         prefer_superset=True,
         include_encodings=among,
         exclude_encodings=["mac-latin2"],
-        no_match_encoding=None,
+        no_match_encoding=among[0] if among else None,
     )
-    return codec_named(found["encoding"] or "ascii"), found["confidence"]
+    return codec_named(found["encoding"] or "ascii")
+
+
+def pooled(files: Iterable[bytes]) -> bytes:
+    """Return a little evidence from each of the first legacy files in Latin script."""
+    legacy = (_evidence(data)[:400] for data in files if not (data.isascii() or _is_wide(data) or is_utf8(data)))
+    return b"\n".join(islice(filter(_is_latin, legacy), _WITNESSES))
+
+
+def _accents(evidence: bytes) -> int:
+    """Count the bytes that are not ASCII in the distinct words. A lone sign, as in `5 €`, shows no language."""
+    return len(b"".join(set(_WORD.findall(evidence[:_SCORED]))).translate(None, _ASCII))
+
+
+@lru_cache(maxsize=4)
+def _is_sparse(evidence: bytes) -> bool:
+    """Tell text with a name or a sign here and there from a language that is written with accents."""
+    words = _WORD.findall(evidence)
+    return _accents(evidence) < 2 or _SHARE * sum(not word.isascii() for word in words) < len(words)
+
+
+def _is_latin(evidence: bytes) -> bool:
+    """Tell accents among ASCII letters from the words of another script."""
+    start = evidence[:400]
+    return 2 * len(_OTHER_SCRIPT.sub(b"", start).translate(None, _ASCII)) >= len(start.translate(None, _ASCII))
 
 
 def _evidence(data: bytes) -> bytes:
     """Return the text round the bytes that are not ASCII, since chardet scores only the start of what it is given."""
-    lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
+    # The first line break keeps it from starting as a picture or a program does.
+    lines = b"".join(b"\n" + line for line in data.splitlines() if not line.isascii())
     return _FAR_FROM_ACCENTS.sub(b" ", _DECLARATION.sub(b"", lines).translate(None, _CONTROLS)) if lines else data
 
 
@@ -133,10 +153,11 @@ def is_utf8(data: bytes) -> bool:
         return bool(data.decode())
     valid = data.decode(errors="ignore")
     strays = len(data) - len(valid.encode())
-    # Legacy text is valid by chance here and there, but hardly ever for a whole line.
-    lines = {line for line in data.splitlines() if not line.isascii()}
-    whole = sum(line.decode(errors="ignore").encode() == line for line in lines)
-    return len(_NOT_ASCII.findall(valid)) >= strays or 5 * whole > len(lines)
+    if len(_NOT_ASCII.findall(valid)) >= 2 * strays:
+        return True
+    # Legacy text is valid by chance here and there, but hardly ever for a whole word.
+    words = {word for word in data.split() if not word.isascii()}
+    return 5 * sum(word.decode(errors="ignore").encode() == word for word in words) > len(words)
 
 
 def decode(
@@ -144,7 +165,7 @@ def decode(
     given: str | None,
     summary: ReadSummary,
     name: str = "",
-    usual: Callable[[], str] = lambda: WESTERN,
+    neighbours: Neighbourhood = bytes,
     *,
     markup: bool = False,
 ) -> str:
@@ -152,7 +173,7 @@ def decode(
 
     A last character that is cut off, and stray bytes in UTF-8, become U+FFFD and are counted.
     """
-    encoding = encoding_of(data, given, usual, markup=markup)
+    encoding = encoding_of(data, given, neighbours, markup=markup)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -180,14 +201,14 @@ class TextFile:
         name: str,
         given: str | None,
         summary: ReadSummary,
-        usual: Callable[[], str] = lambda: WESTERN,
+        neighbours: Neighbourhood = bytes,
         *,
         markup: bool = False,
     ) -> None:
         self.path = path
         self.name = name
         sample = _sample(path)
-        self.encoding = encoding_of(sample, given, usual, markup=markup)
+        self.encoding = encoding_of(sample, given, neighbours, markup=markup)
         note_encoding(summary, self.encoding, sample.decode(self.encoding, "replace").removeprefix("\ufeff"))
 
     def lines(self, progress: Progress = silent, summary: ReadSummary | None = None) -> Iterator[str]:

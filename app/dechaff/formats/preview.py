@@ -17,7 +17,7 @@ from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.summary import SHOWN, ReadSummary
 from dechaff.formats.tables.columns import ROLES, TextColumnError
-from dechaff.formats.tables.labels import LabelError, doubts, label_counts_sentence
+from dechaff.formats.tables.labels import LabelError, doubts, label_counts_sentence, without_point
 from dechaff.util.plural import counted
 
 ROWS = 5
@@ -70,8 +70,10 @@ class _Labels:
 
     def count(self, documents: Iterable[Document]) -> None:
         deadline = time.monotonic() + _COUNTING_SECONDS
+        spelt: dict[str, str] = {}
         for document in documents:
-            self.counts.update(names := set(label_names(document.label)))
+            names = {spelt.setdefault(without_point(name), name) for name in label_names(document.label)}
+            self.counts.update(names)
             self._documents += 1
             self._unlabelled += not names
             if self._documents == COUNTED or time.monotonic() > deadline:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Generator, Iterable, Iterator, 
 from contextlib import ExitStack, suppress
 from functools import cache, partial
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 
 from dechaff.errors import InputError
@@ -34,7 +35,7 @@ from dechaff.formats.registry import (
     are_objects,
     table_kind,
 )
-from dechaff.formats.sources.layout import split_sides
+from dechaff.formats.sources.layout import CLASS_LIST, split_sides
 from dechaff.formats.sources.source import Source, find_sources
 from dechaff.formats.sources.tree import unreadable
 from dechaff.formats.summary import ReadSummary
@@ -144,6 +145,8 @@ def read_source(
         elif source.name in (lists := source.neighbours.label_lists) and options.delimiter != WHOLE_FILE:
             if lists[source.name] is None:
                 summary.skip(source.name, "it is a list of labels, and no text file beside it has as many lines")
+        elif source.name in source.neighbours.class_lists and options.delimiter != WHOLE_FILE:
+            summary.skip(source.name, CLASS_LIST)
         elif _is_new(source, kind, summary, known):
             if kind.many_records and source.name in source.neighbours.plain:
                 source.fold = source.fold or split_sides(source.neighbours.plain).get(source.name)
@@ -225,7 +228,7 @@ def _kind_of_plain_text(source: Source, options: ReadOptions) -> Format:
     start = first_lines(source.path, options.encoding)
     if not (lines := _filled(start)[:50]):
         return FILE
-    if source.named and MAILBOX_LINE.match(lines[0].encode()):
+    if MAILBOX_LINE.match(lines[0].encode()) and (source.named or _has_second_message(source)):
         return MAILBOX
     if re.fullmatch(r"WARC/[\d.]+", lines[0]):
         return WARC
@@ -239,7 +242,9 @@ def _kind_of_plain_text(source: Source, options: ReadOptions) -> Format:
     if (kind := table_kind(lines, options.text_column)) and (
         source.named or unknown or source.size > _LONG_BYTES or source.neighbours.mostly_tables
     ):
-        return kind
+        # In a class folder, tabs with no header may be a document's own. The reader of lines asks.
+        unsure = source.classes and source.size <= _LONG_BYTES and not table_kind(lines[:2], options.text_column)
+        return LINES if unsure and source.suffix in TEXT_SUFFIXES else kind
     return LINES if _may_be_records(source, start) else FILE
 
 
@@ -253,7 +258,8 @@ def _may_be_records(source: Source, start: list[str]) -> bool:
     wrapped = longest <= 100 and 4 * sum(
         len(line) > longest - 15 and line[-1] not in ".!?" for line in lines
     ) > 3 * len(lines)
-    if wrapped or 5 * len(lines) < 4 * len(start):
+    indented = 2 * sum(line.startswith(("\t", "  ", "\u3000")) for line in lines) > len(lines)
+    if wrapped or indented or 5 * len(lines) < 4 * len(start):
         return False
     neighbours = source.neighbours
     files = len(neighbours.plain) - len(neighbours.label_lists) if neighbours.plain else neighbours.total
@@ -264,6 +270,11 @@ def _may_be_records(source: Source, start: list[str]) -> bool:
 
 def _filled(lines: list[str]) -> list[str]:
     return [line for line in lines if line.strip()]
+
+
+def _has_second_message(source: Source) -> bool:
+    with source.path.open("rb") as file:
+        return any(not above.strip() and MAILBOX_LINE.match(line) for above, line in pairwise(file))
 
 
 def _starts_array(source: Source) -> bool:

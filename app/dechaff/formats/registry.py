@@ -39,7 +39,9 @@ BY_SUFFIX: dict[str, Format | None] = {
     **dict.fromkeys((".warc", ".wet"), WARC),
     ".eml": Format("mail", many_records=False),
     # Read as plain text, these would be one document of markup or of noise.
-    **dict.fromkeys((".dtd", ".xsd", ".7z", ".rar", ".zst", ".msg", ".pst", ".pdf", ".doc", ".docx", ".odt", ".rtf")),
+    **dict.fromkeys(
+        (".dtd", ".xsd", ".7z", ".rar", ".zst", ".msg", ".msf", ".pst", ".pdf", ".doc", ".docx", ".odt", ".rtf")
+    ),
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ico", ".css", ".js")),
 }
 
@@ -48,11 +50,13 @@ MAILBOX_LINE = re.compile(rb"From .{0,200} \w{3} +\w{3} +\d+ +\d+:\d\d.{0,20}\d{
 FASTTEXT_LABEL = "__label__"
 FEW_FILES = 50
 MIN_RECORDS = 10
+_MARKED_PARAGRAPH = re.compile(r"(?:[^\t]{1,30}:|\(?\w{1,4}(?:\.\d+)*[.)]|[-*•])\t[^\t]*$")
+"""A speaker, a number or a bullet, then a tab."""
 _OBJECT_LINE = re.compile(r'\{\s*".*\}\s*')
 
 
 def table_kind(lines: list[str], text_column: str | None = None) -> Format | None:
-    """Go by JSON objects, a header that names the text column, or equally many tabs that are no indentation."""
+    """Go by JSON objects, a header that names the text column, or equally many tabs that are no indentation or list."""
     if are_objects(lines):
         return JSONL
     if len(lines) < 2:
@@ -60,6 +64,7 @@ def table_kind(lines: list[str], text_column: str | None = None) -> Format | Non
     names = [cell.strip('" ').casefold() for cell in re.split(r"[,;|\t]", lines[0][:1000])]
     headed = len(names) > 1 and (text_column or "text").casefold() in names and lines[0].rstrip()[-1] not in ".!?"
     even = len(lines) > 2 and len({line.count("\t") for line in lines}) == 1
+    even = even and not all(map(_MARKED_PARAGRAPH.match, lines))
     return DELIMITED if headed or (even and 2 * sum("\t" in line.strip() for line in lines) > len(lines)) else None
 
 

@@ -23,8 +23,6 @@ class LabelScheme:
     """A list has a 0 or 1 for each class. Only a list of two needs this said: `[0, 1]` may be two classes' numbers."""
     single: bool = False
     """No row's indicators have more than one 1."""
-    decimals: bool = False
-    """The values are codes such as `250.0` and `250.01`, so that `1.0` is not `1`."""
 
 
 @dataclass(slots=True)

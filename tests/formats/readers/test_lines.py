@@ -136,3 +136,25 @@ def test_a_crawl_of_extracted_text_gives_a_document_for_each_page(tmp_path, name
 def test_a_crawl_that_is_cut_off_or_raw_is_refused(tmp_path, record, message):
     with pytest.raises(InputError, match=f"^a.warc, record 2: .*{message}"):
         read_file(tmp_path, "a.warc", wet(b"conversion", b"One") + record)
+
+
+@pytest.mark.parametrize("form", ["Agent:\t{text}\n", "1.\t{text}\n", "\t{text}\n"])
+def test_prose_with_a_tab_in_each_line_is_no_table(tmp_path, form):
+    write(tmp_path, {f"{label}/{n}.txt": lines(form) for label in ("bad", "good") for n in range(2)})
+    assert pairs(read(tmp_path)[0]) == [(lines(form), label) for label in ("bad", "bad", "good", "good")]
+
+
+def test_bare_columns_in_class_folders_are_asked_about(tmp_path):
+    write(tmp_path, {f"{label}/1.txt": lines("{label}\t{text}\n") for label in ("bad", "good")})
+    with pytest.raises(InputError, match="--delimiter file"):
+        read(tmp_path)
+
+
+def test_many_indented_paragraphs_are_one_document(tmp_path):
+    assert len(read_file(tmp_path, "a.txt", lines("\t{text}\n"))[0]) == 1
+
+
+def test_the_names_of_the_classes_beside_a_list_of_labels_are_skipped(tmp_path):
+    documents, summary = read(write(tmp_path, {"text.txt": TEXTS, "y.txt": LABELS, "mapping.txt": "0\ta\n1\tb\n2\tc"}))
+    assert pairs(documents) == ROWS
+    assert [skip.file for skip in summary.skipped] == ["mapping.txt"]

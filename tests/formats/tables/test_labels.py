@@ -29,11 +29,11 @@ def labels_of(folder, name, content, **options):
 @pytest.mark.parametrize("tick", [int, float, bool, str])
 def test_a_one_hot_list_gives_the_position_of_its_one(tmp_path, tick):
     rows = [[tick(bit) for bit in row] for row in ([0, 0, 1], [1, 0, 0], [0, 0, 0])]
-    assert labels_of(tmp_path, "t.jsonl", jsonl(rows)) == [2, 0, None]
+    assert labels_of(tmp_path, "t.jsonl", jsonl(rows)) == [2, 0, "none of these"]
 
 
 def test_a_multi_hot_list_gives_each_position(tmp_path):
-    assert labels_of(tmp_path, "t.jsonl", jsonl([[1, 1], [0, 1], [0, 0]])) == [[0, 1], [1], []]
+    assert labels_of(tmp_path, "t.jsonl", jsonl([[1, 1], [0, 1], [0, 0]])) == [[0, 1], [1], ["none of these"]]
 
 
 @pytest.mark.parametrize("cell", ["[0, 1, 0]", "[0 1 0]", "[0. 1. 0.]", "(0, 1, 0)", "[False  True False]"])
@@ -77,9 +77,32 @@ def test_scores_votes_and_tags_of_words_are_refused(tmp_path, rows, cause):
     assert labels_of(tmp_path, "t.jsonl", jsonl(rows), label_column="") == [None] * len(rows)
 
 
-def test_a_whole_number_is_one_label_with_or_without_its_point(tmp_path):
-    write(tmp_path, {"a.csv": cells(["1.0", "2.5", "-1.00"]), "b.csv": cells(["1"]), "c.jsonl": jsonl([1.0])})
-    assert [str(document.label) for document in read(tmp_path)[0]] == ["1", "2.5", "-1", "1", "1"]
+def test_a_whole_number_is_read_as_typed_and_known_with_or_without_its_point(tmp_path):
+    write(tmp_path, {"a.csv": cells(["1.0", "2.0", "-1.00"]), "b.jsonl": jsonl([1, 2])})
+    documents, summary = read(tmp_path, no_label=["-1"])
+    assert [document.label for document in documents] == ["1.0", "2.0", None, 1, 2]
+    assert [table.notes for table in summary.tables] == [[], []]
+
+
+def test_zeros_say_none_of_the_classes_and_empty_cells_say_nothing(tmp_path):
+    content = "text,a,b,c\nOne row,1,1,0\nTwo rows,0,0,0\nThree rows,,,\n"
+    assert labels_of(tmp_path, "t.csv", content, label_column="a,b,c") == [["a", "b"], ["none of these"], None]
+    assert labels_of(tmp_path, "t.csv", content, label_column="a,b,c", no_label=["none of these"])[1] == []
+
+
+def test_lists_are_read_as_r_and_python_print_them(tmp_path):
+    rows = ['c("a", "b")', "set()", "character(0)", "c(ontrol)"]
+    assert labels_of(tmp_path, "t.csv", cells(rows)) == [["a", "b"], [], [], "c(ontrol)"]
+
+
+def test_a_name_that_says_label_comes_before_other_columns_that_fit(tmp_path):
+    content = "keyword,text,target\n" + "".join(f"{'ab'[n // 4]},Row {n} is here,{n % 2}\n" for n in range(8))
+    assert labels_of(tmp_path, "t.csv", content) == list("01" * 4)
+
+
+def test_single_words_beside_a_label_are_the_text(tmp_path):
+    content = "query,intent\n" + "hi,greet\nhello,greet\nbye,leave\nthanks,thank\n" * 9
+    assert read_file(tmp_path, "t.csv", content)[1].tables[0].text == "query"
 
 
 def test_tables_that_share_no_label_are_pointed_out(tmp_path):
@@ -158,6 +181,9 @@ def test_labels_joined_in_a_cell_are_asked_about_and_both_answers_work(tmp_path,
         {"t.csv": cells(["[a, b]", "[b]", "[a]"])},
         {"t.csv": cells(["<a><b>", "<b>"])},
         {"t.csv": cells(["8,20", "8", "20"])},
+        {"t.csv": cells(["8,20", "8", "4", "1,4"])},
+        {"t.csv": cells(["Action, Drama", "Comedy, Drama", "Action, Romance"])},
+        {"t.csv": cells(["价格、服务", "价格", "服务"])},
     ],
 )
 def test_joined_labels_are_noticed_wherever_the_sign_is(tmp_path, files):

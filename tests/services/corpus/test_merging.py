@@ -45,7 +45,8 @@ def test_a_later_row_fills_an_empty_label_and_a_disagreement_is_kept_and_named(i
     assert stored(instance, "other_columns") == {"1": {}, "2": {"other_labels": ["login"]}, "3": {}}
     assert status(instance, "c").labels == {"billing": 1, "login": 2}
     assert any("2 has “billing” and “login”" in note for note in notes)
-    assert "Skipped 1 already imported with the same id and text." in notes
+    skipped = "row with the same id and text as an earlier row" if together else "already imported with the same id"
+    assert any(note.startswith(f"Skipped 1 {skipped}") for note in notes)
     assert add(instance, *second).id is None
 
 
@@ -112,3 +113,8 @@ def test_a_corpus_remembers_its_columns_until_their_import_is_taken_back(instanc
     import_files(instance, "c", month("jan", ["gut", "mies"]), options=right)
     import_files(instance, "c", month("feb", ["mies"]))
     assert status(instance, "c").labels == {"gut": 15, "mies": 45}
+
+
+def test_a_code_keeps_its_point_beside_codes_with_decimals(instance):
+    add(instance, ("1", "250"), ("2", "250.0"), ("3", "250.01"))
+    assert list(stored(instance).values()) == ["250", "250.0", "250.01"]

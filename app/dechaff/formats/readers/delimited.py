@@ -43,7 +43,7 @@ class _Fit:
 
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
-    file = TextFile(source.path, source.name, options.encoding, summary, source.neighbours.usual_encoding)
+    file = TextFile(source.path, source.name, options.encoding, summary, source.neighbours.evidence)
     fit = _first_fit(file, options, source.peers, stage(progress, 0, 0.3))
     if fit is None or not fit.sample:
         summary.skip(source.name, "it has no rows")
@@ -81,7 +81,7 @@ def _fit(name: str, lines: Iterable[str], dialect: Dialect, options: ReadOptions
         _check_one_column(body, dialect)
     elif not dialect.stated and _may_be_prose(layout, body, sample, dialect):
         raise _unclear(body[0][0], dialect.delimiter)
-    if dialect.quote is None:
+    if dialect.quote is None and not dialect.escape:
         _check_unquoted(body, dialect)
     return _Fit(dialect, layout, sample)
 

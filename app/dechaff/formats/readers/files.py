@@ -31,8 +31,8 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
         with open(source.location, "rb", buffering=0) as file:  # noqa: PTH123 (a Path for each file is slow)
             data = file.read()
         markup = source.suffix in PAGE_SUFFIXES or (not known and data.lstrip().startswith(b"<"))
-        usual = source.neighbours.usual_encoding
-        text = storable(decode(data, options.encoding, summary, source.name, usual, markup=markup), summary)
+        neighbours = source.neighbours.evidence
+        text = storable(decode(data, options.encoding, summary, source.name, neighbours, markup=markup), summary)
     except NotTextError as error:
         summary.skip(source.name, str(error))
         return

@@ -19,9 +19,9 @@ from dechaff.util.progress import Progress
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
     neighbours = source.neighbours
-    file = TextFile(source.path, source.name, options.encoding, summary, neighbours.usual_encoding)
+    file = TextFile(source.path, source.name, options.encoding, summary, neighbours.evidence)
     beside = [
-        TextFile(Path(neighbours.files[name].path), name, options.encoding, summary, neighbours.usual_encoding)
+        TextFile(Path(neighbours.files[name].path), name, options.encoding, summary, neighbours.evidence)
         for name, texts in neighbours.label_lists.items()
         if texts == source.name
     ]

@@ -131,6 +131,8 @@ class _Mail:
             self._summary.tally("Attachments, which are left out of a message's text", self._name)
         else:
             text = self._decode(_payload(part), part.get_content_charset(), markup=kind == "text/html")
+            if str(part.get_param("delsp")).lower() == "yes" and str(part.get_param("format")).lower() == "flowed":
+                text = _unwrapped(text)
             yield page_text(text, self._name, self._options) if kind == "text/html" else text
 
     def _decode(self, data: bytes, charset: str | None, *, markup: bool = False) -> str:
@@ -140,6 +142,21 @@ class _Mail:
             self._noted.add(encoding)
             note_encoding(self._summary, encoding, text)
         return text
+
+
+def _unwrapped(text: str) -> str:
+    """Join the lines that a mail program broke with a space of its own, even in mid-word (RFC 3676)."""
+    pieces: list[str] = []
+    flowing = None
+    for line in text.splitlines(keepends=True):
+        depth, bare = len(line) - len(line.lstrip(">")), line.rstrip("\r\n")
+        if bare[depth:].strip() == "--":
+            flowing = None
+        if depth == flowing:
+            pieces[-1] = pieces[-1].rstrip("\r\n")[:-1]
+        pieces.append(line[depth:].removeprefix(" ") if depth == flowing else line)
+        flowing = depth if bare.endswith(" ") and bare[depth:].strip() not in ("", "--") else None
+    return "".join(pieces)
 
 
 def _payload(part: Message) -> bytes:

@@ -107,7 +107,7 @@ _HEAD_EVENTS = 4000
 
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
-    file = TextFile(source.path, source.name, options.encoding, summary, source.neighbours.usual_encoding, markup=True)
+    file = TextFile(source.path, source.name, options.encoding, summary, source.neighbours.evidence, markup=True)
     is_sgml = source.suffix != ".xml"
 
     def events(lines: Iterator[str]) -> Iterator[Event]:

@@ -5,9 +5,11 @@ import html
 import re
 import zipfile
 import zlib
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, repeat
+from operator import itemgetter
 from pathlib import Path
 from typing import IO, Any
 from xml.etree.ElementTree import fromstring
@@ -19,6 +21,7 @@ from dechaff.formats import limits
 from dechaff.formats.decoding import storable
 from dechaff.formats.document import Document
 from dechaff.formats.options import ReadOptions
+from dechaff.formats.sources.layout import split_sides
 from dechaff.formats.sources.source import Source
 from dechaff.formats.summary import ReadSummary
 from dechaff.formats.tables.columns import Record, named, spread, text_named
@@ -36,10 +39,13 @@ _OPEN_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(?![\w-])([^<>]*
 _FORMULA = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>]*+><f[^<>]*+>([^<]++)</f>(?:<v>([^<]*+)</v>|<v ?/>)?</c>')
 
 
-def scan(path: Path, name: str) -> dict[str, Formulas]:
-    """Refuse a workbook that is too large to load. Return each sheet's formulas that have no result."""
+def scan(path: Path, name: str) -> tuple[dict[str, Formulas], bool]:
+    """Refuse a workbook that is too large to load. Return each sheet's formulas that have no result.
+
+    Also tell whether there may be merged cells to load, which takes a second pass over a sheet.
+    """
     if not zipfile.is_zipfile(path):
-        return {}
+        return {}, True
     with zipfile.ZipFile(path) as archive:
         budget = limits.Budget()
         budget.start_archive(path.stat().st_size)
@@ -49,7 +55,7 @@ def scan(path: Path, name: str) -> dict[str, Formulas]:
             with archive.open("content.xml") as file:
                 _check_open_document(file, name)
         if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= parts:
-            return {}
+            return {}, "content.xml" not in parts
         book = fromstring(archive.read("xl/workbook.xml"))
         targets = {
             each.get("Id"): each.get("Target", "") for each in fromstring(archive.read("xl/_rels/workbook.xml.rels"))
@@ -57,19 +63,21 @@ def scan(path: Path, name: str) -> dict[str, Formulas]:
         # Text that starts with - or + is taken for a formula, and gives #NAME?. Programs that do not calculate write 0.
         uncalculated = book.find("{*}calcPr[@fullCalcOnLoad='1']") is not None
         no_results = (b"", b"#NAME?", b"0") if uncalculated else (b"", b"#NAME?")
-        formulas = {}
+        formulas, merges = {}, False
         for sheet in book.iterfind("{*}sheets/{*}sheet[@name]"):
             target = next((targets.get(value, "") for key, value in sheet.items() if key.endswith("}id")), "")
             part = "xl/" + target.removeprefix("/").removeprefix("xl/")
             if part in parts and sheet.get("state", "visible") == "visible":
                 with archive.open(part) as file:
-                    formulas[sheet.attrib["name"]] = _scan_sheet(file, name, no_results)
-        return formulas
+                    formulas[sheet.attrib["name"]], merged = _scan_sheet(file, name, no_results)
+                merges |= merged
+        return formulas, merges
 
 
-def _scan_sheet(file: IO[bytes], name: str, no_results: tuple[bytes, ...]) -> Formulas:
+def _scan_sheet(file: IO[bytes], name: str, no_results: tuple[bytes, ...]) -> tuple[Formulas, bool]:
     formulas: Formulas = {}
     filled = rows = columns = 0
+    block = b""
     for block in _whole_rows(file):
         if cells := _FILLED_CELL.findall(block):
             filled, rows = filled + len(cells), max(rows, int(cells[-1][1]))
@@ -80,7 +88,7 @@ def _scan_sheet(file: IO[bytes], name: str, no_results: tuple[bytes, ...]) -> Fo
                 typed = "=" + html.unescape(formula.decode(errors="replace"))
                 formulas.setdefault(int(row), {})[_column_number(letters) - 1] = typed
     limits.check_span(name, rows, columns, filled)
-    return formulas
+    return formulas, b"mergeCell" in block
 
 
 def _check_open_document(file: IO[bytes], name: str) -> None:
@@ -110,6 +118,7 @@ def _whole_rows(file: IO[bytes]) -> Iterator[bytes]:
     while block := file.read(_BLOCK):
         rows, end, rest = (rest[-_BLOCK:] + block).rpartition(b"row>")
         yield rows + end
+    yield rest
 
 
 def _column_number(letters: bytes) -> int:
@@ -166,6 +175,7 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
             summary.skip(sheet.name, f"this sheet lacks the text column of {main.name}, “{text}”")
     if len(kept) == 1:
         main.name = source.name
+    sides = split_sides(sheet.name.removeprefix(source.name) for sheet in kept)
     for number, sheet in enumerate(kept):
         progress(number / len(kept), f"Reading {sheet.name}")
         try:
@@ -174,21 +184,28 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
             summary.skip(sheet.name, str(error))
             continue
         table.unit = "row"
-        yield from cells_to_documents(table, sheet.layout, sheet.rows, summary)
+        fold = None if table.fold or options.fold_column == "" else sides.get(sheet.name.removeprefix(source.name))
+        for document in cells_to_documents(table, sheet.layout, sheet.rows, summary):
+            if fold:
+                document.fold = fold
+                document.columns.setdefault("fold", fold)
+            yield document
 
 
 def _grids(source: Source, summary: ReadSummary) -> dict[str, list[Row]]:
     grids = {}
     try:
-        formulas = scan(source.path, source.name)
+        formulas, merges = scan(source.path, source.name)
         with source.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             for about in book.sheets_metadata:
                 if about.visible != SheetVisibleEnum.Visible:
                     summary.skip(f"{source.name}/{about.name}", "this sheet is hidden")
                     continue
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges)
                 if rows := list(_rows(sheet, formulas.get(about.name, {}), f"{source.name}/{about.name}", summary)):
                     grids[about.name] = rows
+                    if merges:
+                        _fill_merged(rows, sheet)
     except PasswordError:
         raise InputError(f"{source.name} needs a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, SyntaxError):
@@ -197,6 +214,16 @@ def _grids(source: Source, summary: ReadSummary) -> dict[str, list[Row]]:
             "Open it in a spreadsheet and save it as .xlsx or .csv."
         ) from None
     return grids
+
+
+def _fill_merged(rows: list[Row], sheet: CalamineSheet) -> None:
+    """Give each row the value of a cell that is merged down into it. One merged across, as a title is, stays one."""
+    left = sheet.start[1] if sheet.start else 0
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+        first, stop = (bisect_right(rows, line, key=itemgetter(0)) for line in (top, bottom + 1))
+        if first < stop and rows[first][0] == top + 1 and 0 <= (at := column - left) < len(rows[first][1]):
+            for _, cells in rows[first + 1 : stop]:
+                cells[at] = rows[first][1][at]
 
 
 def _rows(sheet: CalamineSheet, formulas: Formulas, name: str, summary: ReadSummary) -> Iterator[Row]:

@@ -135,7 +135,7 @@ def _zip_names(entries: list[zipfile.ZipInfo]) -> list[str]:
     stated = [_stated_name(entry) for entry in entries]
     raw = [b"" if name else entry.orig_filename.encode("cp437") for entry, name in zip(entries, stated, strict=True)]
     parts = dict.fromkeys(part for name in raw for part in name.split(b"/"))
-    encoding = encoding_of(b"\n".join(parts), usual=lambda: "cp850", among=_ZIP_CODE_PAGES)
+    encoding = encoding_of(b"\n".join(parts), among=_ZIP_CODE_PAGES)
     return [
         (name or data.decode(encoding, "replace")).replace("\\", "/") for name, data in zip(stated, raw, strict=True)
     ]

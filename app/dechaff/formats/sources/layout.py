@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +11,8 @@ from dechaff.formats.sources.tree import Folder, Node
 
 PAGE_SUFFIXES = frozenset({".html", ".htm", ".xhtml", ".shtml"})
 NOTE_NAMES = frozenset({"readme", "read_me", "read me", "license", "licence", "copying", "changelog", "citation"})
+CLASS_LIST = "it is a list of the classes' names"
+_MAILDIR = frozenset({"cur", "new", "tmp"})
 _SIDE = re.compile(r"(?<![a-z])(train|test|dev|val|valid|validation)(?:ing)?(?:set|data)?(?![a-z])")
 VERDICTS = frozenset({"good", "bad", "positive", "negative", "neutral", "mixed", "pos", "neg", "other", "unknown"})
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t?ember|t|ober)?"
@@ -106,6 +108,11 @@ def shared_inner_folder(folders: Iterable[Folder]) -> str | None:
     """Return the name of the one folder that each of several holds, as in `pos/txt` and `neg/txt`. It is no class."""
     inner = [[name for name, node in folder.items() if isinstance(node, dict)] for folder in folders]
     return inner[0][0] if len(inner) > 1 and len(inner[0]) == 1 and inner.count(inner[0]) == len(inner) else None
+
+
+def mail_states(folders: Collection[str]) -> Collection[str]:
+    """Return the folders by which a Maildir tells read mail from new. They are no classes."""
+    return _MAILDIR if "cur" in folders or _MAILDIR.issuperset(folders) else ()
 
 
 def extracted_texts(folders: dict[str, Folder]) -> dict[str, str]:

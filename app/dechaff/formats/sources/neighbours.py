@@ -7,16 +7,15 @@ from functools import cached_property
 from pathlib import Path
 
 from dechaff.errors import InputError
-from dechaff.formats.decoding import WESTERN, TextFile, first_lines, legacy_evidence, shared_encoding
+from dechaff.formats.decoding import TextFile, first_lines, pooled
 from dechaff.formats.registry import BY_SUFFIX, FEW_FILES, MIN_RECORDS, table_kind
 from dechaff.formats.sources.archives import File
-from dechaff.formats.sources.layout import suffix_of
+from dechaff.formats.sources.layout import is_class_list, suffix_of
 from dechaff.formats.summary import ReadSummary
 from dechaff.formats.tables.columns import fits_as_label
 
 GROUP = 1000
 """Files are neighbours in runs of this many, so that a worker which reads a few is not sent the names of all."""
-_WITNESSES = 100
 _START = 1 << 14
 
 
@@ -27,20 +26,13 @@ class Neighbours:
     total: int = 1
     """The files of the whole import."""
 
-    def usual_encoding(self) -> str:
-        """Return the legacy encoding that most of them share. A file with a few accents cannot show its own."""
-        return self._encoding
+    def evidence(self) -> bytes:
+        """Return samples of their legacy text. A file with a few accents cannot show its encoding by itself."""
+        return self._evidence
 
     @cached_property
-    def _encoding(self) -> str:
-        found = []
-        for file in self.files.values():
-            with suppress(OSError), Path(file.path).open("rb") as opened:
-                if evidence := legacy_evidence(opened.read(_START)):
-                    found.append(evidence)
-            if len(found) == _WITNESSES:
-                break
-        return shared_encoding(found) or WESTERN
+    def _evidence(self) -> bytes:
+        return pooled(map(_start, self.files.values()))
 
     @cached_property
     def plain(self) -> dict[str, File]:
@@ -70,6 +62,20 @@ class Neighbours:
             )
             for name in lists
         }
+
+    @cached_property
+    def class_lists(self) -> set[str]:
+        """Those that only name the classes of the lists of labels beside them."""
+        paired = {name for pair in self.label_lists.items() if pair[1] for name in pair}
+        return {
+            name for name, file in self.plain.items() if paired and name not in paired and is_class_list(name, file)
+        }
+
+
+def _start(file: File) -> bytes:
+    with suppress(OSError), Path(file.path).open("rb") as opened:
+        return opened.read(_START)
+    return b""
 
 
 def _filled_lines(file: File) -> list[str]:

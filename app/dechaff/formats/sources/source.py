@@ -23,7 +23,6 @@ from dechaff.util.plural import counted
 from dechaff.util.progress import Progress
 
 _NOTE = "it is a note about the data"
-_CLASS_LIST = "it is a list of the classes' names"
 _SIDE_ENTRIES, _SIDE_FILES = 200, 10
 """In a folder of more entries, or of more files that are no tables, all files are data."""
 _NAMES_SHOWN = 4
@@ -90,7 +89,7 @@ def find_sources(
         fold = sides.get(name)
         if isinstance(node, dict):
             # Folders given side by side are class folders, and often number their files alike.
-            label = None if name in sides else name.strip() or None
+            label = None if name in sides else _class_name(name)
             place = (
                 _Place(f"{name}/", label, fold, (label,) if label else ()) if folders > 1 else _Place("", label, fold)
             )
@@ -102,7 +101,7 @@ def find_sources(
         elif len(paths) > 1 and layout.is_note(name):
             summary.skip(name, _NOTE)
         elif name in class_lists:
-            summary.skip(name, _CLASS_LIST)
+            summary.skip(name, layout.CLASS_LIST)
         else:
             sources.append(Source(node.path, name, node.size, layout.suffix_of(name), None, fold, True, True))
     _label_by_folders(sources, options, summary.folders)
@@ -174,7 +173,7 @@ def _walk(entries: list[tuple[str, Node]], place: _Place, summary: ReadSummary) 
         entries = list(whole.items())
     folders = {name: node for name, node in entries if isinstance(node, dict)}
     sides, class_lists = _sides(entries), _class_lists(entries)
-    extracted = layout.extracted_texts(folders)
+    extracted, states = layout.extracted_texts(folders), layout.mail_states(folders)
     inner = replace(
         place,
         top=place.top and layout.is_wrapper(entries),
@@ -191,7 +190,7 @@ def _walk(entries: list[tuple[str, Node]], place: _Place, summary: ReadSummary) 
             if beside_data and layout.is_note(own):
                 summary.skip(name, _NOTE)
             elif own in class_lists:
-                summary.skip(name, _CLASS_LIST)
+                summary.skip(name, layout.CLASS_LIST)
             else:
                 suffix, classes = layout.suffix_of(own), place.classes if label else ()
                 yield Source(node.path, name, node.size, suffix, label, fold, place.top, False, None, classes)
@@ -201,13 +200,16 @@ def _walk(entries: list[tuple[str, Node]], place: _Place, summary: ReadSummary) 
             # In `pos/train` the class is the outer folder, unless that is the one which the user gave.
             outer = None if place.top and not place.prefix else place.label
             wraps_split = inner.top and bool(_sides(list(node.items())))
-            is_class = not (own in sides or own == place.no_class or wraps_split)
-            own_label = own.strip() or None if is_class else outer
+            is_class = not (own in sides or own == place.no_class or wraps_split or own in states)
+            own_label = _class_name(own) if is_class else outer
             # A folder that holds everything tells no documents apart.
-            is_level = is_class and own_label and not inner.top
-            classes = (*place.classes, own.strip()) if is_level else place.classes
+            classes = (*place.classes, own_label) if is_class and own_label and not inner.top else place.classes
             within = replace(inner, prefix=f"{name}/", label=own_label, fold=fold, classes=classes)
             yield from _walk(sorted(node.items()), within, summary)
+
+
+def _class_name(folder: str) -> str | None:
+    return folder.removesuffix(".mbox").strip() or None
 
 
 def _take_listed(listing: File, folder: Folder) -> dict[str, File]:

@@ -14,6 +14,41 @@ from dechaff.formats.options import Choices, ReadOptions
 from dechaff.formats.summary import Table
 from dechaff.formats.tables import labels
 
+Record = dict[str, Any]
+T = TypeVar("T")
+
+ROLES = ("text", "label", "id", "fold")
+SAMPLE = 2000
+LONGEST_LABEL = 60
+MAX_LABELS = 200
+_STATES = 50
+"""Short values that recur are states, not texts, unless there are more than this."""
+LABEL_WORDS = frozenset(
+    {"label", "labels", "sentiment", "class", "category", "categories", "target", "polarity", "topic", "intent"}
+    | {"emotion", "genre", "stance", "verdict"}
+)
+TEXT_WORDS = frozenset(
+    {"text", "review", "comment", "feedback", "message", "sentence", "tweet", "body", "content", "description"}
+    | {"document", "abstract", "headline", "utterance", "response"}
+)
+"""With LABEL_WORDS, the words in which a column's name plainly says what it holds."""
+_HOLDS_LABELS = LABEL_WORDS | {"cats", "choices", "classes", "topics", "intents", "emotions", "genres", "tags"}
+"""Names that say label for an object, or for a value inside one."""
+_ABOUT_THE_ROW = frozenset({"lang", "locale", "source", "status", "annotator", "user", "version", "year"})
+"""Names of columns that are seldom the label of a table that has many."""
+_VERDICTS = frozenset({"accept", "accepted", "approved", "reject", "rejected", "ignore", "ignored"})
+_PREDICTED = re.compile(r"pred|suggest|model", re.IGNORECASE)
+_FLAG = re.compile(r"(?:is|has|was)(?:[_ ]|[A-Z])")
+_NOT_WORDS = re.compile(
+    r"[!-~]*(?:[\d@_/]|\w\.\w)[!-~]*|\b(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"(?:[a-z]{0,3}day|uary|ruary|ch|il|e|y|ust|t?ember|ober)?\b|\b(?:[ap]m|utc|gmt|[a-z]{1,2}[sd]t|at)\b(?![a-z])",
+    re.IGNORECASE,
+)
+"""The parts of ids, addresses and dates."""
+_SPLIT = frozenset({"train", "test"})
+_SIDES = _SPLIT | {"training", "testing", "dev", "development", "val", "valid", "validation", "eval", "holdout"}
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[^\W_]+")
+_NO_NAME = frozenset({"no", "a", "an", "my", "this", "good", "great", "bad", "nice", "poor", "first", "top"})
 _DEPTH = 6
 _PATHS = 200
 """An object with more keys than this maps data to data, and its keys are not names."""
@@ -72,43 +107,6 @@ def _leaves(values: list[Any]) -> list[Any]:
 def _one(values: list[Any]) -> Any:
     flat = _leaves(values)
     return flat[0] if len(flat) == 1 else flat
-
-
-Record = dict[str, Any]
-T = TypeVar("T")
-
-ROLES = ("text", "label", "id", "fold")
-SAMPLE = 2000
-LONGEST_LABEL = 60
-MAX_LABELS = 200
-_STATES = 50
-"""Short values that recur are states, not texts, unless there are more than this."""
-LABEL_WORDS = frozenset(
-    {"label", "labels", "sentiment", "class", "category", "categories", "target", "polarity", "topic", "intent"}
-    | {"emotion", "genre", "stance", "verdict"}
-)
-TEXT_WORDS = frozenset(
-    {"text", "review", "comment", "feedback", "message", "sentence", "tweet", "body", "content", "description"}
-    | {"document", "abstract", "headline", "utterance", "response"}
-)
-"""With LABEL_WORDS, the words in which a column's name plainly says what it holds."""
-_HOLDS_LABELS = LABEL_WORDS | {"cats", "choices", "classes", "topics", "intents", "emotions", "genres", "tags"}
-"""Names that say label for an object, or for a value inside one."""
-_ABOUT_THE_ROW = frozenset({"lang", "locale", "source", "status", "annotator", "user", "version", "year"})
-"""Names of columns that are seldom the label of a table that has many."""
-_VERDICTS = frozenset({"accept", "accepted", "approved", "reject", "rejected", "ignore", "ignored"})
-_PREDICTED = re.compile(r"pred|suggest|model", re.IGNORECASE)
-_FLAG = re.compile(r"(?:is|has|was)(?:[_ ]|[A-Z])")
-_NOT_WORDS = re.compile(
-    r"[!-~]*(?:[\d@_/]|\w\.\w)[!-~]*|\b(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-    r"(?:[a-z]{0,3}day|uary|ruary|ch|il|e|y|ust|t?ember|ober)?\b|\b(?:[ap]m|utc|gmt|[a-z]{1,2}[sd]t|at)\b(?![a-z])",
-    re.IGNORECASE,
-)
-"""The parts of ids, addresses and dates."""
-_SPLIT = frozenset({"train", "test"})
-_SIDES = _SPLIT | {"training", "testing", "dev", "development", "val", "valid", "validation", "eval", "holdout"}
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[^\W_]+")
-_NO_NAME = frozenset({"no", "a", "an", "my", "this", "good", "great", "bad", "nice", "poor", "first", "top"})
 
 
 class TextColumnError(InputError):
@@ -284,6 +282,8 @@ def _label_columns(
     aside = len(outer) > 3 and any(name.casefold() in _ABOUT_THE_ROW for name in fitting)
     if len(fitting) == 1 and (fitting[0] in said or not (plain or aside)):
         return fitting[0], fitting
+    if len(called := [name for name in fitting if name in said]) == 1 and not _PREDICTED.search(called[0]):
+        return called[0], fitting
     if len(plain) == len(sure) == 1 and set(said).isdisjoint(fitting):
         return sure[0], sure
     return None, list(dict.fromkeys(plain + fitting + inner))
@@ -324,6 +324,9 @@ def _evident_text(file: str, columns: dict[str, list[Any]], sample: Sequence[Rec
     """Return the column of prose with clearly the most words. One that is called so comes before what is nested."""
     names = column_names(sample)
     prose = {name: values for name, values in columns.items() if _is_prose(name, values)}
+    if not prose and len(names) == 2 and len(columns) == 1:
+        # Beside a label, the only other column is the text, though it be a few single words.
+        prose = {name: values for name, values in columns.items() if _are_words(values)}
     outer = [name for name in prose if not is_path(name, names)]
     if any(name_ends_in(name, TEXT_WORDS) for name in outer):
         prose = {name: prose[name] for name in outer}
@@ -359,6 +362,10 @@ def _is_prose(name: str, values: list[Any]) -> bool:
     few = len(texts) > 3 and len(distinct) <= min(len(texts) / 3, _STATES)
     tags = fits_as_label(texts) and _words(some) <= len(some)
     return not tags and not (few and (len(distinct) == 1 or not _are_sentences(some)))
+
+
+def _are_words(values: list[Any]) -> bool:
+    return all(type(value) is str and not _NOT_WORDS.search(value) for value in values) and len(set(values)) > 3
 
 
 def _are_sentences(values: list[Any]) -> bool:

@@ -60,6 +60,8 @@ def likely_dialects(file: TextFile, options: ReadOptions) -> Iterator[Dialect]:
             dialects.insert(
                 place, replace(standard, quote=sniffed.quote, escape=sniffed.escape, escapes_all=escapes_all)
             )
+        if delimiter != ONE_COLUMN and _escapes_in_place_of_quotes(file, lines, delimiter):
+            dialects.insert(0, replace(unquoted, escape="\\", escapes_all=True))
         # With neither delimiters nor quotes, any broken table would pass as a list of lines.
         yield from dict.fromkeys(dialects) if stated or delimiter != ONE_COLUMN else [standard]
 
@@ -69,6 +71,11 @@ def _delimiters(lines: list[str], sniffed: str) -> list[str]:
     counts = {delimiter: sum(delimiter in line for line in lines) for delimiter in DELIMITERS}
     ranked = sorted(DELIMITERS, key=lambda each: (counts[each], each == "\t", each == sniffed), reverse=True)
     return [*filter(counts.get, ranked), ONE_COLUMN]
+
+
+def _escapes_in_place_of_quotes(file: TextFile, lines: list[str], delimiter: str) -> bool:
+    escaped = any("\\" + delimiter in line + delimiter for line in lines)
+    return escaped and not any('"' in line.replace('\\"', "") for line in lines) and _escapes_all(file, delimiter + '"')
 
 
 def _escapes_all(file: TextFile, marks: str) -> bool:

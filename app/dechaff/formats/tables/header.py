@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from dechaff.errors import InputError
 from dechaff.formats.options import ReadOptions
@@ -22,6 +22,13 @@ from dechaff.formats.tables.labels import MISSING
 from dechaff.formats.tables.schema import Peers
 from dechaff.util.plural import counted
 
+Row = tuple[int, list[str]]
+"""The line on which a row starts, and its cells. Never a blank row."""
+
+HEAD = 1000
+"""The rows that show a table's layout."""
+TITLE_ROWS = 20
+"""The most rows that may stand above the table."""
 NUMBER = re.compile(r"\s*[-+]?\d[\d.,:/ -]*")
 _FULL_STOPS = (".", "!", "。", "！")
 _NAME_WORDS = TEXT_WORDS | LABEL_WORDS
@@ -87,9 +94,12 @@ def _are_units(cells: list[str]) -> bool:
     return len(cells) > 1 and "" in cells and all(map(_UNIT.fullmatch, cells))
 
 
-def is_total(cells: list[str]) -> bool:
-    """Tell whether a table's last row adds up the others."""
-    return cells[0].strip(" :").casefold() in _TOTALS and are_numbers([cell for cell in cells[1:] if cell.strip()])
+def is_total(cells: list[str], above: list[list[str]]) -> bool:
+    """Tell whether a table's last row adds up the others. One whose numbers are all usual values is a document."""
+    numbers = {i: cell for i, cell in enumerate(cells) if i and cell.strip()}
+    if cells[0].strip(" :").casefold() not in _TOTALS or not are_numbers(list(numbers.values())):
+        return False
+    return not all(sum(row[i : i + 1] == [cell] for row in above) > 1 for i, cell in numbers.items())
 
 
 def _echoes(header: list[str], cells: list[str]) -> bool:
@@ -158,15 +168,6 @@ def _capitalised_as_data(columns: list[_Column]) -> bool:
     )
 
 
-Row = tuple[int, list[str]]
-"""The line on which a row starts, and its cells. Never a blank row."""
-
-HEAD = 1000
-"""The rows that show a table's layout."""
-TITLE_ROWS = 20
-"""The most rows that may stand above the table."""
-
-
 class UnevenRowError(InputError):
     """A row with more or fewer cells than the table has columns."""
 
@@ -189,17 +190,22 @@ class Layout:
     def body(self, rows: Iterable[Row], on_total: Callable[[Row], None] | None = None) -> Iterator[Row]:
         """Yield the rows of the table proper, from all of the file's. Raises UnevenRowError."""
         columns, last = len(self.names), None
-        # Files that were joined repeat their header, perhaps after a byte order mark.
-        headers = [self.header, ["\ufeff" + self.header[0], *self.header[1:]]] if self.header and columns > 1 else []
-        for row in islice(rows, len(self.titles) + bool(self.header) + len(self.subheaders), None):
+        # Files that were joined repeat their header, perhaps after a byte order mark or in another order.
+        header = self.header if self.header and columns > 1 else []
+        starts, order = {*header, *("\ufeff" + name for name in header)}, None
+        rows = islice(rows, len(self.titles) + bool(self.header) + len(self.subheaders), None)
+        head = list(islice(rows, HEAD))
+        for row in chain(head, rows):
             line, cells = row
             if len(cells) != columns and (len(cells) != self.width or "".join(cells[columns:]).strip()):
                 raise UnevenRowError(line, len(cells), columns)
-            if cells not in headers:
-                if last:
-                    yield last
-                last = row
-        if last and not (self.header and is_total(last[1])):
+            if cells[0] in starts and sorted(again := [cells[0].lstrip("\ufeff"), *cells[1:]]) == sorted(header):
+                order = None if again == header else _order(header, again)
+                continue
+            if last:
+                yield last
+            last = (line, [cells[i] for i in order]) if order else row
+        if last and not (self.header and is_total(last[1], [row[1] for row in head if row[0] != last[0]])):
             yield last
         elif last and on_total:
             on_total(last)
@@ -212,6 +218,12 @@ class Layout:
                 if record.get(name) == "":
                     del record[name]
             yield line, record
+
+
+def _order(header: list[str], again: list[str]) -> list[int]:
+    """Return where each of a header's cells stands in the same header in another order."""
+    places = dict(zip(*(sorted(range(len(row)), key=row.__getitem__) for row in (header, again)), strict=True))
+    return [places[i] for i in range(len(header))]
 
 
 def find_layout(file: str, head: Sequence[Row], options: ReadOptions, peers: Peers) -> Layout:

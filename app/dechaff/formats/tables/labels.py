@@ -7,6 +7,7 @@ sensible reading is read so, and the summary says it. What has two is refused wi
 import ast
 import json
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -24,20 +25,24 @@ MISSING = frozenset(
     {"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n", "-", "?", ".", "unlabeled", "unlabelled", "unsup"}
 )
 """What programs and people write where there is no value. Each may also be a class: North America, no emotion."""
-YES = frozenset({"1", "1.0", "true", "yes", "y", "x", "accept", "accepted", "approve", "approved", "correct"})
-NO = frozenset({"0", "0.0", "false", "no", "n", "", "reject", "rejected", "ignore", "ignored", "incorrect"})
+YES = frozenset({"1", "true", "yes", "y", "x", "accept", "accepted", "approve", "approved", "correct"})
+NO = frozenset({"0", "false", "no", "n", "", "reject", "rejected", "ignore", "ignored", "incorrect"})
+NONE_OF_THESE = "none of these"
+"""The class of a row that says no to every class. Such a row was judged, unlike one whose cells are empty."""
 
 _LISTED = 20
-_SEPARATORS = ("#", "|", ";", ",", "><", "\n")
+_IN_LISTS = (";", ",", "、", "，", "；", "\n")
+_IN_LEVELS = ("#", "|", "><")
+"""Separators that also stand between the levels of a hierarchy."""
 _IN_NAMES = ("/", "+", "&", " ")
 """Separators that are as often part of one name."""
 _FIELDS = frozenset({"id", "name", "value", "score", "label", "confidence"})
 _NAMED = {"space": " ", "line": "\n"}
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d{0,14}))\.0+")
-_FRACTION = re.compile(r"-?\d+\.(?![05]0*$)\d+")
 _DECIMAL_COMMA = re.compile(r"-?\d+,(?:[05]0*|[27]5)")
 _SPACED_ITEM = r"""'[^'\\]*'|"[^"\\]*"|[-\d.]+|True|False"""
 _SPACED_LIST = re.compile(rf"\[\s*+(?:(?:{_SPACED_ITEM})\s++)++(?:{_SPACED_ITEM})?\s*\]")
+_CALLED_LIST = re.compile(r"(?:c|list|set|frozenset)\((?=[\"'\d)])(.*)\)|character\(0\)", re.DOTALL)
 _OTHER_COLUMN = "Choose another column, or none, with --label-column."
 
 
@@ -60,7 +65,6 @@ def find_scheme(values: Sequence[Any], separator: str | None, no_label: Sequence
         )
     rows = [value.values() for value in values if isinstance(value, dict)] + lists * scheme.indicators
     scheme.single = bool(rows) and all(sum(map(says_yes, row)) <= 1 for row in rows)
-    scheme.decimals = any(_FRACTION.fullmatch(str(value)) for value in values if isinstance(value, str | float))
     if not separator:
         check_not_joined({value.strip(): None for value in values if isinstance(value, str)})
     return scheme
@@ -89,7 +93,7 @@ class LabelReader:
     def __init__(self, scheme: LabelScheme | None, class_names: Sequence[str], notes: list[str]) -> None:
         """`notes` gains a sentence for each way in which values are read otherwise than they are written."""
         self._scheme, self._class_names, self._notes = scheme, class_names, notes
-        self._no_label = {value.casefold() for value in scheme.no_label} if scheme else set()
+        self._no_label = set(map(_word, scheme.no_label)) if scheme else set()
         self._width = 0
         self.known: dict[str | int, Label] = {}
         """The label of each text and whole number met so far."""
@@ -148,6 +152,9 @@ class LabelReader:
             return None
         chosen = (self._one(name) for name, tick in zip(classes, ticks, strict=True) if says_yes(tick))
         labels = [label for label in chosen if label is not None]
+        if not labels and all(_word(tick) in NO for tick in ticks) and self._one(NONE_OF_THESE):
+            self._note(f"A row that says no to every class has the label “{NONE_OF_THESE}”.")
+            labels = [NONE_OF_THESE]
         return labels if not scheme.single or len(labels) > 1 else next(iter(labels), None)
 
     def _one(self, value: Scalar | None) -> Scalar | None:
@@ -157,17 +164,13 @@ class LabelReader:
             return value
         if type(value) is str and value in self.names:
             return value
-        if not self._scheme.decimals and (whole := _WHOLE.fullmatch(str(value))):
-            self._note("A label such as 1.0 is read as 1.")
-            if _word(value) not in self._no_label:
-                value = whole[1] if isinstance(value, str) else int(value)
         if _word(value) in self._no_label:
             return None
-        if self._class_names and type(value) is int and -1 <= value < len(self._class_names):
+        if self._class_names and type(value) in (int, float) and value in range(-1, len(self._class_names)):
             self._note("The labels have the names that the file gives their numbers, and -1 is no label.")
-            return None if value < 0 else self._one(self._class_names[value])
+            return None if value == -1 else self._one(self._class_names[int(value)])
         check_length(str(value))
-        self.names[str(value)] = None
+        self.names[without_point(str(value))] = None
         return value
 
     def _note(self, note: str) -> None:
@@ -209,13 +212,15 @@ def unpacked(value: Any, separator: str | None = None) -> Any:
     """Return the list or object that a text spells out, or else the value."""
     if type(value) is not str or not (text := value.strip()):
         return value
+    if called := _CALLED_LIST.fullmatch(text):
+        text = f"[{called[1] or ''}]"
     if text[0] + text[-1] in ("[]", "()", "{}") and len(text) < 1 << 16 and (written := _written(text)) is not None:
         return written
     return value if not separator or separator == "none" else _parts(text, _NAMED.get(separator, separator))
 
 
 def _written(text: str) -> list[Any] | dict[str, Any] | None:
-    """Read a list or an object as JSON, Python or NumPy writes it."""
+    """Read a list or an object as JSON, Python, NumPy or R writes it."""
     if _SPACED_LIST.fullmatch(text.replace("]", " ]")):
         text = f"[{','.join(re.findall(_SPACED_ITEM, text))}]"
     for parse in (json.loads, ast.literal_eval):
@@ -243,8 +248,13 @@ def _parts(text: str, separator: str) -> list[str]:
     return [part.strip() for part in text.split(separator) if part.strip()]
 
 
+def without_point(name: str) -> str:
+    """Return `1` for `1.0`, and any other name as it is."""
+    return whole[1] if "." in name and (whole := _WHOLE.fullmatch(name)) else name
+
+
 def _word(value: Any) -> str:
-    return "" if value is None else str(value).strip().casefold()
+    return "" if value is None else without_point(str(value).strip().casefold())
 
 
 def says_yes(value: Any) -> bool:
@@ -277,9 +287,10 @@ def check_not_joined(names: Collection[str]) -> None:
     """Refuse labels such as `billing#login` where the other labels show that they may be two.
 
     The sign is a part that comes first in one label and later in another, which no level of a hierarchy does.
+    Lists may be sorted, so there it is enough that a later part recurs.
     """
     everything = "\0".join(names)
-    for separator in (each for each in _SEPARATORS + _IN_NAMES if each in everything):
+    for separator in (each for each in _IN_LEVELS + _IN_LISTS + _IN_NAMES if each in everything):
         split = {name: _parts(name.casefold(), separator) for name in names}
         joined = {name: parts for name, parts in split.items() if len(parts) > 1}
         if all(map(_DECIMAL_COMMA.fullmatch, joined)):
@@ -287,11 +298,14 @@ def check_not_joined(names: Collection[str]) -> None:
         if separator in _IN_NAMES:
             alone = {parts[0] for parts in split.values() if len(parts) == 1}
             shown = [name for name, parts in joined.items() if alone.issuperset(parts)]
+        elif separator in _IN_LISTS:
+            uses = Counter(part for parts in split.values() for part in set(parts))
+            shown = [name for name, parts in joined.items() if any(uses[part] > 1 for part in parts[1:])]
         else:
             later = {part for parts in joined.values() for part in parts[1:] if part != parts[0]}
             both = later.intersection(parts[0] for parts in split.values() if parts)
             shown = [name for name, parts in joined.items() if not both.isdisjoint(parts)]
-        if 2 * len(shown) > len(joined):
+        if 2 * len(shown) + (separator in _IN_LISTS) > len(joined):
             option = next((name for name in _NAMED if _NAMED[name] == separator), f"“{separator}”")
             raise InputError(
                 f"holds “{shown[0][:80]}”, which may be one label or several. "

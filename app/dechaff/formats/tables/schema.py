@@ -29,6 +29,11 @@ from dechaff.formats.tables.columns import (
 )
 
 _CUT_SHORT = re.compile(r"(.{20,}?)\s*(?:…|\.\.\.)(?: \S+)?", re.DOTALL)
+_POOL = 10 * SAMPLE
+"""The most records kept for one header."""
+_SERIAL = re.compile(r"\S{0,40}\d\S{0,40}")
+_UNNAMED = re.compile(r"column\d+")
+_Key = frozenset[str]
 
 
 def choose_scheme(table: Table, sample: Sequence[Record], options: ReadOptions) -> None:
@@ -84,13 +89,6 @@ def _whole_text(sample: Sequence[Record], text: str) -> str | None:
         if 2 * count >= len(cut) and all(str(other).startswith(value[:10]) for value, other in pairs):
             return name
     return None
-
-
-_POOL = 10 * SAMPLE
-"""The most records kept for one header."""
-_SERIAL = re.compile(r"\S{0,40}\d\S{0,40}")
-_UNNAMED = re.compile(r"column\d+")
-_Key = frozenset[str]
 
 
 class NoTextError(InputError):

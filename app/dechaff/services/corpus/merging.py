@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import count
@@ -14,7 +14,7 @@ from dechaff.errors import InputError
 from dechaff.formats.document import Document, Label, Scalar, label_names
 from dechaff.formats.memory_estimate import MemoryEstimate
 from dechaff.formats.summary import SHOWN
-from dechaff.formats.tables.labels import label_counts_sentence
+from dechaff.formats.tables.labels import label_counts_sentence, without_point
 from dechaff.formats.writers.rows import set_aside
 from dechaff.store import documents, imports
 from dechaff.store.corpora import Corpus
@@ -24,12 +24,12 @@ from dechaff.text.standard import fold
 from dechaff.util.arrays import Ints
 from dechaff.util.plural import counted, with_and
 
-_WHOLE_NUMBER = re.compile(r"(-?\d+)\.0")
+_CODE = re.compile(r"-?\d+\.(?![05]0*$)\d+")
 
 
 def name_key(name: str) -> str:
     """Return what all spellings of a label share. They differ in case or Unicode form, or as 1.0 does from 1."""
-    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(name)) else fold(name)
+    return fold(without_point(name))
 
 
 def label_key(label: Label) -> frozenset[str]:
@@ -50,15 +50,19 @@ class Spellings:
     """A label is spelt in its commonest way, or of equally common ones in the first."""
 
     def __init__(self, counted: Iterable[tuple[Label, int]]) -> None:
+        counted = list(counted)
+        # Beside a code such as 250.01, 250.0 is another code than 250.
+        codes = any(_CODE.fullmatch(name) for label, _ in counted for name in label_names(label))
+        self._key: Callable[[str], str] = fold if codes else name_key
         self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._values: dict[str, Scalar] = {}
         for label, uses in counted:
             for name, value in zip(label_names(label), label if isinstance(label, list) else [label], strict=False):
-                self._counts[name_key(name)][name] += uses
+                self._counts[self._key(name)][name] += uses
                 self._values.setdefault(name, name if value is None else value)
 
     def of_name(self, name: str) -> str:
-        counts = self._counts.get(name_key(name))
+        counts = self._counts.get(self._key(name))
         return counts.most_common(1)[0][0] if counts else name
 
     def of(self, label: Label) -> Label:
@@ -229,7 +233,8 @@ class Merger:
         self._ids = Ids(names, hashes)
         self._written = imports.row_labels(db, corpus.id)
         self._repeats: list[imports.SourceRow] = []
-        self._skipped = 0
+        self._skipped = self._doubled = 0
+        """Rows that repeat a document which the corpus had, and one of this import."""
         self._keys: dict[int, set[frozenset[str]]] = {}
         """By position, where a row has had another label than the stored: all that rows have had."""
         self._filled: set[int] = set()
@@ -243,7 +248,8 @@ class Merger:
                 codes.append(code(document.label))
                 yield document
             elif not self._repeat(at, document):
-                self._skipped += 1
+                self._skipped += at < self._corpus.size
+                self._doubled += at >= self._corpus.size
 
     def repeat_sampled(self, document: Document) -> None:
         """Note a row that an earlier sample took."""
@@ -304,6 +310,8 @@ class Merger:
             )
         if self._skipped:
             yield f"Skipped {self._skipped:,} already imported with the same id and text."
+        if self._doubled:
+            yield f"Skipped {counted(self._doubled, 'row')} with the same id and text as an earlier row."
         if 2 * self._ids.known_texts > self.added:
             yield (
                 f"Of the {self.added:,} added, {self._ids.known_texts:,} have the text of a document that was already "
