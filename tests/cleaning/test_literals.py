@@ -56,7 +56,7 @@ def written(*rules, version=rules_file.VERSION):
 
 
 @pytest.mark.parametrize("tokenizer", ["standard", "thesis"])
-def test_a_typed_number_or_address_matches_itself_and_a_placeholder_any(instance, make_corpus, tokenizer):
+def test_a_number_or_address_with_few_words_matches_itself_and_a_footer_any_date(instance, make_corpus, tokenizer):
     make_corpus(TEXTS, tokenizer=tokenizer)
     for text, holders in {
         "http://a.example": [0, 1],
@@ -68,7 +68,7 @@ def test_a_typed_number_or_address_matches_itself_and_a_placeholder_any(instance
         "call 0900": [6],
         "2024-05-03": [3],
         "3 May 2024": [4],
-        "sent from my phone on 3 May": [7],
+        "sent from my phone on 99 May": [7, 8],
         "sent from my phone on <number> May": [7, 8],
         "visit <url>": [0, 1, 2],
         "<number> May 2023": [6],
@@ -83,16 +83,8 @@ def test_a_typed_number_or_address_matches_itself_and_a_placeholder_any(instance
         decide(instance, "c", "remove", text="http://c.example")
 
 
-@pytest.mark.parametrize(
-    "texts",
-    [
-        ["Visit us at http://spam.example", "visit us at http://school.example"],
-        ["联系电话13800138000", "联系电话13700137000"],
-        ["http://bit.ly/aBc", "http://bit.ly/AbC"],
-    ],
-)
-def test_a_typed_passage_leaves_the_same_words_with_another_address(instance, make_corpus, texts):
-    make_corpus(texts)
+def test_the_path_of_a_url_keeps_its_case(instance, make_corpus):
+    make_corpus(texts := ["http://bit.ly/aBc", "http://bit.ly/AbC"])
     decide(instance, "c", "remove", text=texts[0])
     assert cleaned(instance) == applied(rules_file.loads(save_rules(instance, "c")), texts) == {"d1": texts[1]}
 
@@ -101,6 +93,8 @@ def test_the_record_shows_a_placeholder_where_any_number_matches(instance, make_
     make_corpus(TEXTS)
     made = decide(instance, "c", "noise", text="call <number> 123")
     assert get_decision(instance, "c", made.id).text == "call <number> 123"
+    made = decide(instance, "c", "noise", text="sent from my phone on 3 May")
+    assert get_decision(instance, "c", made.id).text.lower() == "sent from my phone on <number> may"
 
 
 def test_a_chinese_date_matches_itself_in_either_width(instance, make_corpus):
@@ -183,9 +177,11 @@ KINDS = {
 def holds(text, passage):
     """Say naively whether a passage, of words with spaces between, matches somewhere in a text."""
     words, wanted = text.lower().split(), passage.split()
+    beside = sum(word.isalpha() for word in wanted)
 
     def matches(word, typed):
-        return typed in (word, KINDS.get(word))
+        general = typed in KINDS and beside >= (2 if typed.isdigit() else 3)
+        return word == typed or KINDS.get(word) == (KINDS[typed] if general else typed)
 
     return any(all(map(matches, words[at:], wanted)) for at in range(len(words) - len(wanted) + 1))
 

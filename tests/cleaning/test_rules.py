@@ -28,7 +28,7 @@ TEXTS = [STORY, STORY, "Rain due. Sent on 3 May <b>", "Buy cheap pills now", "We
 @pytest.fixture
 def saved(instance, make_corpus, tmp_path):
     make_corpus(TEXTS)
-    for action, text in [("keep-one", STORY), ("noise", "sent on <number> may <b>"), ("remove", "cheap pills")]:
+    for action, text in [("keep-one", STORY), ("noise", "sent on 1 may <b>"), ("remove", "cheap pills")]:
         decide(instance, "c", action, text=text)
     (tmp_path / "rules.json").write_bytes(save_rules(instance, "c"))
     return tmp_path / "rules.json"
@@ -113,7 +113,7 @@ def active(instance, corpus):
 @pytest.fixture
 def with_spare(instance, make_corpus):
     make_corpus(TEXTS), make_corpus(TEXTS, name="other")
-    spare(instance, "c", decide(instance, "c", "noise", text="sent on <number> may <b>").id, "d2")
+    spare(instance, "c", decide(instance, "c", "noise", text="sent on 1 may <b>").id, "d2")
     return save_rules(instance, "c")
 
 
@@ -125,7 +125,7 @@ def test_loaded_spares_are_undone_with_their_rule(instance, with_spare):
 
 
 def test_spares_reach_a_rule_that_the_corpus_already_has(instance, with_spare):
-    decide(instance, "other", "noise", text="sent on <number> may <b>")
+    decide(instance, "other", "noise", text="sent on 1 may <b>")
     loaded = load_rules(instance, "other", with_spare)
     assert loaded.sentence() == "Added 0 rules; spared 1 document; 1 were already there."
     assert cleaned(instance, "other") == cleaned(instance)
@@ -136,7 +136,7 @@ def test_spares_reach_a_rule_that_the_corpus_already_has(instance, with_spare):
 
 def test_a_rule_stated_twice_spares_only_what_both_spare(instance, with_spare):
     content = json.loads(with_spare)
-    content["rules"].insert(0, {"action": "noise", "text": "sent on <number> may <b>"})
+    content["rules"].insert(0, {"action": "noise", "text": "sent on 1 may <b>"})
     load_rules(instance, "other", json.dumps(content).encode())
     assert cleaned(instance, "other")["d2"] == "Rain due. "
 

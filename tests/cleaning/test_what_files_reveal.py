@@ -14,7 +14,6 @@ from dechaff.services.corpus.rules import appendix, load_rules, save_rules
 from dechaff.services.review.decisions import decide
 from dechaff.services.training import models, runs
 from dechaff.services.training.runs import train
-from helpers import passages
 from training_data import random_texts
 
 STORED = Path(__file__).parents[1] / "stored" / "0.2.0"
@@ -30,13 +29,13 @@ def decided(instance, make_corpus):
         texts[n] += f" Kindly telephone 7700900{n} or message private{n}@home.example whenever"
     texts[1] += " confidential diagnosis http://a.example/decided"
     texts[3] = texts[5] = texts[7] = f"{texts[3]} order 8675309"
-    texts[9], texts[11] = f"{texts[9]} x {LONG}", f"{texts[11]} y {LONG}"
+    texts[9] += f" {LONG}"
     make_corpus([*texts, "unlabelled confidential diagnosis"], ["a", "b"] * 30 + [None])
-    decide(instance, "c", "noise", text="kindly telephone <number> or message <email> whenever")
+    decide(instance, "c", "noise", text="kindly telephone 000 or message x@y.example whenever")
     decide(instance, "c", "noise", text="http://a.example/decided")
     decide(instance, "c", "remove", text="confidential diagnosis")
     decide(instance, "c", "keep-one", text=texts[3], confirm=True)
-    decide(instance, "c", "noise", item=next(item.id for item in passages(instance) if item.text == LONG.strip()))
+    decide(instance, "c", "noise", text=LONG)
 
 
 def unpacked(data):

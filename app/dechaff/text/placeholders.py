@@ -21,7 +21,7 @@ TextReader = Callable[[list[int]], Sequence[str]]
 """Gives the texts of the documents at these positions."""
 
 MIN_WORDS = {NUMBER: 2, URL: 3, EMAIL: 3}
-"""In a selection with fewer words, a number or address is what the passage is about, and not a detail that varies."""
+"""With fewer words beside it, a number or address is what the passage is about, and not a detail that varies."""
 
 _TOKENS = {"standard": {name: name for name in MIN_WORDS}, "thesis": {name: f"{name[:-1]}/>" for name in MIN_WORDS}}
 _NAMES = {token: name for tokens in _TOKENS.values() for name, token in tokens.items()}
@@ -71,31 +71,29 @@ def literal_kinds(words: Sequence[str]) -> set[str]:
     return {word for word in _NAMES.keys() & words if weight < MIN_WORDS[_NAMES[word]]}
 
 
-def with_literals(words: Sequence[str], spellings: Sequence[str]) -> tuple[str, ...]:
-    """Return the passage that a person means by selecting these tokens."""
+def with_literals(words: Sequence[str], spellings: Sequence[str | None]) -> tuple[str, ...]:
+    """Return the passage that a person means by these tokens. A placeholder that they wrote out has no spelling."""
     kinds = literal_kinds(words)
-    return tuple(_literal(w, s) if w in kinds else w for w, s in zip(words, spellings, strict=True))
+    return tuple(_literal(w, s) if s and w in kinds else w for w, s in zip(words, spellings, strict=True))
 
 
 def parse_passages(texts: Sequence[str], tokenizer: str, *, placeholders: bool = True) -> list[tuple[str, ...]]:
-    """Read passages as people type them. A number or address matches only itself.
-
-    With `placeholders`, `<number>`, `<url>` and `<email>` match any such.
+    """Read passages as people type them. With `placeholders`, `<number>`, `<url>` and `<email>` match any such.
 
     >>> parse_passages(["Call 0800", "Call <number>", "Sent on 3 May"], "standard")
-    [('call', '<number>=0800'), ('call', '<number>'), ('sent', 'on', '<number>=3', 'may')]
+    [('call', '<number>=0800'), ('call', '<number>'), ('sent', 'on', '<number>', 'may')]
     """
     split = [_WRITTEN.split(text) if placeholders else [text] for text in texts]
     scanned = _tokens_of_each([piece for pieces in split for piece in pieces[::2]], tokenizer)
     passages = []
     for pieces in split:
-        words = []
+        found: list[tuple[str, str | None]] = []
         for at, piece in enumerate(pieces):
             if at % 2:
-                words.append(_TOKENS[tokenizer][piece])
+                found.append((_TOKENS[tokenizer][piece], None))
             else:
-                words += [_literal(w, piece[start:end]) if w in _NAMES else w for w, start, end in next(scanned)]
-        passages.append(tuple(words))
+                found += [(token.word, piece[token.start : token.end]) for token in next(scanned)]
+        passages.append(with_literals([word for word, _ in found], [spelling for _, spelling in found]))
     return passages
 
 
