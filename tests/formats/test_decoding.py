@@ -52,6 +52,7 @@ def test_accents_late_in_one_long_line_are_evidence(tmp_path):
         "A naïve café owner’s story, we didn’t like it",
         "Città",
         "5 €",
+        "Perché è così buono? Più caffè",
         "Costs £5 or €6",
         "Size 5½ × 3 at 20°C ±2",
     ],

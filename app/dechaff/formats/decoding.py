@@ -38,8 +38,9 @@ _FEW, _MANY = 6, 24
 _SHARE = 7
 """Text is sparse if fewer than one word in this many has an accent."""
 _WITNESSES = 100
-_MAC_MARKS = re.compile(rb"[\xd0-\xd5\x81\x8d\x8f\x90\x9d]")
-"""Mac Roman's dashes and quotes, and the bytes that Windows-1252 lacks."""
+_LATIN = ("cp1250", "cp1254", "cp1257", "iso8859-2", "iso8859-15", "cp850")
+_MAC_MARKS = re.compile(rb"[\xd0-\xd5\x81\x8a\x8d-\x90\x9a\x9d-\x9f]")
+"""Mac Roman's dashes and quotes, and its accents where Windows-1252 has nothing or a rare letter."""
 
 Neighbourhood = Callable[[], bytes]
 """Returns the `pooled` evidence of the files beside one. It is called only for a file that needs it."""
@@ -87,10 +88,16 @@ def encoding_of(
         if declared and b"utf" not in declared[0].lower():
             data = declared[0] + b"\n" + data
         elif not data.isascii() and _is_latin(data) and _accents(data) < (_MANY if _is_sparse(data) else _FEW):
-            pool, western = neighbours(), ("cp1252", "mac-roman") if _MAC_MARKS.search(data) else ("cp1252",)
-            data = b"\n".join([pool, data]) if data.translate(None, _ASCII + pool) else pool
-            among = among or (western if _is_sparse(data) else None)
+            own, pool = data, neighbours()
+            data = b"\n".join([pool, own]) if own.translate(None, _ASCII + pool) else pool
+            among = among or _candidates(own, data)
     return _detect(data[:_READ], among)
+
+
+def _candidates(own: bytes, evidence: bytes) -> tuple[str, ...] | None:
+    """Return the encodings that this much evidence can tell apart, or None for all."""
+    western = ("cp1252", "mac-roman") if _MAC_MARKS.search(own) else ("cp1252",)
+    return western if _is_sparse(evidence) else western + _LATIN if _accents(evidence) < _FEW else None
 
 
 @lru_cache(maxsize=4)
@@ -110,7 +117,7 @@ def _detect(evidence: bytes, among: tuple[str, ...] | None) -> str:
 def pooled(files: Iterable[bytes]) -> bytes:
     """Return a little evidence from each of the first legacy files in Latin script."""
     legacy = (_evidence(data)[:400] for data in files if not (data.isascii() or _is_wide(data) or is_utf8(data)))
-    return b"\n".join(islice(filter(_is_latin, legacy), _WITNESSES))
+    return b"\n".join(islice((each for each in legacy if _is_latin(each)), _WITNESSES))
 
 
 def _accents(evidence: bytes) -> int:
@@ -122,7 +129,7 @@ def _accents(evidence: bytes) -> int:
 def _is_sparse(evidence: bytes) -> bool:
     """Tell text with a name or a sign here and there from a language that is written with accents."""
     words = _WORD.findall(evidence)
-    return _accents(evidence) < 2 or _SHARE * sum(not word.isascii() for word in words) < len(words)
+    return _accents(evidence) < 3 or _SHARE * sum(not word.isascii() for word in words) < len(words)
 
 
 def _is_latin(evidence: bytes) -> bool:
