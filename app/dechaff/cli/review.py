@@ -37,13 +37,19 @@ def _answer_with_effect(made: Receipt) -> None:
 @command("decide")
 @click.argument("corpus")
 @click.argument("action", type=click.Choice([*map(str, ACTIONS)]))
-@click.option("--item", "items", type=int, multiple=True, help="The id of an open item. Several are undone as one.")
+@click.option(
+    "--item",
+    "items",
+    type=int,
+    multiple=True,
+    help="The id of an open item. Repeat the option for several, which are undone as one.",
+)
 @click.option("--text", help="Any passage that occurs in the corpus.")
 @click.option(
     "--to-end-of", type=click.Choice(["line", "document"]), help="Reach on from the passage, wherever it stands."
 )
 @click.option("--keeper", help="The id of the document that keep-one keeps.")
-@click.option("--yes", is_flag=True, help="Keep one even though the documents differ, or their labels do.")
+@click.option("--yes", is_flag=True, help="Go on even though words, a label or a column's value would be lost.")
 def decide(
     corpus: str,
     action: str,
@@ -69,7 +75,7 @@ def decide(
 
 @command("keep-one-of-each")
 @click.argument("corpus")
-@click.option("--yes", is_flag=True, help="Go on even though the labels of some copies conflict.")
+@click.option("--yes", is_flag=True, help="Go on even though words, a label or a column's value would be lost.")
 def keep_one_of_each(corpus: str, yes: bool) -> None:
     """Keep one of every set of exact copies."""
     from dechaff.services.review.decisions import keep_one_of_exact_copies
