@@ -36,7 +36,8 @@ export async function request(url, { method = "GET", body } = {}) {
       response?.ok ? 0 : response?.status,
     );
   }
-  if (answer?.reload) location.reload();
+  // The caller waits for good: a further request would reload again, and lose the notice that says why.
+  if (answer?.reload) await new Promise(() => location.reload());
   if (!response.ok) throw new RequestError(answer.error ?? response.statusText, response.status, answer);
   return answer;
 }

@@ -24,7 +24,7 @@ from dechaff.services.accounts import permissions, sign_in
 from dechaff.services.accounts.sign_in import SESSION_DAYS
 from dechaff.services.accounts.users import User
 from dechaff.services.address import host_name
-from dechaff.services.corpus.admin import past_reverts
+from dechaff.services.corpus.admin import count_reverts
 from dechaff.services.instance import Instance
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -199,14 +199,15 @@ def _look_up(token: str | None, corpus: str | None) -> NotFoundError | None:
             g.user = sign_in.identify(instance, "token", token)
         elif "secret" in session:
             g.user = sign_in.identify(instance, "session", session["secret"])
-        if (user := visitor()) and corpus is not None:
-            try:
-                if not user.admin:
-                    permissions.require_visible(instance, corpus, user)
-                if "X-Reverts" in request.headers or not request.path.startswith("/api/"):
-                    g.reverts = len(past_reverts(instance, corpus))
-            except NotFoundError as refusal:
-                return None if user.admin else refusal
+        if (user := visitor()) is None or corpus is None:
+            return None
+        if "X-Reverts" in request.headers or not request.path.startswith("/api/"):
+            g.reverts = count_reverts(instance, corpus)
+        try:
+            if not user.admin:
+                permissions.require_visible(instance, corpus, user)
+        except NotFoundError as refusal:
+            return refusal
     return None
 
 
