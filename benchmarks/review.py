@@ -39,6 +39,7 @@ MAX_DECISIONS = 600
 MIX = {
     "copies": {"keep-one": 75, "remove": 10, "relevant": 5, "ignore": 10},
     "passage": {"noise": 45, "relevant": 35, "remove": 5, "keep-one": 5, "ignore": 10},
+    "pattern": {"noise": 60, "relevant": 10, "ignore": 30},
     "region": {"noise": 70, "relevant": 25, "ignore": 5},
 }
 

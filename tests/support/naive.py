@@ -113,14 +113,19 @@ class Model:
     def live(self, passage):
         return [(d, at) for d, at in self.items[passage] if d not in self.removed]
 
+    def uncovered(self, passage):
+        return {(d, at + k) for d, at in self.live(passage) for k in range(len(passage))} - self.covered
+
     def gain(self, passage):
-        return len({(d, at + k) for d, at in self.live(passage) for k in range(len(passage))} - self.covered)
+        """The documents here are too short to weigh less."""
+        unseen = self.uncovered(passage) - self.tokens(self.of("ignore"))
+        return len(unseen) if 2 * len(unseen) > len(self.uncovered(passage)) else 0
 
     def is_open(self, passage):
         ignored = any(d["passage"] == passage for d in self.of("ignore"))
         ignored |= any(d.get("settles") == passage for d in self.decisions)
         kept = any(d["passage"] == passage and self.holders(passage) <= d["members"] for d in self.of("keep-one"))
-        return len(self.live(passage)) >= self.min_count and self.gain(passage) > 0 and not ignored and not kept
+        return len(self.live(passage)) >= self.min_count and bool(self.uncovered(passage)) and not ignored and not kept
 
     def queue(self, order):
         def key(passage):

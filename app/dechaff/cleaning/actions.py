@@ -11,6 +11,8 @@ class Does(Flag):
     REMOVE_DOCUMENTS = auto()
     KEEP_ONE = auto()
     """Of the documents, all leave but a keeper."""
+    PASS_OVER = auto()
+    """The text adds nothing to the gain of other items, so that variants of one are not asked about again."""
     HIDE_ITEMS = auto()
     """From one person. Such a decision settles nothing, and is no rule."""
 
@@ -20,7 +22,7 @@ class Action(StrEnum):
     RELEVANT = "relevant", "r", Does.KEEP_TEXT, "It is real text: keep it, and settle the passages inside it."
     REMOVE = "remove", "x", Does.REMOVE_DOCUMENTS, "Take out every document that holds it."
     KEEP_ONE = "keep-one", "k", Does.KEEP_ONE, "These documents are copies: keep one, take out the rest."
-    IGNORE = "ignore", "i", Does.NOTHING, "Change nothing, and do not show it again."
+    IGNORE = "ignore", "i", Does.PASS_OVER, "Change nothing, and do not show it or its variants again."
     SKIP = "skip", "s", Does.HIDE_ITEMS, "Show me no more passages of this length, or not this item."
     SPARE = "spare", "", Does.NOTHING, "Leave one document out of a decision."
     LABEL = "label", "", Does.NOTHING, "Give a document its labels."

@@ -99,7 +99,8 @@ class CompiledRules:
         self.tokenizer = rules.tokenizer
         taking = [rule if rule.action.takes else replace(rule, selector="", others=()) for rule in rules.rules]
         self._matchers = [
-            (kind.matcher([taking[at].selector for at in places]), np.array(places)) for kind, places in by_kind(taking)
+            (kind, kind.matcher([taking[at].selector for at in places]), np.array(places))
+            for kind, places in by_kind(taking)
         ]
         self.removes = np.array([rule.action.drops_documents for rule in taking], bool)
         self._extents = np.array([rule.extent for rule in taking])
@@ -121,13 +122,12 @@ class CompiledRules:
         text = vocabulary.tokenizer(self.tokenizer)([document.text for document in batch])
         layout = partial(_layout, self.tokenizer, batch, text)
         corpus = Searchable(text, lambda some: [batch[at].text for at in some], layout, vocabulary.hashes(text))
-        found = [
-            (places[which], starts, stops)
-            for match, places in self._matchers
-            for which, starts, stops in [match(corpus)]
-        ]
+        found = []
+        for kind, match, places in self._matchers:
+            which, starts, stops = kind.reach(match(corpus), self._extents[places], corpus)
+            found.append((places[which], starts, stops))
         which, starts, stops = (join([spans[part] for spans in found]) for part in range(3))
-        return text, which, *text.reach_each(starts, stops, self._extents, which)
+        return text, which, starts, stops
 
 
 class Cleaning:

@@ -12,16 +12,20 @@ from dechaff.cleaning.rule import Ruling
 from dechaff.util.arrays import Bools, Ints, distinct, join, locate, merge_spans, offsets, ranges
 from dechaff.util.intervals import IntervalSet
 
+FULL_WEIGHT = 256
+SHORT_DOCUMENT = 200
+"""A document of up to so many tokens has the full weight in any corpus."""
+
 
 @dataclass(frozen=True)
 class Change:
-    """The spans of tokens that became covered or free, and the documents that left or came back."""
+    """The spans of tokens that became covered, seen or free, and the documents that left or came back."""
 
     starts: Ints
     stops: Ints
     documents: Ints
     frees: bool
-    """Whether any token or document came back."""
+    """Whether any gain can have risen, as when a token or document came back."""
     effect: Effect
 
 
@@ -61,6 +65,11 @@ class _Plan:
     effect: Effect
 
 
+def as_gain(weighted: Ints) -> Ints:
+    """Turn sums of weights into tokens."""
+    return -(-weighted.astype(np.int64) // FULL_WEIGHT)
+
+
 def documents_of(bounds: Ints, positions: Ints) -> Ints:
     return locate(bounds, positions, "right") - 1
 
@@ -76,6 +85,13 @@ class Coverage:
         self._relevant: Ints = np.zeros(bounds[-1], np.int8)
         self.covered = IntervalSet()
         """The tokens under a `noise` or `relevant` ruling."""
+        self._ignored: Ints = np.zeros(bounds[-1], np.int8)
+        self._ignoring = False
+        self.seen = self.covered
+        """Those, and the ones under an `ignore`."""
+        usual = max(2 * float(np.median(self.sizes)), SHORT_DOCUMENT) if len(self.sizes) else 0
+        self.weights = np.clip(FULL_WEIGHT * usual / np.maximum(self.sizes, 1), 1, FULL_WEIGHT).astype(np.int64)
+        """By document: what each token adds to a gain. A long one counts as if it had twice the median length."""
         self.cut = np.zeros(len(self.sizes), np.int64)
         """By document: its tokens that are noise."""
         self._removals = np.zeros(len(self.sizes), np.int32)
@@ -98,12 +114,15 @@ class Coverage:
         """Add rulings, and take back ones added before. Costs in proportion to what they touch."""
         plan = self._plan(adding, lifting)
         noise, moves, relevant = plan.noise, plan.moves, self._recount(self._relevant, Does.KEEP_TEXT, adding, lifting)
-        flipped = distinct(join([noise.positions[noise.flips], relevant.positions[relevant.flips]]))
-        was_free = self._free(flipped)
+        ignored = self._recount(self._ignored, Does.PASS_OVER, adding, lifting)
+        flipped = distinct(join([recount.positions[recount.flips] for recount in (noise, relevant, ignored)]))
+        was_free, was_unseen = self._free(flipped)
         self.noise, self._relevant = _recounted(self.noise, noise), _recounted(self._relevant, relevant)
-        flipped = flipped[was_free != self._free(flipped)]
-        starts, stops = merge_spans(flipped, flipped + 1, reach=1)
-        self.covered = self.covered.flipped(starts, stops)
+        self._ignored = _recounted(self._ignored, ignored)
+        free, unseen = self._free(flipped)
+        self.covered = self.covered.flipped(*_runs(flipped[was_free != free]))
+        self.seen = self.seen.flipped(*_runs(flipped[was_unseen != unseen]))
+        starts, stops = _runs(flipped[(was_free != free) | (was_unseen != unseen)])
         np.add.at(self.cut, noise.homes, noise.covered.astype(np.int64))
         if moves.removals is not None:
             self._removals += moves.removals
@@ -113,10 +132,20 @@ class Coverage:
             self.remains = self.remains.copy()
             self.remains[moves.documents] ^= True
         self.tokens_removed += plan.effect.tokens - plan.effect.tokens_restored
-        return Change(starts, stops, moves.documents, bool(lifting or plan.effect.documents_restored), plan.effect)
+        self._ignoring |= len(ignored.positions) > 0
+        # With less of an item's ignored text left, it may no longer be a variant.
+        unties = self._ignoring and (len(moves.documents) or self._ignored.take(flipped[was_free != free]).any())
+        frees = bool(lifting or plan.effect.documents_restored or unties)
+        return Change(starts, stops, moves.documents, frees, plan.effect)
 
-    def _free(self, positions: Ints) -> Bools:
-        return (self.noise.take(positions) == 0) & (self._relevant.take(positions) == 0)
+    def unseen(self, starts: Ints, stops: Ints) -> Ints:
+        """Count the tokens of each span that no ruling has been over."""
+        return stops - starts - self.seen.count(starts, stops)
+
+    def _free(self, positions: Ints) -> tuple[Bools, Bools]:
+        """Mark the tokens that are not covered, and those that are not even seen."""
+        free = (self.noise.take(positions) == 0) & (self._relevant.take(positions) == 0)
+        return free, free & (self._ignored.take(positions) == 0)
 
     def _plan(self, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Plan:
         noise = self._recount(self.noise, Does.CUT_TEXT, adding, lifting)
@@ -176,6 +205,10 @@ class Coverage:
         flips = (before == 0) | (after == 0)
         covered = np.add.reduceat(flips, offsets(widths)[:-1], dtype=np.int32) * np.sign(depths)
         return _Recount(positions, after, flips, documents_of(self.bounds, starts), covered)
+
+
+def _runs(positions: Ints) -> tuple[Ints, Ints]:
+    return merge_spans(positions, positions + 1, reach=1)
 
 
 def _of(does: Does, rulings: Sequence[Ruling]) -> list[Ruling]:

@@ -9,11 +9,12 @@ import numpy as np
 
 from dechaff.cleaning.actions import Action, Does
 from dechaff.cleaning.coverage import documents_of
-from dechaff.cleaning.kinds import kind_named
-from dechaff.cleaning.kinds.base import Searchable
+from dechaff.cleaning.kinds import KINDS, kind_named
+from dechaff.cleaning.kinds.base import Searchable, joined
 from dechaff.cleaning.queue.item_table import ItemTable
 from dechaff.cleaning.rule import Ruling
-from dechaff.util.arrays import Ints, join, merge_spans, run_starts
+from dechaff.text.extents import EXTENTS
+from dechaff.util.arrays import Ints, join, run_starts
 
 
 class Decided(Protocol):
@@ -54,26 +55,40 @@ def resolve_decisions(items: ItemTable, corpus: Searchable, rows: Sequence[Decid
     """All are worked on at once, since loading a view resolves every one."""
     if not rows:
         return {}
-    item_indices = items.find_all([row.item_id for row in rows])
-    listed = [(row, item_index) for row, item_index in zip(rows, item_indices, strict=True) if item_index is not None]
-    others = _search(corpus, [row for row, item_index in zip(rows, item_indices, strict=True) if item_index is None])
-    known = np.array([item_index for _, item_index in listed], np.int64)
+    indices = dict(zip((row.id for row in rows), items.find_all([row.item_id for row in rows]), strict=True))
+    # An item's spans may already reach further than its decision does.
+    listed = {
+        row.id: at
+        for row in rows
+        if (at := indices[row.id]) is not None and items.extent(at) in ("passage", _extent(row))
+    }
+    others = _search(corpus, [row for row in rows if row.id not in listed])
+    known = np.array([*listed.values()], np.int64)
     starts, stops = items.spans_of_all(known)
     starts, stops = join([starts, *(a for _, a, _ in others)]), join([stops, *(b for _, _, b in others)])
     counts = join([items.totals[known], np.array([len(a) for _, a, _ in others], np.int64)])
-    decided: list[tuple[Decided, int | None]] = [*listed, *((row, None) for row, _, _ in others)]
+    decided = [
+        (row, indices[row.id]) for row in (*(row for row in rows if row.id in listed), *(row for row, _, _ in others))
+    ]
 
     which = np.repeat(np.arange(len(decided)), counts)
-    starts, stops = corpus.text.reach_each(starts, stops, np.array([row.extent for row, _ in decided]), which)
+    starts, stops = corpus.structure.reach_each(starts, stops, np.array([_extent(row) for row, _ in decided]), which)
+    unites = np.array([row.kind in KINDS and kind_named(row.kind).unites for row, _ in decided])
+    which, starts, stops = joined(which, starts, stops, corpus.text.bounds, unites)
     # With each decision's number in the high bits, one pass over all keeps them apart.
     owners = which << 32
     held = owners | documents_of(corpus.text.bounds, starts)
-    spans = merge_spans(owners | starts, owners | stops)
+    spans = owners | starts, owners | stops
     parts = (_split(keys, len(decided)) for keys in (*spans, held[run_starts(held)]))
     placed = {
         row.id: _resolve(items, row, item_index, *own) for (row, item_index), *own in zip(decided, *parts, strict=True)
     }
     return dict(sorted(placed.items()))
+
+
+def _extent(row: Decided) -> str:
+    """Whoever ignores a separator has seen that, and not all that follows it."""
+    return "passage" if row.action == Action.IGNORE and EXTENTS[row.extent].is_far else row.extent
 
 
 def _split(keys: Ints, count: int) -> list[Ints]:
@@ -109,6 +124,8 @@ def _resolve(
         members = np.array(row.members, np.int64)
         ruling = Ruling(action, documents=members, keeper=row.keeper, id=row.id, keeper_mode=row.keeper_mode)
         item_index = item_index if set(row.members).issuperset(holders.tolist()) else None
+    elif Does.PASS_OVER in action.does and not kind_named(row.kind).ignores_variants:
+        ruling = Ruling(action, documents=holders, id=row.id)
     else:
         # Or the text of ignored copies would be served again, as a passage.
         seen = Ruling(Action.RELEVANT, starts, stops) if (action, row.kind) == (Action.IGNORE, "copies") else None

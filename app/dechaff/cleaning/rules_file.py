@@ -11,8 +11,9 @@ from dechaff.cleaning.kinds import kind_named, listed_kinds
 from dechaff.cleaning.kinds.passage import parse_hash, selector_of
 from dechaff.cleaning.rule import Rule, RuleSet, by_kind
 from dechaff.errors import InputError, check_choice
+from dechaff.text.extents import EXTENTS
 from dechaff.text.placeholders import parse_passages
-from dechaff.text.tokens import EXTENTS, words_of_each
+from dechaff.text.tokens import words_of_each
 
 FORMAT, VERSION = "dechaff rules", 2
 

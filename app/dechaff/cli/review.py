@@ -68,7 +68,7 @@ def decide(
     if len(items) > 1:
         made = decide_many(instance, corpus, action, items, confirm=yes)
     else:
-        item, extent = next(iter(items), None), to_end_of or "passage"
+        item, extent = next(iter(items), None), to_end_of
         made = decide(instance, corpus, action, item=item, text=text, extent=extent, keeper=keeper, confirm=yes)
     _answer_with_effect(made)
 

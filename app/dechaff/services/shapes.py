@@ -41,9 +41,13 @@ class Item:
     occurrences: int
     documents: int
     gain: int | None
-    """Its tokens that no decision covers yet; None for a passage that is no item."""
+    """Its tokens that no decision has been over, less in very long documents. None for a passage that is no item."""
     labels: dict[str, int]
     """How many of its documents have each label."""
+    extents: list[str]
+    """Those that make sense for it, the likeliest first."""
+    description: str | None
+    """For a pattern or a region: what it is, in words."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,8 @@ class Choice:
     text: str | None = None
     tokens: tuple[int, int] | None = None
     """Tokens are numbered through the whole corpus, and keep their numbers when documents are added."""
-    extent: str = "passage"
+    extent: str | None = None
+    """None is the one that the item's occurrences have: for a passage, just itself."""
 
 
 @dataclass(frozen=True)
@@ -137,7 +142,7 @@ class Context:
     """The span of that occurrence's document."""
     extent: str
     description: str | None
-    """For a region: where in the page it is."""
+    """The item's."""
     applying: dict[int, str]
     """For a passage that was looked up: the active decisions that already cut it or remove all its documents."""
 

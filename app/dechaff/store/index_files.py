@@ -101,6 +101,7 @@ class Labels:
 @dataclass(frozen=True)
 class Index:
     text: TokenSpans
+    sentences: Ints
     labels: Labels
     layout: Layout
     repeats: Repeats
@@ -200,7 +201,16 @@ class IndexFolder:
         repeats = Repeats(self._read("suffixes"), self._read("shared"), *_load_items(db, self._corpus_id))
         part = self.load_part
         listed = {kind.name: part(Occurrences, kind.name) for kind in listed_kinds()}
-        return Index(part(TokenSpans), part(Labels), part(Layout), repeats, part(Copies), listed, part(Rows))
+        return Index(
+            part(TokenSpans),
+            self._read("sentences"),
+            part(Labels),
+            part(Layout),
+            repeats,
+            part(Copies),
+            listed,
+            part(Rows),
+        )
 
     def delete(self) -> None:
         shutil.rmtree(self.path, ignore_errors=True)
@@ -224,7 +234,7 @@ class TextWriter:
         self._sizes: list[Ints] = []
         self._arrays = {
             name: _GrowingArray(folder.path / f"tokenspans-{name}.npy")
-            for name in ("tokens", "starts", "ends", "lines")
+            for name in ("tokens", "starts", "ends", "lines", "breaks")
         }
 
     @property

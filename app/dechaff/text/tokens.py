@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from dechaff.errors import check_choice
 from dechaff.text import standard, thesis
 from dechaff.text.hashing import Hashes, SpanHasher, code_points
-from dechaff.util.arrays import Bools, Ints, batches, join, locate, offsets, run_starts
+from dechaff.util.arrays import Bools, Ints, batches, join, offsets, run_starts
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,7 @@ class Tokenized:
         )
 
 
-EXTENTS = ("passage", "line", "document")
-"""How far a decision on a passage reaches: to its own end, or on to that of its line or document."""
+CONTINUATION, LINE, PARAGRAPH = range(3)
 _BATCH_CHARACTERS = 1 << 18
 _CACHE_BITS = 20
 _SLOTS_PER_WORD = 3
@@ -46,23 +45,8 @@ class TokenSpans(Tokenized):
     ends: Ints
     lines: Ints
     """The first token of each line that has any."""
-
-    def reach(self, stops: Ints, extent: str) -> Ints:
-        """Move the stops of spans on to the end of their `line` or `document`; `passage` leaves them."""
-        if extent == "passage" or not len(stops):
-            return stops
-        edges = self.lines if extent == "line" else self.bounds
-        following = locate(edges, stops)
-        return np.where(following < len(edges), edges.take(following, mode="clip"), len(self.tokens)).astype(
-            stops.dtype
-        )
-
-    def reach_each(self, starts: Ints, stops: Ints, extents: NDArray[np.str_], which: Ints) -> tuple[Ints, Ints]:
-        """Give span `m` the extent `extents[which[m]]`, in place."""
-        for extent in set(extents.tolist()) - {"passage"}:
-            reaching = (extents == extent)[which]
-            stops[reaching] = self.reach(stops[reaching], extent)
-        return starts, stops
+    breaks: Ints
+    """By line: whether it is a `CONTINUATION` of the one above, a new `LINE`, or the first of a `PARAGRAPH`."""
 
     def words_at(self, start: int, stop: int) -> list[str]:
         return [self.words[token] for token in self.tokens[start:stop].tolist()]
@@ -82,6 +66,7 @@ def concatenate(words: list[str], parts: Sequence[TokenSpans]) -> TokenSpans:
         joined([part.starts for part in parts]),
         joined([part.ends for part in parts]),
         joined([part.lines + origin for part, origin in zip(parts, origins, strict=False)]),
+        joined([part.breaks for part in parts]),
     )
 
 
@@ -140,10 +125,8 @@ class Tokenizer:
         codes, origins = code_points(text), offsets(lengths) + 1
         tokens, starts, ends = self._scan(text, codes, origins)
         bounds = starts.searchsorted(origins)
-        lines = starts.searchsorted(np.flatnonzero((codes == ord("\n")) | (codes == ord("\r"))))
-        lines = lines[run_starts(lines) & (lines < len(starts))]
         origin = np.repeat(origins[:-1], np.diff(bounds))
-        return TokenSpans(self.words, tokens, bounds, starts - origin, ends - origin, lines)
+        return TokenSpans(self.words, tokens, bounds, starts - origin, ends - origin, *_lines(codes, starts, bounds))
 
     def _scan_thesis(self, text: str, _: NDArray[np.uint32], origins: Ints) -> tuple[Ints, Ints, Ints]:
         scans = [(origin, *thesis.scan(text[origin : end - 1])) for origin, end in pairwise(origins.tolist())]
@@ -164,6 +147,19 @@ class Tokenizer:
         tokens[missed] = tokens[missed[first]][which]
         self._met.note(hashes[new], tokens[new])
         return tokens, starts, ends
+
+
+def _lines(codes: NDArray[np.uint32], starts: Ints, bounds: Ints) -> tuple[Ints, Ints]:
+    """A blank line ends a paragraph. Lines that are indented further than the one above them continue it."""
+    ends = np.flatnonzero((codes == ord("\n")) | (codes == ord("\r")))
+    ends = ends[(codes[ends] == ord("\n")) | (codes.take(ends + 1, mode="clip") != ord("\n"))]
+    following = starts.searchsorted(ends)
+    firsts = np.flatnonzero(run_starts(following))
+    lines = following[firsts[:-1]]
+    opens = (np.diff(firsts) > 1) | (bounds[bounds.searchsorted(lines)] == lines)
+    steps = np.diff(starts[lines] - ends[firsts[1:] - 1], prepend=0)
+    last_change = np.maximum.accumulate(np.where(opens | (steps != 0), np.arange(len(lines)), 0))
+    return lines, np.where(opens, PARAGRAPH, np.where(((steps > 0) & ~opens)[last_change], CONTINUATION, LINE))
 
 
 def tokenize(texts: Sequence[str], tokenizer: str = "standard") -> TokenSpans:

@@ -83,7 +83,7 @@ def locate(ordered: Ints, values: ArrayLike, side: Literal["left", "right"] = "l
     return ordered.searchsorted(np.asarray(values, ordered.dtype), side)
 
 
-def merge_spans(starts: Ints, stops: Ints, reach: int = 0) -> tuple[Ints, Ints]:
+def merge_spans(starts: Ints, stops: Ints, reach: int | Bools = 0) -> tuple[Ints, Ints]:
     """Unite spans, sorted by start, that overlap. With `reach=1`, those that only touch are united too."""
     if not len(starts):
         return starts, stops

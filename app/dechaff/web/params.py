@@ -20,7 +20,7 @@ from dechaff.cleaning.kinds import KINDS
 from dechaff.errors import InputError
 from dechaff.services.review.decisions import LONGEST_KEY
 from dechaff.services.shapes import ORDERS, Choice, Filter
-from dechaff.text.tokens import EXTENTS
+from dechaff.text.extents import EXTENTS
 
 LARGEST = 2**63 - 1
 """The largest integer that SQLite takes."""
@@ -70,7 +70,7 @@ class Passage(Struct):
     text: str | None = None
     start: Count | None = None
     stop: Count = 0
-    extent: Annotated[str, one_of(EXTENTS)] = "passage"
+    extent: Annotated[str, one_of(EXTENTS)] | None = None
 
     def choice(self, item: int | None = None) -> Choice:
         return Choice(item, self.text, None if self.start is None else (self.start, self.stop), self.extent)

@@ -62,7 +62,8 @@ def test_three_simulated_annotators_on_the_demo_are_seldom_refused(instance, mon
 
     demo.set_up(instance)
     tally = simulate(instance, demo.CORPUS, order, seed=0)
-    assert status(instance, demo.CORPUS).open_items == 0
+    left = list_items(instance, demo.CORPUS, limit=1000)[1]
+    assert [item for item in left if item.gain or order != "gain"] == []
     assert tally["refused"] < 0.02 * tally["decisions"] and tally["waiting"] < 0.2 * tally["working"]
 
 

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from dechaff.cleaning.kinds.base import ItemKind
 
 
-KINDS = ("passage", "copies", "region")
+KINDS = ("passage", "copies", "region", "pattern")
 
 
 @cache

@@ -3,15 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from dechaff.detect.passages.matching import Searcher
 from dechaff.detect.passages.maximal import item_ids
 from dechaff.detect.regions.layout import Layout
 from dechaff.text.hashing import Hashes, hash_passages
 from dechaff.text.placeholders import TextReader
+from dechaff.text.structure import Structure
 from dechaff.text.tokens import TokenSpans
-from dechaff.util.arrays import Ints
+from dechaff.util.arrays import Bools, Ints, locate, merge_spans
 
 Spans = tuple[Ints, Ints, Ints]
 """For each match: which selector it is of, its first token, and its stop. Sorted by the first two."""
@@ -21,10 +26,23 @@ class Searchable:
     """Tokenised documents, a whole corpus or one batch, with the means of searching them. Each is made when needed."""
 
     def __init__(
-        self, text: TokenSpans, read: TextReader, layout: Callable[[], Layout], word_hashes: Hashes | None = None
+        self,
+        text: TokenSpans,
+        read: TextReader,
+        layout: Callable[[], Layout],
+        word_hashes: Hashes | None = None,
+        sentences: Ints | None = None,
     ) -> None:
         self.text, self.read, self._layout = text, read, layout
-        self.searcher = Searcher(text, read, word_hashes)
+        self._latest: tuple[tuple[str, str], tuple[Ints, Ints]] | None = None
+        self.searcher = searcher = Searcher(text, read, word_hashes)
+        self.structure = Structure(text, lambda: searcher.word_hashes, sentences)
+
+    def matches(self, kind: "ItemKind", selector: str) -> tuple[Ints, Ints]:
+        """Return one selector's spans. The latest are kept, since a card asks for them several times."""
+        if self._latest is None or self._latest[0] != (kind.name, selector):
+            self._latest = (kind.name, selector), kind.match([selector], self)[1:]
+        return self._latest[1]
 
     @cached_property
     def layout(self) -> Layout:
@@ -36,6 +54,8 @@ class Occurrences:
     """The items of a listed kind. Item `which[m]`, an index into `selectors`, has the tokens `starts[m]:stops[m]`."""
 
     selectors: list[str]
+    extents: list[str]
+    """By item: the likeliest, which its occurrences already have."""
     which: Ints
     starts: Ints
     stops: Ints
@@ -54,10 +74,24 @@ class ItemKind:
     quotes_text = False
     """Whether a decision's text is quoted from a document, and so may hold a real number or address."""
     extents: tuple[str, ...] = ("passage",)
+    repeats_exactly = True
+    """If not, its length and count say little, and `longest` and `frequent` serve it last."""
+    unites = False
+    """Whether occurrences that touch are one, so that a cut takes the space between them too."""
+    ignores_variants = True
+    """Whether ignoring an item also passes over the others that have its text, in the orders that go by gain."""
 
-    def detect(self, corpus: Searchable, min_count: int) -> list[str]:
-        """Return the selectors of the items that are worth a decision."""
+    def detect(self, corpus: Searchable, min_length: int, min_count: int) -> dict[str, str]:
+        """Return the selectors of the items that are worth a decision, each with its likeliest extent."""
         raise NotImplementedError
+
+    def find_items(self, corpus: Searchable, min_length: int, min_count: int) -> Occurrences:
+        found = self.detect(corpus, min_length, min_count)
+        selectors, extents = list(found), list(found.values())
+        which, starts, stops = self.reach(self.match(selectors, corpus), np.array(extents), corpus)
+        kept = np.bincount(which, minlength=len(selectors)) > 0
+        which = (np.cumsum(kept, dtype=np.int32) - 1)[which]
+        return Occurrences(list(compress(selectors, kept)), list(compress(extents, kept)), which, starts, stops)
 
     def matcher(self, selectors: Sequence[str]) -> Callable[[Searchable], Spans]:
         """Make selectors ready for many batches. The result pickles, and threads may share it."""
@@ -65,6 +99,12 @@ class ItemKind:
 
     def match(self, selectors: Sequence[str], corpus: Searchable) -> Spans:
         return self.matcher(selectors)(corpus)
+
+    def reach(self, spans: Spans, extents: NDArray[np.str_], corpus: Searchable) -> Spans:
+        """Give matches the extents of their selectors."""
+        which, starts, stops = spans
+        starts, stops = corpus.structure.reach_each(starts, stops, extents, which)
+        return joined(which, starts, stops, corpus.text.bounds) if self.unites else (which, starts, stops)
 
     def describe(self, selector: str) -> str | None:
         """Name an item in plain words, unless its text says it all. Raises InputError if the selector is not valid."""
@@ -84,3 +124,16 @@ class ItemKind:
     def to_fields(self, selectors: Sequence[str], texts: Sequence[str], tokenizer: str) -> list[dict[str, Any]]:
         """Return the fields that state each selector in a rules file, beside its rule's text."""
         return [{self.name: selector} for selector in selectors]
+
+
+def joined(which: Ints, starts: Ints, stops: Ints, bounds: Ints, touching: Bools | None = None) -> Spans:
+    """Unite the spans of one selector that overlap, or touch in one document as the lines of a quotation do.
+
+    Given `touching`, only the selectors that it marks unite spans that merely touch.
+    """
+    # A gap after each document keeps their spans apart.
+    documents = locate(bounds, starts, "right")
+    high = (which.astype(np.int64) << 32) + documents
+    keys, ends = merge_spans(high + starts, high + stops, 1 if touching is None else touching[which[1:]])
+    heads = (high + starts).searchsorted(keys)
+    return which[heads], starts[heads], (ends - high[heads]).astype(np.int32)

@@ -10,6 +10,7 @@ import numpy as np
 from dechaff.cleaning.kinds.base import ItemKind, Searchable, Spans
 from dechaff.detect.passages.matching import HashedPassage, Matcher, hash_for_matching
 from dechaff.detect.passages.maximal import item_ids
+from dechaff.text.extents import EXTENTS
 from dechaff.text.hashing import hash_passages
 from dechaff.text.placeholders import parse_passages
 from dechaff.util.arrays import Ints, join
@@ -23,7 +24,7 @@ _HASH = re.compile(r"[1-9a-f][0-9a-f]{0,6}( [0-9a-f]{1,16}){3}( [0-9a-f]{1,7})*"
 class Passage(ItemKind):
     name, plural = "passage", "passages"
     listed, quotes_text = False, True
-    extents = ("passage", "line", "document")
+    extents = tuple(EXTENTS)
 
     def matcher(self, selectors: Sequence[str]) -> Callable[[Searchable], Spans]:
         return partial(_match, Matcher(_hashes(selectors)))

@@ -10,9 +10,11 @@ from dechaff.detect.regions.selectors import describe_selector, hash_selector, s
 
 class Region(ItemKind):
     name, plural = "region", "regions"
+    # One that is ignored mixes noise with text, and its parts are then worth asking about.
+    ignores_variants = False
 
-    def detect(self, corpus: Searchable, min_count: int) -> list[str]:
-        return find_regions(corpus.layout, corpus.text, min_count)
+    def detect(self, corpus: Searchable, min_length: int, min_count: int) -> dict[str, str]:
+        return dict.fromkeys(find_regions(corpus.layout, corpus.text, min_count), "passage")
 
     def matcher(self, selectors: Sequence[str]) -> Callable[[Searchable], Spans]:
         return partial(_match, selectors)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dechaff.cleaning.coverage import Change, Coverage, documents_of
+from dechaff.cleaning.coverage import Change, Coverage, as_gain, documents_of
 from dechaff.cleaning.kinds import kind_named
 from dechaff.cleaning.kinds.base import Occurrences
 from dechaff.cleaning.kinds.copies import copies_ids
@@ -26,9 +26,10 @@ class ItemTable:
         edges = offsets(np.array([len(sizes), *(len(own.selectors) for own in listed.values()), len(repeats)])).tolist()
         self._kinds = dict(zip(("copies", *listed, "passage"), map(slice, edges, edges[1:]), strict=True))
         self._selectors = ["" for _ in sizes] + [selector for own in listed.values() for selector in own.selectors]
+        self._extents = ["passage" for _ in sizes] + [extent for own in listed.values() for extent in own.extents]
         self.first_passage = count = len(self._selectors)
 
-        # All but passages have few occurrences, so theirs are listed.
+        # The occurrences of all but passages are listed.
         groups = np.repeat(np.arange(len(sizes)), sizes)
         members = copies.members[np.lexsort((copies.members, groups))]
         self._owners = join([groups, *(own.which + self._kinds[name].start for name, own in listed.items())])
@@ -48,7 +49,10 @@ class ItemTable:
         """By item: the fewest occurrences with which it is open."""
         self.tallies = Tallies.fresh(self.totals, self.lengths)
         self.passages = RepeatStats(repeats, coverage, self.tallies.tail(count))
-        self._tally_listed(np.arange(count))
+        self._counted, self._sums = np.zeros((3, len(self._starts)), np.int32), np.zeros((4, count), np.int64)
+        """By listed occurrence: whether it remains, whether it is uncovered, and its unseen tokens. By item: their
+        sums, and that of the weighted tokens."""
+        self._recount(slice(None))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -78,6 +82,17 @@ class ItemTable:
     def selector(self, item_index: int) -> str:
         """Return that of an item of a listed kind. A group of copies has none."""
         return self._selectors[item_index]
+
+    def extent(self, item_index: int) -> str:
+        """Return the extent that an item's spans have."""
+        return self._extents[item_index] if item_index < self.first_passage else "passage"
+
+    @cached_property
+    def repeats_exactly(self) -> Bools:
+        marks = np.empty(len(self), bool)
+        for name, own in self._kinds.items():
+            marks[own] = kind_named(name).repeats_exactly
+        return marks
 
     def unsettled(self, item_indices: Ints | slice) -> Bools:
         """Mark the items that occur often enough in remaining documents, with a token that no ruling covers."""
@@ -124,21 +139,23 @@ class ItemTable:
         firsts, lasts = documents_of(bounds, change.starts), documents_of(bounds, change.stops - 1)
         changed = np.zeros(len(bounds), bool)
         changed[join([ranges(firsts, lasts - firsts + 1), change.documents])] = True
-        owners = self._owners[changed[self._documents]]
-        self._tally_listed(listed := owners[run_starts(owners)])
-        return join([listed, passages])
+        return join([self._recount(np.flatnonzero(changed.take(self._documents))), passages])
 
     def work_out_gains(self, item_indices: Ints) -> None:
         self.passages.work_out_gains(item_indices[~self.tallies.exact[item_indices]] - self.first_passage)
 
-    def _tally_listed(self, item_indices: Ints) -> None:
-        sizes = self.totals[item_indices]
-        own, owners = ranges(self._firsts[item_indices], sizes), np.repeat(np.arange(len(item_indices)), sizes)
-        starts, stops, remains = self._starts[own], self._stops[own], self._coverage.remains[self._documents[own]]
-        free = (stops - starts - self._coverage.covered.count(starts, stops)) * remains
-        gains = np.bincount(owners, free, len(item_indices))
-        self.tallies.counts[item_indices] = np.bincount(owners, remains, len(item_indices))
-        self.tallies.uncovered[item_indices] = gains > 0
+    def _recount(self, some: Ints | slice) -> Ints:
+        """Bring the sums up to date with these listed occurrences, and return their items."""
+        coverage, tallies, owners, documents = self._coverage, self.tallies, self._owners[some], self._documents[some]
+        starts, stops, remains = self._starts[some], self._stops[some], coverage.remains[documents]
+        uncovered = remains & (coverage.covered.run_from(starts) < stops - starts)
+        now = np.stack([remains, uncovered, coverage.unseen(starts, stops) * remains], dtype=np.int32)
+        changes, heads = now - self._counted[:, some], np.flatnonzero(run_starts(owners))
+        self._counted[:, some], items = now, owners[heads]
         # All of a group's copies count, so that it comes before the passages that they share, and settles them.
-        self.tallies.gains[item_indices] = gains
-        self.tallies.exact[item_indices] = True
+        for sums, change in zip(self._sums, (*changes, changes[2] * coverage.weights[documents]), strict=True):
+            sums[items] += np.add.reduceat(change, heads, dtype=np.int64)
+        counts, open_spans, unseen, weighted = self._sums[:, items]
+        tallies.counts[items], tallies.uncovered[items], tallies.exact[items] = counts, open_spans > 0, True
+        tallies.unseen[items], tallies.gains[items] = unseen, as_gain(weighted)
+        return items

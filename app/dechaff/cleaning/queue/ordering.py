@@ -20,23 +20,25 @@ class Queue(Protocol):
     def leaks(self) -> Leaks: ...
 
 
-def _ceilings(queue: Queue, order: str) -> NDArray[Any]:
+def _ceilings(queue: Queue, order: str, some: Ints | slice = slice(None)) -> NDArray[Any]:
     """By item: the figure that the order goes by first, or a higher one."""
     items = queue.items
     if order == "leak":
-        return queue.leaks.evidence
-    return {"longest": items.lengths, "frequent": items.tallies.counts, "gain": items.tallies.gains}[order]
+        return queue.leaks.evidence[some]
+    if order == "gain":
+        return items.tallies.gains[some]
+    return (items.lengths if order == "longest" else items.tallies.counts)[some] * items.repeats_exactly[some]
 
 
 def _priorities(queue: Queue, order: str, item_indices: Ints) -> NDArray[Any]:
     """Higher comes first. Where a gain is not exact, this is too high, never too low."""
-    items, first = queue.items, _ceilings(queue, order)[item_indices]
+    items, first = queue.items, _ceilings(queue, order, item_indices)
     if order == "leak":
         # Once a give-away is cut, its variants are as tied to the label as it was, but have little left to cut.
         return (
             first
             * np.minimum(
-                items.tallies.gains[item_indices] / (items.totals[item_indices] * items.lengths[item_indices]), 1
+                items.tallies.unseen[item_indices] / (items.totals[item_indices] * items.lengths[item_indices]), 1
             )
             ** 2
         )

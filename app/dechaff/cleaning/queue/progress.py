@@ -6,7 +6,7 @@ from copy import copy
 import numpy as np
 
 from dechaff.cleaning.actions import Does
-from dechaff.cleaning.coverage import Coverage, documents_of
+from dechaff.cleaning.coverage import Coverage, as_gain, documents_of
 from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.queue.item_table import ItemTable
 from dechaff.cleaning.queue.repeat_stats import Tallies
@@ -71,13 +71,13 @@ class Forecast:
     """Making one is quick and needs the items to stand still. After that it shares nothing that decisions change."""
 
     def __init__(self, items: ItemTable, coverage: Coverage, is_open: Bools) -> None:
-        # A coverage replaces `covered` and `remains` whole, and only those are used here.
+        # A coverage replaces `seen` and `remains` whole, and only those are used here.
         self._items, self._coverage, self._open = items, copy(coverage), np.flatnonzero(is_open)
         self._tallies = Tallies(**{name: values.copy() for name, values in vars(items.tallies).items()})
         self._passages = items.passages.fork(self._coverage, self._tallies.tail(items.first_passage))
 
     def tokens_open(self) -> int:
-        """Count, once each, the uncovered tokens of all open items. Of a group of copies, one does not count."""
+        """Count, once each, the unseen tokens of all open items. Of a group of copies, one does not count."""
         items, repeats = self._items, self._items.repeats
         listed, passages = np.split(self._open, [self._open.searchsorted(items.first_passage)])
         passages = passages - items.first_passage
@@ -117,19 +117,26 @@ class Forecast:
     def _work_out_gains(self, item_indices: Ints) -> None:
         items, repeats, gains = self._items, self._items.repeats, self._tallies.gains
         listed = item_indices[item_indices < items.first_passage]
-        gains[listed] = np.add.reduceat(self._free(*items.spans_of_all(listed)), offsets(items.totals[listed])[:-1])
+        gains[listed] = as_gain(
+            np.add.reduceat(self._worth(*items.spans_of_all(listed)), offsets(items.totals[listed])[:-1])
+        )
         passages = item_indices[item_indices >= items.first_passage] - items.first_passage
         many = repeats.counts[passages] > _SAMPLE
         self._passages.work_out_gains(passages[~many])
         firsts, counts, lengths = (of[passages[many], None] for of in (repeats.firsts, repeats.counts, repeats.lengths))
         starts = repeats.suffixes[firsts + np.arange(_SAMPLE) * counts // _SAMPLE]
-        gains[passages[many] + items.first_passage] = (self._free(starts, starts + lengths) * counts).mean(axis=1)
+        gains[passages[many] + items.first_passage] = as_gain(
+            (self._worth(starts, starts + lengths) * counts).mean(axis=1)
+        )
         self._tallies.exact[item_indices] = True
 
     def _free(self, starts: Ints, stops: Ints) -> Ints:
         coverage = self._coverage
         remains = coverage.remains[documents_of(coverage.bounds, starts)]
-        return (stops - starts - coverage.covered.count(starts, stops)) * remains
+        return coverage.unseen(starts, stops) * remains
+
+    def _worth(self, starts: Ints, stops: Ints) -> Ints:
+        return self._free(starts, stops) * self._coverage.weights[documents_of(self._coverage.bounds, starts)]
 
     def _going(self, item_indices: Ints) -> tuple[Ints, Ints]:
         """Return the spans of these items, less the copy with most uncovered tokens in each group."""
@@ -142,6 +149,6 @@ class Forecast:
 
     def _cover(self, starts: Ints, stops: Ints) -> None:
         starts, stops = merge_spans(starts, stops)
-        tokens, covered = ranges(starts, stops - starts), self._coverage.covered
-        free = tokens[covered.run_from(tokens) == 0]
-        self._coverage.covered = covered.flipped(*merge_spans(free, free + 1, reach=1))
+        tokens, seen = ranges(starts, stops - starts), self._coverage.seen
+        free = tokens[seen.run_from(tokens) == 0]
+        self._coverage.seen = seen.flipped(*merge_spans(free, free + 1, reach=1))

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dechaff.cleaning.coverage import Change, Coverage, documents_of
+from dechaff.cleaning.coverage import Change, Coverage, as_gain, documents_of
 from dechaff.detect.passages.maximal import Repeats
 from dechaff.util.arrays import (
     BLOCK,
@@ -69,13 +69,20 @@ class Tallies:
     """Its occurrences in remaining documents."""
     uncovered: Bools
     """Whether one of those has a token that no ruling covers."""
+    unseen: Ints
     gains: Ints
-    """At least the number of such tokens, and just that number where `exact`."""
+    """Their tokens that no ruling has been over, as they are and by `Coverage.weights`. Too high unless `exact`."""
     exact: Bools
 
     @classmethod
     def fresh(cls, counts: Ints, lengths: Ints) -> "Tallies":
-        return cls(counts.astype(np.int64), np.ones(len(counts), bool), counts * lengths, np.zeros(len(counts), bool))
+        return cls(
+            counts.astype(np.int64),
+            np.ones(len(counts), bool),
+            counts * lengths,
+            counts * lengths,
+            np.zeros(len(counts), bool),
+        )
 
     def tail(self, start: int) -> "Tallies":
         """Return the tallies from `start` on, sharing their memory."""
@@ -129,17 +136,19 @@ class RepeatStats:
         if len(change.documents):
             tallies.counts[item_indices] = np.diff(offsets((runs != _GONE).view(np.int8))[edges])[::2]
         most = tallies.counts[item_indices] * most_free
-        tallies.gains[item_indices] = most if change.frees else np.minimum(most, tallies.gains[item_indices])
+        for bound in (tallies.unseen, tallies.gains):
+            bound[item_indices] = most if change.frees else np.minimum(most, bound[item_indices])
         tallies.exact[item_indices] = False
         return item_indices
 
     def work_out_gains(self, item_indices: Ints) -> None:
         """Make these repeats' gains exact."""
         for first, last in batches(offsets(self._repeats.counts[item_indices]), BLOCK):
-            self._tallies.gains[item_indices[first:last]] = self._gains(item_indices[first:last])
+            some = item_indices[first:last]
+            self._tallies.unseen[some], self._tallies.gains[some] = self._gains(some)
         self._tallies.exact[item_indices] = True
 
-    def _gains(self, item_indices: Ints) -> Ints:
+    def _gains(self, item_indices: Ints) -> tuple[Ints, Ints]:
         repeats, counts, lengths = (
             self._repeats,
             self._repeats.counts[item_indices],
@@ -152,6 +161,11 @@ class RepeatStats:
         # With the repeat in the high bits, one sort and one merge serve all, and shared tokens count once.
         keys = np.repeat(np.arange(len(item_indices)) << 32, counts) | repeats.suffixes.take(suffixes[live])
         keys.sort()
-        keys, ends = merge_spans(keys, keys + np.repeat(lengths, counts), reach=1)
-        free = ends - keys - self._coverage.covered.count(keys.astype(np.int32), ends.astype(np.int32))
-        return np.bincount(keys >> 32, free, len(item_indices)).astype(np.int64)
+        keys, ends = merge_spans(keys, keys + np.repeat(lengths, counts))
+        coverage, starts, owners = self._coverage, keys.astype(np.int32), keys >> 32
+        unseen = coverage.unseen(starts, ends.astype(np.int32))
+        weighted = unseen * coverage.weights[documents_of(coverage.bounds, starts)]
+        uncovered = ends - keys - coverage.covered.count(starts, ends.astype(np.int32))
+        unseen, weighted, uncovered = (np.bincount(owners, each, len(counts)) for each in (unseen, weighted, uncovered))
+        # If half of what is left of it was ignored, it is a variant of what was, and has had its answer.
+        return unseen, as_gain(weighted) * (2 * unseen > uncovered)

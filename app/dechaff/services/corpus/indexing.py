@@ -13,7 +13,7 @@ from filelock import BaseFileLock, Timeout
 
 from dechaff.cleaning.batches import locate_batch
 from dechaff.cleaning.kinds import listed_kinds
-from dechaff.cleaning.kinds.base import Occurrences, Searchable
+from dechaff.cleaning.kinds.base import Searchable
 from dechaff.detect.copies.detect import Copies, find_copies
 from dechaff.detect.copies.rows import Columns, Rows, find_rows
 from dechaff.detect.passages.maximal import find_maximal
@@ -178,12 +178,12 @@ class Builder:
             progress(0.0, "Finding repeated passages")
             repeats = find_maximal(text, corpus.min_length, corpus.min_count, self._sorted)
             folder.save_suffixes(repeats)
-            progress(0.8, "Finding copies and page regions")
+            progress(0.8, "Finding copies, patterns and page regions")
             folder.save(labels, layout)
             searchable = Searchable(text, partial(self._stored.texts, self.instance.db), lambda: layout)
             for kind in listed_kinds():
-                selectors = kind.detect(searchable, corpus.min_count)
-                folder.save(Occurrences(selectors, *kind.match(selectors, searchable)), under=kind.name)
+                folder.save(kind.find_items(searchable, corpus.min_length, corpus.min_count), under=kind.name)
+            folder.write("sentences", searchable.structure.sentences)
             folder.save(*copies.result())
             saved.result()
         folder.seal()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 import numpy as np
 
@@ -90,8 +89,8 @@ def concordance(
     """Return how often something occurs in the remaining documents, and one page of it with the text around."""
     with looking_at(instance, corpus, choice) as (view, db, target):
         target, page = target.remaining(view), slice(offset, offset + limit)
-        stops = view.text.reach(target.stops[page], target.extent)
-        return len(target.starts), excerpts(view, db, target.starts[page], stops)
+        spans = view.searchable.structure.reach(target.starts[page], target.stops[page], target.extent)
+        return len(target.starts), excerpts(view, db, *spans)
 
 
 def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
@@ -99,11 +98,11 @@ def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
     choice = choice if isinstance(choice, Choice) else Choice(choice)
     with looking_at(instance, corpus, choice) as (view, db, whole):
         target = whole.remaining(view)
-        reaching = replace(target, stops=view.text.reach(target.stops, target.extent))
+        reaching = target.reached(view)
         item = to_item(view, db, target)
         # The occurrence that was chosen, or else the first, leads.
         lead = int(target.starts.searchsorted(choice.tokens[0])) % len(target.starts) if choice.tokens else 0
-        chosen = _varied(view, reaching, lead)
+        chosen = _varied(view, reaching, int(reaching.starts.searchsorted(target.starts[lead], "right")) - 1)
         shown = excerpts(view, db, reaching.starts[chosen], reaching.stops[chosen])
         document = int(target.documents[lead])
         applying = (
@@ -118,7 +117,7 @@ def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
             tokens=(int(target.starts[lead]), int(target.stops[lead])),
             within=(int(view.text.bounds[document]), int(view.text.bounds[document + 1])),
             extent=target.extent,
-            description=target.description(view),
+            description=item.description,
             applying=effects.nameable(view, db, applying),
         )
 

@@ -37,7 +37,7 @@ def decide(
     item: int | None = None,
     text: str | None = None,
     tokens: tuple[int, int] | None = None,
-    extent: str = "passage",
+    extent: str | None = None,
     keeper: str | None = None,
     user_id: int | None = None,
     key: str | None = None,

@@ -24,7 +24,8 @@ _DECISIONS_NAMED = 3
 
 def ruling_on(view: View, target: Target, action: Action) -> Ruling:
     """Return what a decision would rule. A `keep-one` also needs a keeper: see `keeper.rule_on`."""
-    return Ruling(action, target.starts, view.text.reach(target.stops, target.extent), target.holders)
+    reached = target.reached(view)
+    return Ruling(action, reached.starts, reached.stops, target.holders)
 
 
 def as_next(view: View, rulings: Sequence[Ruling]) -> list[Ruling]:

@@ -116,7 +116,7 @@ def next_item(
         leases.release(db, view.corpus.id, user_id)
         item_index = _choose(view, order, shown.copy(), [r for r in [*wanted, *seconds] if r is not None], list(held))
         if item_index is None:
-            wait = math.ceil(min(held.values()) - now) if shown.any() else None
+            wait = math.ceil(min(held.values()) - now) if held and shown.any() else None
             return Offer(None, wait, int(np.count_nonzero(wanting & ~shown)))
         with view.lifted(seconds.get(item_index)):
             item = to_item(view, db, of_item(view, item_index))
@@ -129,11 +129,11 @@ def _choose(view: View, order: str, free: Bools, wanted: list[int], held: list[i
     free[held] = False
     wanted = [item_index for item_index in wanted if free[item_index]]
     if not held:
-        return next(iter(wanted or ordering.best(view, order, free, 1)), None)
+        return next(iter(wanted or _worth_serving(view, order, free, 1)), None)
     others = Contention(view.items, view.coverage, held, view.open())
     if (item_index := next(filterfalse(others.clashes, wanted), None)) is not None:
         return item_index
-    if (first := ordering.best(view, order, free, 1)) and others.is_apart(first[0]):
+    if (first := _worth_serving(view, order, free, 1)) and others.is_apart(first[0]):
         return first[0]
     for item_indices in _in_batches(view, order, free):
         riskless = filterfalse(others.puts_at_risk, item_indices[others.out_of_risk(item_indices)].tolist())
@@ -144,6 +144,12 @@ def _choose(view: View, order: str, free: Bools, wanted: list[int], held: list[i
 
 def _in_batches(view: View, order: str, free: Bools) -> Iterator[Ints]:
     size = _LOOK_AHEAD
-    while item_indices := ordering.best(view, order, free, size):
+    while item_indices := _worth_serving(view, order, free, size):
         yield np.array(item_indices)
         free[item_indices], size = False, 2 * size
+
+
+def _worth_serving(view: View, order: str, free: Bools, limit: int) -> list[int]:
+    """By gain, the variants of ignored items have none, and are not served."""
+    best = ordering.best(view, order, free, limit)
+    return [at for at in best if order != "gain" or view.items.tallies.gains[at]]

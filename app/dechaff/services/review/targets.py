@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from dechaff.cleaning.kinds import kind_named
+from dechaff.cleaning.kinds.base import joined
 from dechaff.cleaning.kinds.copies import copies_ids
 from dechaff.cleaning.kinds.passage import selector_of, words_of
 from dechaff.errors import ConflictError, InputError, check_choice
@@ -14,9 +15,12 @@ from dechaff.services.shapes import Choice, Item, Occurrence
 from dechaff.services.view.view import View
 from dechaff.store import documents
 from dechaff.store.database import Connection
+from dechaff.text.extents import EXTENTS
 from dechaff.text.placeholders import literal_kinds, parse_passages, split_literal, with_literals
-from dechaff.text.tokens import EXTENTS
 from dechaff.util.arrays import BLOCK, Bools, Ints, batches, in_order, locate, offsets, run_starts
+
+_SAMPLED = 200
+_SHORT_REST = 4
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Target:
     length: int
     starts: Ints
     stops: Ints
-    """Its occurrences as imported, in order, before any extent."""
+    """Its occurrences as imported, in order. `reached` gives them their extent."""
     documents: Ints
     """By occurrence."""
     item_index: int | None = None
@@ -45,6 +49,14 @@ class Target:
             return self
         return replace(self, starts=self.starts[kept], stops=self.stops[kept], documents=self.documents[kept])
 
+    def reached(self, view: View) -> "Target":
+        """Widen the occurrences to the extent, and unite those that then touch."""
+        if self.extent == "passage":
+            return self
+        starts, stops = view.searchable.structure.reach(self.starts, self.stops, self.extent)
+        _, starts, stops = joined(np.zeros(len(starts), np.int32), starts, stops, view.text.bounds)
+        return replace(self, starts=starts, stops=stops, documents=view.documents_at(starts))
+
     def selector(self, view: View) -> str:
         """Return what finds it again in a rebuilt index."""
         if self.kind == "passage":
@@ -59,7 +71,12 @@ def of_item(view: View, item_index: int) -> Target:
     items, (starts, stops) = view.items, view.items.spans(item_index)
     places = starts, stops, view.documents_at(starts)
     return Target(
-        items.kind(item_index), int(items.ids[item_index]), int(items.lengths[item_index]), *places, item_index
+        items.kind(item_index),
+        int(items.ids[item_index]),
+        int(items.lengths[item_index]),
+        *places,
+        item_index,
+        items.extent(item_index),
     )
 
 
@@ -79,7 +96,6 @@ def of_copies(view: View, members: Ints) -> Target:
 
 
 def resolve(view: View, choice: Choice) -> Target:
-    check_choice("extent", choice.extent, EXTENTS)
     if choice.tokens is not None:
         start, stop = choice.tokens
         if not 0 <= start < stop <= len(view.text.tokens) or len(view.holders(np.array([start, stop - 1]))) > 1:
@@ -91,9 +107,39 @@ def resolve(view: View, choice: Choice) -> Target:
         target = of_item(view, view.index_of(choice.item))
     else:
         raise InputError("Name either an item or the text of a passage.")
+    if choice.extent is None:
+        return target
+    check_choice("extent", choice.extent, EXTENTS)
     if choice.extent not in kind_named(target.kind).extents:
-        raise InputError("Only a passage can reach to the end of its line or document.")
-    return replace(target, extent=choice.extent)
+        raise InputError("Only a passage or a pattern can reach further than itself.")
+    return replace(target if choice.extent == target.extent else _as_matched(view, target), extent=choice.extent)
+
+
+def _as_matched(view: View, target: Target) -> Target:
+    """Take back the extent that an item's occurrences have."""
+    if target.item_index is None or view.items.extent(target.item_index) == "passage":
+        return target
+    starts, stops = view.searchable.matches(kind_named(target.kind), target.selector(view))
+    return replace(target, starts=starts, stops=stops, documents=view.documents_at(starts), extent="passage")
+
+
+def extents_of(view: View, target: Target) -> list[str]:
+    """Return the extents that differ on a sample of the occurrences, the likeliest first."""
+    possible = kind_named(target.kind).extents
+    if len(possible) == 1:
+        return list(possible)
+    matched, structure = _as_matched(view, target), view.searchable.structure
+    some = slice(None, None, len(matched.starts) // _SAMPLED + 1)
+    reached = {name: np.stack(structure.reach(matched.starts[some], matched.stops[some], name)) for name in possible}
+    likeliest = "passage" if target.item_index is None else view.items.extent(target.item_index)
+    # Words that open their lines, and leave only a few that vary, are a field with its value.
+    if likeliest == "passage" and (reached["line"] == reached["whole-line"]).all():
+        rest = reached["line"][1] - reached["passage"][1]
+        likeliest = "line" if rest.min() > 0 and rest.max() <= _SHORT_REST else likeliest
+    unlike: dict[bytes, str] = {}
+    for name in (likeliest, *possible):
+        unlike.setdefault(reached[name].tobytes(), name)
+    return list(unlike.values())
 
 
 def items_containing(view: View, text: str) -> Bools:
@@ -167,12 +213,6 @@ def occurrence_texts(view: View, db: Connection, target: Target, offset: int, li
 def to_item(view: View, db: Connection, target: Target) -> Item:
     target = target.remaining(view)
     (first,) = occurrence_texts(view, db, target, 0, 1)
-    counts = target.length, len(target.starts), len(target.holders)
-    return Item(
-        target.id,
-        target.kind,
-        first.text,
-        *counts,
-        view.gain(target.item_index),
-        view.current_labels.count(target.holders),
-    )
+    counts = target.length, len(target.starts), len(target.holders), view.gain(target.item_index)
+    labels = view.current_labels.count(target.holders)
+    return Item(target.id, target.kind, first.text, *counts, labels, extents_of(view, target), target.description(view))

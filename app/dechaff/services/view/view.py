@@ -39,7 +39,7 @@ class View:
         self.items = ItemTable(copies, index.listed, index.repeats, self.coverage, corpus.min_count)
         self.text_copies = index.copies
         """By the text alone, which is all that a model sees. Those among the items have the same other text too."""
-        self.searchable = Searchable(index.text, read, lambda: index.layout)
+        self.searchable = Searchable(index.text, read, lambda: index.layout, sentences=index.sentences)
         self.db: Connection | None = None
         """The transaction that it last caught up with."""
         self.revision = 0

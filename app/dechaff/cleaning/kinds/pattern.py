@@ -1,0 +1,40 @@
+"""A shape that recurs while its words vary. Its selector is a line of text: see `detect.patterns.pattern`."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from dechaff.cleaning.kinds.base import ItemKind, Searchable, Spans
+from dechaff.detect.patterns.detect import find_patterns
+from dechaff.detect.patterns.pattern import Pattern, match_patterns, parse_pattern
+from dechaff.text.extents import EXTENTS
+from dechaff.util.arrays import join
+
+
+class PatternKind(ItemKind):
+    name, plural = "pattern", "patterns"
+    extents, repeats_exactly, unites = tuple(EXTENTS), False, True
+
+    def detect(self, corpus: Searchable, min_length: int, min_count: int) -> dict[str, str]:
+        found = find_patterns(corpus.text, min_length)
+        # A word that would be read back as another, as a few of the thesis tokeniser's are, cannot be stored.
+        return {str(pattern): extent for pattern, extent in found.items() if parse_pattern(str(pattern)) == pattern}
+
+    def matcher(self, selectors: Sequence[str]) -> Callable[[Searchable], Spans]:
+        return partial(_match, [parse_pattern(selector) for selector in selectors])
+
+    def describe(self, selector: str) -> str:
+        return parse_pattern(selector).describe()
+
+    def hashed(self, selectors: Sequence[str]) -> list[str]:
+        return [str(parse_pattern(selector).hashed()) for selector in selectors]
+
+
+def _match(patterns: Sequence[Pattern], corpus: Searchable) -> Spans:
+    found = match_patterns(patterns, corpus.structure)
+    which = np.repeat(np.arange(len(found)), [len(starts) for starts, _ in found])
+    return which, join([starts for starts, _ in found]), join([stops for _, stops in found])
+
+
+KIND = PatternKind()
