@@ -60,7 +60,6 @@ def create_app(instance: Instance, *, hosts: Sequence[str] = ()) -> Flask:
     security.install_protection(app, instance, hosts)
     security.install_sign_in(app, instance)
     errors.install(app)
-    errors.install_log(app)
     for module in BLUEPRINTS:
         app.register_blueprint(module.bp)
     app.view_functions = {name: params.with_arguments(view) for name, view in app.view_functions.items()}

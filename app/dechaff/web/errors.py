@@ -11,6 +11,10 @@ from werkzeug.exceptions import HTTPException, SecurityError
 from dechaff.errors import DechaffError, NeedsConfirmationError, StorageError, explain
 from dechaff.web.security import NotSignedInError, visitor
 
+log = logging.getLogger(__name__)
+
+# Someone else was first, or a second yes is needed: both are part of ordinary work.
+_ORDINARY = 409
 _MESSAGES = {
     404: "There is nothing at this address.",
     413: "This request is larger than the server accepts.",
@@ -23,6 +27,7 @@ def install(app: Flask) -> None:
     app.register_error_handler(DechaffError, _answer)
     app.register_error_handler(HTTPException, _answer)
     app.register_error_handler(OSError, _answer_for_system)
+    app.after_request(_note)
 
 
 def _answer_for_system(error: OSError) -> ResponseReturnValue:
@@ -72,16 +77,6 @@ def _answer(error: DechaffError | HTTPException) -> ResponseReturnValue:
         response.headers["WWW-Authenticate"] = "Bearer"
     response.allow.update(getattr(error, "valid_methods", None) or ())
     return response, status
-
-
-log = logging.getLogger(__name__)
-
-# Someone else was first, or a second yes is needed: both are part of ordinary work.
-_ORDINARY = 409
-
-
-def install_log(app: Flask) -> None:
-    app.after_request(_note)
 
 
 def _note(response: Response) -> Response:

@@ -3,7 +3,6 @@
 from flask import Blueprint, render_template, request
 from msgspec import Struct
 
-from dechaff.errors import InputError
 from dechaff.services.corpus import documents
 from dechaff.services.labelling import active_learning
 from dechaff.services.view.session import viewing
@@ -15,10 +14,7 @@ bp = Blueprint("documents", __name__, url_prefix="/corpora/<corpus>")
 
 @bp.get("/documents")
 def index(corpus: str) -> str:
-    page = current_page()
-    only = request.args.get("only") or None
-    if only not in (None, "cut", "removed"):
-        raise InputError("Show only 'cut' or only 'removed' documents, or all of them.")
+    page, only = current_page(), request.args.get("only") or None
     total, rows = documents.list_documents(
         current_instance(), corpus, limit=page.size, offset=page.offset, only=only, viewer=current_user().id
     )
