@@ -1,17 +1,15 @@
-// The passage as the reviewer has shortened or extended it, and how far its cut reaches.
-
-const EXTENTS = ["passage", "line", "document"];
+// The item as the reviewer has shortened or extended it, and how far its cut reaches.
 
 export class Span {
-  /** `tokens` is the item's own span, and `within` that of its document. */
-  constructor({ tokens, within }) {
-    Object.assign(this, { tokens, within });
+  /** `tokens` and `extent` are the item's as served. `within` is its document's span, or null if its ends cannot move. */
+  constructor({ tokens, within, extent }) {
+    Object.assign(this, { tokens, within, served: extent });
     this.reset();
   }
 
   reset() {
     [this.start, this.stop] = this.tokens;
-    this.extent = EXTENTS[0];
+    this.extent = this.served;
   }
 
   /** Move the `start` or the `stop`, keeping at least one token, inside the document. */
@@ -20,18 +18,18 @@ export class Span {
     this[edge] = Math.min(most, Math.max(least, this[edge] + by));
   }
 
-  reachFurther() {
-    this.extent = EXTENTS[(EXTENTS.indexOf(this.extent) + 1) % EXTENTS.length];
+  nextExtent(offered) {
+    this.extent = offered[(offered.indexOf(this.extent) + 1) % offered.length] ?? this.extent;
   }
 
   get fields() {
-    return { start: this.start, stop: this.stop, extent: this.extent };
+    const moved = this.start !== this.tokens[0] || this.stop !== this.tokens[1];
+    return { ...(moved && { start: this.start, stop: this.stop }), extent: this.extent };
   }
 
-  /** What a decision says beyond its item. Ignore and Skip are about the item itself, and only text has an extent. */
+  /** What a decision says beyond its item, by its button's data. One that neither takes nor keeps text is about the item itself. */
   fieldsFor(action) {
-    if (action === "ignore" || action === "skip") return {};
-    const moved = this.start !== this.tokens[0] || this.stop !== this.tokens[1];
-    return { ...(moved && { start: this.start, stop: this.stop }), ...(["noise", "relevant"].includes(action) && { extent: this.extent }) };
+    const { extent, ...ends } = this.fields;
+    return "onText" in action ? this.fields : "takes" in action ? ends : {};
   }
 }

@@ -3,7 +3,6 @@
 import { confirmed, newKey, previewedExact, sendDecision, undoDecision } from "../lib/confirming.js";
 import { AnnotationPage } from "../lib/annotation.js";
 import { request } from "../lib/http.js";
-import { recall, remember } from "../lib/preferences.js";
 import { announce, element, show, showNote } from "../lib/screen.js";
 import { Span } from "./review-span.js";
 
@@ -17,7 +16,7 @@ const kinds = element("kind");
 let order = root.dataset.preferred;
 let leakUsed = root.dataset.leakUsed === "true";
 let stage = null; // The server's answer that is on screen; null once a change has outdated it.
-let span = null; // For a passage: what the reviewer has made of it, which the screen may not show yet.
+let span = null; // For a passage or a pattern: what the reviewer has made of it, which the screen may not show yet.
 let spanShown = "";
 let showing = ""; // Names this showing of the item, so that a decision sent again has the same key.
 let adjusting = false;
@@ -53,17 +52,22 @@ function adjust(change) {
     adjusting = true;
     try {
       for (let wanted; span && (wanted = spanWanted()) !== spanShown; spanShown = wanted) {
+        const [start] = stage.span.tokens;
         stage = await request(urls.adjust, { method: "POST", body: { item: stage.item, order, ...span.fields } });
         showing = newKey();
         show(stage);
         // Keep in sight the end that moved.
-        if (JSON.parse(wanted).start === JSON.parse(spanShown).start) element("passage").scrollTop = element("passage").scrollHeight;
+        if (span.within && start === stage.span.tokens[0]) element("passage").scrollTop = element("passage").scrollHeight;
         announce("");
       }
     } finally {
       adjusting = false;
     }
   });
+}
+
+function nextExtent() {
+  adjust(() => span.nextExtent([...root.querySelectorAll("[data-extent]")].map((button) => button.dataset.extent)));
 }
 
 function trim() {
@@ -83,10 +87,11 @@ function save(url, agree, shown = false) {
 
 const tickedKeeper = () => root.querySelector("input[name=keeper]:checked")?.value;
 
-function decide({ action, ask, documents }) {
+function decide(data) {
+  const { action, ask, documents } = data;
   if (stage?.item == null || !page.seen || spanShown !== spanWanted()) return;
-  const body = { item: stage.item, action, key: `${showing}-${action}`, at_most: documents, ...span?.fieldsFor(action) };
-  if (action === "keep-one") body.keeper = tickedKeeper();
+  const body = { item: stage.item, action, key: `${showing}-${action}`, at_most: documents, ...span?.fieldsFor(data) };
+  if ("keepsOne" in data) body.keeper = tickedKeeper();
   save(urls.decisions, async () => (!ask || (await confirmed("Leave no text?", ask, "Empty them"))) && body);
 }
 
@@ -114,7 +119,6 @@ function unskip() {
 function showOrder() {
   for (const button of orderButtons) button.setAttribute("aria-pressed", button.dataset.order === order);
   root.classList.toggle("leak", order === "leak");
-  element("steer").hidden = order !== "longest" || recall("chose-order") === "true";
 }
 
 async function setOrder(chosen) {
@@ -124,7 +128,6 @@ async function setOrder(chosen) {
     if (!(leakUsed = await confirmed("Use the order of label leaks?", why, "Use it"))) return;
   }
   order = chosen;
-  remember("chose-order", true);
   showOrder();
   load({ query: { fresh: true, remember: true }, outcome: `Order: ${order}.` });
 }
@@ -146,12 +149,10 @@ const commands = {
   unskip,
   trim,
   reset: () => adjust(() => span.reset()),
-  stay: () => setOrder(order),
-  "take-gain": () => setOrder("gain"),
   "all-kinds": () => setKind(0),
   "keep-one-of-each": keepOneOfEach,
 };
-const page = new AnnotationPage(root, commands, { o: nextOrder, f: () => setKind(kinds.selectedIndex + 1), e: () => adjust(() => span.reachFurther()) });
+const page = new AnnotationPage(root, commands, { o: nextOrder, f: () => setKind(kinds.selectedIndex + 1), e: nextExtent });
 root.addEventListener("click", (event) => {
   const data = event.target.closest("button")?.dataset ?? {};
   if (data.action) decide(data);
@@ -171,7 +172,7 @@ document.addEventListener("keydown", (event) => {
   // A radio button takes no letters, so the shortcuts may have them: choose a keeper, then press K.
   if (event.target.type === "radio" && /^\S$/.test(event.key)) root.dispatchEvent(new KeyboardEvent("keydown", event));
   const by = ARROWS[event.key];
-  if (!by || !span || !page.takesKeys || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!by || !span?.within || !page.takesKeys || event.altKey || event.ctrlKey || event.metaKey) return;
   if (event.target.closest("select, dialog")) return;
   event.preventDefault();
   adjust(() => span.move(event.shiftKey ? "start" : "stop", by));

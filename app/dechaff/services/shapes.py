@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from dechaff.cleaning.effect import Effect
 
 ORDERS = ("longest", "frequent", "gain", "leak")
+MATCHES = ("words", "line-start", "line-end", "line", "exact", "regex")
 ASKED = ("random", "chosen", "suspect", "free")
 """How a document came to be labelled: drawn, chosen by the model, doubted by it, or looked up by a person."""
 TOKENIZERS = ("standard", "thesis")
@@ -60,6 +61,8 @@ class Choice:
     """Tokens are numbered through the whole corpus, and keep their numbers when documents are added."""
     extent: str | None = None
     """None is the one that the item's occurrences have: for a passage, just itself."""
+    match: str | None = None
+    """How `text` is read: one of `MATCHES`. None is `words`."""
 
 
 @dataclass(frozen=True)

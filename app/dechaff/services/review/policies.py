@@ -42,7 +42,7 @@ def set_policy(
 
 def preferred_order(instance: Instance, corpus: str, user_id: int) -> str:
     with instance.db.read() as db:
-        return policies.order_of(db, corpora.find(db, corpus).id, user_id) or ORDERS[0]
+        return policies.order_of(db, corpora.find(db, corpus).id, user_id) or "gain"
 
 
 def remember_order(instance: Instance, corpus: str, user_id: int, order: str) -> None:

@@ -1,6 +1,6 @@
 """One turn of review: an item's card, with the action that earlier decisions suggest for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -100,7 +100,7 @@ def _reason(found: Hint, kind: str) -> str:
 class Turn:
     context: Context
     adjustable: bool
-    """Only a passage is, and not one that two people decide: they must judge the same text."""
+    """Whether it has a choice of extents. One that two people decide has none: they must judge the same text."""
     trimmed: tuple[int, int] | None
     """The passage's tokens less its stray punctuation, if it has any."""
     suggestion: Suggestion | None
@@ -139,8 +139,11 @@ def turn(instance: Instance, corpus: str, choice: Choice) -> Turn:
     with viewing(instance, corpus) as (view, db):
         found, item = context(instance, corpus, choice), choice.item
         doubled = item is not None and is_doubled(db, view.corpus.id, item)
-        adjustable = found.item.kind == "passage" and not doubled
-        trimmed = without_stray_punctuation(view.text, *found.tokens) if adjustable else found.tokens
+        adjustable = len(kind_named(found.item.kind).extents) > 1 and not doubled
+        if adjustable and choice.extent is None and found.extent != (likeliest := found.item.extents[0]):
+            found = context(instance, corpus, replace(choice, extent=likeliest))
+        movable = adjustable and found.item.kind == "passage"
+        trimmed = without_stray_punctuation(view.text, *found.tokens) if movable else found.tokens
         suggestion = None if item is None else suggest(instance, corpus, item)
         copies = compare(instance, corpus, found.item.id) if found.item.kind == "copies" else None
     return Turn(found, adjustable, None if trimmed == found.tokens else trimmed, suggestion, copies)

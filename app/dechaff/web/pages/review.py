@@ -8,10 +8,12 @@ from dechaff.services.review import policies, undo
 from dechaff.services.review.turn import Stage, next_stage, stage
 from dechaff.services.shapes import ORDERS
 from dechaff.services.view.session import viewing
+from dechaff.text.extents import EXTENTS
 from dechaff.web.params import Id, ItemWanted, Passage
 from dechaff.web.security import current_instance, current_user
 
 bp = Blueprint("review", __name__, url_prefix="/corpora/<corpus>/review")
+bp.record_once(lambda state: state.app.jinja_env.globals.update(EXTENTS=EXTENTS))
 
 
 @bp.get("")
@@ -58,15 +60,21 @@ def _answer(corpus: str, now: Stage, **shown: object) -> dict[str, object]:
         offer=offer,
         turn=turn,
         context=context,
-        adjusted=bool(choice and context and (context.item.id != choice.item or context.extent != "passage")),
+        adjusted=bool(
+            choice and context and (context.item.id, context.item.extents[0]) != (choice.item, context.extent)
+        ),
         status=now.status,
         last=last,
         **shown,
     )
+    span = None
+    if turn and turn.adjustable:
+        movable = turn.context.within if turn.context.item.kind == "passage" else None
+        span = {"tokens": turn.context.tokens, "within": movable, "extent": turn.context.extent}
     return {
         "html": html,
         "item": choice.item if choice else None,
-        "span": {"tokens": context.tokens, "within": context.within} if context and turn and turn.adjustable else None,
+        "span": span,
         "trimmed": turn.trimmed if turn else None,
         "retry_after": offer.retry_after if offer else None,
         "last": {"id": last.id, "item": last.item, "action": last.action} if last else None,
