@@ -10,7 +10,7 @@ from dechaff.detect.regions.articles import Articles, Nodes, Pages
 from dechaff.detect.regions.layout import Layout
 from dechaff.detect.regions.names import END_LINES, LINE_KINDS, LINKS, PROSE, Path, is_telling
 from dechaff.detect.regions.places import Sample, places_of
-from dechaff.detect.regions.selectors import ANY_PAGE, Selector
+from dechaff.detect.regions.selectors import ANY_PAGE, Part, Selector
 from dechaff.text.tokens import Tokenized
 from dechaff.util.arrays import Ints
 
@@ -74,7 +74,7 @@ def find_regions(layout: Layout, corpus: Tokenized, min_count: int) -> list[str]
     templates = group_pages(pages)
     if len(templates) >= _MANY_TEMPLATES:
         # Too many to go through one by one. Of what surrounds an article, only links are safe to name on any site.
-        anywhere = Selector(((LINKS,),), "outside", (PROSE,), ANY_PAGE)
+        anywhere = Selector((Part(((LINKS,),), "outside"),), (PROSE,), ANY_PAGE)
         if len(anywhere.spans(Articles(Nodes(pages, pages.holding(ANY_PAGE)), anywhere.body))[0]):
             found.append(str(anywhere))
     for documents in templates:
@@ -94,8 +94,8 @@ def find_regions(layout: Layout, corpus: Tokenized, min_count: int) -> list[str]
 def _selectors(sample: Sample, body: Path, marks: tuple[str, ...], least: float) -> Iterator[str]:
     """Of selectors that find the same in the sample, only the first is kept."""
     articles, seen = Articles(sample.nodes, body), set()
-    for places, side in places_of(sample, articles):
-        selector = Selector(places, side, body, marks)
+    for parts in places_of(sample, articles):
+        selector = Selector(parts, body, marks)
         starts, stops = selector.spans(articles)
         if len(starts) >= least and (key := starts.tobytes() + stops.tobytes()) not in seen:
             seen.add(key)

@@ -1,12 +1,15 @@
 """Compares some pages of one template, to find the article's body and the places round it whose texts are alike."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
 from dechaff.detect.regions.articles import RUNNING_TEXT, Articles, Nodes, Pages
 from dechaff.detect.regions.names import HEADLINE, LINE_KINDS, LINKS, PROSE, SHORT, Path, is_named, is_telling, wildcard
+from dechaff.detect.regions.selectors import Part
 from dechaff.text.tokens import Tokenized
 from dechaff.util.arrays import Ints
 
@@ -71,18 +74,44 @@ class Sample:
         return max(votes, key=votes.__getitem__, default=None)
 
 
-Places = tuple[tuple[Path, ...], str]
-"""Paths, and a side of the article."""
+Blocks = dict[tuple[Path, str], list[int]]
+"""By path and side of the article: the lines that stand there."""
 
 _MINOR = 1 / 5
+_BYLINE = 16
+"""The most tokens that the lines of a byline or date have, on average."""
 
 
-def places_of(sample: Sample, articles: Articles) -> Iterator[Places]:
-    """A wide place comes with its parts, which the queue serves only if a decision on the whole leaves them open."""
-    yield from _outside(sample, articles)
+def places_of(sample: Sample, articles: Articles) -> Iterator[tuple[Part, ...]]:
+    """A wide region comes with its parts, which the queue serves only if a decision on the whole leaves them open."""
+    running, (blocks, lines) = _running(sample, articles), _inside(sample, articles)
+    everything, inside = Part((), "outside"), blocks | lines
+    furniture = {place: own for place, own in inside.items() if _is_furniture(sample, own)}
+    notices = _united(place for place, own in running.items() if _is_furniture(sample, own))
+    yield (everything,)
+    yield everything, *notices, *_united(furniture)
+    yield from ((Part((path,), "outside"),) for path in _outside(sample, articles, running))
     # Other pages' lists of links repeat a headline. Once it is relevant, those passages are settled.
-    yield ((HEADLINE,),), "inside"
-    yield from _inside(sample, articles)
+    yield (Part(((HEADLINE,),), "inside"),)
+    yield from ((Part((path,), side),) for path, side in inside)
+    furnished = set[int]().union(*furniture.values())
+    rest = {place: own for place, own in lines.items() if place[1] != "amid" and not furnished.issuperset(own)}
+    bylines = (place for place, own in rest.items() if _are_bylines(sample, own))
+    yield from filter(None, (_united(furniture), _united(bylines)))
+
+
+def _united(places: Iterable[tuple[Path, str]]) -> tuple[Part, ...]:
+    ordered = sorted(places, key=lambda place: (place[1] != "inside", place[1], place[0]))
+    return tuple(Part(tuple(path for path, _ in own), side) for side, own in groupby(ordered, itemgetter(1)))
+
+
+def _is_furniture(sample: Sample, lines: list[int]) -> bool:
+    varying = sum(sample.sizes[n] for n in lines if n not in sample.fixed and sample.names[n] != LINKS)
+    return varying <= sum(sample.sizes[n] for n in lines) * _MINOR
+
+
+def _are_bylines(sample: Sample, lines: list[int]) -> bool:
+    return sample.names[lines[0]] != PROSE and sum(sample.sizes[n] for n in lines) <= _BYLINE * len(lines)
 
 
 def _widest(sample: Sample, allowed: Callable[[int], bool]) -> Callable[[int], int]:
@@ -101,15 +130,21 @@ def _widest(sample: Sample, allowed: Callable[[int], bool]) -> Callable[[int], i
     return widest
 
 
-def _outside(sample: Sample, articles: Articles) -> Iterator[Places]:
-    yield (), "outside"
-    outside = articles.sides["outside"]
-    running = np.flatnonzero(outside & (sample.nodes.weights >= RUNNING_TEXT)).tolist()
-    paths = dict.fromkeys(sample.path(node) for node in running if sample.names[node] in (PROSE, SHORT))
+def _running(sample: Sample, articles: Articles) -> Blocks:
+    """Return the places outside the article that have running text on some page."""
+    outside, places = articles.sides["outside"], defaultdict[tuple[Path, str], list[int]](list)
+    for line in sample.lines:
+        if outside[line] and sample.names[line] in (PROSE, SHORT):
+            places[sample.path(line), "outside"].append(line)
+    return {place: own for place, own in places.items() if sample.nodes.weights[own].max() >= RUNNING_TEXT}
+
+
+def _outside(sample: Sample, articles: Articles, running: Blocks) -> list[Path]:
+    outside, paths = articles.sides["outside"], dict.fromkeys(path for path, _ in running)
     if len(sample.nodes.documents) > 1:
         # For where the whole is not all noise: the blocks that most pages have, and that hold no running text.
         plain = outside.copy()
-        around = np.array(running, np.int64)
+        around = np.flatnonzero(outside & (sample.nodes.weights >= RUNNING_TEXT))
         while len(around):
             plain[around] = False
             around = np.unique(sample.nodes.parents[around])
@@ -117,9 +152,7 @@ def _outside(sample: Sample, articles: Articles) -> Iterator[Places]:
         tops = np.flatnonzero(plain & ~plain[sample.nodes.parents]).tolist()
         holders = Counter(path for path, _ in dict.fromkeys((sample.path(top), sample.page_of[top]) for top in tops))
         paths |= dict.fromkeys(path for path, count in holders.items() if 2 * count > len(sample.nodes.documents))
-    paths[(LINKS,)] = None
-    for path in paths:
-        yield (path,), "outside"
+    return [*paths, (LINKS,)]
 
 
 def _article_paths(sample: Sample, articles: Articles, lines: list[int]) -> set[Path]:
@@ -137,8 +170,11 @@ def _article_paths(sample: Sample, articles: Articles, lines: list[int]) -> set[
     return {sample.path(node) for node in nodes}
 
 
-def _inside(sample: Sample, articles: Articles) -> Iterator[Places]:
-    """The article itself is no region: were it marked relevant, the notices repeated in it would never be served."""
+def _inside(sample: Sample, articles: Articles) -> tuple[Blocks, Blocks]:
+    """Return the blocks in the article, and the same lines by their own paths.
+
+    The article itself is no region: were it marked relevant, the notices repeated in it would never be served.
+    """
     sides = {side: marks.tolist() for side, marks in articles.sides.items()}
     lines = [line for line in sample.lines if sides["inside"][line]]
     taken = _article_paths(sample, articles, lines)
@@ -147,22 +183,13 @@ def _inside(sample: Sample, articles: Articles) -> Iterator[Places]:
         return _widest(sample, lambda node: sides[side][node] and sample.path(node) not in taken)
 
     widest = {side: climber(side) for side in ("opening", "closing", "amid")}
-    blocks: dict[tuple[Path, str], list[int]] = defaultdict(list)
-    parts: dict[tuple[Path, str], None] = {}
+    blocks: Blocks = defaultdict(list)
+    parts: Blocks = defaultdict(list)
     for line in lines:
         if (path := sample.path(line)) not in taken:
             side = next((side for side in widest if sides[side][line]), "amid")
             block = widest[side](line)
             # Without a name, only its side tells a byline from a subheading.
             blocks[sample.path(block), "inside" if is_named(sample.names[block]) else side].append(line)
-            parts[path, side] = None
-
-    def is_furniture(own: list[int]) -> bool:
-        varying = sum(sample.sizes[n] for n in own if n not in sample.fixed and sample.names[n] != LINKS)
-        return varying <= sum(sample.sizes[n] for n in own) * _MINOR
-
-    furniture = sorted(path for (path, side), own in blocks.items() if side == "inside" and is_furniture(own))
-    if len(furniture) > 1:
-        yield tuple(furniture), "inside"
-    for path, side in blocks | parts:
-        yield (path,), side
+            parts[path, side].append(line)
+    return blocks, parts

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from dechaff.detect.regions.layout import Layout
 from dechaff.detect.regions.names import HEADLINE, LINE_KINDS, LINKS, PROSE, SHORT, Path, hashed
 from dechaff.errors import InputError
 from dechaff.util.arrays import Ints, join, merge_spans
+from dechaff.util.plural import counted
 
 _SIDES = {
     "outside": "outside the article",
@@ -23,34 +25,45 @@ _SIDES = {
 }
 _LINES = {HEADLINE: "The headline", PROSE: "Paragraphs", LINKS: "Lines of links", SHORT: "Short lines"}
 _PATH = r"[^\s,>]++(?: > [^\s,>]++)*+"
+_PART = rf"({_PATH}(?:, {_PATH})*+) ({'|'.join(_SIDES)})"
 _SELECTOR = re.compile(
-    rf"({_PATH}(?:, {_PATH})*+) ({'|'.join(_SIDES)}) article ({_PATH}) on pages with ([^\s,>]++(?: [^\s,>]++)*+)"
+    rf"(?P<parts>{_PART}(?: and {_PART})*+) article (?P<body>{_PATH}) on pages with (?P<marks>[^\s,>]++(?: [^\s,>]++)*+)"
 )
 _EVERYTHING = "everything"
 ANY_PAGE = ("body",)
 
 
-@dataclass(frozen=True)
-class Selector:
-    """The `places` on one `side` of the article whose body is at `body`, on pages that have all the `marks`."""
+class Part(NamedTuple):
+    """Some `places` on one `side` of the article."""
 
     places: tuple[Path, ...]
     """An empty tuple stands for all that surrounds the article."""
     side: str
+
+    def __str__(self) -> str:
+        return f"{', '.join(map(' > '.join, self.places)) or _EVERYTHING} {self.side}"
+
+    def nodes(self, articles: Articles) -> Ints:
+        if not self.places:
+            return articles.surroundings()
+        chosen = join([articles.nodes.matching(path) for path in self.places])
+        return chosen[articles.sides[self.side][chosen]]
+
+
+@dataclass(frozen=True)
+class Selector:
+    """The `parts` of pages that have all the `marks`, and whose article has its body at `body`."""
+
+    parts: tuple[Part, ...]
     body: Path
     marks: tuple[str, ...]
 
     def __str__(self) -> str:
-        places = ", ".join(map(" > ".join, self.places)) or _EVERYTHING
-        return f"{places} {self.side} article {' > '.join(self.body)} on pages with {' '.join(self.marks)}"
+        parts = " and ".join(map(str, self.parts))
+        return f"{parts} article {' > '.join(self.body)} on pages with {' '.join(self.marks)}"
 
     def spans(self, articles: Articles) -> tuple[Ints, Ints]:
-        nodes = articles.nodes
-        if self.places:
-            chosen = np.sort(join([nodes.matching(path) for path in self.places]))
-            chosen = chosen[articles.sides[self.side][chosen]]
-        else:
-            chosen = articles.surroundings()
+        nodes, chosen = articles.nodes, np.sort(join([part.nodes(articles) for part in self.parts]))
         # Neighbours are united, but not across pages.
         apart = nodes.pages[chosen]
         starts, stops = merge_spans(nodes.starts[chosen] + apart, nodes.stops[chosen] + apart, reach=1)
@@ -61,11 +74,15 @@ class Selector:
 @lru_cache(1 << 16)
 def _parse(selector: str) -> Selector:
     match = _SELECTOR.fullmatch(selector)
-    if not match or (match[1] == _EVERYTHING and match[2] != "outside"):
+    written = re.findall(rf"{_PART}(?: and |$)", match["parts"]) if match else []
+    if not match or any(places == _EVERYTHING and side != "outside" for places, side in written):
         example = "div.share inside article div.story on pages with div#masthead ul.menu"
         raise InputError(f"{selector!r:.80} is no page region. One reads like {example!r}.")
-    places = () if match[1] == _EVERYTHING else tuple(tuple(path.split(" > ")) for path in match[1].split(", "))
-    return Selector(places, match[2], tuple(match[3].split(" > ")), tuple(match[4].split()))
+    parts = (
+        Part(() if places == _EVERYTHING else tuple(tuple(path.split(" > ")) for path in places.split(", ")), side)
+        for places, side in written
+    )
+    return Selector(tuple(parts), tuple(match["body"].split(" > ")), tuple(match["marks"].split()))
 
 
 def select(layout: Layout, bounds: Ints, selectors: Sequence[str]) -> tuple[Ints, Ints, Ints]:
@@ -92,16 +109,26 @@ def hash_selector(selector: str) -> str:
     return str(replace(parsed, marks=tuple(map(hashed, parsed.marks))))
 
 
+def may_be_text(selector: str) -> bool:
+    """Tell whether a region is a single place within the article, and no list of links: a quotation or caption, say."""
+    (places, side), *others = _parse(selector).parts
+    return not others and side != "outside" and len(places) == 1 and places[0][-1] != LINKS
+
+
 def describe_selector(selector: str) -> str:
     """Say in plain words what a selector names. Raises InputError if it is not valid."""
     parsed = _parse(selector)
-    if not parsed.places:
-        return f"Everything outside the article in {' > '.join(parsed.body)}, except other running text"
-    first, *others = parsed.places
-    if others:
-        what = f"Links and fixed text in {len(parsed.places)} places"
+    (places, side), count = parsed.parts[0], sum(len(part.places) for part in parsed.parts)
+    if not places:
+        more = f", with links and fixed text in {counted(count, 'more place')}" if count else ""
+        return f"Everything outside the article in {' > '.join(parsed.body)}, except other running text{more}"
+    first = places[0]
+    if count > 1 and side in ("opening", "closing"):
+        return f"Short lines in {count} places, before or after the article's paragraphs"
+    if count > 1:
+        what = f"Links and fixed text in {count} places"
     elif first[-1] in LINE_KINDS:
         what = _LINES[first[-1]] + (f" in {' > '.join(first[:-1])}" if first[:-1] else "")
     else:
         what = f"The text of {' > '.join(first)}"
-    return f"{what}, {_SIDES[parsed.side]}" + (", on pages of any site" if parsed.marks == ANY_PAGE else "")
+    return f"{what}, {_SIDES[side]}" + (", on pages of any site" if parsed.marks == ANY_PAGE else "")
