@@ -9,7 +9,7 @@ import numpy as np
 
 from dechaff.cleaning.actions import Action, Does
 from dechaff.cleaning.coverage import documents_of
-from dechaff.cleaning.kinds import KINDS, kind_named
+from dechaff.cleaning.kinds import RULE_KINDS, kind_named
 from dechaff.cleaning.kinds.base import Searchable, joined
 from dechaff.cleaning.queue.item_table import ItemTable
 from dechaff.cleaning.rule import Ruling
@@ -73,7 +73,7 @@ def resolve_decisions(items: ItemTable, corpus: Searchable, rows: Sequence[Decid
 
     which = np.repeat(np.arange(len(decided)), counts)
     starts, stops = corpus.structure.reach_each(starts, stops, np.array([_extent(row) for row, _ in decided]), which)
-    unites = np.array([row.kind in KINDS and kind_named(row.kind).unites for row, _ in decided])
+    unites = np.array([row.kind in RULE_KINDS and kind_named(row.kind).unites for row, _ in decided])
     which, starts, stops = joined(which, starts, stops, corpus.text.bounds, unites)
     # With each decision's number in the high bits, one pass over all keeps them apart.
     owners = which << 32
@@ -104,6 +104,10 @@ def _search(corpus: Searchable, rows: Sequence[Decided]) -> list[tuple[Decided, 
     found = [(row, bounds[members].astype(np.int32), bounds[members + 1].astype(np.int32)) for row, members in named]
     for kind in {row.kind for row in rows if row.words}:
         own = [row for row in rows if row.words and row.kind == kind]
+        if len(own) == 1:
+            # A decision that was just made has just been previewed.
+            found.append((own[0], *corpus.matches(kind_named(kind), own[0].words)))
+            continue
         which, starts, stops = kind_named(kind).match([row.words for row in own], corpus)
         edges = pairwise(which.searchsorted(np.arange(len(own) + 1)).tolist())
         found += [(row, starts[a:b], stops[a:b]) for row, (a, b) in zip(own, edges, strict=True)]

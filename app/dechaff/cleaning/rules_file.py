@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import msgspec
 
 from dechaff.cleaning.actions import RULE_ACTIONS, Action
-from dechaff.cleaning.kinds import kind_named, listed_kinds
+from dechaff.cleaning.kinds import RULE_KINDS, kind_named
 from dechaff.cleaning.kinds.passage import parse_hash, selector_of
 from dechaff.cleaning.rule import Rule, RuleSet, by_kind
 from dechaff.errors import InputError, check_choice
@@ -18,13 +18,15 @@ from dechaff.text.tokens import words_of_each
 FORMAT, VERSION = "dechaff rules", 2
 
 _Lines = tuple[Annotated[str, msgspec.Meta(pattern=r"\A[^\n]+\Z")], ...]
+_DESCRIBED = [name for name in RULE_KINDS if not kind_named(name).quotes_text]
+"""The kinds whose selector stands in a field of their name."""
 _FIELDS: dict[str, Any] = {
     "action": str,
     "text": str,
     "words": _Lines,
     "hash": str,
     "extent": str,
-    **{kind.name: str for kind in listed_kinds()},
+    **dict.fromkeys(_DESCRIBED, str),
     "item": Annotated[int, msgspec.Meta(ge=0, lt=1 << 53)],
     "keeper": str,
     "others": _Lines,
@@ -103,7 +105,7 @@ def _rule(entry: Any, words: Sequence[str]) -> Rule:
     check_choice("extent", fields.get("extent", "passage"), EXTENTS)
     if "hash" in fields and not parse_hash(fields["hash"]):
         raise InputError("Its 'hash' is not valid.")
-    kind = next((kind.name for kind in listed_kinds() if kind.name in fields), "passage")
+    kind = next((name for name in _DESCRIBED if name in fields), "passage")
     selector = fields.get(kind, fields.get("hash") or selector_of(fields.get("words", words)))
     kind_named(kind).describe(selector)
     action, shared = Action(fields["action"]), {name: fields[name] for name in _SHARED if name in fields}

@@ -8,11 +8,18 @@ from dechaff.cleaning.actions import ACTIONS
 from dechaff.cleaning.kinds import KINDS
 from dechaff.cli.common import answer, command, open_instance, opening
 from dechaff.errors import InputError, NeedsConfirmationError
-from dechaff.services.shapes import ORDERS, Choice, Decision, Filter, Piece, Receipt, in_words
+from dechaff.services.shapes import MATCHES, ORDERS, Choice, Decision, Filter, Piece, Receipt, in_words
+from dechaff.text.extents import EXTENTS
 from dechaff.util.plural import counted
 
 if TYPE_CHECKING:
     from dechaff.services.review.double_review import Agreement
+
+_match_option = click.option(
+    "--match",
+    type=click.Choice(MATCHES),
+    help="How to read the text: as words anywhere, at a line's start or end, as a whole line, exactly, or as a regex.",
+)
 
 
 @command("queue")
@@ -25,7 +32,10 @@ def queue(corpus: str, order: str, kind: str | None, limit: int) -> None:
     from dechaff.services.review.queue import list_items
 
     _, items = list_items(open_instance(), corpus, order, Filter(kind), limit=limit)
-    rows = [f"{i.id:>16} {i.kind:<7} {i.length:>6} {i.occurrences:>6} {i.gain:>7}  {opening(i.text)}" for i in items]
+    rows = [
+        f"{i.id:>16} {i.kind:<7} {i.length:>6} {i.occurrences:>6} {i.gain:>7}  {opening(i.description or i.text)}"
+        for i in items
+    ]
     answer(items, f"{'item':>16} kind    tokens  times    gain  text" if items else "No item is open.", *rows)
 
 
@@ -45,9 +55,9 @@ def _answer_with_effect(made: Receipt) -> None:
     help="The id of an open item. Repeat the option for several, which are undone as one.",
 )
 @click.option("--text", help="Any passage that occurs in the corpus.")
-@click.option(
-    "--to-end-of", type=click.Choice(["line", "document"]), help="Reach on from the passage, wherever it stands."
-)
+@_match_option
+@click.option("--extent", type=click.Choice([*EXTENTS]), help="How far to reach from each occurrence.")
+@click.option("--to-end-of", type=click.Choice(["line", "document"]), help="The same as --extent line or document.")
 @click.option("--keeper", help="The id of the document that keep-one keeps.")
 @click.option("--yes", is_flag=True, help="Go on even though words, a label or a column's value would be lost.")
 def decide(
@@ -55,21 +65,25 @@ def decide(
     action: str,
     items: tuple[int, ...],
     text: str | None,
+    match: str | None,
+    extent: str | None,
     to_end_of: str | None,
     keeper: str | None,
     yes: bool,
 ) -> None:
-    """Decide on items or a passage."""
+    """Decide on items or a text."""
     from dechaff.services.review.decisions import decide, decide_many
 
-    if len(items) > 1 and (text or to_end_of or keeper):
-        raise InputError("--text, --to-end-of and --keeper cannot go with several items.")
+    if extent and to_end_of:
+        raise InputError("Give either --extent or --to-end-of.")
+    if len(items) > 1 and (text or match or extent or to_end_of or keeper):
+        raise InputError("--text, --match, --extent, --to-end-of and --keeper cannot go with several items.")
     instance = open_instance()
     if len(items) > 1:
         made = decide_many(instance, corpus, action, items, confirm=yes)
     else:
-        item, extent = next(iter(items), None), to_end_of
-        made = decide(instance, corpus, action, item=item, text=text, extent=extent, keeper=keeper, confirm=yes)
+        choice = Choice(next(iter(items), None), text, None, extent or to_end_of, match)
+        made = decide(instance, corpus, action, **vars(choice), keeper=keeper, confirm=yes)
     _answer_with_effect(made)
 
 
@@ -97,15 +111,16 @@ def spare(corpus: str, decision: int, document: str) -> None:
 @command("search")
 @click.argument("corpus")
 @click.argument("phrase")
+@_match_option
 @click.option("--limit", type=click.IntRange(0, 1_000_000), default=20)
-def search(corpus: str, phrase: str, limit: int) -> None:
+def search(corpus: str, phrase: str, match: str | None, limit: int) -> None:
     """Show a phrase with the text around it."""
     from dechaff.services.review.card import concordance
 
     def plain(pieces: list[Piece]) -> str:
         return " ".join("".join(piece.text for piece in pieces).split())
 
-    total, found = concordance(open_instance(), corpus, Choice(text=phrase), limit)
+    total, found = concordance(open_instance(), corpus, Choice(text=phrase, match=match), limit)
     lines = [f"{plain(e.before)[-40:]:>40} [{plain(e.passage)}] {plain(e.after)[:40]:<40}  {e.document}" for e in found]
     answer({"total": total, "excerpts": found}, counted(total, "occurrence"), *lines)
 

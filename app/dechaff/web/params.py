@@ -19,7 +19,7 @@ from werkzeug.routing import IntegerConverter, Map
 from dechaff.cleaning.kinds import KINDS
 from dechaff.errors import InputError
 from dechaff.services.review.decisions import LONGEST_KEY
-from dechaff.services.shapes import ORDERS, Choice, Filter
+from dechaff.services.shapes import MATCHES, ORDERS, Choice, Filter
 from dechaff.text.extents import EXTENTS
 
 LARGEST = 2**63 - 1
@@ -65,15 +65,17 @@ class Paging(Struct):
 
 
 class Passage(Struct):
-    """A text, or the tokens from `start` to before `stop`."""
+    """A text that is read as `match` says, or the tokens from `start` to before `stop`."""
 
     text: str | None = None
     start: Count | None = None
     stop: Count = 0
     extent: Annotated[str, one_of(EXTENTS)] | None = None
+    match: Annotated[str, one_of(MATCHES)] | None = None
 
     def choice(self, item: int | None = None) -> Choice:
-        return Choice(item, self.text, None if self.start is None else (self.start, self.stop), self.extent)
+        tokens = None if self.start is None else (self.start, self.stop)
+        return Choice(item, self.text, tokens, self.extent, self.match)
 
 
 class Sizes(Struct):

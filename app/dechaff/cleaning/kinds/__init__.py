@@ -9,6 +9,8 @@ if TYPE_CHECKING:
 
 
 KINDS = ("passage", "copies", "region", "pattern")
+RULE_KINDS = (*KINDS, "expression")
+"""With the one that people write, which has no items and no card."""
 
 
 @cache

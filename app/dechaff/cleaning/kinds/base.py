@@ -20,6 +20,7 @@ from dechaff.util.arrays import Bools, Ints, locate, merge_spans
 
 Spans = tuple[Ints, Ints, Ints]
 """For each match: which selector it is of, its first token, and its stop. Sorted by the first two."""
+_KEPT_MATCHES = 4
 
 
 class Searchable:
@@ -34,15 +35,20 @@ class Searchable:
         sentences: Ints | None = None,
     ) -> None:
         self.text, self.read, self._layout = text, read, layout
-        self._latest: tuple[tuple[str, str], tuple[Ints, Ints]] | None = None
+        self._latest: dict[tuple[str, str], tuple[Ints, Ints]] = {}
         self.searcher = searcher = Searcher(text, read, word_hashes)
         self.structure = Structure(text, lambda: searcher.word_hashes, sentences)
 
-    def matches(self, kind: "ItemKind", selector: str) -> tuple[Ints, Ints]:
-        """Return one selector's spans. The latest are kept, since a card asks for them several times."""
-        if self._latest is None or self._latest[0] != (kind.name, selector):
-            self._latest = (kind.name, selector), kind.match([selector], self)[1:]
-        return self._latest[1]
+    def matches(self, kind: "ItemKind", selector: str, *, new: bool = False) -> tuple[Ints, Ints]:
+        """Return one selector's spans. A `new` one is only tried out.
+
+        The latest are kept, since a card asks for them several times, and so does a decision on it. They are replaced
+        whole, so a thread may search without holding the view.
+        """
+        if (found := self._latest.get(key := (kind.name, selector))) is None:
+            found = (kind.try_out(selector, self) if new else kind.match([selector], self))[1:]
+            self._latest = dict([*self._latest.items(), (key, found)][-_KEPT_MATCHES:])
+        return found
 
     @cached_property
     def layout(self) -> Layout:
@@ -70,7 +76,7 @@ class ItemKind:
     name: str
     plural: str
     listed = True
-    """Whether `detect` finds its items. Passages and copies have indexes of their own."""
+    """Whether `detect` finds its items. Passages and copies have indexes of their own, and expressions have no items."""
     quotes_text = False
     """Whether a decision's text is quoted from a document, and so may hold a real number or address."""
     extents: tuple[str, ...] = ("passage",)
@@ -99,6 +105,10 @@ class ItemKind:
 
     def match(self, selectors: Sequence[str], corpus: Searchable) -> Spans:
         return self.matcher(selectors)(corpus)
+
+    def try_out(self, selector: str, corpus: Searchable) -> Spans:
+        """Match one that a person has just written. Unlike one that was decided, it may be refused as too costly."""
+        return self.match([selector], corpus)
 
     def reach(self, spans: Spans, extents: NDArray[np.str_], corpus: Searchable) -> Spans:
         """Give matches the extents of their selectors."""

@@ -21,7 +21,7 @@ from dechaff.services.corpus import corpora
 from dechaff.services.corpus.importing import text_columns
 from dechaff.services.corpus.snapshot import snapshot_of
 from dechaff.services.instance import Instance
-from dechaff.services.review import conflicts
+from dechaff.services.review import conflicts, targets
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import decisions, documents
@@ -135,6 +135,9 @@ def load_rules(instance: Instance, corpus: str, data: bytes, user_id: int | None
         marks = {mark for rule in incoming.rules for mark in (rule.keeper, *rule.others, *rule.spared) if mark}
         positions = _positions(db, found, marks)
     rules, elsewhere = _rules_here(incoming, positions)
+    for rule in rules.values():
+        if rule.kind == "expression":
+            targets.try_out(instance, corpus, rule.selector)
     with viewing(instance, corpus, write=True) as (view, db):
         corpora.require(db, found)
         active = _active_rules(view, db)
@@ -197,8 +200,9 @@ def _positions(db: Connection, corpus: Corpus, wanted: set[str]) -> dict[str, in
 
 def _row(rule: Rule, item_id: int | None, positions: dict[str, int]) -> NewDecision:
     if rule.selector and item_id is not None:
-        length = kind_named(rule.kind).length(rule.selector)
-        return NewDecision(rule.action, rule.kind, item_id, length, rule.text, rule.selector, extent=rule.extent)
+        kind = kind_named(rule.kind)
+        length, text = kind.length(rule.selector), kind.describe(rule.selector) or rule.text
+        return NewDecision(rule.action, rule.kind, item_id, length, text, rule.selector, extent=rule.extent)
     members = sorted({positions[mark] for mark in (rule.keeper, *rule.others) if mark in positions})
     keeper = positions.get(rule.keeper or "")
     item_id = item_id or int(copies_ids(np.array(members), np.array([len(members)]))[0])

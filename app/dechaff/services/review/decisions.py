@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from dechaff.cleaning.actions import ACTIONS, RULE_ACTIONS, Action, Does
 from dechaff.cleaning.effect import Effect
-from dechaff.cleaning.kinds.passage import words_of
 from dechaff.cleaning.rule import Ruling
 from dechaff.errors import ConflictError, InputError, NotFoundError, check_choice
 from dechaff.services.corpus.documents import position_of
@@ -21,7 +20,6 @@ from dechaff.store.database import Connection
 from dechaff.store.decisions import NewDecision
 from dechaff.store.double_review import reconcile
 from dechaff.store.policies import policy_of
-from dechaff.text.placeholders import redact
 from dechaff.util.arrays import locate
 from dechaff.util.plural import counted
 
@@ -38,19 +36,22 @@ def decide(
     text: str | None = None,
     tokens: tuple[int, int] | None = None,
     extent: str | None = None,
+    match: str | None = None,
     keeper: str | None = None,
     user_id: int | None = None,
     key: str | None = None,
     confirm: bool = False,
     at_most: int | None = None,
 ) -> Receipt:
-    """Decide on an open item, or on any passage that occurs in the corpus: see `Choice`.
+    """Decide on an open item, or on any text that has a match in the corpus: see `Choice`.
 
     With both `item` and `tokens`, the tokens are the item shortened or extended. The item is settled with them if
     they touch every occurrence of it. `keeper` is the id of the document that a `keep-one` keeps. `at_most` is the
     number of documents that a preview showed: the decision is refused if it would now remove more.
     """
     check_choice("action", action, ACTIONS)
+    choice = Choice(item, text, tokens, extent, match)
+    targets.search_ahead(instance, corpus, choice)
 
     with viewing(instance, corpus, write=True) as (view, db):
         if receipt := sent_before(view, db, user_id, key):
@@ -63,7 +64,7 @@ def decide(
         with view.lifted(second.id if second else None):
             if item is not None and second is None and not view.is_open(view.index_of(item)):
                 raise ConflictError("Another decision has already settled this item.")
-            target = targets.resolve(view, Choice(item, text, tokens, extent))
+            target = targets.resolve(view, choice)
             (new,) = _checked(view, db, [target], [rule_on(view, db, Action(action), target, keeper)], confirm, at_most)
         double = second is not None or (item is not None and policy_of(db, view.corpus.id).doubles(item))
         double = double and user_id is not None and action in RULE_ACTIONS
@@ -76,8 +77,7 @@ def decide(
             settles = item is not None and not new.double and _touches_all(view, target, item)
             new = replace(new, settles=item if settles else None)
             if new.kind == "passage":
-                # The record shows which numbers and addresses stand for any.
-                new = replace(new, text=redact([new.text], [words_of(new.words)], view.corpus.tokenizer)[0])
+                new = replace(new, text=targets.wording(view, db, target))
         return record(view, db, user_id, key, [new], served=target.id == item, looked_up=item is None)
 
 

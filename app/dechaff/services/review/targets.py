@@ -1,4 +1,4 @@
-"""What a decision is about: an item or any passage, where it stands, and the text that stands there."""
+"""What a decision is about: an item or what a person typed, where it stands, and the text that stands there."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,17 +10,23 @@ from dechaff.cleaning.kinds import kind_named
 from dechaff.cleaning.kinds.base import joined
 from dechaff.cleaning.kinds.copies import copies_ids
 from dechaff.cleaning.kinds.passage import selector_of, words_of
+from dechaff.detect.patterns.pattern import parse_pattern
 from dechaff.errors import ConflictError, InputError, check_choice
-from dechaff.services.shapes import Choice, Item, Occurrence
+from dechaff.services.instance import Instance
+from dechaff.services.shapes import MATCHES, Choice, Item, Occurrence
+from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import documents
 from dechaff.store.database import Connection
 from dechaff.text.extents import EXTENTS
-from dechaff.text.placeholders import literal_kinds, parse_passages, split_literal, with_literals
+from dechaff.text.placeholders import literal_kinds, parse_passages, redact, split_literal, with_literals
 from dechaff.util.arrays import BLOCK, Bools, Ints, batches, in_order, locate, offsets, run_starts
 
 _SAMPLED = 200
 _SHORT_REST = 4
+_ANCHORS = {"line-start": "whole-line", "line-end": "whole-line", "line": "passage"}
+"""The shapes of pattern that people type, with the extent that each has unless they name one."""
+_EXPRESSIONS = ("exact", "regex")
 
 
 @dataclass(frozen=True)
@@ -35,8 +41,10 @@ class Target:
     """By occurrence."""
     item_index: int | None = None
     extent: str = "passage"
-    passage: tuple[str, ...] = ()
-    """The words, literals among them, of a passage that is no item."""
+    typed: str = ""
+    """The selector of one that is no item."""
+    likeliest: str = "passage"
+    """The extent that it has unless another is chosen."""
 
     @cached_property
     def holders(self) -> Ints:
@@ -59,9 +67,11 @@ class Target:
 
     def selector(self, view: View) -> str:
         """Return what finds it again in a rebuilt index."""
+        if self.item_index is None:
+            return self.typed
         if self.kind == "passage":
-            return selector_of(self.passage or view.text.words_at(self.starts[0], self.stops[0]))
-        return "" if self.item_index is None else view.items.selector(self.item_index)
+            return selector_of(view.text.words_at(self.starts[0], self.stops[0]))
+        return view.items.selector(self.item_index)
 
     def description(self, view: View) -> str | None:
         return None if (kind := kind_named(self.kind)).quotes_text else kind.describe(self.selector(view))
@@ -77,6 +87,7 @@ def of_item(view: View, item_index: int) -> Target:
         *places,
         item_index,
         items.extent(item_index),
+        likeliest=items.extent(item_index),
     )
 
 
@@ -95,8 +106,23 @@ def of_copies(view: View, members: Ints) -> Target:
     return Target("copies", item_id, int((stops - starts).max()), starts, stops, members, view.items.find(item_id))
 
 
+def search_ahead(instance: Instance, corpus: str, choice: Choice) -> None:
+    """Call this before holding a view to resolve a choice, so that nobody waits while an expression reads every text."""
+    if choice.match in _EXPRESSIONS and choice.text is not None:
+        try_out(instance, corpus, f"{choice.match}: {choice.text}")
+
+
+def try_out(instance: Instance, corpus: str, expression: str) -> None:
+    """Refuse an expression that is not valid or takes too long. The view keeps its matches for a while."""
+    with viewing(instance, corpus) as (view, _):
+        searchable = view.searchable
+    searchable.matches(kind_named("expression"), expression, new=True)
+
+
 def resolve(view: View, choice: Choice) -> Target:
-    if choice.tokens is not None:
+    if choice.match not in (None, "words"):
+        target = _written(view, choice)
+    elif choice.tokens is not None:
         start, stop = choice.tokens
         if not 0 <= start < stop <= len(view.text.tokens) or len(view.holders(np.array([start, stop - 1]))) > 1:
             raise InputError("A passage is one or more tokens of one document.")
@@ -111,8 +137,26 @@ def resolve(view: View, choice: Choice) -> Target:
         return target
     check_choice("extent", choice.extent, EXTENTS)
     if choice.extent not in kind_named(target.kind).extents:
-        raise InputError("Only a passage or a pattern can reach further than itself.")
+        raise InputError(f"An extent cannot widen {kind_named(target.kind).plural}.")
     return replace(target if choice.extent == target.extent else _as_matched(view, target), extent=choice.extent)
+
+
+def _written(view: View, choice: Choice) -> Target:
+    """Find a text with an anchor, an exact text or a regular expression."""
+    check_choice("match", choice.match, MATCHES)
+    if not choice.text or choice.item is not None or choice.tokens is not None:
+        raise InputError(f"The match {choice.match} needs a text, and goes with no item or tokens.")
+    if choice.match in _EXPRESSIONS:
+        kind, selector, extent = kind_named("expression"), f"{choice.match}: {choice.text}", "passage"
+    else:
+        words = " ".join(split_literal(word)[0] for word in parse_passages([choice.text], "standard")[0])
+        selector = str(parse_pattern(f"{choice.match}: {words}"))
+        kind, extent = kind_named("pattern"), _ANCHORS[str(choice.match)]
+    starts, stops = view.searchable.matches(kind, selector, new=True)
+    if not len(starts):
+        raise InputError(f"{kind.describe(selector)}: {view.corpus.name} has none.")
+    item_id, places = int(kind.item_ids([selector])[0]), (starts, stops, view.documents_at(starts))
+    return Target(kind.name, item_id, int(stops[0] - starts[0]), *places, None, extent, selector, extent)
 
 
 def _as_matched(view: View, target: Target) -> Target:
@@ -131,7 +175,7 @@ def extents_of(view: View, target: Target) -> list[str]:
     matched, structure = _as_matched(view, target), view.searchable.structure
     some = slice(None, None, len(matched.starts) // _SAMPLED + 1)
     reached = {name: np.stack(structure.reach(matched.starts[some], matched.stops[some], name)) for name in possible}
-    likeliest = "passage" if target.item_index is None else view.items.extent(target.item_index)
+    likeliest = target.likeliest
     # Words that open their lines, and leave only a few that vary, are a field with its value.
     if likeliest == "passage" and (reached["line"] == reached["whole-line"]).all():
         rest = reached["line"][1] - reached["passage"][1]
@@ -198,7 +242,7 @@ def _of_words(view: View, words: tuple[str, ...]) -> Target:
     if not len(starts):
         raise InputError(f"That passage does not occur in {view.corpus.name}. It must begin and end with whole words.")
     stops = starts + np.int32(len(words))
-    return Target("passage", item_id, len(words), starts, stops, view.documents_at(starts), passage=words)
+    return Target("passage", item_id, len(words), starts, stops, view.documents_at(starts), typed=selector_of(words))
 
 
 def occurrence_texts(view: View, db: Connection, target: Target, offset: int, limit: int) -> list[Occurrence]:
@@ -208,6 +252,14 @@ def occurrence_texts(view: View, db: Connection, target: Target, offset: int, li
     rows = documents.fetch(db, view.corpus.id, positions, "name", "text")
     spans = zip(positions, view.text.starts[starts].tolist(), view.text.ends[stops - 1].tolist(), strict=True)
     return [Occurrence(rows[at].name, start, end, rows[at].text[start:end]) for at, start, end in spans]
+
+
+def wording(view: View, db: Connection, target: Target) -> str:
+    """Say what it matches: its description, or its text with a placeholder where any number or address matches."""
+    if description := target.description(view):
+        return description
+    (first,) = occurrence_texts(view, db, target.remaining(view), 0, 1)
+    return redact([first.text], [words_of(target.selector(view))], view.corpus.tokenizer)[0]
 
 
 def to_item(view: View, db: Connection, target: Target) -> Item:

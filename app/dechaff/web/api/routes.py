@@ -11,7 +11,7 @@ from dechaff.cleaning.actions import ACTIONS
 from dechaff.services.accounts import permissions
 from dechaff.services.corpus.status import status
 from dechaff.services.jobs import jobs
-from dechaff.services.review import card, decisions, history, queue, undo
+from dechaff.services.review import card, decisions, history, queue, targets, undo
 from dechaff.services.shapes import Receipt
 from dechaff.web.params import Count, Id, ItemFilter, ItemWanted, Key, Paging, Passage, one_of
 from dechaff.web.responses import nothing_now
@@ -80,6 +80,7 @@ def item_context(corpus: str, item_id: int, query: Passage) -> ResponseReturnVal
 
 @bp.get("/api/corpora/<corpus>/search")
 def search(corpus: str, query: Passage, paging: Paging) -> ResponseReturnValue:
+    targets.search_ahead(current_instance(), corpus, query.choice())
     total, found = card.concordance(current_instance(), corpus, query.choice(), paging.limit, paging.offset)
     return {"total": total, "excerpts": found}
 
