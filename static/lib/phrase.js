@@ -12,7 +12,7 @@ export function bindPhrase(panel, reach) {
     if (extent) return reach(extent);
     const phrase = panel.querySelector(".actions").dataset;
     const [name, effect] = ["strong", "small"].map((tag) => button.querySelector(tag).textContent);
-    const where = phrase.text ? { text: phrase.text } : { start: phrase.start, stop: phrase.stop };
+    const where = phrase.text ? { text: phrase.text, match: phrase.match } : { start: phrase.start, stop: phrase.stop };
     const body = { action, ...where, at_most: documents, extent: ["noise", "relevant"].includes(action) ? phrase.reach : null };
     change(async () => {
       // A short phrase can stand in most of the corpus.

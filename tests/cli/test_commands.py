@@ -57,3 +57,10 @@ def test_labels_that_are_numbers_come_back_as_they_were_and_the_original_is_neve
     cli("export", "c", tmp_path / "out.jsonl")
     assert (tmp_path / "out.jsonl").read_text() == original
     assert "left alone" in cli("export", "c", tmp_path / "in.jsonl").stderr
+
+
+def test_search_and_decide_take_a_match_and_an_extent(cli, make_corpus):
+    make_corpus(["Hi. Ticket AB-12 is open. Bye", "ab-12"])
+    assert "1 occurrence\n" in cli("search", "c", "AB-12", "--match", "exact").stdout
+    said = cli("decide", "c", "noise", "--text", "^Hi", "--match", "regex", "--extent", "sentence").stdout
+    assert "takes out 2 tokens" in said

@@ -21,3 +21,37 @@ def test_search_decides_on_just_the_occurrences_that_it_lists(instance, make_cor
     page.keyboard.press("n")
     page.get_by_text("Saved").wait_for()
     assert list(cleaned(instance).values()) == left
+
+
+def search(page, typed, how):
+    page.get_by_role("searchbox").fill(typed)
+    page.get_by_label("How to match").select_option(label=how)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Search").click()
+
+
+def test_anchors_and_expressions_are_previewed_decided_and_undone(instance, make_corpus, sign_in):
+    make_corpus(["> hi there\nSo 3 > 2, see ticket <AB-12> now", "fine"])
+    page = sign_in()
+    page.goto("/corpora/c/queue")
+    search(page, "(", "Regular expression")
+    expect(page.locator(".empty")).to_contain_text("missing )")
+    search(page, "so 3 > 2, see", "Words anywhere")
+    expect(page.locator("#wording")).to_have_text("Matches as So <number> > <number>, see")
+
+    search(page, ">", "At a line’s start")
+    expect(page.locator("#item-title")).to_contain_text("Lines that start with “>”")
+    expect(page.locator(".concordance mark")).to_have_text(["> hi there"])
+    page.locator("#action-noise").click()
+    expect(page.locator("#outcome")).to_contain_text("takes out 3 tokens")
+
+    search(page, r"<[A-Z]+-\d+>", "Regular expression")
+    with page.expect_navigation():
+        page.locator("[data-extent=line]").click()
+    expect(page.locator(".concordance mark")).to_have_text(["<AB-12> now"])
+    page.locator("#action-noise").click()
+    expect(page.locator("#applying")).to_contain_text("decision 2")
+    assert cleaned(instance)["d0"] == "\nSo 3 > 2, see ticket "
+    page.locator("#outcome-undo").click()
+    expect(page.locator("#outcome")).to_contain_text("Undone")
+    assert cleaned(instance)["d0"].endswith("<AB-12> now")

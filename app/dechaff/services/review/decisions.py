@@ -81,6 +81,12 @@ def decide(
         return record(view, db, user_id, key, [new], served=target.id == item, looked_up=item is None)
 
 
+def wording_of(instance: Instance, corpus: str, choice: Choice) -> str:
+    """Return the text that a decision on this would be recorded with."""
+    with viewing(instance, corpus) as (view, db):
+        return targets.wording(view, db, targets.resolve(view, choice))
+
+
 def _touches_all(view: View, target: Target, item_id: int) -> bool:
     """Tell whether a passage overlaps every remaining occurrence of an item."""
     item = targets.of_item(view, view.index_of(item_id)).remaining(view)

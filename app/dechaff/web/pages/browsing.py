@@ -7,9 +7,9 @@ from dechaff.cleaning.kinds import KINDS
 from dechaff.errors import InputError
 from dechaff.services.corpus.status import status
 from dechaff.services.labelling.assign import label_counts
-from dechaff.services.review import copy_diff, decisions, queue
+from dechaff.services.review import copy_diff, decisions, queue, targets
 from dechaff.services.review.card import concordance, context
-from dechaff.services.shapes import ORDERS
+from dechaff.services.shapes import ORDERS, Choice
 from dechaff.services.view.session import viewing
 from dechaff.web.params import Id, ItemFilter, Passage, current_page
 from dechaff.web.security import current_instance
@@ -56,28 +56,33 @@ def preview(corpus: str, body: Bulk) -> dict[str, object]:
     return {"text": found.message, "documents": found.effect.documents}
 
 
+def _panel(corpus: str, choice: Choice) -> dict[str, object]:
+    """What `browsing/phrase.html` shows."""
+    with viewing(instance := current_instance(), corpus):
+        return {
+            "context": context(instance, corpus, choice),
+            "wording": decisions.wording_of(instance, corpus, choice),
+            "status": status(instance, corpus),
+        }
+
+
 @bp.get("/search")
 def search(corpus: str, query: Passage) -> str:
     instance, page, choice = current_instance(), current_page(), query.choice()
-    with viewing(instance, corpus):
-        shown: dict[str, object] = {
-            "corpus": corpus,
-            "page": page,
-            "choice": choice,
-            "status": status(instance, corpus),
-        }
-        if choice.text or choice.tokens:
-            try:
-                shown["total"], shown["excerpts"] = concordance(instance, corpus, choice, page.size, page.offset)
-                shown["context"] = context(instance, corpus, choice)
-            except InputError as error:
-                shown["refusal"] = str(error)
-    return render_template("browsing/search.html", **shown)
+    shown: dict[str, object] = {"status": status(instance, corpus)}
+    if choice.text or choice.tokens:
+        try:
+            targets.search_ahead(instance, corpus, choice)
+            with viewing(instance, corpus):
+                total, excerpts = concordance(instance, corpus, choice, page.size, page.offset)
+                shown = _panel(corpus, choice) | {"total": total, "excerpts": excerpts}
+        except InputError as error:
+            shown["refusal"] = str(error)
+    return render_template("browsing/search.html", corpus=corpus, page=page, choice=choice, **shown)
 
 
 @bp.get("/phrase")
 def phrase(corpus: str, query: Passage) -> dict[str, str]:
     """Give the counts and actions for the text selected in a document."""
-    with viewing(instance := current_instance(), corpus):
-        found, counts = context(instance, corpus, query.choice()), status(instance, corpus)
-    return {"html": render_template("browsing/phrase.html", corpus=corpus, context=found, status=counts)}
+    targets.search_ahead(current_instance(), corpus, choice := query.choice())
+    return {"html": render_template("browsing/phrase.html", corpus=corpus, choice=choice, **_panel(corpus, choice))}
