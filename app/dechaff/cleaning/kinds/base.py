@@ -76,7 +76,7 @@ class ItemKind:
     name: str
     plural: str
     listed = True
-    """Whether `detect` finds its items. Passages and copies have indexes of their own, and expressions have no items."""
+    """Whether `detect` finds its items. Passages and copies have indexes of their own, and expressions no items."""
     quotes_text = False
     """Whether a decision's text is quoted from a document, and so may hold a real number or address."""
     extents: tuple[str, ...] = ("passage",)

@@ -107,7 +107,7 @@ def of_copies(view: View, members: Ints) -> Target:
 
 
 def search_ahead(instance: Instance, corpus: str, choice: Choice) -> None:
-    """Call this before holding a view to resolve a choice, so that nobody waits while an expression reads every text."""
+    """Call this before holding a view to resolve a choice, so that nobody waits while an expression is matched."""
     if choice.match in _EXPRESSIONS and choice.text is not None:
         try_out(instance, corpus, f"{choice.match}: {choice.text}")
 
