@@ -27,7 +27,8 @@ _LINES = {HEADLINE: "The headline", PROSE: "Paragraphs", LINKS: "Lines of links"
 _PATH = r"[^\s,>]++(?: > [^\s,>]++)*+"
 _PART = rf"({_PATH}(?:, {_PATH})*+) ({'|'.join(_SIDES)})"
 _SELECTOR = re.compile(
-    rf"(?P<parts>{_PART}(?: and {_PART})*+) article (?P<body>{_PATH}) on pages with (?P<marks>[^\s,>]++(?: [^\s,>]++)*+)"
+    rf"(?P<parts>{_PART}(?: and {_PART})*+) article (?P<body>{_PATH})"
+    r" on pages with (?P<marks>[^\s,>]++(?: [^\s,>]++)*+)"
 )
 _EVERYTHING = "everything"
 ANY_PAGE = ("body",)

@@ -1,22 +1,31 @@
-"""A group of copies, each beside the one that would be kept."""
+"""Copies on a card: one group, each member beside the keeper, or all the groups that are safe to reduce."""
 
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
+from dechaff.cleaning.actions import TAKING, Action
+from dechaff.cleaning.effect import Effect
+from dechaff.cleaning.rule import Ruling
 from dechaff.detect.copies.diff import Side, Spelling, differences
 from dechaff.services.instance import Instance
+from dechaff.services.review import effects
 from dechaff.services.review.card import looking_at
-from dechaff.services.review.keeper import choose_keeper, exact_copies
-from dechaff.services.shapes import Choice
+from dechaff.services.review.decisions import MAX_AT_ONCE
+from dechaff.services.review.keeper import are_safe, choose_keeper, exact_copies, rule_on
+from dechaff.services.review.queue import free_for
+from dechaff.services.review.targets import Target, of_item, to_item
+from dechaff.services.shapes import Choice, Item
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import documents
+from dechaff.store.policies import policy_of
 from dechaff.util.arrays import Ints
 
 MAX_MEMBERS = 12
 MAX_DIFFERENCES = 6
+MAX_EXAMPLES = 8
 _MAX_TOKENS = 200_000
 
 
@@ -40,9 +49,6 @@ class Group:
     exact: bool
     labels: list[tuple[list[str], int]]
     """Each set of labels with its number of members, commonest first."""
-    exact_groups: int
-    exact_documents: int
-    """In the whole corpus: the sets of remaining documents with one text, and how many documents they hold."""
 
     @property
     def conflicting(self) -> bool:
@@ -58,7 +64,6 @@ def compare(instance: Instance, corpus: str, item_id: int) -> Group:
         # A first opinion on a label must not reach whoever may give the second.
         labels = view.labels if view.assigned.doubled[holders].any() else view.current_labels
         same = view.items.copies.same
-        exact, exact_groups = exact_copies(view)
 
     kept, members = Spelling(rows[keeper].text), []
     for at in shown:
@@ -72,9 +77,53 @@ def compare(instance: Instance, corpus: str, item_id: int) -> Group:
         size=len(holders),
         exact=bool((same[holders] == same[keeper]).all()),
         labels=[(labels.sets[codes[at]], int(counts[at])) for at in np.argsort(-counts, kind="stable")],
-        exact_groups=exact_groups,
-        exact_documents=int(exact.sum()),
     )
+
+
+@dataclass(frozen=True)
+class SafeGroups:
+    """Groups that `keep-one` would take with no second yes. They share one card, and are decided as one batch."""
+
+    ids: list[int]
+    exact: int
+    """How many of them are of exact copies."""
+    documents: int
+    examples: list[Item]
+    effects: dict[str, Effect]
+    """By action: what it would do to them all."""
+
+
+def safe_groups(instance: Instance, corpus: str, user_id: int, item_id: int) -> SafeGroups | None:
+    """Gather the safe groups that this person may decide, largest first. None unless this item is one of several."""
+    with viewing(instance, corpus) as (view, db):
+        items, free, policy = view.items, free_for(view, db, user_id), policy_of(db, view.corpus.id)
+
+        def safe(item_indices: list[int]) -> list[tuple[Target, Ruling]]:
+            # A group that two people decide needs each one's own look.
+            groups = [of_item(view, at) for at in item_indices if free[at] and not policy.doubles(int(items.ids[at]))]
+            rulings = [rule_on(view, db, Action.KEEP_ONE, group) for group in groups]
+            return list(compress(zip(groups, rulings, strict=True), are_safe(view, db, rulings))) if groups else []
+
+        if not (found := safe([first := view.index_of(item_id)])):
+            return None
+        others = np.flatnonzero(free[items.of_kind("copies")])
+        others = others[others != first]
+        found += safe(others[np.argsort(-items.tallies.gains[others], kind="stable")][: MAX_AT_ONCE - 1].tolist())
+        if len(found) < 2:
+            return None
+        groups, remains, same = [group for group, _ in found], view.coverage.remains, items.copies.same
+        members = [group.holders[remains[group.holders]] for group in groups]
+        batches = {
+            action: [kept if action == kept.action else effects.ruling_on(view, group, action) for group, kept in found]
+            for action in TAKING
+        }
+        return SafeGroups(
+            ids=[group.id for group in groups],
+            exact=sum(bool((same[own] == same[own[0]]).all()) for own in members),
+            documents=sum(map(len, members)),
+            examples=[to_item(view, db, group) for group in groups[:MAX_EXAMPLES]],
+            effects={action.value: effects.preview(view, batch) for action, batch in batches.items()},
+        )
 
 
 def count_exact_groups(instance: Instance, corpus: str) -> int:

@@ -1,7 +1,8 @@
 """Which document a `keep-one` keeps, and whether dropping the others would lose anything."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from itertools import islice
 
 import numpy as np
 
@@ -124,67 +125,90 @@ def _unlike(view: View, positions: Ints, keeper: int) -> Ints:
     return others[np.unique(same[others], return_index=True)[1]]
 
 
-def require_copies(view: View, db: Connection, rulings: Sequence[Ruling]) -> None:
-    """Ask for a second yes if the batch would lose anything. That one yes covers it all, so every doubt is named."""
+Doubts = Iterator[tuple[int, Callable[[], str]]]
+"""A keeper that would not stand for all that goes, and a function that says why."""
+
+
+def _doubts(view: View, db: Connection, rulings: Sequence[Ruling]) -> tuple[Ints, list[Doubts]]:
+    """Return the documents that a batch would drop, and the doubts of each sort."""
     going, keepers = view.coverage.replacements(effects.as_next(view, rulings))
     checks = (_lost_words, _lost_columns, _lost_labels, _lost_test_side)
-    if doubts := [doubt for check in checks if (doubt := check(view, db, going, keepers))]:
+    return going, [check(view, db, going, keepers) for check in checks]
+
+
+def require_copies(view: View, db: Connection, rulings: Sequence[Ruling]) -> None:
+    """Ask for a second yes if the batch would lose anything. That one yes covers it all, so every doubt is named."""
+    going, sorts = _doubts(view, db, rulings)
+    if named := [why() for doubts in sorts for _, why in islice(doubts, 1)]:
         total = counted(len(going), "document")
-        raise NeedsConfirmationError(f"{' '.join(doubts)} Confirm to remove {total} all the same.")
+        raise NeedsConfirmationError(f"{' '.join(named)} Confirm to remove {total} all the same.")
+
+
+def are_safe(view: View, db: Connection, rulings: Sequence[Ruling]) -> list[bool]:
+    """Tell which of these `keep-one` rulings, on separate groups of copies, need no second yes."""
+    doubted = {keeper for doubts in _doubts(view, db, rulings)[1] for keeper, _ in doubts}
+    return [ruling.keeper not in doubted for ruling in rulings]
 
 
 def _name(view: View, db: Connection, position: int) -> str:
     return str(documents.fetch(db, view.corpus.id, [int(position)], "name")[position].name)
 
 
-def _lost_words(view: View, db: Connection, going: Ints, keepers: Ints) -> str | None:
+def _lost_words(view: View, db: Connection, going: Ints, keepers: Ints) -> Doubts:
+    def why(at: int, keeper: int, share: float) -> str:
+        return (
+            f"These are not all copies: {share:.0%} of the words of {_name(view, db, at)} are not in "
+            f"{_name(view, db, keeper)}, which would be kept. If they only share a footer or a template, Noise cuts "
+            "that and keeps the rest."
+        )
+
     same = view.items.copies.same
     for keeper in np.unique(keepers[same[going] != same[keepers]]).tolist():
         ((_, kept),) = _words(view, db, np.array([keeper]))
         for some, words in _words(view, db, _unlike(view, going[keepers == keeper], keeper)):
             if (shares := share_of(words, outside(words, kept))).max() > MAX_OUTSIDE:
-                return (
-                    f"These are not all copies: {shares.max():.0%} of the words of "
-                    f"{_name(view, db, some[shares.argmax()])} are not in {_name(view, db, keeper)}, which would be "
-                    "kept. If they only share a footer or a template, Noise cuts that and keeps the rest."
-                )
-    return None
+                yield keeper, partial(why, some[shares.argmax()], keeper, shares.max())
+                break
 
 
-def _lost_columns(view: View, db: Connection, going: Ints, keepers: Ints) -> str | None:
+def _lost_columns(view: View, db: Connection, going: Ints, keepers: Ints) -> Doubts:
     @cache
     def matters(column: str) -> bool:
         spread = range(0, view.corpus.size, view.corpus.size // _ROWS_FETCHED + 1)
         sample = documents.fetch(db, view.corpus.id, [*spread, *rows], "other_columns").values()
         return not is_bookkeeping(column, [row.other_columns.get(column) for row in sample])
 
+    why = "{} and {} are different rows: they differ in the column {}.".format
     for start in range(0, len(going), _ROWS_FETCHED):
         pairs = np.column_stack([side[start : start + _ROWS_FETCHED] for side in (going, keepers)])
         rows = documents.fetch(db, view.corpus.id, pairs.ravel().tolist(), "name", "other_columns")
-        for one, kept in ((rows[at], rows[keeper]) for at, keeper in pairs.tolist()):
-            for column in lost_columns(one.other_columns, kept.other_columns):
+        for at, keeper in pairs.tolist():
+            for column in lost_columns(rows[at].other_columns, rows[keeper].other_columns):
                 if column in view.rows.text_columns or matters(column):
-                    return f"{one.name} and {kept.name} are different rows: they differ in the column {column}."
-    return None
+                    yield keeper, partial(why, rows[at].name, rows[keeper].name, column)
 
 
-def _lost_labels(view: View, db: Connection, going: Ints, keepers: Ints) -> str | None:
+def _lost_labels(view: View, db: Connection, going: Ints, keepers: Ints) -> Doubts:
     current = view.current_labels
 
     def labels(at: int) -> list[str]:
         return sorted(current.of(at))
 
+    def why(at: int, keeper: int) -> str:
+        one, two = (f"{_name(view, db, n)} is {' + '.join(labels(n)) or 'unlabelled'}" for n in (keeper, at))
+        loss = "Labels conflict" if labels(keeper) else "A label would be lost"
+        return f"{loss}: {one}, and {two}. Only the keeper's label would stay."
+
     unlike = current.codes[going] != current.codes[keepers]
     for at, keeper in zip(going[unlike].tolist(), keepers[unlike].tolist(), strict=True):
         if labels(at) and labels(at) != labels(keeper):
-            one, two = (f"{_name(view, db, n)} is {' + '.join(labels(n)) or 'unlabelled'}" for n in (keeper, at))
-            loss = "Labels conflict" if labels(keeper) else "A label would be lost"
-            return f"{loss}: {one}, and {two}. Only the keeper's label would stay."
-    return None
+            yield keeper, partial(why, at, keeper)
 
 
-def _lost_test_side(view: View, db: Connection, going: Ints, keepers: Ints) -> str | None:
-    for at in np.flatnonzero(view.rows.tested[going] & ~view.rows.tested[keepers])[:1]:
-        one, kept = _name(view, db, going[at]), _name(view, db, keepers[at])
-        return f"{one} is on the test side, and {kept}, which would be kept, is not."
-    return None
+def _lost_test_side(view: View, db: Connection, going: Ints, keepers: Ints) -> Doubts:
+    def why(at: int, keeper: int) -> str:
+        return f"{_name(view, db, at)} is on the test side, and {_name(view, db, keeper)}, which would be kept, is not."
+
+    lost = view.rows.tested[going] & ~view.rows.tested[keepers]
+    for at, keeper in zip(going[lost].tolist(), keepers[lost].tolist(), strict=True):
+        yield keeper, partial(why, at, keeper)

@@ -3,9 +3,10 @@
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from weakref import WeakKeyDictionary
 
+from dechaff.cleaning.queue import ordering
 from dechaff.cleaning.queue.progress import Forecast
 from dechaff.services.corpus.status import status_of
 from dechaff.services.instance import Instance
@@ -19,6 +20,23 @@ from dechaff.store.decisions import UNDONE
 
 HORIZON = 25
 """How many decisions to look back and ahead."""
+_WORTHWHILE = 1 / 10_000
+"""The least share of the corpus that a decision must remove to be worth making for its size."""
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """The gain of the first item in `gain` order, which is 0 if that order has nothing to serve."""
+
+    gain: int
+    worthwhile: bool
+
+
+def prospect(instance: Instance, corpus: str) -> Prospect:
+    """This is quick enough for every turn, since the queue keeps the gains that it has worked out."""
+    with viewing(instance, corpus) as (view, _):
+        gain = sum(int(view.items.tallies.gains[at]) for at in ordering.best(view, "gain", view.open(), 1))
+        return Prospect(gain, gain > _WORTHWHILE * len(view.text.tokens))
 
 
 @dataclass(frozen=True)
@@ -30,6 +48,11 @@ class Outlook:
     """The further tokens removed if the next 0, 1, 2 … items in `gain` order are all cut."""
     tokens_open: int
     """The tokens of open items that no decision covers."""
+
+    @property
+    def worthwhile(self) -> int:
+        """How many of the next `HORIZON` items are worth deciding for their size."""
+        return sum(after - before > _WORTHWHILE * self.status.tokens for before, after in pairwise(self.ahead))
 
     @property
     def recent(self) -> tuple[int, int]:

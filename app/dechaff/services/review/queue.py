@@ -57,6 +57,13 @@ def _skipped(view: View, db: Connection, user_id: int) -> Bools:
     return skipped
 
 
+def free_for(view: View, db: Connection, user_id: int) -> Bools:
+    """Mark the open items that this person has not skipped, and that nobody else holds."""
+    free = view.open() & ~_skipped(view, db, user_id)
+    free[list(_by_item(view, leases.of_others(db, view.corpus.id, user_id, time.time())))] = False
+    return free
+
+
 def _by_item(view: View, by_id: dict[int, Value]) -> dict[int, Value]:
     pairs = zip(view.items.find_all(list(by_id)), by_id.values(), strict=True)
     return {item_index: value for item_index, value in pairs if item_index is not None}

@@ -10,7 +10,7 @@ from dechaff.services.corpus.status import overviews
 from dechaff.services.jobs import jobs
 from dechaff.services.labelling.assign import label_counts
 from dechaff.services.review import history
-from dechaff.services.review.progress import Outlook, outlook
+from dechaff.services.review.progress import HORIZON, Outlook, outlook
 from dechaff.services.training import runs
 from dechaff.services.view.session import viewing
 from dechaff.web import filters
@@ -82,6 +82,5 @@ def overview(corpus: str) -> str:
         }
     # The forecast is heavy, so it is made with the view let go.
     found = outlook(instance, corpus)
-    return render_template(
-        "corpora/overview.html", corpus=corpus, status=found.status, outlook=found, plot=plot(found), **shown
-    )
+    shown |= {"status": found.status, "outlook": found, "plot": plot(found), "horizon": HORIZON}
+    return render_template("corpora/overview.html", corpus=corpus, **shown)
