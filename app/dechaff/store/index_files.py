@@ -198,11 +198,12 @@ class IndexFolder:
 
     def load(self, db: Connection) -> Index:
         self.check()
-        repeats = Repeats(self._read("suffixes"), self._read("shared"), *_load_items(db, self._corpus_id))
         part = self.load_part
+        text, columns = part(TokenSpans), _load_items(db, self._corpus_id)
+        repeats = Repeats(self._read("suffixes"), self._read("shared"), *columns, markup=text.markup)
         listed = {kind.name: part(Occurrences, kind.name) for kind in listed_kinds()}
         return Index(
-            part(TokenSpans),
+            text,
             self._read("sentences"),
             part(Labels),
             part(Layout),
@@ -234,7 +235,7 @@ class TextWriter:
         self._sizes: list[Ints] = []
         self._arrays = {
             name: _GrowingArray(folder.path / f"tokenspans-{name}.npy")
-            for name in ("tokens", "starts", "ends", "lines", "breaks")
+            for name in ("tokens", "starts", "ends", "lines", "breaks", "skipped")
         }
 
     @property
@@ -242,7 +243,7 @@ class TextWriter:
         return self._arrays["tokens"].size
 
     def append(self, part: TokenSpans) -> None:
-        values = vars(part) | {"lines": part.lines + self.tokens}
+        values = vars(part) | {"lines": part.lines + self.tokens, "skipped": part.skipped + self.tokens}
         self._sizes.append(np.diff(part.bounds))
         for name, array in self._arrays.items():
             array.extend(values[name])

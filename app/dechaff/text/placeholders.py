@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dechaff.text.hashing import Hashes, hash_words
+from dechaff.text.markup import QUOTES
 from dechaff.text.standard import EMAIL, NUMBER, URL, fold
-from dechaff.text.tokens import TokenSpans, tokenize
+from dechaff.text.tokens import FIRST_STANDARD, TokenSpans, tokenize
 from dechaff.util.arrays import Ints, distinct, join, locate
 
 TextReader = Callable[[list[int]], Sequence[str]]
@@ -24,6 +25,7 @@ MIN_WORDS = {NUMBER: 2, URL: 3, EMAIL: 3}
 """With fewer words beside it, a number or address is what the passage is about, and not a detail that varies."""
 
 _TOKENS = {"standard": {name: name for name in MIN_WORDS}, "thesis": {name: f"{name[:-1]}/>" for name in MIN_WORDS}}
+_TOKENS[FIRST_STANDARD] = _TOKENS["standard"]
 _NAMES = {token: name for tokens in _TOKENS.values() for name, token in tokens.items()}
 _WRITTEN = re.compile(f"({'|'.join(MIN_WORDS)})")
 _HOST = re.compile(r"(\w+://)?[^/?#]*")
@@ -34,12 +36,14 @@ class _Token(NamedTuple):
     word: str
     start: int
     end: int
+    is_markup: bool
 
 
 def _tokens_of_each(texts: Sequence[str], tokenizer: str) -> Iterator[list[_Token]]:
     located = tokenize(texts, tokenizer)
+    columns = located.starts, located.ends, np.isin(np.arange(len(located.tokens)), located.skipped)
     for a, b in pairwise(located.bounds.tolist()):
-        yield list(map(_Token, located.words_at(a, b), located.starts[a:b].tolist(), located.ends[a:b].tolist()))
+        yield list(map(_Token, located.words_at(a, b), *(column[a:b].tolist() for column in columns)))
 
 
 def _folded(spelling: str) -> str:
@@ -77,8 +81,12 @@ def with_literals(words: Sequence[str], spellings: Sequence[str | None]) -> tupl
     return tuple(_literal(w, s) if s and w in kinds else w for w, s in zip(words, spellings, strict=True))
 
 
-def parse_passages(texts: Sequence[str], tokenizer: str, *, placeholders: bool = True) -> list[tuple[str, ...]]:
+def parse_passages(
+    texts: Sequence[str], tokenizer: str, *, placeholders: bool = True, markup: bool = False
+) -> list[tuple[str, ...]]:
     """Read passages as people type them. With `placeholders`, `<number>`, `<url>` and `<email>` match any such.
+
+    Without `markup`, its tokens are left out, unless a text has no others.
 
     >>> parse_passages(["Call 0800", "Call <number>", "Sent on 3 May"], "standard")
     [('call', '<number>=0800'), ('call', '<number>'), ('sent', 'on', '<number>', 'may')]
@@ -87,13 +95,17 @@ def parse_passages(texts: Sequence[str], tokenizer: str, *, placeholders: bool =
     scanned = _tokens_of_each([piece for pieces in split for piece in pieces[::2]], tokenizer)
     passages = []
     for pieces in split:
-        found: list[tuple[str, str | None]] = []
+        found: list[tuple[str, str | None, bool]] = []
         for at, piece in enumerate(pieces):
             if at % 2:
-                found.append((_TOKENS[tokenizer][piece], None))
-            else:
-                found += [(token.word, piece[token.start : token.end]) for token in next(scanned)]
-        passages.append(with_literals([word for word, _ in found], [spelling for _, spelling in found]))
+                found.append((_TOKENS[tokenizer][piece], None, False))
+                continue
+            for token in next(scanned):
+                # What follows a placeholder opens no line: `<<email>>` keeps its bracket.
+                closes = at > 0 and token.word in QUOTES and not piece[: token.start].strip(" >")
+                found.append((token.word, piece[token.start : token.end], token.is_markup and not closes))
+        found = [each for each in found if markup or not each[2]] or found[:1]
+        passages.append(with_literals([each[0] for each in found], [each[1] for each in found]))
     return passages
 
 

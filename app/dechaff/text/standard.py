@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from dechaff.text.markup import STAND_INS
 from dechaff.util.arrays import Bools, Ints
 
 NUMBER, URL, EMAIL = "<number>", "<url>", "<email>"
@@ -24,6 +25,7 @@ _UNSPACED = re.compile(
 _MODIFIER = re.compile("[\uff9e\uff9f\U0001f3fb-\U0001f3ff]")
 _INVISIBLE = re.compile("[\u00ad\u061c\u200c-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
 _PLAIN = {"‘": "'", "’": "'", "“": '"', "”": '"', "‐": "-"}
+_GREEK_ACCENTS = re.compile("(?<=[α-ω])[\u0300-\u036f]+")
 _NUMBER = re.compile(r"\d[\d.,⁄]*")
 
 _URL_REST = r"[!#-;=?-~\u00c0-\u052f]*[\w/](?<![\u0530-\U0010ffff])"
@@ -131,3 +133,14 @@ def word_of(spelling: str) -> str:
         return EMAIL
     # Rules of dashes and the like match whatever their length.
     return word[:2] if not word.strip(word[:1]) and kind_of(spelling[0]) == PUNCTUATION else word
+
+
+def caseless_word_of(spelling: str) -> str:
+    """Also forget what capitals do not keep: the dot of an i, which Turkish has its own way, and Greek accents."""
+    word = word_of(spelling)
+    if word.isascii():
+        return word
+    if word[0] in STAND_INS:
+        return STAND_INS[word[0]]
+    letters = unicodedata.normalize("NFD", word).replace("ı", "i").replace("i\u0307", "i")
+    return unicodedata.normalize("NFC", _GREEK_ACCENTS.sub("", letters))

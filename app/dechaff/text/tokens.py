@@ -1,7 +1,8 @@
 """Many texts as one array of word numbers, with offsets, by either tokeniser."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +11,8 @@ from numpy.typing import NDArray
 from dechaff.errors import check_choice
 from dechaff.text import standard, thesis
 from dechaff.text.hashing import Hashes, SpanHasher, code_points
-from dechaff.util.arrays import Bools, Ints, batches, join, offsets, run_starts
+from dechaff.text.markup import NO_MARKUP, Markup, decode, find_markup
+from dechaff.util.arrays import Bools, Ints, batches, join, locate, offsets, run_starts
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,17 @@ class Tokenized:
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
+    @cached_property
+    def markup(self) -> Markup:
+        return NO_MARKUP
+
+    @property
+    def bare(self) -> "Tokenized":
+        """The same documents less their markup: the text in which passages are found."""
+        if not len(skipped := self.markup.positions):
+            return self
+        return Tokenized(self.words, np.delete(self.tokens, skipped), self.markup.bare(self.bounds))
+
     def without(self, dropped: Bools) -> "Tokenized":
         """Return the same documents less the tokens marked in `dropped`, shape (n_tokens,)."""
         return Tokenized(
@@ -31,6 +44,11 @@ class Tokenized:
         )
 
 
+FIRST_STANDARD = "standard-0.2"
+"""`standard` as version 0.2 had it, in whose tokens that version's decisions, rules and models are stored.
+
+It knows no markup, and tells apart a few words that differ only in case.
+"""
 CONTINUATION, LINE, PARAGRAPH = range(3)
 _BATCH_CHARACTERS = 1 << 18
 _CACHE_BITS = 20
@@ -47,6 +65,22 @@ class TokenSpans(Tokenized):
     """The first token of each line that has any."""
     breaks: Ints
     """By line: whether it is a `CONTINUATION` of the one above, a new `LINE`, or the first of a `PARAGRAPH`."""
+    skipped: Ints = field(default_factory=lambda: NO_MARKUP.positions)
+    """The tokens of markup."""
+
+    @cached_property
+    def markup(self) -> Markup:
+        if not len(self.skipped):
+            return NO_MARKUP
+        return Markup(self.skipped, np.append(self.lines, len(self.tokens)).astype(np.int32))
+
+    def passage_tokens(self, start: int, stop: int) -> Ints:
+        """Return the tokens by which a span is matched: all but its markup or, if that is all, its first."""
+        tokens, (first, last) = np.arange(start, stop), locate(self.skipped, [start, stop])
+        return np.delete(tokens, self.skipped[first:last] - start) if last - first < stop - start else tokens[:1]
+
+    def passage_at(self, start: int, stop: int) -> list[str]:
+        return [self.words[token] for token in self.tokens[self.passage_tokens(start, stop)].tolist()]
 
     def words_at(self, start: int, stop: int) -> list[str]:
         return [self.words[token] for token in self.tokens[start:stop].tolist()]
@@ -67,6 +101,7 @@ def concatenate(words: list[str], parts: Sequence[TokenSpans]) -> TokenSpans:
         joined([part.ends for part in parts]),
         joined([part.lines + origin for part, origin in zip(parts, origins, strict=False)]),
         joined([part.breaks for part in parts]),
+        joined([part.skipped + origin for part, origin in zip(parts, origins, strict=False)]),
     )
 
 
@@ -101,9 +136,11 @@ class Tokenizer:
     """Numbers words in the order in which it meets them, carrying on from `words`. For one thread at a time."""
 
     def __init__(self, name: str = "standard", words: Sequence[str] = ()) -> None:
-        scanners = {"standard": self._scan_standard, "thesis": self._scan_thesis}
+        scanners = {"standard": self._scan_standard, FIRST_STANDARD: self._scan_standard, "thesis": self._scan_thesis}
         check_choice("tokeniser", name, scanners)
         self.name, self._scan = name, scanners[name]
+        self._reads_markup = False
+        self._word_of = standard.caseless_word_of if self._reads_markup else standard.word_of
         self.words = list(words)
         self._numbers = {word: number for number, word in enumerate(self.words)}
         self._met = _Spellings(_CACHE_BITS)
@@ -122,11 +159,16 @@ class Tokenizer:
     def _locate(self, texts: Sequence[str], lengths: Ints) -> TokenSpans:
         """Scan the texts as one, with a line break round each."""
         text = "\n".join(["", *texts, ""])
-        codes, origins = code_points(text), offsets(lengths) + 1
+        text, places, losses = decode(text) if self._reads_markup else (text, join([]), join([]))
+        codes, origins, lost = code_points(text), offsets(lengths) + 1, offsets(losses)
         tokens, starts, ends = self._scan(text, codes, origins)
+        lines, breaks = _lines(codes, starts, starts.searchsorted(origins - lost[locate(places + lost[:-1], origins)]))
+        for edges in (starts, ends) if len(places) else ():
+            edges += np.repeat(lost, np.diff(edges.searchsorted(places, "right"), prepend=0, append=len(edges)))
         bounds = starts.searchsorted(origins)
         origin = np.repeat(origins[:-1], np.diff(bounds))
-        return TokenSpans(self.words, tokens, bounds, starts - origin, ends - origin, *_lines(codes, starts, bounds))
+        skipped = find_markup(tokens, lines, self._numbers if self._reads_markup else {})
+        return TokenSpans(self.words, tokens, bounds, starts - origin, ends - origin, lines, breaks, skipped)
 
     def _scan_thesis(self, text: str, _: NDArray[np.uint32], origins: Ints) -> tuple[Ints, Ints, Ints]:
         scans = [(origin, *thesis.scan(text[origin : end - 1])) for origin, end in pairwise(origins.tolist())]
@@ -143,7 +185,7 @@ class Tokenizer:
         _, first, which = np.unique(hashes[missed], return_index=True, return_inverse=True)
         new = np.sort(missed[first])
         spans = zip(starts[new].tolist(), ends[new].tolist(), strict=True)
-        tokens[new] = [self._number(standard.word_of(text[start:end])) for start, end in spans]
+        tokens[new] = [self._number(self._word_of(text[start:end])) for start, end in spans]
         tokens[missed] = tokens[missed[first]][which]
         self._met.note(hashes[new], tokens[new])
         return tokens, starts, ends
@@ -162,6 +204,11 @@ def _lines(codes: NDArray[np.uint32], starts: Ints, bounds: Ints) -> tuple[Ints,
     return lines, np.where(opens, PARAGRAPH, np.where(((steps > 0) & ~opens)[last_change], CONTINUATION, LINE))
 
 
+def option_of(tokenizer: str) -> str:
+    """Return the name that users choose it by, which all its revisions share."""
+    return "standard" if tokenizer == FIRST_STANDARD else tokenizer
+
+
 def tokenize(texts: Sequence[str], tokenizer: str = "standard") -> TokenSpans:
     return Tokenizer(tokenizer)(texts)
 
@@ -169,6 +216,11 @@ def tokenize(texts: Sequence[str], tokenizer: str = "standard") -> TokenSpans:
 def words_of_each(texts: Sequence[str], tokenizer: str) -> list[tuple[str, ...]]:
     located = tokenize(texts, tokenizer)
     return [tuple(located.words_at(start, stop)) for start, stop in pairwise(located.bounds.tolist())]
+
+
+def passages_of(texts: Sequence[str], tokenizer: str) -> list[tuple[str, ...]]:
+    located = tokenize(texts, tokenizer)
+    return [tuple(located.passage_at(start, stop)) for start, stop in pairwise(located.bounds.tolist())]
 
 
 def words_of(text: str, tokenizer: str = "standard") -> list[str]:

@@ -1,10 +1,11 @@
 """A set of token positions, held as the edges of its stretches."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
-from dechaff.util.arrays import Ints, locate, offsets
+from dechaff.util.arrays import Ints, locate, merge_spans, offsets
 
 
 class IntervalSet:
@@ -21,6 +22,13 @@ class IntervalSet:
         edges.sort(kind="stable")  # Merges the two sorted halves in one pass.
         twice = np.flatnonzero(edges[1:] == edges[:-1])
         return IntervalSet(np.delete(edges, np.append(twice, twice + 1)))
+
+    def renumbered(self, number: Callable[[Ints], Ints]) -> "IntervalSet":
+        """Return the set under a numbering that keeps the order of positions and leaves some out."""
+        if (edges := number(self._edges)) is self._edges:
+            return self
+        starts, stops = merge_spans(edges[::2], edges[1::2], reach=1)
+        return IntervalSet(np.column_stack([starts, stops])[starts < stops].ravel())
 
     def run_from(self, positions: Ints) -> Ints:
         """Count the members in a row from each position on."""

@@ -34,7 +34,8 @@ class Passage(ItemKind):
             return super().match(selectors, corpus)
         found = [corpus.searcher.find_one(words_of(selector)) for selector in selectors]
         which, starts = np.repeat(np.arange(len(found)), [len(starts) for starts in found]), join(found)
-        return which, starts, starts + np.array([self.length(selector) for selector in selectors], np.int32)[which]
+        lengths = np.array([self.length(selector) for selector in selectors], np.int32)
+        return which, *corpus.text.markup.spans(starts, lengths[which])
 
     def item_ids(self, selectors: Sequence[str]) -> Ints:
         return item_ids(hash_passages([words_of(selector) for selector in selectors]))
@@ -82,7 +83,7 @@ def _hashes(selectors: Sequence[str]) -> list[HashedPassage]:
 
 def _match(matcher: Matcher, corpus: Searchable) -> Spans:
     which, starts = matcher.find(corpus.text, corpus.searcher.word_hashes, corpus.searcher.spellings)
-    return which, starts, starts + matcher.lengths.astype(np.int32)[which]
+    return which, *corpus.text.markup.spans(starts, matcher.lengths[which])
 
 
 KIND = Passage()

@@ -34,7 +34,8 @@ def find_repeats(
         fresh = run_starts(owners)
         earliest[a:b] = starts[fresh]
         documents[a:b] = np.bincount(owners[fresh | run_starts(documents_of(corpus.bounds, starts))])
-    places = documents_of(corpus.bounds, earliest), corpus.starts[earliest], corpus.ends[earliest + repeats.lengths - 1]
+    starts, stops = corpus.markup.spans(earliest, repeats.lengths)
+    places = documents_of(corpus.bounds, starts), corpus.starts[starts], corpus.ends[stops - 1]
     table = np.column_stack([repeats.ids, repeats.lengths, repeats.counts, documents, *places])
     rows = table[np.lexsort((-repeats.counts, -repeats.lengths))].tolist()
     return [

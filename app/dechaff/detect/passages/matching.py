@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dechaff.text.hashing import Hashes, SpanHasher, hash_passages, hash_pieces, hash_words
+from dechaff.text.markup import WORDS, Markup
 from dechaff.text.placeholders import Spellings, TextReader, split_literal
 from dechaff.text.tokens import Tokenized, TokenSpans
 from dechaff.util.arrays import BLOCK, Ints, batches, join, locate, merge_spans, offsets, ranges
@@ -94,14 +95,16 @@ class _Literals:
         hashes = np.array([passage.literals for passage in passages], np.uint64) + self.leaders.astype(np.uint64)
         self._index = _HashIndex(hashes[members], members)
 
-    def narrow(self, which: Ints, starts: Ints, spellings: Spellings) -> tuple[Ints, Ints]:
+    def narrow(self, which: Ints, starts: Ints, markup: Markup, spellings: Spellings) -> tuple[Ints, Ints]:
         """Turn the matches of leaders into those of the passages whose literals stand there."""
         if not len(self._places):
             return which, starts
         literal = self._counts[which] > 0
         leaders, counts = which[literal], self._counts[which[literal]]
-        positions = np.repeat(starts[literal], counts) + self._places[ranges(self._firsts[leaders], counts)]
-        hashes = hash_pieces(spellings.hashes(positions), counts) + leaders.astype(np.uint64)
+        positions = (
+            np.repeat(markup.bare(starts[literal]), counts) + self._places[ranges(self._firsts[leaders], counts)]
+        )
+        hashes = hash_pieces(spellings.hashes(markup.position(positions)), counts) + leaders.astype(np.uint64)
         members, found = self._index.look_up(hashes, starts[literal])
         return join([which[~literal], members]), join([starts[~literal], found])
 
@@ -113,6 +116,7 @@ class Matcher:
         self.lengths = np.array([passage.length for passage in passages], np.int64)
         self._hashes = np.array([passage.words for passage in passages], np.uint64)
         self._literals = _Literals(passages)
+        self._of_markup = np.flatnonzero(np.isin(self._hashes, hash_passages([[word] for word in WORDS])))
         leaders = np.flatnonzero(self._literals.leaders == np.arange(len(passages)))
         openings = np.array([passage.opening for passage in passages], np.uint64)[leaders]
         widths = _opening_widths(self.lengths[leaders])
@@ -120,7 +124,12 @@ class Matcher:
 
     def find(self, corpus: Tokenized, word_hashes: Hashes, spellings: Spellings) -> tuple[Ints, Ints]:
         """Return which passage each match is of, and its first token, sorted by both."""
-        which, starts = self._literals.narrow(*self.candidates(corpus, word_hashes), spellings)
+        markup, (which, starts) = corpus.markup, self.candidates(corpus.bare, word_hashes)
+        which, starts = self._literals.narrow(which, markup.position(starts), markup, spellings)
+        if len(self._of_markup):
+            hashes = SpanHasher(word_hashes[corpus.tokens[markup.positions]]).windows(1)
+            own, at = _HashIndex(self._hashes[self._of_markup], self._of_markup).look_up(hashes, markup.positions)
+            which, starts = join([which, own]), join([starts, at])
         keys = np.sort(which.astype(np.int64) << 32 | starts)
         return keys >> 32, keys.astype(np.int32)
 
@@ -155,6 +164,10 @@ class Searcher:
         return hash_words(self._corpus.words) if self._given_hashes is None else self._given_hashes
 
     @cached_property
+    def _bare(self) -> Tokenized:
+        return self._corpus.bare
+
+    @cached_property
     def _frequencies(self) -> Ints:
         """Roughly, from a sample."""
         return np.bincount(
@@ -164,14 +177,17 @@ class Searcher:
     def find_one(self, words: Sequence[str]) -> Ints:
         """The latest answer is kept, since a page asks for it several times, and so does a decision on it."""
         if self._latest is None or self._latest[0] != list(words):
-            starts = self._find([split_literal(word)[0] for word in words])
+            tokens, markup = [split_literal(word)[0] for word in words], self._corpus.markup
+            starts = (
+                self._find(self._corpus, tokens) if len(words) == 1 else markup.position(self._find(self._bare, tokens))
+            )
             literals = _Literals(hash_for_matching([words]))
-            self._latest = list(words), literals.narrow(np.zeros_like(starts), starts, self.spellings)[1]
+            self._latest = list(words), literals.narrow(np.zeros_like(starts), starts, markup, self.spellings)[1]
         return self._latest[1]
 
-    def _find(self, words: Sequence[str]) -> Ints:
+    def _find(self, corpus: Tokenized, words: Sequence[str]) -> Ints:
         """Look only round the occurrences of the passage's rarest word."""
-        corpus, opening = self._corpus, words[:_WORDS_WEIGHED]
+        opening = words[:_WORDS_WEIGHED]
         known = {corpus.words[n]: n for n in np.flatnonzero(np.isin(self.word_hashes, hash_words(opening))).tolist()}
         if not known.keys() >= set(opening):
             return np.zeros(0, np.int32)

@@ -6,7 +6,8 @@ import numpy as np
 
 from dechaff.detect.passages.suffixes import SuffixArray, follow_different_tokens, sort_suffixes
 from dechaff.errors import InputError
-from dechaff.text.hashing import Hashes, SpanHasher, hash_words
+from dechaff.text.hashing import Hashes, SpanHasher, hash_passages, hash_words
+from dechaff.text.markup import NO_MARKUP, WORDS, Markup
 from dechaff.text.tokens import Tokenized
 from dechaff.util.arrays import Bools, Ints, batches, extremes, locate, next_below, offsets, ranges, run_starts
 
@@ -22,7 +23,7 @@ _BATCH = 1 << 18
 
 @dataclass(frozen=True)
 class Repeats:
-    """Repeat `r` has `lengths[r]` tokens and starts at each of `suffixes[firsts[r]:firsts[r] + counts[r]]`.
+    """Repeat `r` has `lengths[r]` bare tokens and starts at each of `suffixes[firsts[r]:firsts[r] + counts[r]]`.
 
     They are ranked by where they first occur. An id depends only on the words, so it outlasts a rebuilt index.
     """
@@ -34,6 +35,8 @@ class Repeats:
     lengths: Ints
     firsts: Ints
     counts: Ints
+    markup: Markup = NO_MARKUP
+    """Gives the spans of occurrences, which may be longer than their repeat."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -114,6 +117,20 @@ def _hash_spans(corpus: Tokenized, starts: Ints, lengths: Ints) -> Hashes:
 
 def find_maximal(corpus: Tokenized, min_length: int, min_count: int, earlier: SuffixArray | None = None) -> Repeats:
     """Find each passage that cannot grow without losing an occurrence, and does not mostly overlap itself."""
+    markup = corpus.markup
+    if earlier:
+        earlier = SuffixArray(
+            markup.bare(earlier.suffixes), earlier.shared, int(markup.bare(np.array([earlier.tokens]))[0])
+        )
+    repeats = _find_bare(corpus.bare, min_length, min_count, earlier)
+    kept = np.ones(len(repeats), bool)
+    if len(markup.positions):  # A `>` by itself also matches quote marks, which these suffixes lack.
+        kept = ~np.isin(repeats.ids, item_ids(hash_passages([[word] for word in WORDS])))
+    columns = (column[kept] for column in (repeats.ids, repeats.lengths, repeats.firsts, repeats.counts))
+    return Repeats(markup.position(repeats.suffixes), repeats.shared, *columns, markup=markup)
+
+
+def _find_bare(corpus: Tokenized, min_length: int, min_count: int, earlier: SuffixArray | None) -> Repeats:
     found = sort_suffixes(corpus, min_length, earlier)
     suffixes, shared = found.suffixes, found.shared
     firsts, counts, lengths = _intervals(shared)

@@ -13,6 +13,7 @@ from dechaff.store import corpora as corpus_table
 from dechaff.store import reverts
 from dechaff.store.corpora import Corpus
 from dechaff.store.database import Connection
+from dechaff.text.tokens import option_of
 
 _JOINERS = "\u200c\u200d"
 _UNSEEN = re.compile(f"[{_JOINERS}\u034f\ufe00-\ufe0f]")
@@ -38,12 +39,12 @@ class Settings:
         return {"tokenizer": "standard", "min_length": 8, "min_count": 2} | self._given()
 
     def over(self, corpus: Corpus) -> Corpus:
-        if self.tokenizer not in (None, corpus.tokenizer):
+        if self.tokenizer not in (None, option_of(corpus.tokenizer)):
             raise InputError(
                 f"{corpus.name} uses the {corpus.tokenizer} tokeniser, and its decisions are stored in those tokens. "
                 "Import into a new corpus to use another."
             )
-        return replace(corpus, **self._given())
+        return replace(corpus, **self._given() | {"tokenizer": corpus.tokenizer})
 
 
 def check_name(name: str) -> None:
