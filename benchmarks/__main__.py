@@ -21,6 +21,7 @@ CASES = {
     "copies": ("copies:copies", "planted near copies that are grouped, and false ones"),
     "crowds": ("copies:crowds", "the time to find copies where most documents share text"),
     "orders": ("review:orders", "the noise removed for each decision, by order"),
+    "patterns": ("patterns:patterns", "what patterns remove from posts and reviews, and offer in prose"),
     "suggestions": ("review:suggestions", "how often a hint is given, and is right"),
     "refusals": ("review:refusals", "decisions refused because a colleague came first"),
     "overview": ("review:overview", "the time of the overview, team progress and a hint"),

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from dechaff.detect.patterns.pattern import SLOT, Pattern, match_patterns
-from dechaff.detect.patterns.survey import MARK, PLACED_DOCUMENTS, PROSE_MARK, Survey, count_among, spread
+from dechaff.detect.patterns.survey import MARK, PLACED_DOCUMENTS, PROSE_MARK, TEMPLATED, Survey, count_among, spread
 from dechaff.text.hashing import Hashes
 from dechaff.text.tokens import TokenSpans
 from dechaff.util.arrays import Bools, Ints, distinct, locate, offsets, ranges
@@ -20,8 +20,12 @@ ANCHORED = 0.6
 """Words that open or close lines do so in this share of their uses."""
 BOUND = 0.3
 """And they belong together: this share of the uses of the rarest, or of all but the innermost, are with the others."""
+STACKED = 0.25
+"""The lines that a sign opens come in blocks, if this share of them follow another."""
 FORMULA, FORMULA_SHARE = 3, 0.01
 """A sentence with slots is found by so many tokens that it always has, in this share of the documents."""
+LOOSER = 1.2
+"""A slot is added if it finds so many times the sentences."""
 
 
 @dataclass(frozen=True)
@@ -89,13 +93,18 @@ class _LineShapes:
         for which in survey.recurring(starts, starts + size, self._least):
             count, first = len(which), which[0]
             words = survey.plain[starts[first] : starts[first] + size]
-            by_marks = opens and size == 1 and _is_sign(survey.plain_words[words[0]])
+            by_marks = opens and size == 1 and self._is_margin(long[which])
             anchored = count >= ANCHORED * (count + count_among(elsewhere, hashes[first]))
             bound = size == 1 or count >= BOUND * min(self._uses[words].min(), count_among(outers, outer[first]))
             if by_marks or (anchored and bound):
                 pattern = Pattern(shape, survey.spell(starts[which], size))
                 if self._is_structure(pattern, long[which]):
                     yield _Candidate(pattern, long[which])
+
+    def _is_margin(self, lines: Ints) -> bool:
+        """A sign that opens line after line, or is drawn out into a rule, is not there by chance as emphasis is."""
+        (word,) = self._survey.spell(self._starts[lines], 1)
+        return _is_sign(word[0]) and _is_sign(word) and (len(word) > 1 or (np.diff(lines) == 1).mean() >= STACKED)
 
     def _is_structure(self, pattern: Pattern, lines: Ints) -> bool:
         """Tell it from the ways in which prose opens and closes."""
@@ -147,23 +156,36 @@ def _formulas(survey: Survey, taken: Bools) -> Iterator[Pattern]:
     words_before = offsets(~survey.is_mark[survey.text.tokens])
     signs_before = offsets(np.array([_is_sign(word) for word in survey.plain_words], bool)[survey.plain])
     cores = []
-    # A sign, such as a star, is so rare in prose that one word beside it is enough.
-    for size, words, signs in ((FORMULA, 2, 0), (2, 0, 1)):
+    # A sign, such as a star, is so rare in prose that it is enough alone, or with one word.
+    for size, words, signs in ((1, 0, 1), (2, 0, 1), (FORMULA, 2, 0)):
         enough = (words_before[size:] - words_before[:-size] >= words) & (
             signs_before[size:] - signs_before[:-size] >= signs
         )
-        starts = np.flatnonzero((sentences[: 1 - size] == sentences[size - 1 :]) & enough)
+        starts = np.flatnonzero((sentences[: len(enough)] == sentences[size - 1 :]) & enough)
         cores += [(starts[which], size) for which in survey.recurring(starts, starts + size, least)]
     is_edge = np.isin(edges, survey.text.bounds)
     # A sentence that is a whole document has no place in it.
     done, count = (2 * np.diff(offsets(taken)[edges]) > np.diff(edges)) | (is_edge[:-1] & is_edge[1:]), 0
     for core, size in sorted((core for core in cores if survey.is_placed(core[0])), key=lambda core: -len(core[0])):
         own = distinct(sentences[core])
-        if count < MAX_FORMULAS and np.count_nonzero(~done[own]) >= max(least / 2, len(own) / 4):
-            varied = 4 * len(np.unique(survey.hasher.spans(edges[own], edges[own + 1]))) >= len(own)
-            if varied and survey.is_templated(edges[own], edges[own + 1]):
-                done[own], count = True, count + 1
-                yield Pattern("sentence", _consensus(survey, spread(core), size))
+        new = own[~done[own]]
+        if count < MAX_FORMULAS and len(new) >= max(least / 2, len(own) / (4 if size == 1 else 2)):
+            varied = 4 * len(np.unique(survey.hasher.spans(edges[new], edges[new + 1]))) >= len(new)
+            if varied and survey.is_templated(edges[new], edges[new + 1], TEMPLATED / (2 if size == 1 else 1)):
+                pattern, starts = _loosened(survey, _consensus(survey, spread(core), size))
+                done[own], done[sentences[starts]], count = True, True, count + 1
+                yield pattern
+
+
+def _loosened(survey: Survey, words: tuple[str, ...]) -> tuple[Pattern, Ints]:
+    """Add a slot, if that finds many more sentences in the same place: "runs a long 1:40" beside "runs 1:52"."""
+    gaps = [at for at in range(1, len(words)) if SLOT not in words[at - 1 : at + 1]]
+    patterns = [Pattern("sentence", own) for own in (words, *((*words[:at], SLOT, *words[at:]) for at in gaps))]
+    found = [starts for starts, _ in match_patterns(patterns, survey.structure)]
+    for at in sorted(range(1, len(found)), key=lambda at: -len(found[at])):
+        if len(found[at]) >= LOOSER * len(found[0]) and survey.is_placed(np.setdiff1d(found[at], found[0])):
+            return patterns[at], found[at]
+    return patterns[0], found[0]
 
 
 def _consensus(survey: Survey, core: Ints, size: int) -> tuple[str, ...]:

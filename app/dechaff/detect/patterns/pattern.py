@@ -29,7 +29,10 @@ LONGEST_FIELD_NAME, MIN_FIELDS = 5, 3
 
 _HASHED = re.compile(r"#[0-9a-f]{16}")
 _VERBATIM = re.compile(rf"<[a-z]+>|{SLOT}|{_HASHED.pattern}")
-_SPACE_TO_CLOSE = re.compile(r" (?=[:,.;!?)\]])|(?<=[(\[]) |(?<=[\u2e80-\u9fff]) (?=[\u2e80-\u9fff])")
+_SPACE_TO_CLOSE = re.compile(
+    r"(?<=<number> [:/-]) (?=<number>)|(?<=<number>) (?=[/-] <number>)|"
+    r" (?=[:,.;!?)\]])|(?<=[(\[]) |(?<=[\u2e80-\u9fff]) (?=[\u2e80-\u9fff])"
+)
 
 
 @dataclass(frozen=True)

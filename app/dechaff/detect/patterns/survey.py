@@ -67,14 +67,14 @@ class Survey:
         share = max((places < EDGE).mean(), (places > 1 - EDGE).mean())
         return bool(share >= PLACED) and self.count_documents(positions) >= PLACED_DOCUMENTS
 
-    def is_templated(self, starts: Ints, stops: Ints) -> bool:
+    def is_templated(self, starts: Ints, stops: Ints, least: float = TEMPLATED) -> bool:
         starts, sizes = spread(starts), spread(stops - starts)
         owners, at = np.repeat(np.arange(len(starts)), sizes - 1), ranges(starts, sizes - 1)
         pairs, kinds = np.unique(self.plain[at] << 32 | self.plain[at + 1], return_inverse=True)
         holders = np.bincount(distinct(kinds << 32 | owners) >> 32, minlength=len(pairs))
         common = holders[kinds] >= max(3, COMMON_PAIR * len(starts))
         shares = (np.bincount(owners, common, len(starts)) + 1) / sizes
-        return bool(np.median(shares) >= TEMPLATED)
+        return bool(np.median(shares) >= least)
 
 
 def spread(values: Ints) -> Ints:
