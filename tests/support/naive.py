@@ -71,6 +71,10 @@ def effect(before, after):
         "emptied": len({d for d, _ in had} - {d for d, _ in has} - after.removed),
         "tokens_restored": len(has - had),
         "documents_restored": len(before.removed - after.removed),
+        "halved": sum(
+            2 * sum(at == d for at, _ in has) < sum(at == d for at, _ in had)
+            for d in {d for d, _ in had} - after.removed
+        ),
     }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dechaff.cleaning.actions import Does
 from dechaff.cleaning.effect import Effect
@@ -27,6 +28,15 @@ class Change:
     frees: bool
     """Whether any gain can have risen, as when a token or document came back."""
     effect: Effect
+
+
+@dataclass(frozen=True)
+class Losses:
+    effect: Effect
+    documents: Ints
+    """In order, those that the change touches."""
+    shares: NDArray[np.float64]
+    """For each that stays: the share that it loses of the tokens it had left."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +72,7 @@ class _Moves:
 class _Plan:
     noise: _Recount
     moves: _Moves
-    effect: Effect
+    losses: Losses
 
 
 def as_gain(weighted: Ints) -> Ints:
@@ -102,7 +112,11 @@ class Coverage:
 
     def effect(self, adding: Sequence[Ruling], lifting: Sequence[Ruling] = ()) -> Effect:
         """Return what `apply` would do. Every preview comes from here, and so shares its reckoning."""
-        return self._plan(adding, lifting).effect
+        return self.losses(adding, lifting).effect
+
+    def losses(self, adding: Sequence[Ruling], lifting: Sequence[Ruling] = ()) -> Losses:
+        """Return the effect with each document's part in it."""
+        return self._plan(adding, lifting).losses
 
     def replacements(self, adding: Sequence[Ruling]) -> tuple[Ints, Ints]:
         """Return the documents that these `keep-one` rulings would drop, and the keeper that would stand for each."""
@@ -131,12 +145,13 @@ class Coverage:
         if len(moves.documents):
             self.remains = self.remains.copy()
             self.remains[moves.documents] ^= True
-        self.tokens_removed += plan.effect.tokens - plan.effect.tokens_restored
+        effect = plan.losses.effect
+        self.tokens_removed += effect.tokens - effect.tokens_restored
         self._ignoring |= len(ignored.positions) > 0
         # With less of an item's ignored text left, it may no longer be a variant.
         unties = self._ignoring and (len(moves.documents) or self._ignored.take(flipped[was_free != free]).any())
-        frees = bool(lifting or plan.effect.documents_restored or unties)
-        return Change(starts, stops, moves.documents, frees, plan.effect)
+        frees = bool(lifting or effect.documents_restored or unties)
+        return Change(starts, stops, moves.documents, frees, effect)
 
     def unseen(self, starts: Ints, stops: Ints) -> Ints:
         """Count the tokens of each span that no ruling has been over."""
@@ -150,7 +165,7 @@ class Coverage:
     def _plan(self, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Plan:
         noise = self._recount(self.noise, Does.CUT_TEXT, adding, lifting)
         moves = self._moves(adding, lifting)
-        return _Plan(noise, moves, self._effect(noise, moves.documents))
+        return _Plan(noise, moves, self._losses(noise, moves.documents))
 
     def _moves(self, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Moves:
         if not (named := [r.documents for r in (*adding, *lifting) if r.action.drops_documents]):
@@ -169,7 +184,7 @@ class Coverage:
         remain = ~removed(reached) & (election.dropped_by[reached] == 0 if election else True)
         return _Moves(reached[remain != self.remains[reached]], removals, election)
 
-    def _effect(self, noise: _Recount, moved: Ints) -> Effect:
+    def _losses(self, noise: _Recount, moved: Ints) -> Losses:
         touched, cut, stays = moved, np.zeros(len(moved), np.int64), ~self.remains[moved]
         if len(noise.homes):
             touched = distinct(join([noise.homes, moved]))
@@ -179,13 +194,16 @@ class Coverage:
         was, left = self.remains[touched], self.sizes[touched] - self.cut[touched]
         before, after = left * was, (left - cut) * stays
         lost = before - after
-        return Effect(
+        shares = lost.clip(0) * stays / before.clip(1)
+        effect = Effect(
             tokens=int(lost[lost > 0].sum()),
             documents=int(np.count_nonzero(was > stays)),
             emptied=int(np.count_nonzero(stays & (before > 0) & (after == 0))),
             tokens_restored=-int(lost[lost < 0].sum()),
             documents_restored=int(np.count_nonzero(stays > was)),
+            halved=int(np.count_nonzero(shares > 0.5)),
         )
+        return Losses(effect, touched, shares)
 
     def _recount(self, counter: Ints, does: Does, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Recount:
         adding, lifting = _of(does, adding), _of(does, lifting)

@@ -14,11 +14,14 @@ class Effect:
     """The documents that stay, with no text left."""
     tokens_restored: int = 0
     documents_restored: int = 0
+    halved: int = 0
+    """The documents that stay, and lose over half of the tokens they had left. The emptied are among them."""
 
     def in_words(self, *, would: bool = False) -> str:
         """`takes out 2 documents and 90 tokens`, or `would take out` those."""
         clauses = [
             ("take out", "takes out", _amount(self.documents, self.tokens)),
+            ("cut", "cuts", self.halved > self.emptied and f"over half of {counted(self.halved, 'document')}"),
             ("leave", "leaves", self.emptied and f"{counted(self.emptied, 'document')} with no text"),
             ("bring back", "brings back", _amount(self.documents_restored, self.tokens_restored)),
         ]

@@ -61,7 +61,8 @@ def said(message):
     for verb, amounts in re.findall(r"(out|leave|back)s? ((?:\d+ \w+(?: and )?)+)", message):
         for number, noun in re.findall(r"(\d+) (token|document)", amounts):
             found[{"out": f"{noun}s", "leave": "emptied", "back": f"{noun}s_restored"}[verb]] = int(number)
-    return found
+    halved = re.search(r"over half of (\d+)", message)
+    return found | {"halved": int(halved[1]) if halved else found["emptied"]}
 
 
 class Simulation:
