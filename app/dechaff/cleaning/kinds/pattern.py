@@ -18,6 +18,10 @@ class PatternKind(ItemKind):
 
     def detect(self, corpus: Searchable, min_length: int, min_count: int) -> dict[str, str]:
         found = find_patterns(corpus.text, min_length)
+        if 2 * np.count_nonzero(corpus.layout.sizes) > len(corpus.text):
+            # A page's menus come before its text, so no line marks the place where that ends.
+            far = ("document", "from-paragraph")
+            found = {pattern: "paragraph" if extent in far else extent for pattern, extent in found.items()}
         # A word that would be read back as another, as a few of the thesis tokeniser's are, cannot be stored.
         return {str(pattern): extent for pattern, extent in found.items() if parse_pattern(str(pattern)) == pattern}
 

@@ -12,7 +12,10 @@ from dechaff.cleaning.kinds.copies import copies_ids
 from dechaff.cleaning.queue.repeat_stats import RepeatStats, Tallies
 from dechaff.detect.copies.detect import Copies
 from dechaff.detect.passages.maximal import Repeats, starts_of_all
+from dechaff.detect.regions.selectors import may_be_text
 from dechaff.util.arrays import Bools, Ints, join, offsets, ranges, run_starts
+
+_FEW_PAGES = 4
 
 
 class ItemTable:
@@ -92,6 +95,21 @@ class ItemTable:
         marks = np.empty(len(self), bool)
         for name, own in self._kinds.items():
             marks[own] = kind_named(name).repeats_exactly
+        return marks
+
+    @cached_property
+    def likely_text(self) -> Bools | None:
+        """Mark the items of web pages that are more often text than noise. None unless most documents have regions.
+
+        They are single places within an article, and what regions leave: patterns, and passages that few pages share.
+        """
+        regions = self.of_kind("region")
+        holders = self._documents[self._firsts[regions.start] : self._firsts[regions.stop]]
+        if 2 * len(np.unique(holders)) <= len(self._coverage.sizes):
+            return None
+        marks = self.totals < _FEW_PAGES
+        marks[self.of_kind("copies")], marks[self.of_kind("pattern")] = False, True
+        marks[regions] = [may_be_text(selector) for selector in self._selectors[regions]]
         return marks
 
     def unsettled(self, item_indices: Ints | slice) -> Bools:

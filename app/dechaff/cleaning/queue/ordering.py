@@ -11,6 +11,7 @@ from dechaff.util.arrays import Bools, Ints
 
 _FIRST_TRY = 8
 _SAMPLE_STEP = 64
+_TEXT_DISCOUNT = 4
 
 
 class Queue(Protocol):
@@ -26,7 +27,8 @@ def _ceilings(queue: Queue, order: str, some: Ints | slice = slice(None)) -> NDA
     if order == "leak":
         return queue.leaks.evidence[some]
     if order == "gain":
-        return items.tallies.gains[some]
+        gains, likely_text = items.tallies.gains[some], items.likely_text
+        return gains if likely_text is None else np.where(likely_text[some], -(-gains // _TEXT_DISCOUNT), gains)
     return (items.lengths if order == "longest" else items.tallies.counts)[some] * items.repeats_exactly[some]
 
 
