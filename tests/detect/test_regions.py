@@ -49,6 +49,21 @@ def test_regions_part_real_text_from_the_rest_on_pages_seen_or_not(makers):
     assert "real" not in new.stems(new.tokens(noise))
 
 
+def test_one_region_takes_the_surroundings_and_the_links_inside_the_article():
+    site = Site(map(modern, range(6)))
+    widest = max(site.noise(), key=lambda selector: "link" not in site.left_by([selector]))
+    assert describe_selector(widest).endswith("with links and fixed text in 2 more places")
+    assert site.left_by([widest]) == {"real", "name", "said"}
+
+
+def test_a_selector_of_several_parts_finds_what_they_find_together():
+    site, rest = Site(map(modern, range(3))), " article div.entry on pages with nav#owl-menu"
+    parts = ["everything outside", "div.also, h2 amid", "span.byline opening"]
+    assert site.tokens([" and ".join(parts) + rest]) == site.tokens([part + rest for part in parts])
+    with pytest.raises(InputError):
+        describe_selector("h2 amid and everything inside" + rest)
+
+
 def test_comments_longer_than_the_article_are_a_region_of_their_own():
     site = Site(modern(number, comments=15) for number in range(6))
     everything, *others = site.regions()

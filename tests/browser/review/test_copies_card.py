@@ -16,7 +16,6 @@ def test_differences_are_marked_and_the_keeper_is_chosen_by_keyboard(instance, m
     assert page.locator("#conflict").inner_text().split()[3:8] == ["2", "news", "against", "1", "sport"]
     assert page.locator("mark.kept").all_inner_texts() == ["Tuesday", "old"]
     assert page.locator("mark.own").all_inner_texts() == ["Monday"]
-    assert page.locator("#keep-one-of-each").count() == 0
 
     page.locator("input[name=keeper]:checked").focus()
     press(page, "ArrowDown")
@@ -26,17 +25,21 @@ def test_differences_are_marked_and_the_keeper_is_chosen_by_keyboard(instance, m
     assert list(cleaned(instance)) == ["d1"]
 
 
-def test_one_button_keeps_one_of_every_exact_group(instance, make_corpus, sign_in):
-    make_corpus([STORY] * 30 + ["see you soon"] * 2 + ["something else"])
+def test_one_key_keeps_one_of_every_safe_group_and_one_undoes_it(instance, make_corpus, sign_in):
+    texts = [STORY] * 29 + [STORY.replace(" old", "")] + ["see you soon"] * 2 + ["call me"] * 2
+    make_corpus(texts, ["x"] * 33 + ["y"])
     page = open_review(sign_in())
-    assert "and 18 more documents" in page.locator(".copies").inner_text()
-    assert page.locator("#exact-groups").inner_text().startswith("2 groups of 32 documents")
-    page.locator("input[name=keeper][value=d3]").check()
-    page.locator("#keep-one-of-each").click()
-    expect(page.get_by_role("dialog")).to_contain_text("2 exact groups would take out 30 documents")
-    press(page, "y")
-    expect(page.locator("#note")).to_contain_text("2 exact groups takes out 30 documents")
-    assert list(cleaned(instance)) == ["d3", "d30", "d32"]
+    assert page.locator("#item-title").inner_text().split() == "2 groups of copies in 32 documents".split()
+    expect(page.locator("#action-keep-one")).to_contain_text("drops 30 documents")
+    press(page, "k")
+    expect(page.locator("#note")).to_contain_text("takes out 30 documents")
+    assert list(cleaned(instance)) == ["d0", "d30", "d32", "d33"]
+    expect(page.locator("#conflict")).to_be_visible()
+
+    press(page, "u")
+    assert len(cleaned(instance)) == 34
+    page.get_by_role("link", name="Compare the copies of group 1").click()
+    expect(page.locator(".copies")).to_contain_text("and 18 more documents")
 
 
 def test_the_card_shows_each_side_and_suggests_the_test_one(make_corpus, sign_in):

@@ -104,11 +104,10 @@ def safe_groups(instance: Instance, corpus: str, user_id: int, item_id: int) -> 
             rulings = [rule_on(view, db, Action.KEEP_ONE, group) for group in groups]
             return list(compress(zip(groups, rulings, strict=True), are_safe(view, db, rulings))) if groups else []
 
-        if not (found := safe([first := view.index_of(item_id)])):
+        if not safe([view.index_of(item_id)]):
             return None
-        others = np.flatnonzero(free[items.of_kind("copies")])
-        others = others[others != first]
-        found += safe(others[np.argsort(-items.tallies.gains[others], kind="stable")][: MAX_AT_ONCE - 1].tolist())
+        copies = np.flatnonzero(free[items.of_kind("copies")])
+        found = safe(copies[np.argsort(-items.tallies.gains[copies], kind="stable")][:MAX_AT_ONCE].tolist())
         if len(found) < 2:
             return None
         groups, remains, same = [group for group, _ in found], view.coverage.remains, items.copies.same
