@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -24,7 +25,8 @@ Marker = Callable[[str], list[tuple[int, int]]]
 HEADER = re.compile(r"\A.*?(?:\n\n|\Z)", re.S)
 QUOTED = re.compile(r"^(?:In article|Quoted from|[|>]|.*(?:writes in|writes:|wrote:|says:|said:)).*", re.M)
 SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|$)", re.M)
-RATING = re.compile(r"\b(?:gives?|gave|awards?)\b.*\*|Renshaw scale")
+RATING = re.compile(r"\b(?:gives?|gave|awards?|rates?)\b.*\*|Renshaw scale")
+KEY_TO_STARS = re.compile(r"^\*+ = .*", re.M)
 DECISIONS, MOST_ITEMS, NEARLY_ALL = 10, 50, 0.95
 
 
@@ -69,12 +71,13 @@ class Marked:
             yield item, best[1]
 
 
+def _matches(rule: re.Pattern[str], text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in rule.finditer(text)]
+
+
 def _newsgroups(instance: Instance) -> Lines:
     corpus = Marked(instance)
-    header, quoted = (
-        corpus.mark(corpus.spans(lambda text, rule=rule: [match.span() for match in rule.finditer(text)]))
-        for rule in (HEADER, QUOTED)
-    )
+    header, quoted = (corpus.mark(corpus.spans(partial(_matches, rule))) for rule in (HEADER, QUOTED))
     for item, extent in islice(corpus.review(header | quoted, purity=0.9), DECISIONS):
         yield f"  {item.description or item.kind}: {extent or 'ignored'}"
     cut = corpus.cut()
@@ -86,7 +89,7 @@ def _newsgroups(instance: Instance) -> Lines:
 def _ratings(instance: Instance) -> Lines:
     corpus, cuts = Marked(instance), 0
     ratings = corpus.spans(lambda text: [match.span() for match in SENTENCE.finditer(text) if RATING.search(match[0])])
-    noise = corpus.mark(ratings)
+    noise = corpus.mark(ratings + corpus.spans(partial(_matches, KEY_TO_STARS)))
     for served, (item, extent) in enumerate(islice(corpus.review(noise, purity=0.5), MOST_ITEMS), 1):
         if extent:
             cut, cuts = corpus.cut(), cuts + 1
@@ -111,8 +114,9 @@ def patterns(names: Sequence[str]) -> Lines:
 
     On `20news`, rules mark the words of headers and quotations, and a simulated annotator decides 10 items. It tries
     each extent, and answers `noise` with the one that cuts most marked words among those whose words are nine tenths
-    marked; otherwise `ignore`. On `scale`, a rule marks the sentences that give a rating. There half is enough, and it
-    goes on until 95% of them are gone, or for 50 items. Elsewhere the patterns among the first 50 items are listed.
+    marked; otherwise `ignore`. On `scale`, a rule marks the sentences that give a rating, and the key to the stars. There half
+    is enough, and it goes on until 95% of the ratings are gone, or for 50 items. Elsewhere
+    the patterns among the first 50 items are listed.
     """
     for name in names:
         with Scratch().opened() as instance:

@@ -30,7 +30,7 @@ def test_the_lines_of_a_chat_log_are_found():
         "\n".join([prose(rng, 20), *(f"[12:{n:02}] {prose(rng, 1)}: {prose(rng, 6)}" for n in range(10, 15))])
         for _ in range(20)
     ]
-    assert "Lines that start with “[<number>: <number>”" in found(logs)
+    assert "Lines that start with “[<number>:<number>”" in found(logs)
 
 
 def test_a_sentence_with_slots_is_found_and_named_by_what_its_instances_share():

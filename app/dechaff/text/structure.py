@@ -1,6 +1,6 @@
 """The sentences, lines and paragraphs of documents. Stored decisions reach by them, so they must not change."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,11 +9,23 @@ from numpy.typing import NDArray
 from dechaff.text.extents import EXTENTS
 from dechaff.text.hashing import Hashes, hash_words
 from dechaff.text.tokens import LINE, PARAGRAPH, TokenSpans
-from dechaff.util.arrays import BLOCK, Bools, Ints, distinct, join, locate
+from dechaff.util.arrays import BLOCK, Bools, Ints, distinct, in_order, join, locate
 
 WRAPPED = range(55, 101)
 """The widths, in characters, of a line that may have been broken in mid-sentence."""
 _STOPS, _UNSPACED_STOPS, _CLOSERS = ".!?؟।۔", "。", "\"')]»」』"
+
+
+class ByWord:
+    """Some tokens, looked up by their word."""
+
+    def __init__(self, tokens: Ints, positions: Ints) -> None:
+        order, self._words = in_order(tokens[positions])
+        self._positions = positions[order]
+
+    def of(self, words: Sequence[int]) -> Ints:
+        edges = locate(self._words, [(word, word + 1) for word in words]).tolist()
+        return np.sort(join([self._positions[start:stop] for start, stop in edges]), kind="stable")
 
 
 class Structure:
@@ -68,6 +80,15 @@ class Structure:
         widths = self.text.ends[self.lines[1:] - 1] - self.text.starts[self.lines[:-1]]
         unwrapped = self.lines[1:][(widths < WRAPPED.start) | (widths >= WRAPPED.stop)]
         return distinct(join([self.after_stops, unwrapped, self.paragraphs]))
+
+    @cached_property
+    def line_starts(self) -> ByWord:
+        return ByWord(self.text.tokens, self.lines[:-1])
+
+    @cached_property
+    def line_ends(self) -> ByWord:
+        """The last token of each line."""
+        return ByWord(self.text.tokens, self.lines[1:] - 1)
 
     def positions_of(self, words: Bools) -> Ints:
         """Return the tokens whose word is marked."""

@@ -7,7 +7,16 @@ from itertools import groupby
 import numpy as np
 
 from dechaff.detect.patterns.pattern import SLOT, Pattern, match_patterns
-from dechaff.detect.patterns.survey import MARK, PLACED_DOCUMENTS, PROSE_MARK, TEMPLATED, Survey, count_among, spread
+from dechaff.detect.patterns.survey import (
+    MARK,
+    PLACED_DOCUMENTS,
+    PROSE_MARK,
+    TEMPLATED,
+    Survey,
+    count_among,
+    is_sign,
+    spread,
+)
 from dechaff.text.hashing import Hashes
 from dechaff.text.tokens import TokenSpans
 from dechaff.util.arrays import Bools, Ints, distinct, locate, offsets, ranges
@@ -63,7 +72,6 @@ class _LineShapes:
         self._ends_sentence = np.isin(self._stops, survey.structure.after_stops)
         self._min_length, self._line_hashes = min_length, survey.hasher.spans(self._starts, self._stops)
         self._is_document = np.isin(self._starts, survey.text.bounds) & np.isin(self._stops, survey.text.bounds)
-        self._uses = np.bincount(survey.plain)
 
     def candidates(self) -> Iterator[_Candidate]:
         survey = self._survey
@@ -95,7 +103,7 @@ class _LineShapes:
             words = survey.plain[starts[first] : starts[first] + size]
             by_marks = opens and size == 1 and self._is_margin(long[which])
             anchored = count >= ANCHORED * (count + count_among(elsewhere, hashes[first]))
-            bound = size == 1 or count >= BOUND * min(self._uses[words].min(), count_among(outers, outer[first]))
+            bound = size == 1 or count >= BOUND * min(survey.uses[words].min(), count_among(outers, outer[first]))
             if by_marks or (anchored and bound):
                 pattern = Pattern(shape, survey.spell(starts[which], size))
                 if self._is_structure(pattern, long[which]):
@@ -104,7 +112,7 @@ class _LineShapes:
     def _is_margin(self, lines: Ints) -> bool:
         """A sign that opens line after line, or is drawn out into a rule, is not there by chance as emphasis is."""
         (word,) = self._survey.spell(self._starts[lines], 1)
-        return _is_sign(word[0]) and _is_sign(word) and (len(word) > 1 or (np.diff(lines) == 1).mean() >= STACKED)
+        return is_sign(word) and (len(word) > 1 or (np.diff(lines) == 1).mean() >= STACKED)
 
     def _is_structure(self, pattern: Pattern, lines: Ints) -> bool:
         """Tell it from the ways in which prose opens and closes."""
@@ -117,15 +125,11 @@ class _LineShapes:
         sentences = self._ends_sentence[lines].mean() > 0.5
         if pattern.shape == "line-end":
             return not sentences and survey.is_templated(starts, self._stops[lines])
-        if any(map(_is_sign, pattern.words)):
+        if any(map(is_sign, pattern.words)):
             return True
         if pattern.shape == "line" and np.isin(spread(starts), survey.structure.sentences).mean() < 0.8:
             return False  # The tail of a wrapped sentence.
         return (not sentences or survey.is_placed(starts)) and survey.is_templated(starts, self._stops[lines])
-
-
-def _is_sign(word: str) -> bool:
-    return bool(MARK.fullmatch(word)) and not PROSE_MARK.fullmatch(word)
 
 
 def _unlike(candidates: Iterator[_Candidate], line_count: int) -> list[_Candidate]:
@@ -143,7 +147,7 @@ def _unlike(candidates: Iterator[_Candidate], line_count: int) -> list[_Candidat
 def _extent(survey: Survey, pattern: Pattern, starts: Ints) -> str:
     """A rule that a document has about once, with a title or near its end, parts the text from what follows."""
     first, place = pattern.words[0], np.median(survey.places(starts))
-    is_rule = len(first) == 2 and _is_sign(first) and first[0] in "-_=*~#+—"
+    is_rule = len(first) == 2 and is_sign(first) and first[0] in "-_=*~#+—"
     if is_rule and len(starts) <= 3 * survey.count_documents(starts) and place > (0 if pattern.words[1:] else 0.6):
         return "document"
     return "line" if pattern.shape == "line-start" and MARK.fullmatch(first) else "whole-line"
@@ -154,7 +158,7 @@ def _formulas(survey: Survey, taken: Bools) -> Iterator[Pattern]:
     edges, least = survey.structure.sentences, max(PLACED_DOCUMENTS, FORMULA_SHARE * len(survey.text))
     sentences = np.repeat(np.arange(len(edges) - 1, dtype=np.int32), np.diff(edges))
     words_before = offsets(~survey.is_mark[survey.text.tokens])
-    signs_before = offsets(np.array([_is_sign(word) for word in survey.plain_words], bool)[survey.plain])
+    signs_before = offsets(survey.is_sign[survey.plain])
     cores = []
     # A sign, such as a star, is so rare in prose that it is enough alone, or with one word.
     for size, words, signs in ((1, 0, 1), (2, 0, 1), (FORMULA, 2, 0)):
@@ -168,8 +172,11 @@ def _formulas(survey: Survey, taken: Bools) -> Iterator[Pattern]:
     done, count = (2 * np.diff(offsets(taken)[edges]) > np.diff(edges)) | (is_edge[:-1] & is_edge[1:]), 0
     for core, size in sorted((core for core in cores if survey.is_placed(core[0])), key=lambda core: -len(core[0])):
         own = distinct(sentences[core])
-        new = own[~done[own]]
-        if count < MAX_FORMULAS and len(new) >= max(least / 2, len(own) / (4 if size == 1 else 2)):
+        new, words = own[~done[own]], survey.plain[core[0] : core[0] + size]
+        # A field with one of its values, as "Director: Peter", is no formula.
+        if size == FORMULA and survey.is_sign[words[1]] and len(core) < BOUND * survey.uses[words[0]]:
+            continue
+        if count < MAX_FORMULAS and len(new) >= max(least / 2, len(own) / 2 * (size > 1)):
             varied = 4 * len(np.unique(survey.hasher.spans(edges[new], edges[new + 1]))) >= len(new)
             if varied and survey.is_templated(edges[new], edges[new + 1], TEMPLATED / (2 if size == 1 else 1)):
                 pattern, starts = _loosened(survey, _consensus(survey, spread(core), size))
@@ -214,4 +221,7 @@ def _consensus(survey: Survey, core: Ints, size: int) -> tuple[str, ...]:
         parts = [texts[short][run[0] : run[-1] + 1] for run in runs(kept | {place})]
         if not PROSE_MARK.fullmatch(words[place]) and sum(holds(text, parts) for text in texts) >= 0.99 * len(texts):
             kept.add(place)
-    return tuple(word for run in runs(kept) for word in (SLOT, *words[run[0] : run[-1] + 1]))[1:]
+    # A word that stands alone between slots, as "the" may, is there by chance.
+    return tuple(
+        word for run in runs(kept) if len(run) > 1 or run == [first] for word in (SLOT, *words[run[0] : run[-1] + 1])
+    )[1:]

@@ -10,9 +10,9 @@ import numpy as np
 
 from dechaff.errors import InputError, check_choice
 from dechaff.text.hashing import hash_words
-from dechaff.text.structure import Structure
+from dechaff.text.structure import ByWord, Structure
 from dechaff.text.tokens import words_of_each
-from dechaff.util.arrays import Bools, Ints, distinct, in_order, join, locate, ranges, run_starts
+from dechaff.util.arrays import Bools, Ints, distinct, join, locate, ranges, run_starts
 
 SHAPES = {
     "line-start": "Lines that start with {}",
@@ -84,18 +84,6 @@ def _hashes(words: Sequence[str]) -> list[list[int]]:
     ]
 
 
-class _ByWord:
-    """Some tokens, looked up by their word."""
-
-    def __init__(self, tokens: Ints, positions: Ints) -> None:
-        order, self._words = in_order(tokens[positions])
-        self._positions = positions[order]
-
-    def of(self, words: Sequence[int]) -> Ints:
-        edges = locate(self._words, [(word, word + 1) for word in words]).tolist()
-        return np.sort(join([self._positions[start:stop] for start, stop in edges]), kind="stable")
-
-
 def match_patterns(patterns: Sequence[Pattern], structure: Structure) -> list[tuple[Ints, Ints]]:
     """Return, for each pattern, the spans of the tokens that show it, in order."""
     return list(map(_Matcher(patterns, structure).match, patterns))
@@ -121,9 +109,9 @@ class _Matcher:
             return self._in_sentences(_runs(pattern))
         lines, size = self._structure.lines, np.int32(len(pattern.words))
         if pattern.shape == "line-end":
-            starts = self._line_ends.of(self._numbers[pattern.words[-1]]) + 1 - size
+            starts = self._structure.line_ends.of(self._numbers[pattern.words[-1]]) + 1 - size
         else:
-            starts = self._line_starts.of(self._numbers[pattern.words[0]])
+            starts = self._structure.line_starts.of(self._numbers[pattern.words[0]])
         starts = self._spelling(pattern.words, starts)
         room = lines[locate(lines, starts, "right")] - starts
         starts = starts[room == size if pattern.shape == "line" else room >= size]
@@ -141,14 +129,6 @@ class _Matcher:
         return starts
 
     @cached_property
-    def _line_starts(self) -> _ByWord:
-        return _ByWord(self._tokens, self._structure.lines[:-1])
-
-    @cached_property
-    def _line_ends(self) -> _ByWord:
-        return _ByWord(self._tokens, self._structure.lines[1:] - 1)
-
-    @cached_property
     def _frequencies(self) -> Ints:
         """Roughly, from a sample."""
         return np.bincount(
@@ -160,12 +140,12 @@ class _Matcher:
         return min(places, key=lambda place: self._frequencies[self._numbers[place[0][place[1]]]].sum())
 
     @cached_property
-    def _sentence_words(self) -> _ByWord:
+    def _sentence_words(self) -> ByWord:
         """The rarest word of each sentence pattern, found in one pass."""
         wanted = np.zeros(len(self._structure.word_hashes), bool)
         for run, at in (self._rarest(_runs(pattern)) for pattern in self._patterns if pattern.shape == "sentence"):
             wanted[self._numbers[run[at]]] = True
-        return _ByWord(self._tokens, self._structure.positions_of(wanted))
+        return ByWord(self._tokens, self._structure.positions_of(wanted))
 
     def _in_sentences(self, runs: list[tuple[str, ...]]) -> tuple[Ints, Ints]:
         """In each sentence that has the runs of words in order, find the earliest span that holds them."""

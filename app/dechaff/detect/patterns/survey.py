@@ -21,6 +21,11 @@ MARK = re.compile(r"[\W_]{1,3}")
 PROSE_MARK = re.compile(r"[,;'\"()\-/&$%£€—–«»。、「」،؟।¿¡]|[.!?]+")
 
 
+def is_sign(word: str) -> bool:
+    """Tell a mark that prose does not use."""
+    return bool(MARK.fullmatch(word)) and not PROSE_MARK.fullmatch(word)
+
+
 class Survey:
     def __init__(self, corpus: TokenSpans) -> None:
         self.text = text = _sample(corpus)
@@ -34,6 +39,8 @@ class Survey:
         self.plain = np.array([numbers.setdefault(word, len(numbers)) for word in single], np.int64)[text.tokens]
         """The tokens as numbers in `plain_words`, in which a run of one mark is that mark."""
         self.plain_words = list(numbers)
+        self.uses, self.is_sign = np.bincount(self.plain), np.array(list(map(is_sign, numbers)), bool)
+        """By word of `plain_words`."""
         self.hasher = SpanHasher(self.plain + 1)
         self._documents = np.repeat(np.arange(len(text), dtype=np.int32), np.diff(text.bounds))
 

@@ -166,25 +166,30 @@ class Builder:
         copies = find_copies(text, partial(stored.texts, db), labelled)
         return copies, find_rows(copies, partial(stored.columns, db), stored.on_test_side(db))
 
+    def _save_listed(self, text: TokenSpans, layout: Layout) -> None:
+        corpus, searchable = (
+            self.corpus,
+            Searchable(text, partial(self._stored.texts, self.instance.db), lambda: layout),
+        )
+        for kind in listed_kinds():
+            self._folder.save(kind.find_items(searchable, corpus.min_length, corpus.min_count), under=kind.name)
+        self._folder.write("sentences", searchable.structure.sentences)
+
     def finish(
         self, labels: Labels, progress: Progress = silent, also: Callable[[Connection], None] | None = None
     ) -> None:
         """Find the items, then show the new documents, the new items and what `also` stores in one transaction."""
         corpus, folder = self.corpus, self._folder
         text, layout = self._gather()
-        copies = self.pool.submit(self._find_copies, text, labels.labelled())
+        listed = self.pool.submit(self._save_listed, text, layout)
         with ThreadPoolExecutor(1) as disk:
             saved = disk.submit(self._writer.save, text)
-            progress(0.0, "Finding repeated passages")
+            progress(0.0, "Finding repeated passages and patterns")
             repeats = find_maximal(text, corpus.min_length, corpus.min_count, self._sorted)
             folder.save_suffixes(repeats)
-            progress(0.8, "Finding copies, patterns and page regions")
-            folder.save(labels, layout)
-            searchable = Searchable(text, partial(self._stored.texts, self.instance.db), lambda: layout)
-            for kind in listed_kinds():
-                folder.save(kind.find_items(searchable, corpus.min_length, corpus.min_count), under=kind.name)
-            folder.write("sentences", searchable.structure.sentences)
-            folder.save(*copies.result())
+            progress(0.6, "Finding copies")
+            folder.save(labels, layout, *self._find_copies(text, labels.labelled()))
+            listed.result()
             saved.result()
         folder.seal()
         progress(1.0, "Building the queue")
