@@ -22,6 +22,8 @@ class PatternKind(ItemKind):
             # A page's menus come before its text, so no line marks the place where that ends.
             far = ("document", "from-paragraph")
             found = {pattern: "paragraph" if extent in far else extent for pattern, extent in found.items()}
+        if len(self.match(["breaks"], corpus)[0]) >= min_count:  # Passages skip them, so none would offer them.
+            found[Pattern("breaks")] = "passage"
         # A word that would be read back as another, as a few of the thesis tokeniser's are, cannot be stored.
         return {str(pattern): extent for pattern, extent in found.items() if parse_pattern(str(pattern)) == pattern}
 

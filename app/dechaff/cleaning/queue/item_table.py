@@ -122,7 +122,7 @@ class ItemTable:
             own = slice(self._firsts[item_index], self._firsts[item_index + 1])
             return self._starts[own], self._stops[own]
         starts = self.repeats.starts(item_index - self.first_passage)
-        return starts, starts + np.int32(self.lengths[item_index])
+        return self.repeats.markup.spans(starts, self.lengths[item_index])
 
     def spans_of_all(self, item_indices: Ints) -> tuple[Ints, Ints]:
         """Return the `spans` of these items, laid end to end. `totals[item_indices]` says how many each has."""
@@ -132,13 +132,14 @@ class ItemTable:
         own = ranges(self._firsts[item_indices[listed]], totals[listed])
         starts[in_listed], stops[in_listed] = self._starts[own], self._stops[own]
         owners, found = starts_of_all(self.repeats.suffixes, self.repeats.firsts[passages], totals[~listed])
-        starts[~in_listed], stops[~in_listed] = found, found + self.repeats.lengths[passages][owners]
+        starts[~in_listed], stops[~in_listed] = self.repeats.markup.spans(found, self.repeats.lengths[passages][owners])
         return starts, stops
 
     def samples(self) -> tuple[Ints, Ints]:
         """Return the span of one occurrence of every item."""
         firsts, starts = self._firsts[:-1], self.repeats.suffixes[self.repeats.firsts]
-        return join([self._starts[firsts], starts]), join([self._stops[firsts], starts + self.repeats.lengths])
+        starts, stops = self.repeats.markup.spans(starts, self.repeats.lengths)
+        return join([self._starts[firsts], starts]), join([self._stops[firsts], stops])
 
     def holders(self, first: int, last: int) -> tuple[Ints, Ints]:
         """Return the distinct pairs of item and document, for the indices from `first` to before `last`."""

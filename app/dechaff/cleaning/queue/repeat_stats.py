@@ -37,7 +37,8 @@ class _Suffixes:
     def __init__(self, repeats: Repeats) -> None:
         self._order, self._starts = in_order(repeats.suffixes)
         before = np.roll(repeats.shared, 1)
-        self._reach = np.maximum.accumulate(self._starts + np.maximum(repeats.shared, before).take(self._order))
+        longest = np.maximum(repeats.shared, before).take(self._order)
+        self._reach = np.maximum.accumulate(repeats.markup.stops(self._starts, longest))
         self._families = np.append(np.flatnonzero(before == 0), len(before)).astype(np.int32)
         self._repeats, self._firsts = in_order(repeats.firsts)
 
@@ -94,7 +95,7 @@ class RepeatStats:
 
     def __init__(self, repeats: Repeats, coverage: Coverage, tallies: Tallies) -> None:
         self._repeats, self._coverage, self._tallies = repeats, coverage, tallies
-        # By suffix: how many covered tokens it starts with, or _GONE with its document.
+        # By suffix: how many covered bare tokens it starts with, or _GONE with its document.
         self._runs = np.zeros(len(repeats.suffixes), np.int32)
 
     def fork(self, coverage: Coverage, tallies: Tallies) -> "RepeatStats":
@@ -120,10 +121,10 @@ class RepeatStats:
             self._suffixes.touching(change.starts, change.stops),
             self._suffixes.touching(bounds[change.documents], bounds[change.documents + 1]),
         )
-        starts = repeats.suffixes[touched]
+        starts, bare = repeats.suffixes[touched], repeats.markup.bare
         remains = coverage.remains[documents_of(bounds, starts)]
         # A run may be left too long or too short only where it is longer than every repeat that starts there.
-        self._runs[touched] = np.where(remains, coverage.covered.run_from(starts), _GONE)
+        self._runs[touched] = np.where(remains, coverage.covered.renumbered(bare).run_from(bare(starts)), _GONE)
 
         suffixes, item_indices, firsts = self._suffixes.families_of(touched)
         if not len(item_indices):
@@ -161,7 +162,8 @@ class RepeatStats:
         # With the repeat in the high bits, one sort and one merge serve all, and shared tokens count once.
         keys = np.repeat(np.arange(len(item_indices)) << 32, counts) | repeats.suffixes.take(suffixes[live])
         keys.sort()
-        keys, ends = merge_spans(keys, keys + np.repeat(lengths, counts))
+        ends = keys >> 32 << 32 | repeats.markup.stops(keys.astype(np.int32), np.repeat(lengths, counts))
+        keys, ends = repeats.markup.split(*merge_spans(keys, ends))
         coverage, starts, owners = self._coverage, keys.astype(np.int32), keys >> 32
         unseen = coverage.unseen(starts, ends.astype(np.int32))
         weighted = unseen * coverage.weights[documents_of(coverage.bounds, starts)]

@@ -10,6 +10,7 @@ import numpy as np
 
 from dechaff.errors import InputError, check_choice
 from dechaff.text.hashing import hash_words
+from dechaff.text.markup import BREAK
 from dechaff.text.structure import ByWord, Structure
 from dechaff.text.tokens import words_of_each
 from dechaff.util.arrays import Bools, Ints, distinct, join, locate, ranges, run_starts
@@ -20,6 +21,7 @@ SHAPES = {
     "line": "Lines that hold only {}",
     "sentence": "Sentences with {}",
     "opening-fields": "Blocks of fields that open a document",
+    "breaks": "Line breaks written as <br>",
     "fields": "Blocks of fields inside a document",
 }
 SLOT = "…"
@@ -94,13 +96,17 @@ class _Matcher:
 
     def __init__(self, patterns: Sequence[Pattern], structure: Structure) -> None:
         self._patterns, self._structure, self._tokens = patterns, structure, structure.text.tokens
-        words = list({":", "-", *(word for pattern in patterns for word in pattern.words)})
+        words = list({":", "-", BREAK, *(word for pattern in patterns for word in pattern.words)})
         hashes = _hashes(words)
         met = np.flatnonzero(np.isin(structure.word_hashes, np.array([h for own in hashes for h in own], np.uint64)))
         known = dict(zip(structure.word_hashes[met].tolist(), met.tolist(), strict=True))
         self._numbers = {word: [known[h] for h in own if h in known] for word, own in zip(words, hashes, strict=True)}
 
     def match(self, pattern: Pattern) -> tuple[Ints, Ints]:
+        if pattern.shape == "breaks":
+            skipped = self._structure.text.skipped
+            starts = skipped[self._is(BREAK, self._tokens[skipped])]
+            return starts, starts + 1
         if not pattern.words:
             starts, stops, opening = self._field_blocks
             wanted = opening == (pattern.shape == "opening-fields")
