@@ -13,11 +13,11 @@ export function bindPhrase(panel, reach) {
     const phrase = panel.querySelector(".actions").dataset;
     const [name, effect] = ["strong", "small"].map((tag) => button.querySelector(tag).textContent);
     const where = phrase.text ? { text: phrase.text, match: phrase.match } : { start: phrase.start, stop: phrase.stop };
-    const body = { action, ...where, at_most: documents, extent: ["noise", "relevant"].includes(action) ? phrase.reach : null };
+    const body = { action, ...where, at_most: documents, extent: "onText" in button.dataset ? phrase.reach : null };
     change(async () => {
       // A short phrase can stand in most of the corpus.
       const question = ask ? ["Leave no text?", ask] : ["Drop this many documents?", `${name} ${effect}.`];
-      if (button.querySelector(".heavy") && !(await confirmed(...question, name))) return null;
+      if ((ask || (documents && button.querySelector(".heavy"))) && !(await confirmed(...question, name))) return null;
       return decide(null, body);
     });
   });

@@ -8,7 +8,7 @@ from dechaff.cleaning.actions import ACTIONS
 from dechaff.cleaning.kinds import KINDS
 from dechaff.cli.common import answer, command, open_instance, opening
 from dechaff.errors import InputError, NeedsConfirmationError
-from dechaff.services.shapes import MATCHES, ORDERS, Choice, Decision, Filter, Piece, Receipt, in_words
+from dechaff.services.shapes import MATCHES, ORDERS, Choice, Decision, Filter, Item, Piece, Receipt, in_words
 from dechaff.text.extents import EXTENTS
 from dechaff.util.plural import counted
 
@@ -22,6 +22,12 @@ _match_option = click.option(
 )
 
 
+def _named(item: Item) -> str:
+    if item.description is None:
+        return opening(item.text)
+    return ", ".join(filter(None, (opening(item.description), EXTENTS[item.extents[0]].phrase)))
+
+
 @command("queue")
 @click.argument("corpus")
 @click.option("--order", type=click.Choice(ORDERS), default="longest")
@@ -32,10 +38,7 @@ def queue(corpus: str, order: str, kind: str | None, limit: int) -> None:
     from dechaff.services.review.queue import list_items
 
     _, items = list_items(open_instance(), corpus, order, Filter(kind), limit=limit)
-    rows = [
-        f"{i.id:>16} {i.kind:<7} {i.length:>6} {i.occurrences:>6} {i.gain:>7}  {opening(i.description or i.text)}"
-        for i in items
-    ]
+    rows = [f"{i.id:>16} {i.kind:<7} {i.length:>6} {i.occurrences:>6} {i.gain:>7}  {_named(i)}" for i in items]
     answer(items, f"{'item':>16} kind    tokens  times    gain  text" if items else "No item is open.", *rows)
 
 

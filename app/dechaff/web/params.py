@@ -4,7 +4,7 @@ The same types make the OpenAPI description. They check a value's type; the serv
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, wraps
 from typing import Annotated, Any, TypeVar
 from urllib.parse import urlencode
@@ -65,17 +65,24 @@ class Paging(Struct):
 
 
 class Passage(Struct):
-    """A text that is read as `match` says, or the tokens from `start` to before `stop`."""
+    """A text, or the tokens from `start` to before `stop`."""
 
     text: str | None = None
     start: Count | None = None
     stop: Count = 0
     extent: Annotated[str, one_of(EXTENTS)] | None = None
+
+    def choice(self, item: int | None = None) -> Choice:
+        return Choice(item, self.text, None if self.start is None else (self.start, self.stop), self.extent)
+
+
+class Search(Passage):
+    """A text that is read as `match` says, or the tokens from `start` to before `stop`."""
+
     match: Annotated[str, one_of(MATCHES)] | None = None
 
     def choice(self, item: int | None = None) -> Choice:
-        tokens = None if self.start is None else (self.start, self.stop)
-        return Choice(item, self.text, tokens, self.extent, self.match)
+        return replace(super().choice(item), match=self.match)
 
 
 class Sizes(Struct):

@@ -177,7 +177,7 @@ def extents_of(view: View, target: Target) -> list[str]:
     reached = {name: np.stack(structure.reach(matched.starts[some], matched.stops[some], name)) for name in possible}
     likeliest = target.likeliest
     # Words that open their lines, and leave only a few that vary, are a field with its value.
-    if likeliest == "passage" and (reached["line"] == reached["whole-line"]).all():
+    if target.kind == "passage" and (reached["line"] == reached["whole-line"]).all():
         rest = reached["line"][1] - reached["passage"][1]
         likeliest = "line" if rest.min() > 0 and rest.max() <= _SHORT_REST else likeliest
     unlike: dict[bytes, str] = {}

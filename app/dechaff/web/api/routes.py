@@ -13,7 +13,7 @@ from dechaff.services.corpus.status import status
 from dechaff.services.jobs import jobs
 from dechaff.services.review import card, decisions, history, queue, targets, undo
 from dechaff.services.shapes import Receipt
-from dechaff.web.params import Count, Id, ItemFilter, ItemWanted, Key, Paging, Passage, one_of
+from dechaff.web.params import Count, Id, ItemFilter, ItemWanted, Key, Paging, Passage, Search, one_of
 from dechaff.web.responses import nothing_now
 from dechaff.web.security import admin_only, current_instance, current_user, public
 
@@ -79,7 +79,7 @@ def item_context(corpus: str, item_id: int, query: Passage) -> ResponseReturnVal
 
 
 @bp.get("/api/corpora/<corpus>/search")
-def search(corpus: str, query: Passage, paging: Paging) -> ResponseReturnValue:
+def search(corpus: str, query: Search, paging: Paging) -> ResponseReturnValue:
     targets.search_ahead(current_instance(), corpus, query.choice())
     total, found = card.concordance(current_instance(), corpus, query.choice(), paging.limit, paging.offset)
     return {"total": total, "excerpts": found}
@@ -117,7 +117,7 @@ class Spared(Explain, kw_only=True):
 
 
 @bp.post("/api/corpora/<corpus>/decisions")
-def decide(corpus: str, body: NewDecision, passage: Passage) -> ResponseReturnValue:
+def decide(corpus: str, body: NewDecision, passage: Search) -> ResponseReturnValue:
     instance, agreed = current_instance(), body.agreed()
     if body.items:
         return _made(decisions.decide_many(instance, corpus, body.action, body.items, **agreed), body.explain)

@@ -11,7 +11,7 @@ from dechaff.services.review import copy_diff, decisions, queue, targets
 from dechaff.services.review.card import concordance, context
 from dechaff.services.shapes import ORDERS, Choice
 from dechaff.services.view.session import viewing
-from dechaff.web.params import Id, ItemFilter, Passage, current_page
+from dechaff.web.params import Id, ItemFilter, Passage, Search, current_page
 from dechaff.web.security import current_instance
 
 bp = Blueprint("browsing", __name__, url_prefix="/corpora/<corpus>")
@@ -67,7 +67,7 @@ def _panel(corpus: str, choice: Choice) -> dict[str, object]:
 
 
 @bp.get("/search")
-def search(corpus: str, query: Passage) -> str:
+def search(corpus: str, query: Search) -> str:
     instance, page, choice = current_instance(), current_page(), query.choice()
     shown: dict[str, object] = {"status": status(instance, corpus)}
     if choice.text or choice.tokens:
@@ -84,5 +84,5 @@ def search(corpus: str, query: Passage) -> str:
 @bp.get("/phrase")
 def phrase(corpus: str, query: Passage) -> dict[str, str]:
     """Give the counts and actions for the text selected in a document."""
-    targets.search_ahead(current_instance(), corpus, choice := query.choice())
+    choice = query.choice()
     return {"html": render_template("browsing/phrase.html", corpus=corpus, choice=choice, **_panel(corpus, choice))}
