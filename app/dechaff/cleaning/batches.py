@@ -73,7 +73,7 @@ def locate_batch(tokenizer: Tokenizer, batch: list[Document]) -> tuple[TokenSpan
 
 def _layout(tokenizer: str, batch: list[Document], text: TokenSpans) -> Layout:
     """The `thesis` tokeniser's text of a page has no regions."""
-    return layout_of([document.source if tokenizer == "standard" else None for document in batch], text)
+    return layout_of([document.source if tokenizer != "thesis" else None for document in batch], text)
 
 
 class Vocabulary:

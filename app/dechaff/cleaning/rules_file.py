@@ -13,7 +13,7 @@ from dechaff.cleaning.rule import Rule, RuleSet, by_kind
 from dechaff.errors import InputError, check_choice
 from dechaff.text.extents import EXTENTS
 from dechaff.text.placeholders import parse_passages
-from dechaff.text.tokens import words_of_each
+from dechaff.text.tokens import FIRST_STANDARD, option_of, passages_of
 
 FORMAT, VERSION = "dechaff rules", 2
 
@@ -54,7 +54,8 @@ def dumps(rules: RuleSet) -> bytes:
     return (json.dumps(content, ensure_ascii=False, indent=2) + "\n").encode()
 
 
-def loads(data: bytes) -> RuleSet:
+def loads(data: bytes, into: str | None = None) -> RuleSet:
+    """`into` is the tokeniser of a corpus. Rules in another revision of it are read afresh, in that one."""
     try:
         content = json.loads(data)
         json.dumps(content, ensure_ascii=False).encode()  # Refuses half a surrogate pair, which is not text.
@@ -68,12 +69,16 @@ def loads(data: bytes) -> RuleSet:
             "Upgrade dechaff."
         )
     tokenizer = content.get("tokenizer", "")
+    if into and option_of(into) == option_of(tokenizer):
+        tokenizer = into
+    elif (content["version"], tokenizer) == (1, "standard"):
+        tokenizer = FIRST_STANDARD
     columns = _typed(
         content.get("text_columns", []), tuple[str, ...], "In the rules file, 'text_columns' must be a list of names."
     )
     texts = [entry.get("text") if isinstance(entry, dict) else None for entry in content["rules"]]
     # In version 1, every number and address is a placeholder, and `<number>` is plain text.
-    parse = words_of_each if content["version"] == 1 else parse_passages
+    parse = passages_of if content["version"] == 1 else parse_passages
     rules: list[Rule] = []
     for entry, words in zip(
         content["rules"], parse([t if isinstance(t, str) else "" for t in texts], tokenizer), strict=True

@@ -123,7 +123,7 @@ def redact_report(db: Connection, corpus: Corpus, report: dict[str, Any]) -> Non
 
 def load_rules(instance: Instance, corpus: str, data: bytes, user_id: int | None = None) -> Loaded:
     """Add rules and their spares as one batch of decisions. A passage that is not there yet awaits later documents."""
-    incoming = rules_file.loads(data)
+    incoming = rules_file.loads(data, corpora.get_corpus(instance, corpus).tokenizer)
     if any(parse_hash(rule.selector) for rule in incoming.rules):
         raise InputError("These rules come from a saved model, which holds only their hashes. Use the corpus's rules.")
     with instance.db.read() as db:

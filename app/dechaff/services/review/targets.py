@@ -70,7 +70,7 @@ class Target:
         if self.item_index is None:
             return self.typed
         if self.kind == "passage":
-            return selector_of(view.text.words_at(self.starts[0], self.stops[0]))
+            return selector_of(view.text.passage_at(self.starts[0], self.stops[0]))
         return view.items.selector(self.item_index)
 
     def description(self, view: View) -> str | None:
@@ -149,7 +149,7 @@ def _written(view: View, choice: Choice) -> Target:
     if choice.match in _EXPRESSIONS:
         kind, selector, extent = kind_named("expression"), f"{choice.match}: {choice.text}", "passage"
     else:
-        words = " ".join(split_literal(word)[0] for word in parse_passages([choice.text], "standard")[0])
+        words = " ".join(split_literal(word)[0] for word in parse_passages([choice.text], "standard", markup=True)[0])
         selector = str(parse_pattern(f"{choice.match}: {words}"))
         kind, extent = kind_named("pattern"), _ANCHORS[str(choice.match)]
     starts, stops = view.searchable.matches(kind, selector, new=True)
@@ -206,20 +206,21 @@ def items_containing(view: View, text: str) -> Bools:
 def _contain(view: View, words: Sequence[str], starts: Ints, stops: Ints) -> Bools:
     found, contain = view.searchable.searcher.find_one(words), np.empty(len(starts), bool)
     order, starts = in_order(starts)
-    contain[order] = np.append(found, len(view.text.tokens))[locate(found, starts)] + len(words) <= stops[order]
+    ends = np.append(view.text.markup.stops(found, len(words)), len(view.text.tokens) + 1)
+    contain[order] = ends[locate(found, starts)] <= stops[order]
     return contain
 
 
 def _selected(view: View, start: int, stop: int, item_id: int | None) -> tuple[str, ...]:
     """An item that was extended, or lost only punctuation, keeps its placeholders, however few words it has."""
-    words = view.text.words_at(start, stop)
+    words = view.text.passage_at(start, stop)
     if not literal_kinds(words):
         return tuple(words)
     if item_id is not None:
         item = words_of(of_item(view, view.index_of(item_id)).selector(view))
         if (core := _without_punctuation(item)) and core in _without_punctuation(words):
             return tuple(words)
-    return with_literals(words, list(view.searchable.searcher.spellings.at(np.arange(start, stop))))
+    return with_literals(words, list(view.searchable.searcher.spellings.at(view.text.passage_tokens(start, stop))))
 
 
 def _without_punctuation(words: Sequence[str]) -> str:
@@ -241,7 +242,7 @@ def _of_words(view: View, words: tuple[str, ...]) -> Target:
     starts = view.searchable.searcher.find_one(words)
     if not len(starts):
         raise InputError(f"That passage does not occur in {view.corpus.name}. It must begin and end with whole words.")
-    stops = starts + np.int32(len(words))
+    starts, stops = view.text.markup.spans(starts, len(words))
     return Target("passage", item_id, len(words), starts, stops, view.documents_at(starts), typed=selector_of(words))
 
 

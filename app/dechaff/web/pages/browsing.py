@@ -69,7 +69,7 @@ def _panel(corpus: str, choice: Choice) -> dict[str, object]:
 @bp.get("/search")
 def search(corpus: str, query: Search) -> str:
     instance, page, choice = current_instance(), current_page(), query.choice()
-    shown: dict[str, object] = {"status": status(instance, corpus)}
+    shown: dict[str, object] = {}
     if choice.text or choice.tokens:
         try:
             targets.search_ahead(instance, corpus, choice)
