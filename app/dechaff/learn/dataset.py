@@ -23,7 +23,8 @@ class Decision:
     documents: Ints
     tokens: int
     kind: str = "passage"
-    """`passage`, `copies` or `region`; for a `spare`, `document`."""
+    """The kind of its item; for a `spare`, `document`."""
+    extent: str = "passage"
 
 
 @dataclass(frozen=True)

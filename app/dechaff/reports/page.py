@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from dechaff.learn.evaluation.report import CAPACITY, CONDITIONS, FIGURES, METRICS, RANKING_FIGURES, Report
 from dechaff.paths import ROOT
 from dechaff.reports import svg
+from dechaff.text.extents import EXTENTS
 from dechaff.util.plural import counted
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ def _environment() -> "Environment":
     )
     environment.globals.update(
         CONDITIONS=CONDITIONS,
+        EXTENTS=EXTENTS,
         METRICS=METRICS,
         FIGURES=FIGURES,
         RANKING_FIGURES=RANKING_FIGURES,

@@ -47,7 +47,7 @@ def _rows(report: Report) -> Iterator[Row]:
         yield from _measures(passage, measures, table="tied_passage", label=passage.label, item=passage.text)
     yield from _measures(report.removed, [key for key in asdict(report.removed) if key != "by_user"], table="removed")
     for decision in report.decisions:
-        measures = ["action", "kind", "user", "text", "documents", "tokens"]
+        measures = ["action", "kind", "user", "text", "extent", "documents", "tokens"]
         yield from _measures(decision, measures, table="decision", item=decision.id)
     for label, size in report.set_aside.items():
         yield {"table": "set_aside", "label": label, "measure": "documents", "value": size}

@@ -120,6 +120,15 @@ class Excerpt:
 
 
 @dataclass(frozen=True)
+class Loss:
+    """A document under a cut, shown by its longest occurrence."""
+
+    excerpt: Excerpt
+    share: float
+    """What it would lose of the tokens that it has left."""
+
+
+@dataclass(frozen=True)
 class Share:
     """Of the `total` remaining documents with this label, `documents` hold the item."""
 
@@ -135,7 +144,9 @@ class Context:
     item: Item
     passage: list[Piece]
     excerpts: list[Excerpt]
-    """From different documents, with different spellings and labels first."""
+    """Unlike each other. The second is the least usual of all, and so the most doubtful."""
+    hardest_hit: list[Loss]
+    """Before a far-reaching cut: the documents that `noise` would take the greatest share of."""
     spread: list[Share]
     effects: dict[str, Effect]
     """By action: `noise`, `remove` and `keep-one`."""

@@ -48,6 +48,7 @@ def describe(decision: Decision) -> DecisionSummary:
         kind=decision.kind,
         user=decision.user,
         text=text if len(text) <= TEXT_KEPT else f"{text[:half]} […] {text[-half:]}",
+        extent=decision.extent,
         documents=len(decision.documents),
         tokens=decision.tokens,
     )

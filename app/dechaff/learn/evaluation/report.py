@@ -226,6 +226,7 @@ class DecisionSummary(Struct, kw_only=True):
     kind: str = "passage"
     user: str
     text: str
+    extent: str = "passage"
     documents: int
     tokens: int
 

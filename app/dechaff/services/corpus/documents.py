@@ -29,19 +29,27 @@ def list_documents(
     limit: int = 50,
     offset: int = 0,
     only: str | None = None,
+    sort: str | None = None,
     viewer: int | None = None,
 ) -> tuple[int, list[DocumentRow]]:
-    """Return how many documents there are (`only` those `cut` or `removed`), and one page of them."""
+    """Return how many documents there are (`only` those `cut` or `removed`), and one page of them.
+
+    They come in the order of import, or with the `sort` `cut`, by the share that is cut of each.
+    """
     with viewing(instance, corpus) as (view, db):
         lost, sizes, remains = view.coverage.cut, view.coverage.sizes, view.coverage.remains
         filters = {"all": np.ones_like(remains), "cut": remains & (lost > 0), "removed": ~remains}
         check_choice("filter", only or "all", filters)
         matching = np.flatnonzero(filters[only or "all"])
-        rows = documents.fetch(db, view.corpus.id, matching[offset : offset + limit].tolist(), "name", "text")
+        if sort is not None:
+            check_choice("sort", sort, ("cut",))
+            matching = matching[np.lexsort((-lost[matching], -(lost / sizes.clip(1))[matching]))]
+        page = matching[offset : offset + limit].tolist()
+        rows = documents.fetch(db, view.corpus.id, page, "name", "text")
         labels = labels_of(view, db, rows, viewer)
         return len(matching), [
             DocumentRow(row.name, labels[at][0], row.text[:_OPENING], int(sizes[at]), int(lost[at]), not remains[at])
-            for at, row in sorted(rows.items())
+            for at, row in zip(page, map(rows.__getitem__, page), strict=True)
         ]
 
 

@@ -4,18 +4,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dechaff.cleaning.actions import TAKING, Action, Does
+from dechaff.cleaning.actions import ACTIONS, Action, Does
+from dechaff.cleaning.coverage import Losses
 from dechaff.cleaning.effect import Effect
+from dechaff.cleaning.kinds import kind_named
 from dechaff.services.instance import Instance
 from dechaff.services.review import effects, keeper
 from dechaff.services.review.targets import Target, occurrence_texts, resolve, to_item
-from dechaff.services.shapes import Choice, Context, Excerpt, Occurrence, Piece, Share
+from dechaff.services.shapes import Choice, Context, Excerpt, Loss, Occurrence, Piece, Share
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import documents, double_review
 from dechaff.store.database import Connection
-from dechaff.util.arrays import Ints, run_starts
+from dechaff.text.extents import EXTENTS
+from dechaff.util.arrays import Bools, Ints, run_starts
 
 _SURROUNDING_TOKENS = 30
 _LONGEST_WHOLE = 160
@@ -62,7 +66,11 @@ def _excerpt(view: View, document: int, name: str, labels: list[str], text: str,
 
 
 EXCERPTS = 4
+HARDEST_HIT = 2
 _CANDIDATES = 200
+_COMPARED_TOKENS, _NEIGHBOURS = 32, 4
+_BUCKETS, _SIZES, _PLACES = 251, 16, 4
+"""How many traits an occurrence has for its words, for its size in powers of four, and for its place."""
 
 
 @contextmanager
@@ -100,20 +108,20 @@ def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
         target = whole.remaining(view)
         reaching = target.reached(view)
         item = to_item(view, db, target)
-        # The occurrence that was chosen, or else the first, leads.
-        lead = int(target.starts.searchsorted(choice.tokens[0])) % len(target.starts) if choice.tokens else 0
+        lead = _lead(view, target, choice)
         chosen = _varied(view, reaching, int(reaching.starts.searchsorted(target.starts[lead], "right")) - 1)
         shown = excerpts(view, db, reaching.starts[chosen], reaching.stops[chosen])
         document = int(target.documents[lead])
-        applying = (
-            effects.still_applying(view, effects.ruling_on(view, whole, Action.NOISE)) if choice.item is None else {}
-        )
+        cutting = effects.ruling_on(view, whole, Action.NOISE)
+        losses = view.coverage.losses([cutting])
+        applying = effects.still_applying(view, cutting) if choice.item is None else {}
         return Context(
             item=item,
             passage=shown[0].passage,
             excerpts=shown,
+            hardest_hit=_hardest_hit(view, db, reaching, losses),
             spread=_spread(view, item.labels),
-            effects=_effects(view, db, whole),
+            effects={Action.NOISE.value: losses.effect, **_dropping(view, db, whole)},
             tokens=(int(target.starts[lead]), int(target.stops[lead])),
             within=(int(view.text.bounds[document]), int(view.text.bounds[document + 1])),
             extent=target.extent,
@@ -122,31 +130,76 @@ def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
         )
 
 
+def _lead(view: View, target: Target, choice: Choice) -> int:
+    """Return the occurrence that was chosen, or else the first: of those that vary, the first that is not cut yet."""
+    if choice.tokens:
+        return int(target.starts.searchsorted(choice.tokens[0])) % len(target.starts)
+    return 0 if kind_named(target.kind).repeats_exactly else int(_is_cut(view, target.starts, target.stops).argmin())
+
+
+def _is_cut(view: View, starts: Ints, stops: Ints) -> Bools:
+    """Mark the spans that are noise already, as far as their ends tell."""
+    return (view.coverage.noise[starts] > 0) & (view.coverage.noise[stops - 1] > 0)
+
+
+def _hardest_hit(view: View, db: Connection, target: Target, losses: Losses) -> list[Loss]:
+    """A cut to a document's start or end always has some. Another has if it halves any, with text that varies."""
+    varies = target.extent != "passage" or not kind_named(target.kind).repeats_exactly
+    least = 0 if EXTENTS[target.extent].is_far else 0.5 if varies else 1
+    some = np.flatnonzero(losses.shares > least)
+    left = view.coverage.sizes[at := losses.documents[some]] - view.coverage.cut[at]
+    if not len(worst := some[np.lexsort((-left, -losses.shares[some]))[:HARDEST_HIT]]):
+        return []
+    widths = target.stops - target.starts
+    longest = [int((widths * (target.documents == at)).argmax()) for at in losses.documents[worst]]
+    shown = excerpts(view, db, target.starts[longest], target.stops[longest])
+    return list(map(Loss, shown, losses.shares[worst].tolist()))
+
+
 def _spread(view: View, holding: dict[str, int]) -> list[Share]:
     totals = view.remaining_label_counts(view.current_labels)
     shares = [Share(label, holding.get(label, 0), total) for label, total in totals.items()]
     return sorted(shares, key=lambda share: -share.documents)
 
 
-def _effects(view: View, db: Connection, target: Target) -> dict[str, Effect]:
+def _dropping(view: View, db: Connection, target: Target) -> dict[str, Effect]:
     remains = view.coverage.remains[target.holders].any()
     rulings = {
-        a: [keeper.rule_on(view, db, a, target)] if remains or Does.KEEP_ONE not in a.does else [] for a in TAKING
+        action: [keeper.rule_on(view, db, action, target)] if remains or Does.KEEP_ONE not in action.does else []
+        for action in ACTIONS
+        if action.drops_documents
     }
     return {action.value: effects.preview(view, batch) for action, batch in rulings.items()}
 
 
 def _varied(view: View, target: Target, lead: int) -> Ints:
-    """Choose the `lead` occurrence, then others that differ from those chosen in document, spelling and label."""
+    """Choose the `lead` occurrence, then the least usual one, then each time the one least like those chosen.
+
+    Another document counts for more than that, and so does text that is not cut yet. A new label counts a little.
+    """
     others = np.arange(0, len(target.starts), -(-len(target.starts) // _CANDIDATES))
     candidates = np.append(lead, others[others != lead])
-    at = target.documents[candidates]
-    widths = view.text.ends[target.stops[candidates] - 1] - view.text.starts[target.starts[candidates]]
-    traits = np.stack([at, widths, view.current_labels.codes[at]])
-    unseen = np.ones(traits.shape, bool)
+    starts, stops, at = target.starts[candidates], target.stops[candidates], target.documents[candidates]
+    traits, labels = _traits(view, starts, stops, at), view.current_labels.codes[at]
+    likeness, uncut = traits @ traits.mean(axis=0), ~_is_cut(view, starts, stops)
     chosen = [0]
     while len(chosen) < min(EXCERPTS, len(candidates)):
-        unseen &= traits != traits[:, chosen[-1:]]
-        distance = np.abs(np.arange(len(candidates))[:, None] - chosen).min(axis=1)
-        chosen.append(int(np.where(distance > 0, [3, 1, 1] @ unseen * 2 * _CANDIDATES + distance, -1).argmax()))
-    return candidates[sorted(chosen)]
+        new_document, new_label = ((some[:, None] != some[chosen]).all(axis=1) for some in (at, labels))
+        merit = 4 * new_document + 2 * uncut - likeness + 0.25 * new_label * (len(chosen) > 1)
+        merit[chosen] = -np.inf
+        chosen.append(int(merit.argmax()))
+        likeness = (traits @ traits[chosen].T).max(axis=1)
+    return candidates[chosen]
+
+
+def _traits(view: View, starts: Ints, stops: Ints, at: Ints) -> NDArray[np.float32]:
+    """Describe spans as unit vectors: of the words in and beside them, their size, and their place in the document."""
+    opening, closing = view.text.bounds[at], view.text.bounds[at + 1]
+    first, last = np.maximum(starts - _NEIGHBOURS, opening), np.minimum(stops + _NEIGHBOURS, closing) - 1
+    positions = np.linspace(first, last, _COMPARED_TOKENS, axis=1).astype(np.int64)
+    traits = np.zeros((len(starts), _BUCKETS + _SIZES + _PLACES), np.float32)
+    rows = np.arange(len(starts))
+    traits[rows[:, None], view.text.tokens[positions] % _BUCKETS] = 1
+    traits[rows, _BUCKETS + np.log2(stops - starts).astype(int) // 2] = 2
+    traits[rows, _BUCKETS + _SIZES + (_PLACES * ((starts - opening) / (closing - opening))).astype(int)] = 2
+    return traits / np.linalg.norm(traits, axis=1, keepdims=True)

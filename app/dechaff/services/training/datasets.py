@@ -76,7 +76,14 @@ def dataset_of(snapshot: Snapshot) -> Dataset:
         multilabel=snapshot.multi,
         decisions=[
             Decision(
-                made.id, made.action, made.user, made.text, ruling.documents, snapshot.tokens_taken(ruling), made.kind
+                made.id,
+                made.action,
+                made.user,
+                made.text,
+                ruling.documents,
+                snapshot.tokens_taken(ruling),
+                made.kind,
+                made.extent,
             )
             for made, ruling in snapshot.decisions
         ],

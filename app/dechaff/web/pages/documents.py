@@ -14,11 +14,14 @@ bp = Blueprint("documents", __name__, url_prefix="/corpora/<corpus>")
 
 @bp.get("/documents")
 def index(corpus: str) -> str:
-    page, only = current_page(), request.args.get("only") or None
+    page, viewer = current_page(), current_user().id
+    only, sort = request.args.get("only") or None, request.args.get("sort") or None
     total, rows = documents.list_documents(
-        current_instance(), corpus, limit=page.size, offset=page.offset, only=only, viewer=current_user().id
+        current_instance(), corpus, limit=page.size, offset=page.offset, only=only, sort=sort, viewer=viewer
     )
-    return render_template("documents/index.html", corpus=corpus, rows=rows, total=total, page=page, only=only)
+    return render_template(
+        "documents/index.html", corpus=corpus, rows=rows, total=total, page=page, only=only, sort=sort
+    )
 
 
 class Wanted(Struct):
