@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,19 +22,40 @@ from dechaff.store.database import Connection
 from dechaff.text.extents import EXTENTS
 from dechaff.util.arrays import Bools, Ints, run_starts
 
-_SURROUNDING_TOKENS = 30
-_LONGEST_WHOLE = 160
-_END_TOKENS = 60
+
+class Room(NamedTuple):
+    """How much an excerpt shows, as tokens and as lines: whichever is less."""
+
+    around: tuple[int, int]
+    ends: tuple[int, int]
+    """Of each end of a passage that is much longer than both together."""
 
 
-def excerpts(view: View, db: Connection, starts: Ints, stops: Ints) -> list[Excerpt]:
+_AMPLE, _EXAMPLE, _DAMAGE = Room((30, 30), (60, 60)), Room((24, 2), (16, 2)), Room((16, 1), (30, 3))
+_FEWEST_TOKENS = 6
+"""Are shown however short the lines are."""
+
+
+def excerpts(view: View, db: Connection, starts: Ints, stops: Ints, room: Room = _AMPLE) -> list[Excerpt]:
     positions = view.documents_at(starts).tolist()
     rows = documents.fetch(db, view.corpus.id, positions, "name", "text")
     spans = zip(positions, starts.tolist(), stops.tolist(), strict=True)
     return [
-        _excerpt(view, at, rows[at].name, _labels(view, db, at), rows[at].text, start, stop)
+        _excerpt(view, at, rows[at].name, _labels(view, db, at), rows[at].text, start, stop, room)
         for at, start, stop in spans
     ]
+
+
+def _forward(view: View, at: int, tokens: int, lines: int) -> int:
+    edges = view.searchable.structure.lines
+    edge = edges[min(edges.searchsorted(edges.dtype.type(at), "right") + lines, len(edges)) - 1]
+    return min(max(int(edge), at + _FEWEST_TOKENS), at + tokens)
+
+
+def _back(view: View, at: int, tokens: int, lines: int) -> int:
+    edges = view.searchable.structure.lines
+    edge = edges[max(edges.searchsorted(edges.dtype.type(at)) - lines, 0)]
+    return max(min(int(edge), at - _FEWEST_TOKENS), at - tokens)
 
 
 def _labels(view: View, db: Connection, document: int) -> list[str]:
@@ -42,9 +64,11 @@ def _labels(view: View, db: Connection, document: int) -> list[str]:
     return (view.labels if awaiting else view.assigned.over(view.labels)).of(document)
 
 
-def _excerpt(view: View, document: int, name: str, labels: list[str], text: str, start: int, stop: int) -> Excerpt:
+def _excerpt(
+    view: View, document: int, name: str, labels: list[str], text: str, start: int, stop: int, room: Room
+) -> Excerpt:
     opening, closing = view.text.bounds[document : document + 2].tolist()
-    first, last = max(opening, start - _SURROUNDING_TOKENS), min(closing, stop + _SURROUNDING_TOKENS)
+    first, last = max(opening, _back(view, start, *room.around)), min(closing, _forward(view, stop, *room.around))
     starts, ends = view.text.starts, view.text.ends
 
     def pieces(a: int, b: int) -> list[Piece]:
@@ -57,11 +81,11 @@ def _excerpt(view: View, document: int, name: str, labels: list[str], text: str,
 
     before = [*pieces(first, start), Piece(text[ends[start - 1] : starts[start]])] if first < start else []
     after = [Piece(text[ends[stop - 1] : starts[stop]]), *pieces(stop, last)] if stop < last else []
-    if stop - start <= _LONGEST_WHOLE:
+    head, tail = _forward(view, start, *room.ends), _back(view, stop, *room.ends)
+    if 4 * (tail - head) <= stop - start:
         passage = pieces(start, stop)
     else:
-        gap = Piece("", omitted=stop - start - 2 * _END_TOKENS)
-        passage = [*pieces(start, start + _END_TOKENS), gap, *pieces(stop - _END_TOKENS, stop)]
+        passage = [*pieces(start, head), Piece("", omitted=tail - head), *pieces(tail, stop)]
     return Excerpt(name, labels, before, passage, after, first == opening, last == closing)
 
 
@@ -110,15 +134,15 @@ def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
         item = to_item(view, db, target)
         lead = _lead(view, target, choice)
         chosen = _varied(view, reaching, int(reaching.starts.searchsorted(target.starts[lead], "right")) - 1)
-        shown = excerpts(view, db, reaching.starts[chosen], reaching.stops[chosen])
+        starts, stops = reaching.starts[chosen], reaching.stops[chosen]
         document = int(target.documents[lead])
         cutting = effects.ruling_on(view, whole, Action.NOISE)
         losses = view.coverage.losses([cutting])
         applying = effects.still_applying(view, cutting) if choice.item is None else {}
         return Context(
             item=item,
-            passage=shown[0].passage,
-            excerpts=shown,
+            passage=excerpts(view, db, starts[:1], stops[:1])[0].passage,
+            excerpts=excerpts(view, db, starts, stops, _EXAMPLE),
             hardest_hit=_hardest_hit(view, db, reaching, losses),
             spread=_spread(view, item.labels),
             effects={Action.NOISE.value: losses.effect, **_dropping(view, db, whole)},
@@ -152,7 +176,7 @@ def _hardest_hit(view: View, db: Connection, target: Target, losses: Losses) -> 
         return []
     widths = target.stops - target.starts
     longest = [int((widths * (target.documents == at)).argmax()) for at in losses.documents[worst]]
-    shown = excerpts(view, db, target.starts[longest], target.stops[longest])
+    shown = excerpts(view, db, target.starts[longest], target.stops[longest], _DAMAGE)
     return list(map(Loss, shown, losses.shares[worst].tolist()))
 
 
