@@ -20,7 +20,7 @@ from dechaff.services.view.view import View
 from dechaff.store import documents, double_review
 from dechaff.store.database import Connection
 from dechaff.text.extents import EXTENTS
-from dechaff.util.arrays import Bools, Ints, run_starts
+from dechaff.util.arrays import Ints, run_starts
 
 
 class Room(NamedTuple):
@@ -155,15 +155,16 @@ def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
 
 
 def _lead(view: View, target: Target, choice: Choice) -> int:
-    """Return the occurrence that was chosen, or else the first: of those that vary, the first that is not cut yet."""
+    """Return the occurrence that was chosen, or else the first: of those that vary, the first that is worth showing."""
     if choice.tokens:
         return int(target.starts.searchsorted(choice.tokens[0])) % len(target.starts)
-    return 0 if kind_named(target.kind).repeats_exactly else int(_is_cut(view, target.starts, target.stops).argmin())
+    return 0 if kind_named(target.kind).repeats_exactly else int(_worth(view, target.starts, target.stops).argmax())
 
 
-def _is_cut(view: View, starts: Ints, stops: Ints) -> Bools:
-    """Mark the spans that are noise already, as far as their ends tell."""
-    return (view.coverage.noise[starts] > 0) & (view.coverage.noise[stops - 1] > 0)
+def _worth(view: View, starts: Ints, stops: Ints) -> NDArray[np.float64]:
+    """A span shows little if it is a lone mark, and less if it is cut already, as far as its ends tell."""
+    noise = view.coverage.noise
+    return 2.0 * ((noise[starts] == 0) | (noise[stops - 1] == 0)) + 0.5 * (stops - starts > 2)
 
 
 def _hardest_hit(view: View, db: Connection, target: Target, losses: Losses) -> list[Loss]:
@@ -199,17 +200,17 @@ def _dropping(view: View, db: Connection, target: Target) -> dict[str, Effect]:
 def _varied(view: View, target: Target, lead: int) -> Ints:
     """Choose the `lead` occurrence, then the least usual one, then each time the one least like those chosen.
 
-    Another document counts for more than that, and so does text that is not cut yet. A new label counts a little.
+    Another document counts for more than that, and so does `_worth`. A new label counts a little.
     """
     others = np.arange(0, len(target.starts), -(-len(target.starts) // _CANDIDATES))
     candidates = np.append(lead, others[others != lead])
     starts, stops, at = target.starts[candidates], target.stops[candidates], target.documents[candidates]
     traits, labels = _traits(view, starts, stops, at), view.current_labels.codes[at]
-    likeness, uncut = traits @ traits.mean(axis=0), ~_is_cut(view, starts, stops)
+    likeness, worth = traits @ traits.mean(axis=0), _worth(view, starts, stops)
     chosen = [0]
     while len(chosen) < min(EXCERPTS, len(candidates)):
         new_document, new_label = ((some[:, None] != some[chosen]).all(axis=1) for some in (at, labels))
-        merit = 4 * new_document + 2 * uncut - likeness + 0.25 * new_label * (len(chosen) > 1)
+        merit = 4 * new_document + worth - likeness + 0.25 * new_label * (len(chosen) > 1)
         merit[chosen] = -np.inf
         chosen.append(int(merit.argmax()))
         likeness = (traits @ traits[chosen].T).max(axis=1)
