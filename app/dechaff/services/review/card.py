@@ -81,11 +81,18 @@ def _excerpt(
 
     before = [*pieces(first, start), Piece(text[ends[start - 1] : starts[start]])] if first < start else []
     after = [Piece(text[ends[stop - 1] : starts[stop]]), *pieces(stop, last)] if stop < last else []
-    head, tail = _forward(view, start, *room.ends), _back(view, stop, *room.ends)
-    if 4 * (tail - head) <= stop - start:
-        passage = pieces(start, stop)
-    else:
-        passage = [*pieces(start, head), Piece("", omitted=tail - head), *pieces(tail, stop)]
+    # What is cut already needs no judging, so the end shown is that of the rest.
+    end = stop - int((view.coverage.noise[start:stop][::-1] == 0).argmax())
+    end = stop if _forward(view, end, *room.ends) >= stop else end
+    head = _forward(view, start, *room.ends)
+    tail = max(_back(view, end, *room.ends), head)
+    if 4 * (tail - head) <= end - start:
+        head = tail = end = max(end, min(head, stop))
+    passage = pieces(start, head)
+    if tail > head:
+        passage += [Piece("", omitted=tail - head), *pieces(tail, end)]
+    if end < stop:
+        passage.append(Piece("", omitted=stop - end))
     return Excerpt(name, labels, before, passage, after, first == opening, last == closing)
 
 
