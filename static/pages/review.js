@@ -1,6 +1,6 @@
 // The review loop: show an item, save a decision, show the next. One request is under way at a time.
 
-import { confirmed, newKey, previewedExact, sendDecision, undoDecision } from "../lib/confirming.js";
+import { confirmed, newKey, sendDecision, undoDecision } from "../lib/confirming.js";
 import { AnnotationPage } from "../lib/annotation.js";
 import { request } from "../lib/http.js";
 import { announce, element, show, showNote } from "../lib/screen.js";
@@ -90,14 +90,9 @@ const tickedKeeper = () => root.querySelector("input[name=keeper]:checked")?.val
 function decide(data) {
   const { action, ask, documents } = data;
   if (stage?.item == null || !page.seen || spanShown !== spanWanted()) return;
-  const body = { item: stage.item, action, key: `${showing}-${action}`, at_most: documents, ...span?.fieldsFor(data) };
+  const body = { item: stage.item, items: stage.items, action, key: `${showing}-${action}`, at_most: documents, ...span?.fieldsFor(data) };
   if ("keepsOne" in data) body.keeper = tickedKeeper();
-  save(urls.decisions, async () => (!ask || (await confirmed("Leave no text?", ask, "Empty them"))) && body);
-}
-
-function keepOneOfEach() {
-  const body = { key: `${showing}-each`, keeper: tickedKeeper() };
-  save(urls.keepOneOfEach, () => previewedExact(element("keep-one-of-each"), body), true);
+  save(urls.decisions, async () => (!ask || (await confirmed("Leave no text?", ask, "Empty them"))) && body, stage.items.length > 0);
 }
 
 function undo() {
@@ -150,7 +145,6 @@ const commands = {
   trim,
   reset: () => adjust(() => span.reset()),
   "all-kinds": () => setKind(0),
-  "keep-one-of-each": keepOneOfEach,
 };
 const page = new AnnotationPage(root, commands, { o: nextOrder, f: () => setKind(kinds.selectedIndex + 1), e: nextExtent });
 root.addEventListener("click", (event) => {

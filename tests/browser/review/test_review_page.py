@@ -135,11 +135,11 @@ def test_the_third_person_waits_for_a_held_item_and_gets_it_unasked(make_corpus,
     expect(third.locator("#passage")).to_have_text(PASSAGES[1], timeout=15_000)
 
 
-def test_the_order_is_remembered_and_progress_never_passes_the_total(make_corpus, sign_in):
+def test_the_order_is_remembered_and_progress_says_when_nothing_is_left(make_corpus, sign_in):
     long = "one two three four five six seven"
     make_corpus([f"a {long} b", f"c {long} d", "e one two three f", "g one two three h"])
     page = open_review(sign_in())
-    press(page, "o")
+    press(page, "o", "o")
     assert passage(open_review(page)) == "one two three"
     expect(page.get_by_role("button", name="Most frequent")).to_have_attribute("aria-pressed", "true")
     press(page, "1")
@@ -147,8 +147,7 @@ def test_the_order_is_remembered_and_progress_never_passes_the_total(make_corpus
     press(page, "x")
     while page.locator("#passage").count():
         press(page, "n")
-    expect(page.locator("#progress")).to_contain_text("0 of 2 items open")
-    assert [page.locator("#progress progress").get_attribute(name) for name in ("value", "max")] == ["2", "2"]
+    expect(page.locator("#progress")).to_contain_text("Nothing left to gain")
 
 
 def test_help_holds_the_keys_and_can_switch_them_off(page, decided):

@@ -12,9 +12,10 @@ from dechaff.cleaning.resolve import ResolvedDecision
 from dechaff.services.corpus.status import status
 from dechaff.services.instance import Instance
 from dechaff.services.review.card import context
-from dechaff.services.review.copy_diff import Group, compare
+from dechaff.services.review.copy_diff import Group, SafeGroups, compare, safe_groups
 from dechaff.services.review.history import last_decision
 from dechaff.services.review.policies import is_doubled
+from dechaff.services.review.progress import Prospect, prospect
 from dechaff.services.review.queue import next_item
 from dechaff.services.shapes import Choice, Context, Decision, Offer, Status
 from dechaff.services.view.session import viewing
@@ -106,6 +107,8 @@ class Turn:
     suggestion: Suggestion | None
     copies: Group | None
     """For a group of copies: its members beside the keeper."""
+    safe: SafeGroups | None = None
+    """If it is one of several safe groups: those, which then share the card and its actions."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +119,7 @@ class Stage:
     turn: Turn | None
     offer: Offer | None
     status: Status
+    prospect: Prospect
     last: Decision | None
     """This person's latest decision, which one key undoes."""
 
@@ -126,13 +130,26 @@ def next_stage(
     """Lease the next item, as `next_item` does, and show it."""
     with viewing(instance, corpus, write=True, durable=False):
         offer = next_item(instance, corpus, user_id, order, fresh=fresh, prefer=prefer, kind=kind)
-        return stage(instance, corpus, user_id, Choice(offer.item.id) if offer.item else None, offer)
+        shown = stage(instance, corpus, user_id, Choice(offer.item.id) if offer.item else None, offer)
+        # Whoever asks for copies, or follows a link to one group, wants to look at each.
+        gathers = order == "gain" and kind is None and not (fresh and prefer)
+        if gathers and shown.turn and shown.turn.copies:
+            return replace(shown, turn=_with_safe_groups(instance, corpus, user_id, shown.turn))
+        return shown
+
+
+def _with_safe_groups(instance: Instance, corpus: str, user_id: int, single: Turn) -> Turn:
+    if (safe := safe_groups(instance, corpus, user_id, single.context.item.id)) is None:
+        return single
+    whole = replace(single.context, item=replace(single.context.item, documents=safe.documents), effects=safe.effects)
+    return replace(single, context=whole, suggestion=None, safe=safe)
 
 
 def stage(instance: Instance, corpus: str, user_id: int, choice: Choice | None, offer: Offer | None = None) -> Stage:
     with viewing(instance, corpus):
         shown = turn(instance, corpus, choice) if choice else None
-        return Stage(choice, shown, offer, status(instance, corpus), last_decision(instance, corpus, user_id))
+        last = last_decision(instance, corpus, user_id)
+        return Stage(choice, shown, offer, status(instance, corpus), prospect(instance, corpus), last)
 
 
 def turn(instance: Instance, corpus: str, choice: Choice) -> Turn:

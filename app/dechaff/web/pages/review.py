@@ -64,6 +64,7 @@ def _answer(corpus: str, now: Stage, **shown: object) -> dict[str, object]:
             choice and context and (context.item.id, context.item.extents[0]) != (choice.item, context.extent)
         ),
         status=now.status,
+        prospect=now.prospect,
         last=last,
         **shown,
     )
@@ -74,6 +75,7 @@ def _answer(corpus: str, now: Stage, **shown: object) -> dict[str, object]:
     return {
         "html": html,
         "item": choice.item if choice else None,
+        "items": turn.safe.ids if turn and turn.safe else [],
         "span": span,
         "trimmed": turn.trimmed if turn else None,
         "retry_after": offer.retry_after if offer else None,
