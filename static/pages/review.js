@@ -52,12 +52,13 @@ function adjust(change) {
     adjusting = true;
     try {
       for (let wanted; span && (wanted = spanWanted()) !== spanShown; spanShown = wanted) {
-        const [start] = stage.span.tokens;
+        const { tokens: [start], extent } = stage.span;
         stage = await request(urls.adjust, { method: "POST", body: { item: stage.item, order, ...span.fields } });
         showing = newKey();
         show(stage);
         // Keep in sight the end that moved.
         if (span.within && start === stage.span.tokens[0]) element("passage").scrollTop = element("passage").scrollHeight;
+        if (extent !== stage.span.extent) element(`extent-${stage.span.extent}`)?.scrollIntoView({ block: "nearest" });
         announce("");
       }
     } finally {

@@ -46,3 +46,13 @@ def test_a_field_opens_with_its_value(instance, make_corpus):
     (item,) = list_items(instance, "c", only=Filter("passage"))[1]
     field = Choice(item.id, tokens=(2, 5))
     assert (turn(instance, "c", field).context.extent, context(instance, "c", field).extent) == ("line", "passage")
+
+
+def test_a_long_cut_shows_the_end_of_what_is_not_cut_yet(instance, make_corpus):
+    rng = random.Random(0)
+    make_corpus([f"hello stop {prose(rng, 300)} last\nquote {prose(rng, 99)}"])
+    decide(instance, "c", "noise", text="quote", extent="document")
+    (loss,) = context(instance, "c", Choice(text="stop", extent="document")).hardest_hit
+    head, gap, tail, rest = loss.excerpt.passage
+    assert (head.text.split()[0], tail.text.split()[-1], rest.cut, rest.omitted) == ("stop", "last", True, 100)
+    assert len(head.text.split()) + gap.omitted + len(tail.text.split()) == 302

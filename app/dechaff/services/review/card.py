@@ -92,7 +92,7 @@ def _excerpt(
     if tail > head:
         passage += [Piece("", omitted=tail - head), *pieces(tail, end)]
     if end < stop:
-        passage.append(Piece("", omitted=stop - end))
+        passage.append(Piece("", cut=True, omitted=stop - end))
     return Excerpt(name, labels, before, passage, after, first == opening, last == closing)
 
 
