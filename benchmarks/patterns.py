@@ -26,7 +26,8 @@ HEADER = re.compile(r"\A.*?(?:\n\n|\Z)", re.S)
 QUOTED = re.compile(r"^(?:In article|Quoted from|[|>]|.*(?:writes in|writes:|wrote:|says:|said:)).*", re.M)
 SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|$)", re.M)
 RATING = re.compile(r"\b(?:gives?|gave|awards?|rates?)\b.*\*|Renshaw scale")
-KEY_TO_STARS = re.compile(r"^\*+ = .*", re.M)
+FOOTER = re.compile(r"^(?:\*+ = |Visit Scott Renshaw).*", re.M)
+"""The key to the stars and an advertisement, which the annotator may cut with the ratings."""
 DECISIONS, MOST_ITEMS, NEARLY_ALL = 10, 50, 0.95
 
 
@@ -89,7 +90,7 @@ def _newsgroups(instance: Instance) -> Lines:
 def _ratings(instance: Instance) -> Lines:
     corpus, cuts = Marked(instance), 0
     ratings = corpus.spans(lambda text: [match.span() for match in SENTENCE.finditer(text) if RATING.search(match[0])])
-    noise = corpus.mark(ratings + corpus.spans(partial(_matches, KEY_TO_STARS)))
+    noise = corpus.mark(ratings + corpus.spans(partial(_matches, FOOTER)))
     for served, (item, extent) in enumerate(islice(corpus.review(noise, purity=0.5), MOST_ITEMS), 1):
         if extent:
             cut, cuts = corpus.cut(), cuts + 1
@@ -114,7 +115,7 @@ def patterns(names: Sequence[str]) -> Lines:
 
     On `20news`, rules mark the words of headers and quotations, and a simulated annotator decides 10 items. It tries
     each extent, and answers `noise` with the one that cuts most marked words among those whose words are nine tenths
-    marked; otherwise `ignore`. On `scale`, a rule marks the sentences that give a rating, and the key to the stars. There half
+    marked; otherwise `ignore`. On `scale`, a rule marks the sentences that give a rating, and two footers with stars. There half
     is enough, and it goes on until 95% of the ratings are gone, or for 50 items. Elsewhere
     the patterns among the first 50 items are listed.
     """

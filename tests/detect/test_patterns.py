@@ -30,7 +30,34 @@ def test_the_lines_of_a_chat_log_are_found():
         "\n".join([prose(rng, 20), *(f"[12:{n:02}] {prose(rng, 1)}: {prose(rng, 6)}" for n in range(10, 15))])
         for _ in range(20)
     ]
-    assert "Lines that start with “[<number>:<number>”" in found(logs)
+    assert "Lines that start with “[<number>:<number>]”" in found(logs)
+
+
+def test_a_stamp_that_opens_every_line_is_taken_whole_and_alone():
+    rng = random.Random(0)
+    chats = ["\n".join(f"{n}/3/21, 7:{n}0 - {prose(rng, 7)}" for n in range(1, 6)) for _ in range(20)]
+    assert found(chats)["Lines that start with “<number>/<number>/<number>, <number>:<number> -”"] == "passage"
+
+
+def test_a_rule_that_parts_many_entries_does_not_end_the_document():
+    rng, names = random.Random(0), [f"{letter}x {letter}y" for letter in "abcdefghij"]
+    logs = ["".join(f"{prose(rng, 9)}\n-- {name}\n" for name in rng.sample(names, 8)) for _ in range(30)]
+    assert found(logs) and "document" not in found(logs).values()
+
+
+def test_emphasis_that_happens_to_open_a_line_is_no_pattern():
+    rng = random.Random(0)
+    texts = [f"{prose(rng, 9)}.\n_ {prose(rng, 2)} _ {prose(rng, 9)} _ {prose(rng, 2)} _ a." for _ in range(40)]
+    assert "Lines that start with “_”" not in found(texts)
+
+
+def test_variants_of_a_sentence_are_one_pattern():
+    rng, ways = random.Random(0), ["", "", "a long", "just", "a fast"]
+    endings = (f"{prose(rng, 1)} runs {ways[n % 5]} 1:{n + 10}." for n in range(80))
+    reviews = [
+        " ".join([f"At 2:30 {prose(rng, 9)}.", *(prose(rng, 12) + "." for _ in range(8)), end]) for end in endings
+    ]
+    assert [name for name in found(reviews) if "runs" in name] == ["Sentences with “runs … <number>:<number>”"]
 
 
 def test_a_sentence_with_slots_is_found_and_named_by_what_its_instances_share():

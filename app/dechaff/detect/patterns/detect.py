@@ -23,8 +23,12 @@ from dechaff.util.arrays import Bools, Ints, distinct, locate, offsets, ranges
 
 MIN_DOCUMENTS, MIN_SHARE = 4, 0.002
 MAX_LINE_PATTERNS, MAX_FORMULAS = 400, 40
-LONGEST_EDGE = 4
-"""The most tokens that open or close a line."""
+MOST_TRIED = 500
+"""Of the openings, or the endings, of each length."""
+LONGEST_EDGE, LONGEST_STAMP = 4, 16
+"""The most tokens by which lines are found to open or close alike, and the most that an opening then grows to."""
+MOST_RULES = 5
+"""With more rules than this in a document, they part its entries, and none ends its text."""
 ANCHORED = 0.6
 """Words that open or close lines do so in this share of their uses."""
 BOUND = 0.3
@@ -34,7 +38,7 @@ STACKED = 0.25
 FORMULA, FORMULA_SHARE = 3, 0.01
 """A sentence with slots is found by so many tokens that it always has, in this share of the documents."""
 LOOSER = 1.2
-"""A slot is added if it finds so many times the sentences."""
+"""A looser form must find so many times the sentences."""
 
 
 @dataclass(frozen=True)
@@ -56,10 +60,8 @@ def find_patterns(corpus: TokenSpans, min_length: int) -> dict[Pattern, str]:
             found[pattern], taken[ranges(starts, stops - starts)] = extent, True
     for candidate in _unlike(_LineShapes(survey, least, min_length).candidates(), len(structure.lines)):
         starts, stops = structure.lines[candidate.lines], structure.lines[candidate.lines + 1]
-        found[candidate.pattern], taken[ranges(starts, stops - starts)] = (
-            _extent(survey, candidate.pattern, starts),
-            True,
-        )
+        pattern = _grown(survey, candidate.pattern, starts, stops)
+        found[pattern], taken[ranges(starts, stops - starts)] = _extent(survey, pattern, starts, stops), True
     return found | dict.fromkeys(_formulas(survey, taken), "sentence")
 
 
@@ -70,6 +72,7 @@ class _LineShapes:
         self._survey, self._least, lines = survey, least, survey.structure.lines
         self._starts, self._stops, self._sizes = lines[:-1], lines[1:], np.diff(lines)
         self._ends_sentence = np.isin(self._stops, survey.structure.after_stops)
+        self._opens_sentence = np.isin(self._starts, survey.structure.sentences)
         self._min_length, self._line_hashes = min_length, survey.hasher.spans(self._starts, self._stops)
         self._is_document = np.isin(self._starts, survey.text.bounds) & np.isin(self._stops, survey.text.bounds)
 
@@ -85,7 +88,7 @@ class _LineShapes:
             yield from self._edges("line-start", size, np.sort(windows[after_words[: len(windows)]]))
             yield from self._edges("line-end", size, np.sort(windows[before_end[size - 1 :]]))
         short = np.flatnonzero(self._sizes < self._min_length)
-        for which in survey.recurring(self._starts[short], self._stops[short], self._least):
+        for which in survey.recurring(self._starts[short], self._stops[short], self._least, MOST_TRIED):
             lines = short[which]
             pattern = Pattern("line", survey.spell(self._starts[lines], int(self._sizes[lines[0]])))
             if self._is_structure(pattern, lines):
@@ -98,7 +101,7 @@ class _LineShapes:
         hashes, shorter = survey.hasher.spans(starts, starts + size), starts + (not opens)
         outer = survey.hasher.spans(shorter, shorter + size - 1)
         outers = np.sort(outer)
-        for which in survey.recurring(starts, starts + size, self._least):
+        for which in survey.recurring(starts, starts + size, self._least, MOST_TRIED):
             count, first = len(which), which[0]
             words = survey.plain[starts[first] : starts[first] + size]
             by_marks = opens and size == 1 and self._is_margin(long[which])
@@ -127,7 +130,7 @@ class _LineShapes:
             return not sentences and survey.is_templated(starts, self._stops[lines])
         if any(map(is_sign, pattern.words)):
             return True
-        if pattern.shape == "line" and np.isin(spread(starts), survey.structure.sentences).mean() < 0.8:
+        if pattern.shape == "line" and self._opens_sentence[some].mean() < 0.8:
             return False  # The tail of a wrapped sentence.
         return (not sentences or survey.is_placed(starts)) and survey.is_templated(starts, self._stops[lines])
 
@@ -144,12 +147,34 @@ def _unlike(candidates: Iterator[_Candidate], line_count: int) -> list[_Candidat
     return kept
 
 
-def _extent(survey: Survey, pattern: Pattern, starts: Ints) -> str:
-    """A rule that a document has about once, with a title or near its end, parts the text from what follows."""
-    first, place = pattern.words[0], np.median(survey.places(starts))
-    is_rule = len(first) == 2 and is_sign(first) and first[0] in "-_=*~#+—"
-    if is_rule and len(starts) <= 3 * survey.count_documents(starts) and place > (0 if pattern.words[1:] else 0.6):
-        return "document"
+def _grown(survey: Survey, pattern: Pattern, starts: Ints, stops: Ints) -> Pattern:
+    """Lengthen a longest opening by what all its lines go on with, so that it has the whole of a time stamp."""
+    if pattern.shape != "line-start" or len(pattern.words) < LONGEST_EDGE:
+        return pattern
+    size, room = LONGEST_EDGE, min(int((stops - starts).min()), LONGEST_STAMP)
+    while size < room and np.ptp(survey.plain[starts + size]) == 0:
+        size += 1
+    return Pattern(pattern.shape, survey.spell(starts, size))
+
+
+def _extent(survey: Survey, pattern: Pattern, starts: Ints, stops: Ints) -> str:
+    first, place, lines = pattern.words[0], np.median(survey.places(starts)), survey.structure.lines
+    documents = distinct(locate(survey.text.bounds, starts, "right"))
+    firsts, lasts = (locate(lines, survey.text.bounds[documents + step]) for step in (-1, 0))
+    if pattern.shape == "line-start" and len(starts) >= 0.9 * (lasts - firsts).sum():
+        return "passage"  # It opens every line, as in a chat, so the text is what follows it.
+    # A rule that a document has about once, with a title or near its end, parts the text from what follows.
+    opens = pattern.shape != "line-end" or np.median(stops - starts) <= len(pattern.words) + 1
+    if (
+        opens
+        and len(first) == 2
+        and is_sign(first)
+        and first[0] in "-_=*~#+—"
+        and place > (0 if pattern.words[1:] else 0.6)
+    ):
+        rules = offsets(survey.text.tokens[lines[:-1]] == survey.text.words.index(first))
+        if len(starts) <= 3 * len(documents) and np.median(rules[lasts] - rules[firsts]) <= MOST_RULES:
+            return "document"
     return "line" if pattern.shape == "line-start" and MARK.fullmatch(first) else "whole-line"
 
 
@@ -185,9 +210,11 @@ def _formulas(survey: Survey, taken: Bools) -> Iterator[Pattern]:
 
 
 def _loosened(survey: Survey, words: tuple[str, ...]) -> tuple[Pattern, Ints]:
-    """Add a slot, if that finds many more sentences in the same place: "runs a long 1:40" beside "runs 1:52"."""
+    """Add a slot or drop the first word, if that finds many more in the same place: "runs a long 1:40", too."""
     gaps = [at for at in range(1, len(words)) if SLOT not in words[at - 1 : at + 1]]
-    patterns = [Pattern("sentence", own) for own in (words, *((*words[:at], SLOT, *words[at:]) for at in gaps))]
+    looser = [words[1:]] if len(words) >= FORMULA and 1 in gaps else []
+    looser += [(*words[:at], SLOT, *words[at:]) for at in gaps]
+    patterns = [Pattern("sentence", own) for own in (words, *looser)]
     found = [starts for starts, _ in match_patterns(patterns, survey.structure)]
     for at in sorted(range(1, len(found)), key=lambda at: -len(found[at])):
         if len(found[at]) >= LOOSER * len(found[0]) and survey.is_placed(np.setdiff1d(found[at], found[0])):

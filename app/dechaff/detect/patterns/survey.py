@@ -52,15 +52,20 @@ class Survey:
         firsts, lasts = (self.text.bounds[self._documents[positions] + step] for step in (0, 1))
         return (positions - firsts) / (lasts - firsts)
 
-    def recurring(self, starts: Ints, stops: Ints, least: float) -> Iterator[Ints]:
-        """For each run of words that these spans have in `least` documents, give the indices of its spans."""
+    def recurring(self, starts: Ints, stops: Ints, least: float, most: int | None = None) -> Iterator[Ints]:
+        """For each run of words that these spans have in `least` documents, give the indices of its spans.
+
+        Past `most` runs, those in fewest documents are left out.
+        """
         hashes = self.hasher.spans(starts, stops)
         # With the indices in the low bits, a plain sort is several times as fast as a stable `argsort`.
         keys = np.sort(hashes >> np.uint64(24) << np.uint64(24) | np.arange(len(starts), dtype=np.uint64))
         order, fresh = (keys & np.uint64((1 << 24) - 1)).view(np.int64), run_starts(keys.view(np.int64) >> 24)
         edges = np.append(np.flatnonzero(fresh), len(order))
         documents = np.diff(offsets(fresh | run_starts(self._documents[starts[order]]))[edges])
-        return (order[edges[group] : edges[group + 1]] for group in np.flatnonzero(documents >= least).tolist())
+        groups = np.flatnonzero(documents >= least)
+        groups = np.sort(groups[np.argsort(-documents[groups], kind="stable")[:most]])
+        return (order[edges[group] : edges[group + 1]] for group in groups.tolist())
 
     def spell(self, starts: Ints, size: int) -> tuple[str, ...]:
         """Return the words at these starts, with a run of marks only where nearly all have one."""
