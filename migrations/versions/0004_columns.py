@@ -21,6 +21,8 @@ def upgrade() -> None:
     op.add_column("decisions", sa.Column("keeper_mode", sa.Text(), nullable=False, server_default="fixed"))
     op.add_column("decisions", sa.Column("settles", sa.Integer()))
     op.create_index("ix_decisions_settles", "decisions", ["corpus_id", "settles"])
+    # Their decisions are in the tokens that `standard` made then.
+    op.execute("UPDATE corpora SET tokenizer = 'standard-0.2' WHERE tokenizer = 'standard'")
     _labels()
     _bulk_undos()
     _leases()

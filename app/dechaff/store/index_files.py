@@ -199,8 +199,8 @@ class IndexFolder:
     def load(self, db: Connection) -> Index:
         self.check()
         part = self.load_part
-        text, columns = part(TokenSpans), _load_items(db, self._corpus_id)
-        repeats = Repeats(self._read("suffixes"), self._read("shared"), *columns, markup=text.markup)
+        text, (ids, lengths, firsts, counts) = part(TokenSpans), _load_items(db, self._corpus_id)
+        repeats = Repeats(self._read("suffixes"), self._read("shared"), ids, lengths, firsts, counts, text.markup)
         listed = {kind.name: part(Occurrences, kind.name) for kind in listed_kinds()}
         return Index(
             text,

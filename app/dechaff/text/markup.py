@@ -24,7 +24,7 @@ _ENTITY = re.compile(rf"&(?:amp;){{0,3}}(?:lt;{_BR}&gt|#[0-9]{{1,7}}|#[xX][0-9a-
 @lru_cache(4096)
 def _character(written: str) -> str:
     """Text that was escaped twice, as `&amp;quot;` was, is read as if once. An unknown name stays as it is."""
-    if written[0] == "<" or written.endswith("&gt;") and written != "&gt;":
+    if written.endswith((">", "&gt;")) and written != "&gt;":
         return "\ufdd0"
     name = written[:-1].rpartition(";")[2].removeprefix("&") + ";"
     character = unescape(f"&{name}") if name[0] == "#" else html5.get(name, "")
@@ -34,7 +34,7 @@ def _character(written: str) -> str:
 
 
 def decode(text: str) -> tuple[str, Ints, Ints]:
-    """Put one character for each entity and run of `<br>`. Return the text, their places, and the length lost at each."""
+    """Put one character for each entity and run of `<br>`. Return the text, their places, and the lengths lost."""
     pieces, places, losses, done, lost = [], [], [], 0, 0
     for start, end in sorted(match.span() for each in (_TAG, _ENTITY) for match in each.finditer(text)):
         if len(character := _character(text[start:end])) > 1 and text.startswith("&amp;", start):
@@ -68,7 +68,7 @@ class Markup:
 
     @cached_property
     def _bare_before(self) -> Ints:
-        return self.positions - np.arange(len(self.positions), dtype=np.int32)
+        return (self.positions - np.arange(len(self.positions))).astype(np.int32)
 
     def bare(self, positions: Ints) -> Ints:
         """Count the bare tokens before each position."""

@@ -25,6 +25,7 @@ _UNSPACED = re.compile(
 _MODIFIER = re.compile("[\uff9e\uff9f\U0001f3fb-\U0001f3ff]")
 _INVISIBLE = re.compile("[\u00ad\u061c\u200c-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
 _PLAIN = {"‘": "'", "’": "'", "“": '"', "”": '"', "‐": "-"}
+_LOST_IN_CAPITALS = re.compile("[ı\u0307\u0390-\u03ce\u1f00-\u1fff]")
 _GREEK_ACCENTS = re.compile("(?<=[α-ω])[\u0300-\u036f]+")
 _NUMBER = re.compile(r"\d[\d.,⁄]*")
 
@@ -140,7 +141,7 @@ def caseless_word_of(spelling: str) -> str:
     word = word_of(spelling)
     if word.isascii():
         return word
-    if word[0] in STAND_INS:
-        return STAND_INS[word[0]]
+    if not _LOST_IN_CAPITALS.search(word):
+        return STAND_INS.get(word[0], word)
     letters = unicodedata.normalize("NFD", word).replace("ı", "i").replace("i\u0307", "i")
     return unicodedata.normalize("NFC", _GREEK_ACCENTS.sub("", letters))

@@ -139,7 +139,7 @@ class Tokenizer:
         scanners = {"standard": self._scan_standard, FIRST_STANDARD: self._scan_standard, "thesis": self._scan_thesis}
         check_choice("tokeniser", name, scanners)
         self.name, self._scan = name, scanners[name]
-        self._reads_markup = False
+        self._reads_markup = name == "standard"
         self._word_of = standard.caseless_word_of if self._reads_markup else standard.word_of
         self.words = list(words)
         self._numbers = {word: number for number, word in enumerate(self.words)}

@@ -126,8 +126,8 @@ def find_maximal(corpus: Tokenized, min_length: int, min_count: int, earlier: Su
     kept = np.ones(len(repeats), bool)
     if len(markup.positions):  # A `>` by itself also matches quote marks, which these suffixes lack.
         kept = ~np.isin(repeats.ids, item_ids(hash_passages([[word] for word in WORDS])))
-    columns = (column[kept] for column in (repeats.ids, repeats.lengths, repeats.firsts, repeats.counts))
-    return Repeats(markup.position(repeats.suffixes), repeats.shared, *columns, markup=markup)
+    ids, lengths, firsts, counts = (of[kept] for of in (repeats.ids, repeats.lengths, repeats.firsts, repeats.counts))
+    return Repeats(markup.position(repeats.suffixes), repeats.shared, ids, lengths, firsts, counts, markup)
 
 
 def _find_bare(corpus: Tokenized, min_length: int, min_count: int, earlier: SuffixArray | None) -> Repeats:

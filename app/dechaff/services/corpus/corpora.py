@@ -44,7 +44,7 @@ class Settings:
                 f"{corpus.name} uses the {corpus.tokenizer} tokeniser, and its decisions are stored in those tokens. "
                 "Import into a new corpus to use another."
             )
-        return replace(corpus, **self._given() | {"tokenizer": corpus.tokenizer})
+        return replace(corpus, **replace(self, tokenizer=None)._given())
 
 
 def check_name(name: str) -> None:
