@@ -13,6 +13,7 @@ from dechaff.cleaning.kinds import KINDS
 from dechaff.services.accounts import users
 from dechaff.services.review import queue
 from dechaff.services.shapes import Filter
+from mails import mails
 from populated_instance import ADMIN, ANN, COLUMN, DOCUMENT, INJECTED, TABLE, marked
 from routes import routes
 
@@ -86,16 +87,19 @@ def test_on_every_page_and_in_every_download(app, admin, instance):
         assert planted in everything
 
 
-def test_in_what_scripts_and_forms_ask_for(admin, instance):
+def test_in_what_scripts_and_forms_ask_for(admin, instance, make_corpus):
     typed, answers = marked("typed"), []
+    make_corpus([mail.replace("\n>", f"\n> {typed}") for mail, _ in mails()], name="mail", min_length=50)
     admin.environ_base["HTTP_X_CSRFTOKEN"] = admin.csrf()
-    for corpus, kind in zip(("c", "c", "site"), KINDS, strict=True):
+    for corpus, kind in zip(("c", "c", "site", "mail"), KINDS, strict=True):
         answers.append(admin.post(f"/corpora/{corpus}/review/next", json={"kind": kind}).json["html"])
         for item in queue.list_items(instance, corpus, "longest", Filter(kind))[1]:
             html = admin.post(f"/corpora/{corpus}/review/adjust", json={"item": item.id}).json["html"]
             shown(html, kind)
     answers += [admin.post(f"{C}/{page}/next").json["html"] for page in ("label", "suspects")]
     answers += [admin.post(f"{C}/explore/text", json={"text": f"{typed} apple"}).json["panel"]]
+    for match, text in (("regex", f"apple|\\Q{typed}"), ("exact", typed), ("line", typed)):
+        answers.append(admin.get(f"{C}/search", query_string={"text": text, "match": match}).text)
     answers += [admin.submit(f"{C}/predict", text=f"</textarea>{typed} apple pear").text]
     answers += [admin.submit("/people", name=name).text for name in (typed, typed)]
     answers += [admin.submit(f"{C}/settings/rename", name=typed).text, admin.submit(f"{C}/reports", model=typed).text]

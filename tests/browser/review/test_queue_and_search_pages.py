@@ -19,9 +19,10 @@ def saved(page, text="Saved"):
     expect(page.locator("#outcome")).to_contain_text(text)
 
 
-def test_a_passage_is_trimmed_stretched_and_cut_to_the_end_of_its_line(instance, make_corpus, sign_in):
+def test_a_passage_is_trimmed_stretched_and_cut_with_its_sentence(instance, make_corpus, sign_in):
     make_corpus(MAIL)
     page = open_review(sign_in())
+    press(page, "1")
     assert passage(page) == ". Sent from my phone"
     press(page, "t")
     expect(page.locator("#item-title")).to_have_text("4 tokens in 3 documents")
@@ -34,7 +35,7 @@ def test_a_passage_is_trimmed_stretched_and_cut_to_the_end_of_its_line(instance,
     expect(page.locator("#action-noise")).to_contain_text("cuts 18 tokens")
     press(page, "n")
     assert texts(instance) == ["Hi Al. \nBye", "Yes. \r\nSee you", ""]
-    expect(page.locator("#last-decision")).to_have_text("Noise Sent from my")
+    expect(page.locator("#last-decision")).to_have_text("Noise Sent from my with its sentence")
     press(page, "u")
     assert (texts(instance), passage(page)) == (MAIL, ". Sent from my phone")
 
@@ -50,10 +51,7 @@ def test_orders_kinds_guidelines_and_the_guard_on_copies(instance, make_corpus, 
     press(page, "g")
     expect(page.get_by_role("dialog")).to_contain_text("Footers are <b>noise</b>.")
     press(page, "Escape")
-    page.get_by_role("button", name="Switch to it").click()
-    ready(page)
-    page.evaluate("localStorage.clear()")
-    expect(open_review(page).get_by_role("button", name="Most gain")).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_role("button", name="Most gain")).to_have_attribute("aria-pressed", "true")
     press(page, "o", "o", "o", "4", "Escape")
     assert not policies.get_policy(instance, "c").leak_used
     press(page, "4", "y")
