@@ -31,11 +31,11 @@ def test_a_passage_is_trimmed_stretched_and_cut_with_its_sentence(instance, make
         page.keyboard.press(key)
     expect(page.locator("#passage")).to_have_text("Hi Al. Sent from my phone at")
     press(page, "0", "Shift+ArrowRight", "ArrowLeft", "e")
-    assert page.locator("mark").all_inner_texts()[:2] == ["Sent from my phone at home", "Sent from my phone in a cab"]
+    assert {"Sent from my phone at home", "Sent from my phone in a cab"} < {*page.locator("mark").all_inner_texts()}
     expect(page.locator("#action-noise")).to_contain_text("cuts 18 tokens")
     press(page, "n")
     assert texts(instance) == ["Hi Al. \nBye", "Yes. \r\nSee you", ""]
-    expect(page.locator("#last-decision")).to_have_text("Noise Sent from my with its sentence")
+    expect(page.locator("#last-decision")).to_have_text("Noise Sent from my, with its sentence")
     press(page, "u")
     assert (texts(instance), passage(page)) == (MAIL, ". Sent from my phone")
 

@@ -55,3 +55,11 @@ def test_anchors_and_expressions_are_previewed_decided_and_undone(instance, make
     page.locator("#outcome-undo").click()
     expect(page.locator("#outcome")).to_contain_text("Undone")
     assert cleaned(instance)["d0"].endswith("<AB-12> now")
+
+
+def test_search_shows_the_damage_of_a_far_cut_first(make_corpus, sign_in):
+    make_corpus(["Hi\n--\nall that I had to say", "A long and useful letter\n--\nAl"])
+    page = sign_in()
+    page.goto("/corpora/c/search?text=--&match=line&extent=document")
+    expect(page.locator("#damage")).to_contain_text("1 document would lose over half")
+    expect(page.locator("#hardest-hit mark").first).to_contain_text("all that I had to say")

@@ -28,7 +28,6 @@ from dechaff.store import decisions, documents
 from dechaff.store.corpora import Corpus
 from dechaff.store.database import Connection
 from dechaff.store.decisions import NewDecision
-from dechaff.text.extents import EXTENTS
 from dechaff.text.placeholders import redact
 from dechaff.util.plural import counted
 
@@ -226,7 +225,6 @@ def appendix(instance: Instance, corpus: str) -> bytes:
         {
             "decision": replace(made, text=text),
             "documents": len(ruling.documents),
-            "reach": EXTENTS[made.extent].phrase,
             "places": len(ruling.starts),
             "tokens": snapshot.tokens_taken(ruling),
         }
