@@ -255,6 +255,37 @@ class Removals(Struct):
     by_user: list[UserTotals]
 
 
+class Culprit(Struct):
+    """An open item whose text the `cleaned` model leant on."""
+
+    item: int
+    """Its id."""
+    kind: str
+    text: str
+    extent: str
+    documents: int
+    tokens: int
+    share: float
+    """Its part, from 0 to 1, in what all the stripped text did for the right answers."""
+
+
+class Stripping(Struct):
+    """What `stripped` takes from the remaining documents, beyond the decisions."""
+
+    items: int
+    documents: int
+    tokens: int
+    token_share: float
+    """Of the cleaned text."""
+    alone: float
+    """The report's `metric` for a model that reads only the text that was stripped away."""
+    alone_interval: list[float]
+    majority: float
+    """That for always answering the commonest class of the training part."""
+    culprits: list[Culprit]
+    """The greatest share first. Empty unless `stripped` is lower than `cleaned`, beyond noise."""
+
+
 class Report(Struct, kw_only=True, frozen=True):
     finding: str
     model: str
@@ -273,6 +304,8 @@ class Report(Struct, kw_only=True, frozen=True):
     relabelling: Relabelling | None = None
     sampling: Sampling | None = None
     calibration: Reliability | None = None
+    stripping: Stripping | None = None
+    """None if nothing was there to strip."""
     leak_used: bool
     set_aside: dict[str, int]
     left_out: dict[str, int]
