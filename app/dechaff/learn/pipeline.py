@@ -57,10 +57,12 @@ class FittedPipeline:
             )
 
     @classmethod
-    def on_counts(cls, recipe: Recipe, counts: csr_matrix, Y: Bools, multilabel: bool) -> "FittedPipeline":
+    def on_counts(
+        cls, recipe: Recipe, counts: csr_matrix, Y: Bools, multilabel: bool, idle: Ints | None = None
+    ) -> "FittedPipeline":
         """Fit a resolved recipe with a basis of its own. Rows beyond `Y` are unlabelled, so a projection sees them."""
         seen = counts if recipe.dimensions or recipe.transductive else first_rows(counts, len(Y))
-        basis = Basis(recipe, seen, Y.shape[1])
+        basis = Basis(recipe, seen, Y.shape[1], idle)
         words = basis.words(counts)
         return cls(recipe, basis, words, basis.components(words), Y, multilabel)
 

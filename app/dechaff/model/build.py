@@ -17,6 +17,7 @@ from dechaff.learn.evaluation.headline import missing_classes
 from dechaff.learn.evaluation.metrics import summarise
 from dechaff.learn.evaluation.report import METRICS, interval_key
 from dechaff.learn.features.counts import Features, counts_for
+from dechaff.learn.features.selection import idle_details
 from dechaff.learn.pipeline import FittedPipeline
 from dechaff.learn.recipe import Recipe
 from dechaff.learn.scores import Calibration, choose
@@ -85,7 +86,8 @@ def make_model(
     progress(1, "Fitting on all documents")
     full, training = recipe.resolved(), _training_set(data.current_labels(), data.remaining, split)
     features = _counts(data, full, split, condition, training.documents)
-    fitted = FittedPipeline.on_counts(full, features.matrix, training.Y, split.multilabel)
+    idle = idle_details(features, np.arange(len(training.Y)), training.Y)
+    fitted = FittedPipeline.on_counts(full, features.matrix, training.Y, split.multilabel, idle)
 
     encoding = _encoding(data, fitted, training, split.multilabel, progress)
     if encoding:

@@ -12,6 +12,7 @@ from dechaff.cleaning.rule import RuleSet
 from dechaff.learn.features.counts import CLOSING, NEGATED, OPENING, Features, mark_negation, word_counts
 from dechaff.learn.features.weighting import weigh
 from dechaff.learn.scores import Calibration, Head, at_least_one, bayes_odds, by_class
+from dechaff.text.details import DETAIL, Detailed
 from dechaff.text.tokens import Tokenized
 from dechaff.util.arrays import Bools, Floats, Ints
 
@@ -91,6 +92,10 @@ class Vocabulary:
         return [*self.words, MARKS[0]]
 
     @cached_property
+    def has_details(self) -> bool:
+        return any(map(DETAIL.fullmatch, self.words))
+
+    @cached_property
     def lettered(self) -> Bools:
         """By number, as `renumber` gives it."""
         return np.fromiter(map(is_lettered, self._with_unknown), bool)
@@ -104,9 +109,12 @@ class Vocabulary:
         """Number the tokens as the model does."""
         if self.counting.negation:
             text = mark_negation(text)
-        occurring = np.flatnonzero(np.bincount(text.tokens))
+        details = text.details if isinstance(text, Detailed) else text.tokens[:0]
+        occurring = np.flatnonzero(np.bincount(np.concatenate([text.tokens, details])))
         numbers, number, unknown = np.empty(len(text.words), np.int32), self._numbers.get, len(self.words)
         numbers[occurring] = [number(text.words[word], unknown) for word in occurring.tolist()]
+        if isinstance(text, Detailed):
+            return Detailed(self._with_unknown, numbers[text.tokens], text.bounds, text.places, numbers[details])
         return Tokenized(self._with_unknown, numbers[text.tokens], text.bounds)
 
     def vectors(self, renumbered: Tokenized) -> csr_matrix:

@@ -22,6 +22,7 @@ from dechaff.model import io
 from dechaff.model.bundle import ModelBundle, is_lettered
 from dechaff.model.prediction import REMOVED, UNKNOWN, UNSURE, Answer, Evidence, Prediction, checked_confidence
 from dechaff.model.shares import Share, estimate_shares
+from dechaff.text.details import Detailed, with_details
 from dechaff.text.spans import Cuts
 from dechaff.text.tokens import Tokenized, TokenSpans, checked_texts
 from dechaff.util.arrays import Bools, Floats, Ints, merge_spans, ranges
@@ -52,7 +53,7 @@ class _Batch:
     """By document: whether a `remove` rule hits it."""
 
 
-def _preprocess(batch: list[Document], rules: CompiledRules, vocabulary: Vocabulary) -> _Batch:
+def _preprocess(batch: list[Document], rules: CompiledRules, vocabulary: Vocabulary, details: bool) -> _Batch:
     """The tokens that the rules were matched on are the ones counted, as in training."""
     token_spans, which, starts, stops = rules.matches(batch, vocabulary)
     removes, removed = rules.removes[which], np.zeros(len(batch), bool)
@@ -61,7 +62,8 @@ def _preprocess(batch: list[Document], rules: CompiledRules, vocabulary: Vocabul
     starts, stops = merge_spans(starts[order], stops[order])
     noise = np.zeros(len(token_spans.tokens), bool)
     noise[ranges(starts, stops - starts)] = True
-    return _Batch(batch, token_spans, noise, token_spans.without(noise), Cuts(token_spans, starts, stops), removed)
+    text = with_details(token_spans, lambda some: [batch[at].text for at in some]) if details else token_spans
+    return _Batch(batch, token_spans, noise, text.without(noise), Cuts(token_spans, starts, stops), removed)
 
 
 @dataclass(frozen=True)
@@ -114,8 +116,9 @@ class Model:
 
     def score(self, documents: Iterable[Document]) -> Iterator[_Scored]:
         """Yield batches. One is counted and scored while the next is read and cleaned."""
-        vocabulary = Vocabulary()
-        return one_ahead(self._score, (_preprocess(batch, self._rules, vocabulary) for batch in in_batches(documents)))
+        vocabulary, details = Vocabulary(), self.bundle.vocabulary.has_details
+        read = (_preprocess(batch, self._rules, vocabulary, details) for batch in in_batches(documents))
+        return one_ahead(self._score, read)
 
     def _score(self, read: _Batch) -> _Scored:
         bundle = self.bundle
@@ -211,6 +214,10 @@ class Explainer:
     def __init__(self, bundle: ModelBundle, read: _Batch, renumbered: Tokenized, vectors: csr_matrix) -> None:
         self._bundle, self._text, self._vectors = bundle, renumbered, vectors
         self._starts, self._ends = read.token_spans.starts[~read.noise], read.token_spans.ends[~read.noise]
+        self._readings = np.stack([renumbered.tokens] * 2)
+        """Each token as its word, and as its detail if it has one."""
+        if isinstance(renumbered, Detailed):
+            self._readings[1, renumbered.places] = renumbered.details
 
     def evidence(self, at: int, text: str, scores: Floats) -> list[Evidence]:
         bundle, cells = self._bundle, slice(*self._vectors.indptr[at : at + 2])
@@ -237,10 +244,9 @@ class Explainer:
     def _locate(self, at: int, text: str, first: int, second: int) -> tuple[str, list[tuple[int, int]]]:
         """A pair's span may hold a cut, which made its words neighbours."""
         origin, stop = self._text.bounds[at : at + 2]
-        tokens, paired = self._text.tokens[origin:stop], int(second >= 0)
-        places: Ints = origin + np.flatnonzero(
-            (tokens[:-1] == first) & (tokens[1:] == second) if paired else tokens == first
-        )
+        firsts, seconds = ((self._readings[:, origin:stop] == word).any(axis=0) for word in (first, second))
+        paired = int(second >= 0)
+        places: Ints = origin + np.flatnonzero(firsts[:-1] & seconds[1:] if paired else firsts)
         starts, ends, one = self._starts, self._ends, places[0]
         word = text[starts[one] : ends[one]]
         if paired:

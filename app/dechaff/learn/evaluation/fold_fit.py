@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_matrix
 from sklearn import config_context
 
 from dechaff.learn.classifiers.encoder_ensemble import fit_head
 from dechaff.learn.evaluation.folds import Split
 from dechaff.learn.features.counts import Features
+from dechaff.learn.features.selection import idle_details
 from dechaff.learn.features.vectors import first_rows
 from dechaff.learn.features.weighting import Basis
 from dechaff.learn.pipeline import FittedPipeline
@@ -76,15 +78,13 @@ def fit_fold(
     seen = np.concatenate([rows[:visible], pool])
     results = []
     with config_context(assume_finite=True, skip_parameter_validation=True):
-        counts = features.matrix[rows]
-        basis = Basis(
-            widest, features.matrix[seen] if widest.dimensions else first_rows(counts, visible), len(split.classes)
-        )
+        counts, Y = features.matrix[rows], split.truth[training].astype(bool).toarray()
+        known = features.matrix[seen] if widest.dimensions else first_rows(counts, visible)
+        basis = Basis(widest, known, len(split.classes), idle_details(features, training, Y))
         fold = Fold(number, features, seen, rows, basis)
         words = basis.words(counts)
-        del counts
+        del counts, known
         components = basis.components(words)
-        Y = split.truth[training].astype(bool).toarray()
         shared = time.perf_counter() - started
         for trial in trials:
             started = time.perf_counter()
@@ -98,7 +98,7 @@ def fit_fold(
                 head = fit_head(fitted.X_train, encoded, fitted.Y_train, multilabel=split.multilabel)
                 scores = head.scores(scores, encodings[test], split.multilabel)
                 model.details_["encoder_share"] = 1 - head.mix
-            highest = {} if trial.extra_only else _highest(fitted)
+            highest = {} if trial.extra_only else _highest(fitted, Y)
             details = model.details_ | {
                 "fold": number,
                 "training_documents": len(fitted.Y_train),
@@ -128,12 +128,17 @@ def _labelled(Y: Bools, trial: Trial, fold: int) -> Ints | None:
     return np.sort(np.concatenate([rows[: max(1, round(trial.share * len(rows)))] for rows in strata]))
 
 
-def _highest(fitted: FittedPipeline) -> dict[int, dict[int, float]]:
-    """Find a linear model's best words."""
+def _highest(fitted: FittedPipeline, Y: Bools) -> dict[int, dict[int, float]]:
+    """Find a linear model's best words, among those that a class has more than its share of.
+
+    A fit also gives high weights to a rival class's phrases, to take back what their words together overdid.
+    """
     if (weights := fitted.classifier.weights()) is None:
         return {}
-    highest = {}
-    for label, row in zip(fitted.classifier.learnt_.tolist(), fitted.on_words(weights), strict=True):
+    highest, words = {}, first_rows(fitted.words, len(Y))
+    inside, overall = csr_matrix(Y.T, dtype=np.float32) @ words, words.T @ np.ones(len(Y), np.float32)
+    for label, weighed in zip(fitted.classifier.learnt_.tolist(), fitted.on_words(weights), strict=True):
+        row = weighed * (inside[label].toarray()[0] > Y[:, label].mean() * overall)
         least = np.partition(row, -WEIGHTS_KEPT)[-WEIGHTS_KEPT] if len(row) > WEIGHTS_KEPT else 0
         positive = np.flatnonzero((row > 0) & (row >= least))
         best = positive[np.argsort(-row[positive], kind="stable")[:WEIGHTS_KEPT]]

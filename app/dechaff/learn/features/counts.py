@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csc_matrix, csr_matrix, hstack
 
 from dechaff.learn.recipe import Recipe
+from dechaff.text.details import DETAIL, Detailed
+from dechaff.text.standard import NUMBER
 from dechaff.text.tokens import Tokenized
-from dechaff.util.arrays import Ints, offsets, ranges, run_starts
+from dechaff.util.arrays import Bools, Ints, offsets, ranges, run_starts
 
 NEGATION = re.compile(
     r"not?|never|cannot|nor|neither|without|hardly|barely|scarcely|.*n't"
@@ -30,6 +33,13 @@ class Features:
     matrix: csr_matrix
     """Shape (n_documents, n_features)."""
     names: Sequence[str]
+    details: tuple[Ints, Ints] | None = None
+    """The columns that hold one of `text.details`, and for each the column of that detail alone."""
+
+    @cached_property
+    def by_detail(self) -> csr_matrix:
+        """Those columns of the matrix, which every fold looks at."""
+        return self.matrix[:, self.details[0] if self.details else []]
 
     @property
     def singles(self) -> int:
@@ -38,8 +48,15 @@ class Features:
 
 
 def only_documents(text: Tokenized, documents: Ints) -> Tokenized:
-    lengths = np.diff(text.bounds)[documents]
-    return Tokenized(text.words, text.tokens[ranges(text.bounds[documents], lengths)], offsets(lengths))
+    starts, lengths = text.bounds[documents], np.diff(text.bounds)[documents]
+    tokens, bounds = text.tokens[ranges(starts, lengths)], offsets(lengths)
+    if not isinstance(text, Detailed):
+        return Tokenized(text.words, tokens, bounds)
+    firsts = text.places.searchsorted(text.bounds)
+    counts = np.diff(firsts)[documents]
+    own = ranges(firsts[documents], counts)
+    places = text.places[own] + np.repeat(bounds[:-1] - starts, counts)
+    return Detailed(text.words, tokens, bounds, places, text.details[own])
 
 
 def word_counts(
@@ -47,18 +64,32 @@ def word_counts(
 ) -> Features:
     """Count the words of the given documents. The columns are the words, and then the pairs, that occur in them.
 
-    With `ends`, a word near either end of a document is counted again, as a pair with `OPENING` or `CLOSING`.
+    With `ends`, a word near either end of a document is counted again, as a pair with `OPENING` or `CLOSING`, and
+    a token that has a detail is counted again as that, alone and in its pairs.
     """
     text = only_documents(text, documents)
     if negation:
         text = mark_negation(text)
-    matrix, occurring = _count(text.tokens, text.bounds, len(text.words))
+    tokens, bounds, is_detail = text.tokens, text.bounds, np.zeros(len(text.words) + 2, bool)
+    if ends and isinstance(text, Detailed):
+        tokens, bounds = np.insert(tokens, text.places, text.details), bounds + text.places.searchsorted(bounds)
+        is_detail[text.details] = True
+    matrix, occurring = _count(tokens, bounds, len(text.words))
+    del tokens
     names = [text.words[word] for word in occurring]
     if not (pairs or ends):
         return Features(matrix, names)
     words = [*text.words, OPENING, CLOSING]
     pair_matrix, codes = _count_pairs(text, len(words), pairs, ends)
-    return Features(hstack([matrix, pair_matrix], "csr"), PairNames(names, words, codes))
+    details = _detail_columns(occurring, codes, is_detail) if is_detail.any() else None
+    return Features(hstack([matrix, pair_matrix], "csr"), PairNames(names, words, codes), details)
+
+
+def _detail_columns(singles: Ints, codes: Ints, is_detail: Bools) -> tuple[Ints, Ints]:
+    firsts, seconds = np.divmod(codes, len(is_detail))
+    words = np.concatenate([singles, np.where(is_detail[seconds], seconds, firsts)])
+    columns = np.flatnonzero(is_detail[words])
+    return columns, singles.searchsorted(words[columns])
 
 
 def counts_for(recipe: Recipe, text: Tokenized, documents: Ints) -> Features:
@@ -69,25 +100,51 @@ def counts_for(recipe: Recipe, text: Tokenized, documents: Ints) -> Features:
     )
 
 
-def find_pairs(text: Tokenized, pairs: bool, ends: bool) -> Iterator[tuple[Ints, Ints, Ints]]:
-    """Yield, for each kind of pair: how many each document has, where their first words stand, and their second words.
+def _find_pairs(text: Tokenized, pairs: bool, ends: bool) -> Iterator[tuple[Ints, Ints, Ints]]:
+    """Yield, for each kind of pair: their documents, their first words and their second words.
 
     `OPENING` and `CLOSING` are numbered after the text's own words.
     """
     starts, stops, lengths = text.bounds[:-1], text.bounds[1:], np.diff(text.bounds)
+    documents = np.arange(len(text), dtype=np.int32)
     if pairs:
         sizes = np.maximum(lengths - 1, 0)
         places = ranges(starts, sizes)
-        yield sizes, places, text.tokens[places + 1]
+        yield np.repeat(documents, sizes), text.tokens[places], text.tokens[places + 1]
     if ends:
         opening, closing = np.minimum(lengths, OPENING_TOKENS), np.maximum(lengths - SHORT, 0) // CLOSING_PART
         for mark, (firsts, sizes) in enumerate([(starts, opening), (stops - closing, closing)], len(text.words)):
-            yield sizes, ranges(firsts, sizes), np.full(sizes.sum(), mark, np.int32)
+            yield np.repeat(documents, sizes), text.tokens[ranges(firsts, sizes)], np.full(sizes.sum(), mark, np.int32)
+        if isinstance(text, Detailed):
+            yield from _pairs_of_details(text, starts + opening, stops - closing)
+
+
+def _pairs_of_details(text: Detailed, openings: Ints, closings: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:
+    """By document, `openings` says where the opening stops, and `closings` where the closing starts."""
+    places, details = text.places, text.details
+    documents = text.bounds.searchsorted(places, "right") - 1
+    some = places > text.bounds[documents]
+    yield documents[some], text.tokens[places[some] - 1], details[some]
+    some = places + 1 < text.bounds[documents + 1]
+    yield documents[some], details[some], text.tokens[places[some] + 1]
+    for mark, some in enumerate([places < openings[documents], places >= closings[documents]], len(text.words)):
+        yield documents[some], details[some], np.full(some.sum(), mark, np.int32)
 
 
 def plain_name(name: str) -> str:
-    """Return a feature's word or words, wherever in a document it was counted."""
-    return name.removesuffix(f" {OPENING}").removesuffix(f" {CLOSING}")
+    """Return a feature's word or words, wherever in a document it was counted, and a detail as it is written."""
+    return DETAIL.sub(r"\1", name.removesuffix(f" {OPENING}").removesuffix(f" {CLOSING}"))
+
+
+def search_for(word: str) -> dict[str, str]:
+    """Return the arguments with which Search finds a top word, as `plain_name` gives it.
+
+    >>> search_for("call 11-digit"), search_for("at example.org")
+    ({'text': 'call <number>'}, {'text': 'example.org', 'match': 'exact'})
+    """
+    if host := re.search(r"[\w.-]+\.[^\W\d]{2,}", word):
+        return {"text": host[0], "match": "exact"}
+    return {"text": re.sub(r"\d+-digit|<number/>", NUMBER, word.replace(NEGATED, ""))}
 
 
 def _count_pairs(text: Tokenized, kinds: int, pairs: bool, ends: bool) -> tuple[csr_matrix, Ints]:
@@ -96,9 +153,9 @@ def _count_pairs(text: Tokenized, kinds: int, pairs: bool, ends: bool) -> tuple[
     step = (2**63 - 1) // (kinds * size)
     for low in range(0, kinds, step):  # Once, unless millions of words meet millions of documents.
         keys = []
-        for sizes, places, seconds in find_pairs(text, pairs, ends):
-            firsts = text.tokens[places].astype(np.int64) - low
-            some = (firsts * kinds + seconds) * size + np.repeat(np.arange(len(text)), sizes)
+        for documents, words, seconds in _find_pairs(text, pairs, ends):
+            firsts = words.astype(np.int64) - low
+            some = (firsts * kinds + seconds) * size + documents
             keys.append(some if step >= kinds else some[(firsts >= 0) & (firsts < step)])
         ordered = np.concatenate(keys)
         del keys

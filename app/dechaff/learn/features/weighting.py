@@ -51,11 +51,13 @@ def _commonest(document_frequency: Ints, classes: int) -> Ints:
 
 
 class Basis:
-    """Fitted to `counts`, the text that a resolved recipe may see."""
+    """Fitted to `counts`, the text that a resolved recipe may see. The `idle` columns are left out."""
 
-    def __init__(self, recipe: Recipe, counts: csr_matrix, classes: int = 2) -> None:
+    def __init__(self, recipe: Recipe, counts: csr_matrix, classes: int = 2, idle: Ints | None = None) -> None:
         self.recipe = recipe
         document_frequency = counts.getnnz(axis=0)
+        if idle is not None:
+            document_frequency[idle] = 0
         self.columns = (
             _commonest(document_frequency, classes)
             if recipe.is_nb_ridge
