@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from dechaff.detect.copies.detect import Copies
 from dechaff.text.tokens import Tokenized
 from dechaff.util.arrays import Bools, Floats, Ints
 from dechaff.util.progress import Progress
 
-Encode = Callable[[bool, Ints, str, Progress], Floats]
-"""Takes whether the text is the cleaned one, the documents' numbers, and an encoder's name. Gives a row for each."""
+Encode = Callable[[str, Ints, str, Progress], Floats]
+"""Takes the name of a condition, the documents' numbers, and an encoder's name. Gives a row for each document."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,35 @@ class Decision:
     kind: str = "passage"
     """The kind of its item; for a `spare`, `document`."""
     extent: str = "passage"
+
+
+@dataclass(frozen=True)
+class Source:
+    """Something that may tell where each document came from."""
+
+    column: str
+    kind: str
+    """`value` (of an imported column), `site`, `month`, `folder`, `sender` or `list`."""
+    values: Sequence[str]
+    codes: Ints
+    """For each document, an index into `values`, or -1 if it has none."""
+
+
+class OpenItem(NamedTuple):
+    id: int
+    kind: str
+    text: str
+    extent: str
+
+
+@dataclass(frozen=True)
+class Undecided:
+    """The open items that look like boilerplate, numbered from 0, and the text without them."""
+
+    stripped: Tokenized
+    owners: Ints
+    """By imported token: the item that strips it from the cleaned text, or -1."""
+    describe: Callable[[int], OpenItem]
 
 
 @dataclass(frozen=True)
@@ -50,6 +80,9 @@ class Dataset:
     """For each document whose `labels` a person gave: `random`, `chosen` (by the model), `free` or `suspect`."""
     corrected: Mapping[int, Sequence[str]] = field(default_factory=dict)
     """For each document whose `labels` a person changed: those that it has now. None at all means "cannot tell"."""
+    undecided: Undecided | None = None
+    """None if there is nothing to strip, or no report needs it."""
+    sources: Sequence[Source] = ()
 
     def current_labels(self) -> list[Sequence[str]]:
         return [self.corrected.get(at, names) for at, names in enumerate(self.labels)]

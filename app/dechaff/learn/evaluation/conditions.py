@@ -63,20 +63,22 @@ def make_conditions(
     recipe = recipe.resolved()
     pool = np.flatnonzero([not labels for labels in data.labels] if pooled or recipe.dimensions else [])
     rows = np.concatenate([split.documents, pool])
-    chosen = {}
+    texts, chosen = {"imported": data.imported}, {}
     for name in names:
         spec = CONDITIONS[name]
         text, present = spec.text(data), spec.remaining(data) if spec.remaining else np.ones_like(data.remaining)
-        was_cut = (present & (np.diff(data.imported.bounds) != np.diff(text.bounds)))[rows].any()
-        chosen[name] = text if was_cut else data.imported, present
-    texts = {id(text): text for text, _ in chosen.values()}
+        # Each text is part of the one before, so the same lengths mean the same text.
+        sizes, texts[name] = np.diff(text.bounds), text
+        alike = (key for key, other in texts.items() if not (present & (np.diff(other.bounds) != sizes))[rows].any())
+        chosen[name] = next(alike), present
+    texts = {key: texts[key] for key, _ in chosen.values()}
     count, size = partial(counts_for, recipe, documents=rows), _BYTES_A_TOKEN * len(data.imported.tokens)
     counted = dict(zip(texts, run_here(count, list(texts.values()), size), strict=True))
     conditions = {}
-    for name, (text, present) in chosen.items():
+    for name, (key, present) in chosen.items():
         copies = CONDITIONS[name].copies(data)
-        encode = partial(data.encode, text is not data.imported, split.documents) if data.encode else None
-        conditions[name] = Condition(counted[id(text)], present[split.documents], copies, pool, present[pool], encode)
+        encode = partial(data.encode, key, split.documents) if data.encode else None
+        conditions[name] = Condition(counted[key], present[split.documents], copies, pool, present[pool], encode)
     return conditions
 
 

@@ -23,8 +23,10 @@ from dechaff.learn.evaluation.report import (
     Relabelling,
     Report,
     Sampling,
+    Stripping,
     TopWord,
 )
+from dechaff.learn.evaluation.stripping import stripping
 from dechaff.learn.recipe import Recipe
 from dechaff.util.arrays import Ints
 from dechaff.util.progress import Progress, silent, stage
@@ -45,6 +47,7 @@ class Evaluation:
     units: Ints
     """Numbers the groups of copies among the documents of the split."""
     relabelling: Relabelling | None
+    stripping: Stripping | None
 
     def report(self, model_notes: Sequence[str] = ()) -> Report:
         """`model_notes` are about the model that is saved with the report."""
@@ -84,6 +87,7 @@ class Evaluation:
             calibration=reliability(
                 predictions["cleaned"].answers, cleaned.scores[cleaned.tested], multilabel=split.multilabel
             ),
+            stripping=self.stripping,
             leak_used=data.leak_used,
             set_aside=split.set_aside,
             left_out=split.left_out,
@@ -141,14 +145,18 @@ def evaluate(dataset: Dataset, recipe: Recipe | None = None, progress: Progress 
     check_remaining(split, data.remaining[split.documents])
     progress(0, "Counting words")
     conditions = make_conditions(data, split, recipe)
-    trained = 0.7 if data.corrected else 0.95
+    trained = 0.7 if data.corrected else 0.85
     outcomes = cross_validate(recipe, split, conditions, stage(progress, 0.05, trained))
     unit, cleaned, relabelled = copy_units(data)[split.documents], outcomes["cleaned"], None
     if corrected := changes(dataset, data):
-        again = stage(progress, trained, 0.95)
+        again = stage(progress, trained, 0.85)
         relabelled = relabelling(data, corrected, recipe, split, conditions["cleaned"], cleaned, unit, again)
+    stripped = None
+    if data.undecided and conditions["stripped"].features is not conditions["cleaned"].features:
+        pair, alone = (cleaned, outcomes["stripped"]), stage(progress, 0.85, 0.95)
+        stripped = stripping(data, data.undecided, split, conditions["cleaned"], pair, unit, alone)
     progress(0.95, "Comparing the conditions")
-    return Evaluation(data, recipe, split, conditions, outcomes, unit, relabelled)
+    return Evaluation(data, recipe, split, conditions, outcomes, unit, relabelled, stripped)
 
 
 def _left_out(outcome: Outcome) -> tuple[int, list[int]]:

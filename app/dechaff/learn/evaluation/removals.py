@@ -40,14 +40,18 @@ def removed(data: Dataset) -> Removals:
     )
 
 
+def shortened(text: str) -> str:
+    half = TEXT_KEPT // 2
+    return text if len(text) <= TEXT_KEPT else f"{text[:half]} […] {text[-half:]}"
+
+
 def describe(decision: Decision) -> DecisionSummary:
-    text, half = decision.text, TEXT_KEPT // 2
     return DecisionSummary(
         id=decision.id,
         action=decision.action,
         kind=decision.kind,
         user=decision.user,
-        text=text if len(text) <= TEXT_KEPT else f"{text[:half]} […] {text[-half:]}",
+        text=shortened(decision.text),
         extent=decision.extent,
         documents=len(decision.documents),
         tokens=decision.tokens,

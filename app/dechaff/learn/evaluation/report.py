@@ -43,6 +43,13 @@ CONDITIONS = {
         copies=lambda data: [data.imported_copies, data.cleaned_copies],
         baselines=("deduplicated", "imported"),
     ),
+    "stripped": ConditionSpec(
+        "The cleaned text, less every open item that looks like structure or boilerplate, chosen without the labels.",
+        text=lambda data: data.undecided.stripped if data.undecided else data.cleaned,
+        remaining=lambda data: data.remaining,
+        copies=lambda data: [data.imported_copies, data.cleaned_copies],
+        baselines=("cleaned", "imported"),
+    ),
 }
 
 METRICS = {"accuracy": "accuracy", "micro_f1": "micro-F1"}
@@ -184,6 +191,47 @@ class Comparison(PairedTest):
     """How many documents only the baseline tests."""
 
 
+class GroupFigure(Struct):
+    """One value of a column, tested by a model that saw none of its documents."""
+
+    value: str
+    documents: int
+    score: float
+    """The report's `metric`."""
+    interval: list[float]
+    random_score: float
+    """On the same documents, in random folds."""
+
+
+class HeldOut(Struct):
+    """Cross-validation with whole groups held out, beside random folds of the same sizes."""
+
+    column: str
+    kind: str
+    """As in a `Source`."""
+    chosen: bool
+    """By hand."""
+    tie: float
+    """The share of the label's entropy that the column explains, beyond chance."""
+    values: int
+    folds: int
+    untested: int
+    """Documents that the conditions test and this does not: they have no value, or their label lies in one fold."""
+    accuracy: float
+    score: float
+    """The report's `metric`."""
+    interval: list[float]
+    """Of `score`, for these groups."""
+    new_groups_interval: list[float]
+    """Of `score`, for other groups like them: each group is one observation."""
+    random_score: float
+    random_interval: list[float]
+    comparison: PairedTest
+    """From the random folds to the held-out groups."""
+    by_group: list[GroupFigure]
+    """The largest groups."""
+
+
 class LabelChange(Struct):
     old: list[str] = field(name="from")
     new: list[str] = field(name="to")
@@ -266,7 +314,7 @@ class Culprit(Struct):
     documents: int
     tokens: int
     share: float
-    """Its part, from 0 to 1, in what all the stripped text did for the right answers."""
+    """Its part, from 0 to 1, in the fall from `cleaned` to `stripped`."""
 
 
 class Stripping(Struct):
@@ -278,7 +326,7 @@ class Stripping(Struct):
     token_share: float
     """Of the cleaned text."""
     alone: float
-    """The report's `metric` for a model that reads only the text that was stripped away."""
+    """The report's `metric` for the default model on only the text that was stripped away."""
     alone_interval: list[float]
     majority: float
     """That for always answering the commonest class of the training part."""
@@ -306,6 +354,10 @@ class Report(Struct, kw_only=True, frozen=True):
     calibration: Reliability | None = None
     stripping: Stripping | None = None
     """None if nothing was there to strip."""
+    groups: list[HeldOut] = []
+    """The greatest fall first."""
+    restating_columns: list[str] = []
+    """Those that only say the label again, and so are not held out."""
     leak_used: bool
     set_aside: dict[str, int]
     left_out: dict[str, int]

@@ -94,11 +94,13 @@ class Snapshot:
                 rows = documents.scan(db, self.corpus.id, stop, *columns, start=start).all()
             yield from rows
 
-    def cleaned_texts(self, positions: Sequence[int]) -> list[str]:
+    def imported_texts(self, positions: Sequence[int]) -> list[str]:
         with self.instance.db.read() as db:
             corpora.require(db, self.corpus)
-            rows = documents.fetch(db, self.corpus.id, positions, "text")
-        return [self.cuts.apply(at, rows[at].text) for at in positions]
+            return documents.texts(db, self.corpus.id, positions)
+
+    def cleaned_texts(self, positions: Sequence[int]) -> list[str]:
+        return [self.cuts.apply(at, text) for at, text in zip(positions, self.imported_texts(positions), strict=True)]
 
 
 def take_snapshot(instance: Instance, corpus: str) -> Snapshot:

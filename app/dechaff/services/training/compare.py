@@ -73,7 +73,7 @@ def _notes(comparison: dict[str, Any], pair: list[Run]) -> list[str]:
             notes.append(f"Left out: {counted(apart, 'document')} that only run {run.id} tested.")
         if run.report.transductive:
             notes.append(f"Run {run.id} is transductive: it saw the text of the test documents, but not their labels.")
-        if run.report.leak_used and comparison["condition"] == "cleaned":
+        if run.report.leak_used and comparison["condition"] in ("cleaned", "stripped"):
             notes.append(
                 f"The cleaning of run {run.id} was guided by the labels, so its figures are not held-out ones."
             )

@@ -4,18 +4,27 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
+from dechaff.cleaning.coverage import documents_of
+from dechaff.cleaning.kinds import kind_named
+from dechaff.cleaning.queue.boilerplate import Boilerplate, find_boilerplate
 from dechaff.detect.copies.detect import find_copies
-from dechaff.learn.dataset import Dataset, Decision
+from dechaff.learn.dataset import Dataset, Decision, OpenItem, Undecided
 from dechaff.learn.encoders.catalog import find
 from dechaff.learn.encoders.encoder import encode
+from dechaff.learn.evaluation.removals import shortened
 from dechaff.services.corpus.indexing import index_folder
 from dechaff.services.corpus.snapshot import Snapshot
 from dechaff.services.instance import Instance
+from dechaff.services.view.view import View
 from dechaff.store.corpora import Corpus
 from dechaff.store.decisions import active_labels
-from dechaff.text.tokens import Tokenized
-from dechaff.util.arrays import Floats, Ints
-from dechaff.util.progress import Progress, silent
+from dechaff.text.placeholders import redact
+from dechaff.text.spans import Cuts
+from dechaff.text.tokens import Tokenized, TokenSpans
+from dechaff.util.arrays import Bools, Floats, Ints, merge_spans
+from dechaff.util.progress import Progress
 
 
 def label_history(snapshot: Snapshot) -> tuple[list[Sequence[str]], dict[int, str], dict[int, Sequence[str]]]:
@@ -46,19 +55,46 @@ def cache_folder(instance: Instance, corpus: Corpus) -> Path:
 
 
 def encode_documents(
-    snapshot: Snapshot, cleaned: bool, documents: Ints, encoder: str, progress: Progress = silent
+    snapshot: Snapshot, undecided: Undecided | None, condition: str, documents: Ints, encoder: str, progress: Progress
 ) -> Floats:
     """Return a row for each of `documents`. A removed one is taken as imported, so that it is not encoded again."""
     source = find(encoder, progress=progress)
-    texts = dict.fromkeys(documents.tolist(), "")
+    texts, cuts = dict.fromkeys(documents.tolist(), ""), snapshot.cuts
+    if condition == "stripped" and undecided:
+        cuts = _cuts(snapshot.text, snapshot.noise | (undecided.owners >= 0))
     for at, row in enumerate(snapshot.rows("text")):
         if at in texts:
-            texts[at] = snapshot.cuts.apply(at, row.text) if cleaned and snapshot.remains[at] else row.text
+            texts[at] = cuts.apply(at, row.text) if condition != "imported" and snapshot.remains[at] else row.text
     cache = cache_folder(snapshot.instance, snapshot.corpus)
     return encode(source, [texts[at] for at in documents.tolist()], cache, progress)
 
 
-def dataset_of(snapshot: Snapshot) -> Dataset:
+def _cuts(text: TokenSpans, dropped: Bools) -> Cuts:
+    at = np.flatnonzero(dropped)
+    return Cuts(text, *merge_spans(at, at + 1, reach=~np.isin(at[1:], text.bounds)))
+
+
+def boilerplate_of(view: View) -> Boilerplate:
+    return find_boilerplate(view.items, view.open(), view.coverage, view.searchable.structure)
+
+
+def describe_item(snapshot: Snapshot, found: Boilerplate, at: int) -> OpenItem:
+    """A passage is quoted with no number or address, as the decisions in a report are."""
+    kind, text = kind_named(found.kinds[at]), snapshot.text
+    if not (said := found.selectors[at] and kind.describe(found.selectors[at])):
+        start, stop = found.examples[at].tolist()
+        home = int(documents_of(text.bounds, found.examples[at])[0])
+        written = snapshot.imported_texts([home])[0][text.starts[start] : text.ends[stop - 1]]
+        (said,) = redact([written], [()], snapshot.corpus.tokenizer)
+    return OpenItem(int(found.ids[at]), kind.name, shortened(said), found.extents[at])
+
+
+def dataset_of(snapshot: Snapshot, boilerplate: Boilerplate | None = None) -> Dataset:
+    """Without the `boilerplate` of the snapshot's view, the `stripped` condition strips nothing."""
+    undecided = None
+    if boilerplate and (taken := boilerplate.owners >= 0).any():
+        stripped = snapshot.text.without(snapshot.noise | taken)
+        undecided = Undecided(stripped, boilerplate.owners, partial(describe_item, snapshot, boilerplate))
     cleaned: Tokenized = snapshot.text
     cleaned_copies = snapshot.copies
     if snapshot.noise.any():
@@ -88,7 +124,8 @@ def dataset_of(snapshot: Snapshot) -> Dataset:
             for made, ruling in snapshot.decisions
         ],
         leak_used=snapshot.leak_used,
-        encode=partial(encode_documents, snapshot),
+        encode=partial(encode_documents, snapshot, undecided),
         asked=asked,
         corrected=corrected,
+        undecided=undecided,
     )

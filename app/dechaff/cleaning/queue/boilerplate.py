@@ -1,0 +1,108 @@
+"""The open items that look like structure or boilerplate. Labels play no part, and nothing is decided."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dechaff.cleaning.coverage import Coverage, documents_of
+from dechaff.cleaning.queue.item_table import ItemTable
+from dechaff.detect.regions.selectors import may_be_text
+from dechaff.text.structure import Structure
+from dechaff.util.arrays import Bools, Ints, distinct, join, locate, offsets
+
+MIN_HOLDERS, MIN_REST = 5, 5
+"""A passage must be in so many documents that are not copies of each other, and leave them so many other tokens."""
+LONG, SHORT = 16, 6
+WIDESPREAD, WIDESPREAD_AT_AN_END = 0.05, 0.01
+"""A `LONG` passage is no ordinary phrase. Nor is one from `SHORT` on that occurs once in so many of the documents."""
+_USUALLY = 0.75
+_JUDGED = 16
+"""Occurrences of a passage."""
+
+
+@dataclass(frozen=True)
+class Boilerplate:
+    ids: Ints
+    kinds: list[str]
+    selectors: list[str]
+    """A passage has none."""
+    extents: list[str]
+    examples: Ints
+    """The start and stop of one occurrence, shape (n_items, 2)."""
+    owners: Ints
+    """By token: the largest of these items over it. -1 where there is none, or where a decision has the last word."""
+
+
+def find_boilerplate(items: ItemTable, is_open: Bools, coverage: Coverage, structure: Structure) -> Boilerplate:
+    marks = np.zeros(len(items), bool)
+    marks[items.of_kind("pattern")] = True
+    regions = items.of_kind("region")
+    marks[regions] = [not may_be_text(items.selector(at)) for at in range(regions.start, regions.stop)]
+    frequent = np.flatnonzero((is_open & (items.tallies.counts >= MIN_HOLDERS))[items.of_kind("passage")])
+    marks[items.first_passage + _passages(items, frequent, structure)] = True
+
+    chosen = np.flatnonzero(marks & is_open)
+    chosen = chosen[np.argsort(-items.totals[chosen].astype(np.int64) * items.lengths[chosen], kind="stable")]
+    starts, stops = items.spans_of_all(chosen)
+    owners = first_over(starts, stops, np.repeat(np.arange(len(chosen)), items.totals[chosen]), len(coverage.noise))
+    owners[_decided(coverage) | np.repeat(~coverage.remains, coverage.sizes)] = -1
+    indices, firsts = chosen.tolist(), offsets(items.totals[chosen])[:-1]
+    return Boilerplate(
+        ids=items.ids[chosen],
+        kinds=[items.kind(at) for at in indices],
+        selectors=[items.selector(at) if at < items.first_passage else "" for at in indices],
+        extents=[items.extent(at) for at in indices],
+        examples=np.column_stack([starts[firsts], stops[firsts]]),
+        owners=owners,
+    )
+
+
+def _decided(coverage: Coverage) -> Bools:
+    positions = np.arange(len(coverage.noise), dtype=np.int32)
+    return coverage.covered.run_from(positions) > 0
+
+
+def _passages(items: ItemTable, passages: Ints, structure: Structure) -> Ints:
+    """Return those of these passages that are neither ordinary phrases nor the text of copies."""
+    repeats, bounds = items.repeats, structure.text.bounds
+    counts, lengths = repeats.counts[passages].astype(np.int64), repeats.lengths[passages]
+    picks = repeats.firsts[passages, None] + np.arange(_JUDGED) * counts[:, None] // _JUDGED
+    spans = repeats.markup.spans(repeats.suffixes[picks].ravel(), np.repeat(lengths, _JUDGED))
+    starts, stops = (side.reshape(picks.shape) for side in spans)
+    homes = documents_of(bounds, starts)
+    holders, originals = (
+        1 + np.count_nonzero(np.diff(np.sort(documents)), axis=1) for documents in (homes, items.copies.keepers()[homes])
+    )
+    before, after = starts - bounds[homes], bounds[homes + 1] - stops
+
+    def usually(marks: Bools) -> Bools:
+        return marks.mean(axis=1) >= _USUALLY
+
+    def at_line_edge(positions: Ints) -> Bools:
+        return structure.lines[locate(structure.lines, positions)] == positions
+
+    whole_lines = usually(at_line_edge(starts) & at_line_edge(stops))
+    placed = usually(before == 0) | usually(after == 0)
+    widespread = counts >= np.where(placed, WIDESPREAD_AT_AN_END, WIDESPREAD) * len(structure.text)
+    no_phrase = whole_lines | (lengths >= LONG) | ((lengths >= SHORT) & widespread)
+    kept = np.flatnonzero(no_phrase & (originals >= MIN_HOLDERS) & usually(before + after >= MIN_REST))
+    # Text that repeats itself has nested passages with far more occurrences than tokens. Those are the first to go.
+    kept = kept[np.lexsort((-(counts * lengths)[kept], -(holders / counts.clip(max=_JUDGED))[kept]))]
+    return passages[kept[offsets(counts[kept])[:-1] <= bounds[-1] // 4]]
+
+
+def first_over(starts: Ints, stops: Ints, numbers: Ints, size: int) -> Ints:
+    """For each of `size` positions, return the lowest number among the spans over it, or -1.
+
+    A span marks two blocks whose width is a power of two, and blocks hand their mark down to their halves. So long
+    spans that overlap cost no more than short ones.
+    """
+    edges, none = distinct(join([starts, stops, np.array([0, size])])), np.iinfo(np.int32).max
+    lows, highs = locate(edges, starts), locate(edges, stops)
+    levels, lowest = np.frexp(highs - lows)[1] - 1, np.full(len(edges) - 1, none, np.int32)
+    for level in range(levels.max(initial=-1), -1, -1):
+        width, own = 1 << level, np.flatnonzero(levels == level)
+        lowest[width:] = np.minimum(lowest[width:], lowest[:-width])
+        for firsts in (lows[own], highs[own] - width):
+            np.minimum.at(lowest, firsts, numbers[own].astype(np.int32))
+    return np.repeat(np.where(lowest == none, np.int32(-1), lowest), np.diff(edges))
