@@ -85,7 +85,7 @@ def test_a_fold_that_lost_every_document_is_not_scored():
     folds = ["x"] * 10 + ["y"] * 10 + ["z"] * 10
     report = build_report(dataset(random_texts(30), "ab" * 15, folds=folds, removed=range(10, 20)))
     assert report["conditions"]["cleaned"]["fold_names"] == ["x", "z"]
-    assert [pair["documents"] for pair in report["comparisons"]] == [30, 20, 20]
+    assert [pair["documents"] for pair in report["comparisons"]] == [30, 20, 20, 20, 20]
 
 
 def test_many_labels_on_a_fixed_split():

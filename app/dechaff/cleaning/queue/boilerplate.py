@@ -71,7 +71,8 @@ def _passages(items: ItemTable, passages: Ints, structure: Structure) -> Ints:
     starts, stops = (side.reshape(picks.shape) for side in spans)
     homes = documents_of(bounds, starts)
     holders, originals = (
-        1 + np.count_nonzero(np.diff(np.sort(documents)), axis=1) for documents in (homes, items.copies.keepers()[homes])
+        1 + np.count_nonzero(np.diff(np.sort(documents)), axis=1)
+        for documents in (homes, items.copies.keepers()[homes])
     )
     before, after = starts - bounds[homes], bounds[homes + 1] - stops
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from msgspec.structs import asdict
 
 from dechaff.learn.dataset import Dataset
-from dechaff.learn.evaluation import curves, metrics, removals, significance
+from dechaff.learn.evaluation import curves, groups, metrics, removals, significance
 from dechaff.learn.evaluation.conditions import Condition, check_remaining, copy_units, make_conditions
 from dechaff.learn.evaluation.cross_validation import Outcome, cross_validate
 from dechaff.learn.evaluation.curves import reliability
@@ -20,6 +21,7 @@ from dechaff.learn.evaluation.report import (
     ClassFigures,
     Comparison,
     Figures,
+    HeldOut,
     Relabelling,
     Report,
     Sampling,
@@ -48,6 +50,8 @@ class Evaluation:
     """Numbers the groups of copies among the documents of the split."""
     relabelling: Relabelling | None
     stripping: Stripping | None
+    groups: list[HeldOut]
+    restating_columns: list[str]
 
     def report(self, model_notes: Sequence[str] = ()) -> Report:
         """`model_notes` are about the model that is saved with the report."""
@@ -88,6 +92,8 @@ class Evaluation:
                 predictions["cleaned"].answers, cleaned.scores[cleaned.tested], multilabel=split.multilabel
             ),
             stripping=self.stripping,
+            groups=self.groups,
+            restating_columns=self.restating_columns,
             leak_used=data.leak_used,
             set_aside=split.set_aside,
             left_out=split.left_out,
@@ -138,25 +144,32 @@ class Evaluation:
         )
 
 
-def evaluate(dataset: Dataset, recipe: Recipe | None = None, progress: Progress = silent) -> Evaluation:
-    """Cross-validate a recipe in each of `CONDITIONS`. The same data always gives the same report."""
+def evaluate(
+    dataset: Dataset, recipe: Recipe | None = None, progress: Progress = silent, group_column: str | None = None
+) -> Evaluation:
+    """Cross-validate a recipe in each of `CONDITIONS`. The same data always gives the same report.
+
+    `group_column` names a source whose groups are held out, whatever its tie to the label.
+    """
     recipe, data = recipe or Recipe(), with_current_classes(dataset)
     split = make_split(data.labels, data.folds, multilabel=data.multilabel, asked=data.asked)
     check_remaining(split, data.remaining[split.documents])
+    groupings, restating = groups.choose(data, split, group_column)
     progress(0, "Counting words")
     conditions = make_conditions(data, split, recipe)
-    trained = 0.7 if data.corrected else 0.85
-    outcomes = cross_validate(recipe, split, conditions, stage(progress, 0.05, trained))
+    work = np.cumsum([0, 3, bool(data.corrected), 0.3 * bool(data.undecided), 2 * len(groupings)])
+    training, again, alone, holding_out = (stage(progress, *ends) for ends in pairwise(0.05 + 0.9 * work / work[-1]))
+    outcomes = cross_validate(recipe, split, conditions, training)
     unit, cleaned, relabelled = copy_units(data)[split.documents], outcomes["cleaned"], None
     if corrected := changes(dataset, data):
-        again = stage(progress, trained, 0.85)
         relabelled = relabelling(data, corrected, recipe, split, conditions["cleaned"], cleaned, unit, again)
     stripped = None
     if data.undecided and conditions["stripped"].features is not conditions["cleaned"].features:
-        pair, alone = (cleaned, outcomes["stripped"]), stage(progress, 0.85, 0.95)
+        pair = cleaned, outcomes["stripped"]
         stripped = stripping(data, data.undecided, split, conditions["cleaned"], pair, unit, alone)
+    held_out = groups.hold_out(groupings, recipe, split, conditions["stripped"], unit, holding_out)
     progress(0.95, "Comparing the conditions")
-    return Evaluation(data, recipe, split, conditions, outcomes, unit, relabelled, stripped)
+    return Evaluation(data, recipe, split, conditions, outcomes, unit, relabelled, stripped, held_out, restating)
 
 
 def _left_out(outcome: Outcome) -> tuple[int, list[int]]:

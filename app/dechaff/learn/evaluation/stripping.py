@@ -13,6 +13,8 @@ from dechaff.learn.evaluation.folds import Split
 from dechaff.learn.evaluation.report import Culprit, Stripping, interval_key
 from dechaff.learn.features.counts import counts_for
 from dechaff.learn.recipe import Recipe
+from dechaff.text.details import Detailed
+from dechaff.text.tokens import Tokenized
 from dechaff.util.arrays import Floats, Ints, distinct, locate
 from dechaff.util.progress import Progress
 
@@ -40,16 +42,14 @@ def stripping(
 
     fall, mistakes = metrics.compare(*(side.answers(split, units) for side in outcomes), split.metric), np.zeros(0)
     if fall.significant and fall.difference < 0:
-        mistakes = _mistakes(split, *outcomes, homes, away.tokens, owners)
+        mistakes = _mistakes(split, *outcomes, homes, _finest_words(away), owners)
     least = max(FEWEST_MISTAKES, LEAST_SHARE * mistakes.sum())
     named = [at for at in np.argsort(-mistakes, kind="stable")[:MOST_CULPRITS].tolist() if mistakes[at] >= least]
     culprits = []
     for at in named:
         item, own = undecided.describe(at), homes[owners == at]
         share = float(mistakes[at] / mistakes.sum())
-        culprits.append(
-            Culprit(item.id, item.kind, item.text, item.extent, len(distinct(own)), len(own), share)
-        )
+        culprits.append(Culprit(item.id, item.kind, item.text, item.extent, len(distinct(own)), len(own), share))
     return Stripping(
         items=len(distinct(owners)),
         documents=len(distinct(homes)),
@@ -60,6 +60,13 @@ def stripping(
         majority=_majority(split, cleaned, outcomes[0].answers(split, units)),
         culprits=culprits,
     )
+
+
+def _finest_words(text: Tokenized) -> Ints:
+    words = text.tokens.copy()
+    if isinstance(text, Detailed):
+        words[text.places] = text.details
+    return words
 
 
 def _majority(split: Split, condition: Condition, tested: metrics.Answers) -> float:
@@ -74,7 +81,7 @@ def _majority(split: Split, condition: Condition, tested: metrics.Answers) -> fl
 
 
 def _mistakes(split: Split, before: Outcome, after: Outcome, homes: Ints, words: Ints, owners: Ints) -> Floats:
-    """Count the mistakes that each item accounts for. `homes`, `words` and `owners` have an entry for each stripped token.
+    """Count the mistakes that each item accounts for. The three arrays have an entry for each stripped token.
 
     Each mistake that stripping makes or mends is shared among the items that its document lost, by how far their words
     speak for the earlier answer against the later. A word speaks for a class by its pointwise mutual information with

@@ -17,12 +17,14 @@ from dechaff.learn.evaluation.removals import shortened
 from dechaff.services.corpus.indexing import index_folder
 from dechaff.services.corpus.snapshot import Snapshot
 from dechaff.services.instance import Instance
+from dechaff.services.training.sources import sources_of
 from dechaff.services.view.view import View
 from dechaff.store.corpora import Corpus
 from dechaff.store.decisions import active_labels
+from dechaff.text.details import with_details
 from dechaff.text.placeholders import redact
 from dechaff.text.spans import Cuts
-from dechaff.text.tokens import Tokenized, TokenSpans
+from dechaff.text.tokens import TokenSpans
 from dechaff.util.arrays import Bools, Floats, Ints, merge_spans
 from dechaff.util.progress import Progress
 
@@ -90,19 +92,18 @@ def describe_item(snapshot: Snapshot, found: Boilerplate, at: int) -> OpenItem:
 
 
 def dataset_of(snapshot: Snapshot, boilerplate: Boilerplate | None = None) -> Dataset:
-    """Without the `boilerplate` of the snapshot's view, the `stripped` condition strips nothing."""
-    undecided = None
+    """Only a report needs the `boilerplate` of the snapshot's view. Without it, no sources are sought either."""
+    text, undecided = with_details(snapshot.text, snapshot.imported_texts), None
     if boilerplate and (taken := boilerplate.owners >= 0).any():
-        stripped = snapshot.text.without(snapshot.noise | taken)
+        stripped = text.without(snapshot.noise | taken)
         undecided = Undecided(stripped, boilerplate.owners, partial(describe_item, snapshot, boilerplate))
-    cleaned: Tokenized = snapshot.text
-    cleaned_copies = snapshot.copies
+    cleaned, cleaned_copies = text, snapshot.copies
     if snapshot.noise.any():
-        cleaned = snapshot.text.without(snapshot.noise)
+        cleaned = text.without(snapshot.noise)
         cleaned_copies = find_copies(cleaned, snapshot.cleaned_texts, snapshot.labels.labelled())
     labels, asked, corrected = label_history(snapshot)
     return Dataset(
-        imported=snapshot.text,
+        imported=text,
         cleaned=cleaned,
         remaining=snapshot.remains,
         labels=labels,
@@ -128,4 +129,5 @@ def dataset_of(snapshot: Snapshot, boilerplate: Boilerplate | None = None) -> Da
         asked=asked,
         corrected=corrected,
         undecided=undecided,
+        sources=sources_of(snapshot) if boilerplate else (),
     )
