@@ -29,9 +29,8 @@ _DATES = [
 ]
 _HEADERS = re.compile(r"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+){2,}+")
 _FIELDS = {
-    "sender": re.compile(r"^From:\s*+(.+(?:\n[ \t].*)?)", re.IGNORECASE | re.MULTILINE),
-    "list": re.compile(r"^(?:List-Id|(?:X-)?Mailing-List|Newsgroups):\s*+(.+)", re.IGNORECASE | re.MULTILINE),
-    "date": re.compile(r"^Date:\s*+(.+)", re.IGNORECASE | re.MULTILINE),
+    column: re.compile(rf"^(?:{names}):(.*(?:\n[ \t].*)*)", re.IGNORECASE | re.MULTILINE)
+    for column, names in {"sender": "From", "list": "List-Id|(?:X-)?Mailing-List|Newsgroups", "date": "Date"}.items()
 }
 _ADDRESS = re.compile(r"(?<=<)[^<>\s]+(?=>)|(?<![\w.+-])[\w.+-]++@[\w.-]+")
 _FOLDER = re.compile(r"(.*)(?::\d+|/[^/]*)$")
