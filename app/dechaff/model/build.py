@@ -156,6 +156,6 @@ def _encoding(
     """An encoder that does not help is left out, so that predicting needs neither it nor the extra."""
     if not (name := fitted.recipe.encoder) or not data.encode:
         return None
-    encodings: Floats = data.encode(True, training.documents, name, lambda _, message: progress(1, message))
+    encodings: Floats = data.encode("cleaned", training.documents, name, lambda _, message: progress(1, message))
     head, source = fit_head(fitted.words, encodings, training.Y, multilabel=multilabel), find(name)
     return Encoding(source.name, source.revision, head) if head.mix < 1 else None
