@@ -55,7 +55,7 @@ def test_documents_that_cleaning_made_into_copies_are_left_out():
     labels = random.Random(0).choices("ab", k=150) * 2
     texts = [f"{text} {FOOTERS['ab'[number // 150]]}" for number, text in enumerate(random_texts(150) * 2)]
     report = build_report(dataset(texts, labels, noise=FOOTERS.values()))
-    imported, deduplicated, cleaned = accuracies(report)
+    imported, deduplicated, cleaned, _ = accuracies(report)
     assert imported == deduplicated > 0.85
     assert cleaned < 0.62
     assert report["comparisons"][1]["units"] == 150
@@ -78,7 +78,7 @@ def test_documents_that_cleaning_left_empty_still_count():
 
 
 def test_with_no_words_at_all_the_larger_class_is_guessed():
-    assert accuracies(build_report(dataset([""] * 30, "abb" * 10))) == pytest.approx([2 / 3] * 3)
+    assert accuracies(build_report(dataset([""] * 30, "abb" * 10))) == pytest.approx([2 / 3] * 4)
 
 
 def test_a_fold_that_lost_every_document_is_not_scored():

@@ -76,8 +76,7 @@ def _majority(split: Split, condition: Condition, tested: metrics.Answers) -> fl
         commonest[fold] = split.truth[condition.present & (split.fold != fold)].getnnz(axis=0).argmax()
     count = len(tested.fold)
     answers = csr_matrix((np.ones(count, np.int64), commonest[tested.fold], np.arange(count + 1)), tested.truth.shape)
-    right, total = replace(tested, predicted=answers).fraction(split.metric).sum(axis=0).tolist()
-    return right / total
+    return metrics.summarise(replace(tested, predicted=answers))[split.metric]
 
 
 def _mistakes(split: Split, before: Outcome, after: Outcome, homes: Ints, words: Ints, owners: Ints) -> Floats:
