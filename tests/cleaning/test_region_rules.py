@@ -1,7 +1,17 @@
 import json
 import re
 
+from dechaff.services.corpus.importing import import_files
+from dechaff.services.review.queue import list_items
+from dechaff.services.shapes import Filter
 from sites import flat, modern, save
+
+
+def test_gain_order_puts_a_byline_before_a_headline_that_has_more_tokens(instance, tmp_path):
+    import_files(instance, "c", [save(tmp_path / "pages", map(modern, range(6)))])
+    items = list_items(instance, "c", "gain", Filter("region"), limit=100)[1]
+    byline, headline = (next(i for i in items if part in i.description) for part in ("byline", "The headline"))
+    assert byline.gain < headline.gain and items.index(byline) < items.index(headline)
 
 
 def test_rules_carry_regions_to_new_pages_as_export_cleans_them(cli, tmp_path):

@@ -111,9 +111,11 @@ def hash_selector(selector: str) -> str:
 
 
 def may_be_text(selector: str) -> bool:
-    """Tell whether a region is a single place within the article, and no list of links: a quotation or caption, say."""
+    """Tell whether a region is the headline, or one place between the paragraphs: a quotation or list, say."""
     (places, side), *others = _parse(selector).parts
-    return not others and side != "outside" and len(places) == 1 and places[0][-1] != LINKS
+    if others or len(places) != 1:
+        return False
+    return places[0][-1] == HEADLINE or (side == "amid" and places[0][-1] != LINKS)
 
 
 def describe_selector(selector: str) -> str:
