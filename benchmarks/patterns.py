@@ -115,9 +115,9 @@ def patterns(names: Sequence[str]) -> Lines:
 
     On `20news`, rules mark the words of headers and quotations, and a simulated annotator decides 10 items. It tries
     each extent, and answers `noise` with the one that cuts most marked words among those whose words are nine tenths
-    marked; otherwise `ignore`. On `scale`, a rule marks the sentences that give a rating, and two footers with stars. There half
-    is enough, and it goes on until 95% of the ratings are gone, or for 50 items. Elsewhere
-    the patterns among the first 50 items are listed.
+    marked; otherwise `ignore`. On `scale`, a rule marks the sentences that give a rating, and two footers with stars.
+    There half is enough, and it goes on until 95% of the ratings are gone, or for 50 items. Elsewhere the patterns
+    among the first 50 items are listed.
     """
     for name in names:
         with Scratch().opened() as instance:

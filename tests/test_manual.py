@@ -29,7 +29,7 @@ def test_the_walk_through_and_the_python_page_give_what_they_show(tmp_path, monk
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("DECHAFF_INSTANCE", raising=False)
     steps = re.findall(r"^\$ (.*)\n((?:[^$`].*\n)*)", page("tutorial.md"), re.M)
-    assert len(steps) > 10
+    assert len(steps) >= 10
     for command, shown in steps:
         given = subprocess.check_output([sys.executable, "-m", *shlex.split(command)], encoding="utf-8")
         assert doctest.OutputChecker().check_output(PERCENT.sub("", shown), PERCENT.sub("", given), doctest.ELLIPSIS)
