@@ -144,7 +144,7 @@ class Context:
     item: Item
     passage: list[Piece]
     excerpts: list[Excerpt]
-    """Unlike each other. The second is the least usual of all, and so the most doubtful."""
+    """Unlike each other. The second is the least usual of those unlike the first, and so the most doubtful."""
     hardest_hit: list[Loss]
     """Before a far-reaching cut: the documents that `noise` would take the greatest share of."""
     spread: list[Share]

@@ -1,7 +1,8 @@
 """What the review card shows: an item or passage in its documents, and what deciding on it would do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -36,13 +37,13 @@ _FEWEST_TOKENS = 6
 """Are shown however short the lines are."""
 
 
-def excerpts(view: View, db: Connection, starts: Ints, stops: Ints, room: Room = _AMPLE) -> list[Excerpt]:
+def excerpts(view: View, db: Connection, starts: Ints, stops: Ints, rooms: Iterable[Room] = ()) -> list[Excerpt]:
     positions = view.documents_at(starts).tolist()
     rows = documents.fetch(db, view.corpus.id, positions, "name", "text")
-    spans = zip(positions, starts.tolist(), stops.tolist(), strict=True)
+    spans = zip(positions, starts.tolist(), stops.tolist(), chain(rooms, repeat(_AMPLE)), strict=False)
     return [
         _excerpt(view, at, rows[at].name, _labels(view, db, at), rows[at].text, start, stop, room)
-        for at, start, stop in spans
+        for at, start, stop, room in spans
     ]
 
 
@@ -141,15 +142,16 @@ def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
         item = to_item(view, db, target)
         lead = _lead(view, target, choice)
         chosen = _varied(view, reaching, int(reaching.starts.searchsorted(target.starts[lead], "right")) - 1)
-        starts, stops = reaching.starts[chosen], reaching.stops[chosen]
+        twice = np.append(chosen, chosen[0])  # The lead is also shown by itself, with more room.
+        *shown, led = excerpts(view, db, reaching.starts[twice], reaching.stops[twice], [_EXAMPLE] * len(chosen))
         document = int(target.documents[lead])
         cutting = effects.ruling_on(view, whole, Action.NOISE)
         losses = view.coverage.losses([cutting])
         applying = effects.still_applying(view, cutting) if choice.item is None else {}
         return Context(
             item=item,
-            passage=excerpts(view, db, starts[:1], stops[:1])[0].passage,
-            excerpts=excerpts(view, db, starts, stops, _EXAMPLE),
+            passage=led.passage,
+            excerpts=shown,
             hardest_hit=_hardest_hit(view, db, reaching, losses),
             spread=_spread(view, item.labels),
             effects={Action.NOISE.value: losses.effect, **_dropping(view, db, whole)},
@@ -184,7 +186,7 @@ def _hardest_hit(view: View, db: Connection, target: Target, losses: Losses) -> 
         return []
     widths = target.stops - target.starts
     longest = [int((widths * (target.documents == at)).argmax()) for at in losses.documents[worst]]
-    shown = excerpts(view, db, target.starts[longest], target.stops[longest], _DAMAGE)
+    shown = excerpts(view, db, target.starts[longest], target.stops[longest], repeat(_DAMAGE))
     return list(map(Loss, shown, losses.shares[worst].tolist()))
 
 
@@ -205,15 +207,17 @@ def _dropping(view: View, db: Connection, target: Target) -> dict[str, Effect]:
 
 
 def _varied(view: View, target: Target, lead: int) -> Ints:
-    """Choose the `lead` occurrence, then the least usual one, then each time the one least like those chosen.
+    """Choose the `lead` occurrence, then the least usual of those unlike it, then each time the one least like those chosen.
 
     Another document counts for more than that, and so does `_worth`. A new label counts a little.
     """
     others = np.arange(0, len(target.starts), -(-len(target.starts) // _CANDIDATES))
     candidates = np.append(lead, others[others != lead])
+    if len(candidates) <= 2:
+        return candidates
     starts, stops, at = target.starts[candidates], target.stops[candidates], target.documents[candidates]
     traits, labels = _traits(view, starts, stops, at), view.current_labels.codes[at]
-    likeness, worth = traits @ traits.mean(axis=0), _worth(view, starts, stops)
+    likeness, worth = traits @ (traits.mean(axis=0) + traits[0] / 2), _worth(view, starts, stops)
     chosen = [0]
     while len(chosen) < min(EXCERPTS, len(candidates)):
         new_document, new_label = ((some[:, None] != some[chosen]).all(axis=1) for some in (at, labels))
