@@ -14,10 +14,12 @@ from dechaff.formats.document import Document
 from dechaff.learn.evaluation.report import Report
 from dechaff.services import studies
 from dechaff.services.accounts import permissions
+from dechaff.services.corpus.corpora import list_corpora
 from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.instance import Instance
 from dechaff.services.review import history, policies
 from dechaff.services.training import models, predict, runs
+from dechaff.text.tokens import FIRST_STANDARD
 from helpers import cleaned
 
 VERSIONS = sorted(Path(__file__).parent.glob("[0-9]*"))
@@ -67,3 +69,9 @@ def test_stored_labels_access_and_models_hold(stored, tmp_path):
     for model in (Model.load(stored / "model.zip"), predict.load(instance, models.get_model(instance, "c"))):
         for made, row in zip(model.explain(row["text"] for row in expected), expected, strict=True):
             assert (made.label, made.confidence) == (row["label"], pytest.approx(row["confidence"], abs=2e-4))
+
+
+@pytest.mark.parametrize("stored", VERSIONS, ids=lambda folder: folder.name)
+def test_stored_corpora_and_rules_keep_the_tokens_of_their_version(stored, tmp_path):
+    assert {corpus.tokenizer for corpus in list_corpora(opened(stored, tmp_path))} - {"thesis"} == {FIRST_STANDARD}
+    assert rules_file.loads((stored / "rules.json").read_bytes()).tokenizer == FIRST_STANDARD
