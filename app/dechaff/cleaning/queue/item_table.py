@@ -101,7 +101,7 @@ class ItemTable:
     def likely_text(self) -> Bools | None:
         """Mark the items of web pages that are more often text than noise. None unless most documents have regions.
 
-        They are single places within an article, and what regions leave: patterns, and passages that few pages share.
+        They are parts of the story itself, and what regions leave: patterns, and passages that few pages share.
         """
         regions = self.of_kind("region")
         holders = self._documents[self._firsts[regions.start] : self._firsts[regions.stop]]

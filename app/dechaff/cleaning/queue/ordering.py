@@ -11,7 +11,7 @@ from dechaff.util.arrays import Bools, Ints
 
 _FIRST_TRY = 8
 _SAMPLE_STEP = 64
-_TEXT_DISCOUNT = 4
+_TEXT_DISCOUNT = 16
 
 
 class Queue(Protocol):
