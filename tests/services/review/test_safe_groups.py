@@ -1,3 +1,6 @@
+import pytest
+
+from dechaff.errors import NeedsConfirmationError
 from dechaff.services.accounts.users import add_user
 from dechaff.services.review.copy_diff import safe_groups
 from dechaff.services.review.decisions import decide, decide_many
@@ -30,3 +33,16 @@ def test_safe_groups_leave_out_those_that_are_skipped_decided_or_held_by_another
     decide(instance, "c", "skip", item=skipped, user_id=ann)
     decide(instance, "c", "ignore", item=ignored, user_id=bob)
     assert safe_groups(instance, "c", ann, rest[0]).ids == rest
+
+
+@pytest.mark.parametrize("answer", ["Yes indeed\n", ""])
+def test_a_message_is_no_safe_copy_of_the_reply_whose_quotation_was_cut(instance, make_corpus, answer):
+    lines = [" ".join(f"{one}{two}" for two in "abcdefghij") for one in "klmnop"]
+    message, reply = "\n".join(lines), answer + "\n".join(f"> {line}" for line in lines)
+    make_corpus([reply, message, *TEXTS * 2])
+    ann, (pair, other, *_) = add_user(instance, "ann").id, groups(instance)
+    assert pair in safe_groups(instance, "c", ann, other).ids
+    decide(instance, "c", "noise", text=">", extent="line")
+    assert pair not in safe_groups(instance, "c", ann, other).ids
+    with pytest.raises(NeedsConfirmationError, match="100% of the words left in d1 are not in d0"):
+        decide(instance, "c", "keep-one", item=pair)

@@ -17,6 +17,7 @@ from dechaff.services.review.targets import Target
 from dechaff.services.view.view import View
 from dechaff.store import documents
 from dechaff.store.database import Connection
+from dechaff.text.spans import cut
 from dechaff.util.arrays import Bools, Ints, batches, join, offsets, run_starts
 from dechaff.util.plural import counted
 
@@ -112,10 +113,19 @@ def _has_words_of(view: View, document: int, other: int) -> bool:
     return not any(view.text.words[token].isalpha() for token in others - own)
 
 
-def _words(view: View, db: Connection, positions: Ints) -> Iterator[tuple[Ints, Words]]:
+def _words(view: View, db: Connection, positions: Ints, cleaned: bool = False) -> Iterator[tuple[Ints, Words]]:
     """Fetch words a few documents at a time, since callers stop at the first that is not a copy."""
     for first, last in batches(offsets(view.coverage.sizes[positions]), _TOKENS_FETCHED):
-        yield positions[first:last], real_words(documents.texts(db, view.corpus.id, positions[first:last].tolist()))
+        some = positions[first:last]
+        texts = documents.texts(db, view.corpus.id, some.tolist())
+        yield some, real_words([*map(partial(_left_of, view), some, texts)] if cleaned else texts)
+
+
+def _left_of(view: View, document: int, text: str) -> str:
+    """Cut by the tokens' marks, which costs the same however many decisions there are."""
+    first, stop = view.text.bounds[document : document + 2]
+    noise = first + np.flatnonzero(view.coverage.noise[first:stop])
+    return cut(text, zip(view.text.starts[noise].tolist(), view.text.ends[noise].tolist(), strict=True))
 
 
 def _unlike(view: View, positions: Ints, keeper: int) -> Ints:
@@ -155,20 +165,24 @@ def _name(view: View, db: Connection, position: int) -> str:
 
 
 def _lost_words(view: View, db: Connection, going: Ints, keepers: Ints) -> Doubts:
-    def why(at: int, keeper: int, share: float) -> str:
+    """Texts are compared as imported, and as cleaned: without its quotation, a reply is no copy of the message."""
+
+    def why(at: int, keeper: int, share: float, cleaned: bool) -> str:
         return (
-            f"These are not all copies: {share:.0%} of the words of {_name(view, db, at)} are not in "
-            f"{_name(view, db, keeper)}, which would be kept. If they only share a footer or a template, Noise cuts "
-            "that and keeps the rest."
+            f"These are not all copies: {share:.0%} of the words {'left in' if cleaned else 'of'} "
+            f"{_name(view, db, at)} are not in {_name(view, db, keeper)}, which would be kept. "
+            "If they only share a footer or a template, Noise cuts that and keeps the rest."
         )
 
     same = view.items.copies.same
     for keeper in np.unique(keepers[same[going] != same[keepers]]).tolist():
-        ((_, kept),) = _words(view, db, np.array([keeper]))
-        for some, words in _words(view, db, _unlike(view, going[keepers == keeper], keeper)):
-            if (shares := share_of(words, outside(words, kept))).max() > MAX_OUTSIDE:
-                yield keeper, partial(why, some[shares.argmax()], keeper, shares.max())
-                break
+        others = _unlike(view, going[keepers == keeper], keeper)
+        for cleaned in (False, True) if view.coverage.cut[np.append(others, keeper)].any() else (False,):
+            ((_, kept),) = _words(view, db, np.array([keeper]), cleaned)
+            for some, words in _words(view, db, others, cleaned):
+                if (shares := share_of(words, outside(words, kept))).max() > MAX_OUTSIDE:
+                    yield keeper, partial(why, some[shares.argmax()], keeper, shares.max(), cleaned)
+                    break
 
 
 def _lost_columns(view: View, db: Connection, going: Ints, keepers: Ints) -> Doubts:
