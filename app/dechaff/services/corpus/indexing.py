@@ -181,15 +181,16 @@ class Builder:
         """Find the items, then show the new documents, the new items and what `also` stores in one transaction."""
         corpus, folder = self.corpus, self._folder
         text, layout = self._gather()
-        listed = self.pool.submit(self._save_listed, text, layout)
+        progress(0.0, "Finding copies, patterns and page regions")
+        copies = self.pool.submit(self._find_copies, text, labels.labelled())
+        # Only this step reads the offsets. Mapped anew, they leave memory before the suffix sort needs it.
+        self._save_listed(replace(self._writer.finish(text.words), tokens=text.tokens), layout)
         with ThreadPoolExecutor(1) as disk:
             saved = disk.submit(self._writer.save, text)
-            progress(0.0, "Finding repeated passages and patterns")
+            progress(0.4, "Finding repeated passages")
             repeats = find_maximal(text, corpus.min_length, corpus.min_count, self._sorted)
             folder.save_suffixes(repeats)
-            progress(0.6, "Finding copies")
-            folder.save(labels, layout, *self._find_copies(text, labels.labelled()))
-            listed.result()
+            folder.save(labels, layout, *copies.result())
             saved.result()
         folder.seal()
         progress(1.0, "Building the queue")
