@@ -37,7 +37,7 @@ STACKED = 0.25
 """The lines that a sign opens come in blocks, if this share of them follow another."""
 FORMULA, FORMULA_SHARE = 3, 0.01
 """A sentence with slots is found by so many tokens that it always has, in this share of the documents."""
-LOOSER = 1.2
+LOOSER = 1.5
 """A looser form must find so many times the sentences."""
 
 
