@@ -81,7 +81,7 @@ def test_the_report_names_decisions_on_copies_and_spared_documents(instance, mak
         ("keep-one", "copies", 25),
         ("spare", "document", 0),
     ]
-    assert "Copies of:" in as_html(report).decode()
+    assert "Copies:" in as_html(report).decode()
     assert b"d41, from decision 1" in as_csv(report)
     assert b"d41, from decision 1" in appendix(instance, "c")
 

@@ -49,13 +49,13 @@ def excerpts(view: View, db: Connection, starts: Ints, stops: Ints, rooms: Itera
 
 def _forward(view: View, at: int, tokens: int, lines: int) -> int:
     edges = view.searchable.structure.lines
-    edge = edges[min(edges.searchsorted(edges.dtype.type(at), "right") + lines, len(edges)) - 1]
+    edge = edges[min(int(edges.searchsorted(np.int32(at), "right")) + lines, len(edges)) - 1]
     return min(max(int(edge), at + _FEWEST_TOKENS), at + tokens)
 
 
 def _back(view: View, at: int, tokens: int, lines: int) -> int:
     edges = view.searchable.structure.lines
-    edge = edges[max(edges.searchsorted(edges.dtype.type(at)) - lines, 0)]
+    edge = edges[max(int(edges.searchsorted(np.int32(at))) - lines, 0)]
     return max(min(int(edge), at - _FEWEST_TOKENS), at - tokens)
 
 
