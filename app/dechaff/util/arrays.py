@@ -17,7 +17,7 @@ BLOCK = 1 << 16
 _STRIDE = 256
 
 
-def offsets(lengths: Ints) -> Ints:
+def offsets(lengths: Ints | Bools) -> Ints:
     """Return where each of `lengths` starts when they are laid end to end, and then their total."""
     result = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=result[1:])

@@ -194,12 +194,15 @@ def _formulas(survey: Survey, taken: Bools) -> Iterator[Pattern]:
         cores += [(starts[which], size) for which in survey.recurring(starts, starts + size, least)]
     is_edge = np.isin(edges, survey.text.bounds)
     # A sentence that is a whole document has no place in it.
-    done, count = (2 * np.diff(offsets(taken)[edges]) > np.diff(edges)) | (is_edge[:-1] & is_edge[1:]), 0
+    done, count = (
+        (2 * np.add.reduceat(taken, edges[:-1], dtype=np.int32) > np.diff(edges)) | (is_edge[:-1] & is_edge[1:]),
+        0,
+    )
     for core, size in sorted((core for core in cores if survey.is_placed(core[0])), key=lambda core: -len(core[0])):
         own = distinct(sentences[core])
-        new, words = own[~done[own]], survey.plain[core[0] : core[0] + size]
+        new, shared = own[~done[own]], survey.plain[core[0] : core[0] + size]
         # A field with one of its values, as "Director: Peter", is no formula.
-        if size == FORMULA and survey.is_sign[words[1]] and len(core) < BOUND * survey.uses[words[0]]:
+        if size == FORMULA and survey.is_sign[shared[1]] and len(core) < BOUND * survey.uses[shared[0]]:
             continue
         if count < MAX_FORMULAS and len(new) >= max(least / 2, len(own) / 2 * (size > 1)):
             varied = 4 * len(np.unique(survey.hasher.spans(edges[new], edges[new + 1]))) >= len(new)
