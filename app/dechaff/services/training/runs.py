@@ -73,11 +73,13 @@ def start(
     *,
     model: str = "default",
     options: dict[str, Any] | None = None,
+    group_column: str | None = None,
     user_id: int | None = None,
 ) -> jobs.Job:
     """Have the worker train. While the same job is waiting or running, return that one."""
     check_model(model)
     arguments = {"model": model} | ({"options": options} if options else {})
+    arguments |= {"group_column": group_column} if group_column else {}
     return jobs.enqueue(instance, JOB, corpora.get_corpus(instance, corpus).name, arguments, user_id)
 
 
@@ -181,6 +183,7 @@ def train(
     *,
     model: str = "default",
     options: dict[str, Any] | None = None,
+    group_column: str | None = None,
     user_id: int | None = None,
     progress: Progress = silent,
 ) -> Run:
@@ -188,14 +191,14 @@ def train(
     from dechaff.learn.evaluation.evaluate import evaluate
     from dechaff.model import io
     from dechaff.model.build import make_model
-    from dechaff.services.training.datasets import dataset_of
+    from dechaff.services.training.datasets import boilerplate_of, dataset_of
 
     recipe = Recipe.from_options(model, options)
     progress(0, "Reading the corpus")
     with viewing(instance, corpus) as (view, db):
-        snapshot, rules = snapshot_of(instance, view, db), rules_of(view, db)
-    seen, data = snapshot.corpus, dataset_of(snapshot)
-    evaluation = evaluate(data, recipe, stage(progress, 0.05, 0.92))
+        snapshot, rules, boilerplate = snapshot_of(instance, view, db), rules_of(view, db), boilerplate_of(view)
+    seen, data = snapshot.corpus, dataset_of(snapshot, boilerplate)
+    evaluation = evaluate(data, recipe, stage(progress, 0.05, 0.92), group_column)
     bundle = make_model(data, recipe, evaluation, rules, stage(progress, 0.92, 0.97))
     report = evaluation.report(bundle.about["notes"]).to_dict()
     progress(1, "Saving the report")
