@@ -140,3 +140,17 @@ def test_a_token_belongs_to_the_first_span_over_it(seed):
     spans = [(*sorted(rng.sample(range(61), 2)), rng.randrange(9)) for _ in range(seed)]
     naive = [min((number for start, stop, number in spans if start <= at < stop), default=-1) for at in range(60)]
     assert first_over(*np.array(spans, np.int32).reshape(-1, 3).T, 60).tolist() == naive
+
+
+def test_a_short_give_away_is_blamed_before_a_long_text_that_leans_to_a_label(instance, make_corpus):
+    rng, legend = random.Random(0), random_texts(1, seed=3, length=80)[0]
+    labels = rng.choices("ab", k=400)
+    texts = [
+        f"{text}\n{FOOTERS['a']} {label * 3}\n" + legend * (rng.random() < (0.7 if label == "a" else 0.3))
+        for text, label in zip(random_texts(400), labels, strict=True)
+    ]
+    make_corpus(
+        [f"{text}\n{end}" for text, end in zip(texts, random_texts(400, seed=1), strict=True)], labels, min_length=8
+    )
+    culprits = train(instance, "c").report.stripping.culprits
+    assert sum(culprit.share for culprit in culprits if "north desk" in culprit.text) > 0.7

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from dechaff.learn.classifiers.nb_ridge import DefaultModel
 from dechaff.learn.dataset import Dataset, Undecided
 from dechaff.learn.evaluation import metrics
 from dechaff.learn.evaluation.conditions import Condition
@@ -12,10 +13,10 @@ from dechaff.learn.evaluation.cross_validation import Outcome, cross_validate
 from dechaff.learn.evaluation.folds import Split
 from dechaff.learn.evaluation.report import Culprit, Stripping, interval_key
 from dechaff.learn.features.counts import counts_for
+from dechaff.learn.features.weighting import weigh
 from dechaff.learn.recipe import Recipe
-from dechaff.text.details import Detailed
 from dechaff.text.tokens import Tokenized
-from dechaff.util.arrays import Floats, Ints, distinct, locate
+from dechaff.util.arrays import Floats, Ints, distinct, locate, run_starts
 from dechaff.util.progress import Progress
 
 MOST_CULPRITS, LEAST_SHARE, FEWEST_MISTAKES = 5, 0.05, 5
@@ -40,9 +41,11 @@ def stripping(
     condition = Condition(counts_for(recipe, away, split.documents), cleaned.present, cleaned.copies)
     alone = metrics.summarise(cross_validate(recipe, split, {"": condition}, progress)[""].answers(split, units))
 
-    fall, mistakes = metrics.compare(*(side.answers(split, units) for side in outcomes), split.metric), np.zeros(0)
+    before, after = (side.answers(split, units) for side in outcomes)
+    fall = metrics.compare(before, after, split.metric)
+    mistakes: Floats = np.zeros(0)
     if fall.significant and fall.difference < 0:
-        mistakes = _mistakes(split, *outcomes, homes, _finest_words(away), owners)
+        mistakes = _mistakes(split, *outcomes, away, homes, owners)
     least = max(FEWEST_MISTAKES, LEAST_SHARE * mistakes.sum())
     named = [at for at in np.argsort(-mistakes, kind="stable")[:MOST_CULPRITS].tolist() if mistakes[at] >= least]
     culprits = []
@@ -57,16 +60,9 @@ def stripping(
         token_share=len(taken) / int(np.diff(data.cleaned.bounds)[data.remaining].sum()),
         alone=alone[split.metric],
         alone_interval=alone[interval_key(split.metric)],
-        majority=_majority(split, cleaned, outcomes[0].answers(split, units)),
+        majority=_majority(split, cleaned, before),
         culprits=culprits,
     )
-
-
-def _finest_words(text: Tokenized) -> Ints:
-    words = text.tokens.copy()
-    if isinstance(text, Detailed):
-        words[text.places] = text.details
-    return words
 
 
 def _majority(split: Split, condition: Condition, tested: metrics.Answers) -> float:
@@ -79,35 +75,39 @@ def _majority(split: Split, condition: Condition, tested: metrics.Answers) -> fl
     return metrics.summarise(replace(tested, predicted=answers))[split.metric]
 
 
-def _mistakes(split: Split, before: Outcome, after: Outcome, homes: Ints, words: Ints, owners: Ints) -> Floats:
-    """Count the mistakes that each item accounts for. The three arrays have an entry for each stripped token.
+def _mistakes(split: Split, before: Outcome, after: Outcome, away: Tokenized, homes: Ints, owners: Ints) -> Floats:
+    """Count the mistakes that each item accounts for. `homes` and `owners` have an entry for each token of `away`.
 
-    Each mistake that stripping makes or mends is shared among the items that its document lost, by how far their words
-    speak for the earlier answer against the later. A word speaks for a class by its pointwise mutual information with
-    it in the other documents. That needs no fit, and so serves every model.
+    Each mistake that stripping makes or mends is shared among the items that its document lost, by how far they speak
+    for the earlier answer against the later. One fit of the default model to the other documents weighs their words.
     """
-    row_of = np.full(max(homes.max(), split.documents.max()) + 1, -1)
+    wrong_before, wrong_after = ((side.predicted != split.truth).getnnz(axis=1) for side in (before, after))
+    lost = (wrong_after - wrong_before) * after.tested
+    row_of = np.full(len(away), -1)
     row_of[split.documents] = np.arange(len(split.documents))
-    rows, words, owners = (side[row_of[homes] >= 0] for side in (row_of[homes], words, owners))
-    shape = len(split.documents), int(words.max()) + 1
-    holds = csr_matrix((np.ones(len(rows), bool), (rows, words)), shape).astype(np.int32)
-    together, uses = (split.truth.T @ holds).tocsr(), holds.getnnz(axis=0)
-    usual = split.truth.getnnz(axis=0) / shape[0]
-    mistakes = [(side.predicted != split.truth).getnnz(axis=1) for side in (before, after)]
-    lost = (mistakes[1] - mistakes[0]) * after.tested
 
-    # A group is what one item took from one changed document. A word counts once in it.
-    changed, items = lost[rows] != 0, int(owners.max()) + 1
-    groups, group = np.unique(rows[changed] * items + owners[changed], return_inverse=True)
-    group, words = np.divmod(distinct(group * shape[1] + words[changed]), shape[1])
-    rows, owners = np.divmod(groups, items)
-    turns = (before.predicted - after.predicted)[rows[group]].tocoo()
-    at, labels = turns.row, turns.col
-    others = _cells(together, labels, words[at]) - _cells(split.truth, rows[group[at]], labels)
-    information = np.log((others / usual[labels] + 1) / uses[words[at]])
-    evidence = np.bincount(group[at], turns.data * information, len(groups)).clip(0) + _BY_SIZE * np.bincount(group)
+    # A piece is a stretch that one item takes from one document.
+    firsts = np.flatnonzero(run_starts(homes) | run_starts(owners))
+    pieces = np.flatnonzero(row_of[homes[firsts]] >= 0)
+    text = replace(away, bounds=np.append(firsts, len(homes)))
+    counts = counts_for(Recipe(), text, pieces).matrix
+    rows, owners = row_of[homes[firsts[pieces]]], owners[firsts[pieces]]
+    others = np.flatnonzero((lost == 0) & (np.bincount(rows, minlength=len(lost)) > 0))
+    truth = split.truth[others].astype(bool).toarray()
+    model = DefaultModel(_summed(counts, rows, len(lost))[others], truth, multilabel=split.multilabel)
+
+    changed, items = np.flatnonzero(lost[rows]), int(owners.max(initial=0)) + 1
+    parts, part = np.unique(rows[changed] * items + owners[changed], return_inverse=True)
+    rows, owners = np.divmod(parts, items)
+    counts = _summed(counts[changed], part, len(parts))
+    evidence = _BY_SIZE * (1 + counts.getnnz(axis=1))
+    if (weights := model.classifier.weights()) is not None:
+        scores = weigh(counts[:, model.basis.columns], "tfidf", model.basis.idf, unit_length=False) @ weights.T
+        turns = (before.predicted - after.predicted)[rows][:, model.classifier.learnt_]
+        evidence += np.asarray(turns.multiply(scores).sum(axis=1)).ravel().clip(0)
     return np.bincount(owners, lost[rows] * evidence / np.bincount(rows, evidence)[rows]).clip(0)
 
 
-def _cells(matrix: csr_matrix, rows: Ints, columns: Ints) -> Ints:
-    return np.asarray(matrix[rows, columns]).ravel() if len(rows) else rows
+def _summed(counts: csr_matrix, into: Ints, size: int) -> csr_matrix:
+    """Add each row to the one that `into` names."""
+    return csr_matrix((np.ones(len(into), np.float32), (into, np.arange(len(into)))), (size, len(into))) @ counts
