@@ -28,6 +28,7 @@ CASES = {
     "serving": ("server:serving", "time, open files and memory of a crowded server"),
     "faults": ("server:faults", "what is lost when the server and its worker are killed"),
     "accuracy": ("models:accuracy", "a model's accuracy, beside scikit-learn and NBSVM"),
+    "leaks": ("leaks:leaks", "the fall to `stripped` with no decision made, beside scikit-learn's stripping"),
     "tsvm": ("models:tsvm", "the transductive SVM's gain and time"),
     "lsa": ("models:lsa", "LSA's time and variance, beside `TruncatedSVD`"),
     "intervals": ("intervals:intervals", "how often the 95% intervals hold the true figure"),
