@@ -14,7 +14,6 @@ const orderButtons = [...root.querySelectorAll("[data-order]")];
 const kinds = element("kind");
 
 let order = root.dataset.preferred;
-let leakUsed = root.dataset.leakUsed === "true";
 let stage = null; // The server's answer that is on screen; null once a change has outdated it.
 let span = null; // For a passage or a pattern: what the reviewer has made of it, which the screen may not show yet.
 let spanShown = "";
@@ -119,18 +118,13 @@ function showOrder() {
 
 async function setOrder(chosen) {
   if (page.busy) return;
-  if (chosen === "leak" && !leakUsed) {
-    const why = "It shows you labels from every fold. From now on, every report on this corpus will mention that it was used.";
-    if (!(leakUsed = await confirmed("Use the order of label leaks?", why, "Use it"))) return;
-  }
   order = chosen;
   showOrder();
   load({ query: { fresh: true, remember: true }, outcome: `Order: ${order}.` });
 }
 
-/** Leaks are left out, since merely passing through that order would be noted in reports. */
 function nextOrder() {
-  const orders = orderButtons.map((button) => button.dataset.order).filter((name) => name !== "leak");
+  const orders = orderButtons.filter((button) => !button.disabled).map((button) => button.dataset.order);
   setOrder(orders[(orders.indexOf(order) + 1) % orders.length]);
 }
 

@@ -52,10 +52,9 @@ def test_orders_kinds_guidelines_and_the_guard_on_copies(instance, make_corpus, 
     expect(page.get_by_role("dialog")).to_contain_text("Footers are <b>noise</b>.")
     press(page, "Escape")
     expect(page.get_by_role("button", name="Most gain")).to_have_attribute("aria-pressed", "true")
-    press(page, "o", "o", "o", "4", "Escape")
     assert not policies.get_policy(instance, "c").leak_used
-    press(page, "4", "y")
-    expect(page.locator(".leak-note")).to_be_visible()
+    press(page, "o")
+    expect(page.get_by_role("button", name="Label leaks")).to_have_attribute("aria-pressed", "true")
     ready(page)
     assert policies.get_policy(instance, "c").leak_used
 

@@ -17,7 +17,7 @@ def is_doubled(db: Connection, corpus_id: int, item_id: int) -> bool:
 
 
 def note_order(db: Connection, corpus_id: int, order: str) -> None:
-    """The `leak` order shows labels from every fold, so reports must say that it was used."""
+    """A report's `leak_used` records that someone has seen the `leak` order."""
     if order == "leak" and not policy_of(db, corpus_id).leak_used:
         policies.change(db, corpus_id, leak_used=True)
 
