@@ -12,6 +12,7 @@ from dechaff.cleaning.kinds.copies import copies_ids
 from dechaff.cleaning.queue.repeat_stats import RepeatStats, Tallies
 from dechaff.detect.copies.detect import Copies
 from dechaff.detect.passages.maximal import Repeats, starts_of_all
+from dechaff.detect.patterns.pattern import is_short
 from dechaff.detect.regions.selectors import may_be_text
 from dechaff.util.arrays import Bools, Ints, join, offsets, ranges, run_starts
 
@@ -89,6 +90,12 @@ class ItemTable:
     def extent(self, item_index: int) -> str:
         """Return the extent that an item's spans have."""
         return self._extents[item_index] if item_index < self.first_passage else "passage"
+
+    @cached_property
+    def short(self) -> Ints:
+        """The indices of the short patterns, which are in the queue only as far as they give a label away."""
+        own = self.of_kind("pattern")
+        return own.start + np.flatnonzero([is_short(selector) for selector in self._selectors[own]])
 
     @cached_property
     def repeats_exactly(self) -> Bools:

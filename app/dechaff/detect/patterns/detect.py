@@ -7,6 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from dechaff.detect.patterns.pattern import SLOT, Pattern, match_patterns
+from dechaff.detect.patterns.short import find_short_patterns
 from dechaff.detect.patterns.survey import (
     MARK,
     PLACED_DOCUMENTS,
@@ -47,8 +48,11 @@ class _Candidate:
     lines: Ints
 
 
-def find_patterns(corpus: TokenSpans, min_length: int) -> dict[Pattern, str]:
-    """Return each pattern with its likeliest extent. A fixed line of `min_length` tokens is a passage, and none."""
+def find_patterns(corpus: TokenSpans, min_length: int, *, short: bool = False) -> dict[Pattern, str]:
+    """Return each pattern with its likeliest extent. A fixed line of `min_length` tokens is a passage, and none.
+
+    `short` adds those that may be give-aways.
+    """
     if not len(corpus.tokens):
         return {}
     survey = Survey(corpus)
@@ -62,7 +66,8 @@ def find_patterns(corpus: TokenSpans, min_length: int) -> dict[Pattern, str]:
         starts, stops = structure.lines[candidate.lines], structure.lines[candidate.lines + 1]
         pattern = _grown(survey, candidate.pattern, starts, stops)
         found[pattern], taken[ranges(starts, stops - starts)] = _extent(survey, pattern, starts, stops), True
-    return found | dict.fromkeys(_formulas(survey, taken), "sentence")
+    found |= dict.fromkeys(_formulas(survey, taken), "sentence")
+    return found | dict.fromkeys(find_short_patterns(survey) if short else (), "passage")
 
 
 class _LineShapes:

@@ -15,6 +15,13 @@ from dechaff.text.structure import ByWord, Structure
 from dechaff.text.tokens import words_of_each
 from dechaff.util.arrays import Bools, Ints, distinct, join, locate, ranges, run_starts
 
+SHORT_SHAPES = {
+    "anywhere": "{}, wherever it stands",
+    "marks": "Rows of {}",
+    "document-start": "{} at the start of a document",
+    "document-end": "{} at the end of a document",
+}
+"""These are found as possible give-aways, and only the `leak` order serves them."""
 SHAPES = {
     "line-start": "Lines that start with {}",
     "line-end": "Lines that end with {}",
@@ -23,7 +30,10 @@ SHAPES = {
     "opening-fields": "Blocks of fields that open a document",
     "breaks": "Line breaks written as <br>",
     "fields": "Blocks of fields inside a document",
+    **SHORT_SHAPES,
 }
+ANY_WORD = "<word>"
+"""Any one word, in a short shape."""
 SLOT = "…"
 """Any words, in a sentence. No token is spelt so: the tokeniser writes it as dots."""
 MAX_WORDS = 100
@@ -52,7 +62,8 @@ class Pattern:
     def hashed(self) -> "Pattern":
         """Return one that matches alike, and quotes only punctuation."""
         pairs = zip(self.words, _hashes(self.words), strict=True)
-        return Pattern(self.shape, tuple(f"#{own[0]:016x}" if any(map(str.isalnum, w)) else w for w, own in pairs))
+        words = (f"#{own[0]:016x}" if any(map(str.isalnum, w)) and w != ANY_WORD else w for w, own in pairs)
+        return Pattern(self.shape, tuple(words))
 
 
 @lru_cache(4096)
@@ -70,7 +81,13 @@ def parse_pattern(line: str) -> Pattern:
         raise InputError(f"The pattern {shape} {'needs' if '{}' in SHAPES[shape] else 'takes no'} words after a colon.")
     if len(words) > MAX_WORDS or (SLOT in words and shape != "sentence"):
         raise InputError(f"A pattern has up to {MAX_WORDS} tokens, and only a sentence has slots.")
+    if set(words) - {SLOT} == {ANY_WORD} and not shape.startswith("document-"):
+        raise InputError(f"The pattern {shape} needs a token besides {ANY_WORD}.")
     return Pattern(shape, words)
+
+
+def is_short(selector: str) -> bool:
+    return selector.partition(":")[0] in SHORT_SHAPES
 
 
 def _hashes(words: Sequence[str]) -> list[list[int]]:
@@ -113,6 +130,11 @@ class _Matcher:
             return starts[wanted], stops[wanted]
         if pattern.shape == "sentence":
             return self._in_sentences(_runs(pattern))
+        if pattern.shape == "marks":
+            starts = distinct(self._anywhere.of([number for word in pattern.words for number in self._numbers[word]]))
+            return starts, starts + 1
+        if pattern.shape in SHORT_SHAPES:
+            return self._in_documents(pattern)
         lines, size = self._structure.lines, np.int32(len(pattern.words))
         if pattern.shape == "line-end":
             starts = self._structure.line_ends.of(self._numbers[pattern.words[-1]]) + 1 - size
@@ -123,7 +145,21 @@ class _Matcher:
         starts = starts[room == size if pattern.shape == "line" else room >= size]
         return starts, starts + size
 
+    def _in_documents(self, pattern: Pattern) -> tuple[Ints, Ints]:
+        bounds, size = self._structure.text.bounds.astype(np.int32), np.int32(len(pattern.words))
+        if pattern.shape == "anywhere":
+            _, at = self._rarest([pattern.words])
+            starts = self._anywhere.of(self._numbers[pattern.words[at]]) - at
+        else:
+            starts = (bounds[:-1] if pattern.shape == "document-start" else bounds[1:] - size)[np.diff(bounds) >= size]
+        starts = self._spelling(pattern.words, starts)
+        starts = starts[bounds[locate(bounds, starts, "right")] - starts >= size]
+        return starts, starts + size
+
     def _is(self, word: str, tokens: Ints) -> Bools:
+        if word == ANY_WORD:
+            words, used = self._structure.text.words, distinct(tokens)
+            return np.array([words[each][:1].isalpha() for each in used.tolist()], bool)[locate(used, tokens)]
         first, *others = self._numbers[word] or [-1]
         return (tokens == first) | (tokens == others[0]) if others else tokens == first
 
@@ -142,21 +178,25 @@ class _Matcher:
         )
 
     def _rarest(self, runs: list[tuple[str, ...]]) -> tuple[tuple[str, ...], int]:
-        places = ((run, at) for run in runs for at in range(len(run)))
+        places = ((run, at) for run in runs for at in range(len(run)) if run[at] != ANY_WORD)
         return min(places, key=lambda place: self._frequencies[self._numbers[place[0][place[1]]]].sum())
 
     @cached_property
-    def _sentence_words(self) -> ByWord:
-        """The rarest word of each sentence pattern, found in one pass."""
+    def _anywhere(self) -> ByWord:
+        """For the patterns that may stand anywhere, the rarest word of each or all its marks, found in one pass."""
         wanted = np.zeros(len(self._structure.word_hashes), bool)
-        for run, at in (self._rarest(_runs(pattern)) for pattern in self._patterns if pattern.shape == "sentence"):
-            wanted[self._numbers[run[at]]] = True
+        for pattern in self._patterns:
+            if pattern.shape == "marks":
+                wanted[[number for word in pattern.words for number in self._numbers[word]]] = True
+            elif pattern.shape in ("sentence", "anywhere"):
+                run, at = self._rarest(_runs(pattern))
+                wanted[self._numbers[run[at]]] = True
         return ByWord(self._tokens, self._structure.positions_of(wanted))
 
     def _in_sentences(self, runs: list[tuple[str, ...]]) -> tuple[Ints, Ints]:
         """In each sentence that has the runs of words in order, find the earliest span that holds them."""
         (run, at), edges = self._rarest(runs), self._structure.sentences
-        numbers = locate(edges, self._spelling(run, self._sentence_words.of(self._numbers[run[at]]) - at), "right")
+        numbers = locate(edges, self._spelling(run, self._anywhere.of(self._numbers[run[at]]) - at), "right")
         numbers = numbers[run_starts(numbers)]
         stops, limits = edges[numbers - 1], edges[numbers]
         inside, starts = ranges(stops, limits - stops), []
@@ -178,13 +218,12 @@ class _Matcher:
 
     def _fields(self) -> Ints:
         """Return the lines that start with a short name, of words and hyphens, and a colon."""
-        lines, words, found = self._structure.lines, self._structure.text.words, []
+        lines, found = self._structure.lines, []
         for size in range(1, LONGEST_FIELD_NAME + 1):
             starts = lines[:-1][np.diff(lines) > size]
             starts = starts[self._is(":", self._tokens[starts + size])]
             names = self._tokens[starts[:, None] + np.arange(size)]
-            used = distinct(names.ravel())
-            wordy = np.array([words[word][:1].isalpha() for word in used.tolist()], bool)[locate(used, names)]
+            wordy = self._is(ANY_WORD, names.ravel()).reshape(names.shape)
             found.append(starts[wordy[:, 0] & (wordy | self._is("-", names)).all(axis=1)])
         return distinct(join(found))
 

@@ -3,13 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from dechaff.cleaning.queue.leaks import g_statistic
+from dechaff.cleaning.queue.leaks import BEYOND_CHANCE, g_statistic
 from dechaff.learn.features.counts import Features
 from dechaff.util.arrays import Bools, Ints, join
 
 MIN_DOCUMENTS = 5
-MIN_EVIDENCE = 10.83
-"""A G statistic that chance reaches once in a thousand times."""
 
 
 def idle_details(features: Features, rows: Ints, Y: Bools) -> Ints:
@@ -20,5 +18,5 @@ def idle_details(features: Features, rows: Ints, Y: Bools) -> Ints:
     held = features.by_detail[rows].sign()
     frequency, inside = held.getnnz(axis=0), (csr_matrix(Y.T, dtype=np.float32) @ held).tocoo()
     evidence = g_statistic(frequency[inside.col], inside.data / frequency[inside.col], Y.mean(axis=0)[inside.row])
-    telling = inside.col[(evidence >= MIN_EVIDENCE) & (frequency[inside.col] >= MIN_DOCUMENTS)]
+    telling = inside.col[(evidence >= BEYOND_CHANCE) & (frequency[inside.col] >= MIN_DOCUMENTS)]
     return np.setdiff1d(columns, [columns[telling], singles[telling]])

@@ -28,7 +28,7 @@ def status_of(view: View) -> Status:
         tokens=len(view.text.tokens),
         tokens_removed=view.coverage.tokens_removed,
         labels=dict(view.label_counts),
-        items=len(view.items),
+        items=len(view.items) - len(view.items.short),
         open_items=int(np.count_nonzero(view.open())),
         decisions=len(view.active),
     )

@@ -81,7 +81,7 @@ def list_items(
     """Return how many open items match, and one page of them, whoever holds them or has skipped them."""
     check_choice("order", order, ORDERS)
     with viewing(instance, corpus) as (view, db):
-        eligible = view.open() & _matching(view, only)
+        eligible = view.open(order) & _matching(view, only)
         item_indices = ordering.best(view, order, eligible, offset + limit)[offset:]
         found = [to_item(view, db, of_item(view, item_index)) for item_index in item_indices]
     if order == "leak":
@@ -112,7 +112,7 @@ def next_item(
         doubling = policy_of(db, view.corpus.id).double_share
         awaiting = double_review.awaiting(db, view.corpus.id, labels=False) if doubling else []
         seconds = _by_item(view, {row.item_id: row.id for row in awaiting if row.user_id != user_id})
-        now, wanting = time.time(), view.open()
+        now, wanting = time.time(), view.open(order)
         wanting[list(seconds)] = True
         wanting &= _matching(view, Filter(kind))
         shown = wanting & ~_skipped(view, db, user_id)
@@ -137,7 +137,7 @@ def _choose(view: View, order: str, free: Bools, wanted: list[int], held: list[i
     wanted = [item_index for item_index in wanted if free[item_index]]
     if not held:
         return next(iter(wanted or _worth_serving(view, order, free, 1)), None)
-    others = Contention(view.items, view.coverage, held, view.open())
+    others = Contention(view.items, view.coverage, held, view.open(order))
     if (item_index := next(filterfalse(others.clashes, wanted), None)) is not None:
         return item_index
     if (first := _worth_serving(view, order, free, 1)) and others.is_apart(first[0]):

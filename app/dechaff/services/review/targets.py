@@ -93,8 +93,8 @@ def of_item(view: View, item_index: int) -> Target:
 
 def open_among(view: View, wanted: Sequence[int]) -> list[Target]:
     """Return, once each, those of the items that are open. Refuse if none is."""
-    is_open, item_indices = view.open(), map(view.index_of, dict.fromkeys(wanted))
-    chosen = [of_item(view, item_index) for item_index in item_indices if is_open[item_index]]
+    item_indices = map(view.index_of, dict.fromkeys(wanted))
+    chosen = [of_item(view, item_index) for item_index in item_indices if view.is_open(item_index)]
     if not chosen:
         raise ConflictError("Other decisions have already settled these items.")
     return chosen

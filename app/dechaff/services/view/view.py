@@ -16,7 +16,7 @@ from dechaff.cleaning.coverage import Coverage, documents_of
 from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.kinds.base import Searchable
 from dechaff.cleaning.queue.item_table import ItemTable
-from dechaff.cleaning.queue.leaks import Leaks, find_leaks
+from dechaff.cleaning.queue.leaks import Leaks, Variants, find_leaks, find_variants
 from dechaff.cleaning.resolve import ResolvedDecision, resolve_decisions, sparing
 from dechaff.errors import NotFoundError
 from dechaff.services.view.assigned_labels import AssignedLabels
@@ -67,9 +67,11 @@ class View:
             raise NotFoundError(f"{self.corpus.name} has no item {item_id}.")
         return item_index
 
-    def open(self) -> Bools:
-        """Mark, by item, the items that still need a decision."""
-        return self._open.copy()
+    def open(self, order: str | None = None) -> Bools:
+        """Mark, by item, the items that still need a decision. The `leak` order adds the short give-aways."""
+        marks, short = self._open.copy(), self.items.short
+        marks[short] &= self.leaks.evidence[short] > 0 if order == "leak" else False
+        return marks
 
     def awaiting_on(self, db: Connection, item_id: int | None) -> AnyRow | None:
         """Return the opinion on an item that awaits a second. A corpus that never had one needs no query."""
@@ -109,11 +111,15 @@ class View:
         """Those that people gave, and else those imported."""
         return self.assigned.over(self.labels)
 
+    @cached_property
+    def _variants(self) -> Variants:
+        return find_variants(self.items, self.text, self.searchable.read)
+
     @property
     def leaks(self) -> Leaks:
         labels = self.current_labels
         if self._leaks is None or self._leaks[0] is not labels:
-            self._leaks = labels, find_leaks(self.items, labels.sets, labels.codes)
+            self._leaks = labels, find_leaks(self.items, self._variants, labels.sets, labels.codes)
         return self._leaks[1]
 
     def documents_at(self, starts: Ints) -> Ints:
