@@ -29,10 +29,18 @@ from dechaff.studies.catalog import STUDIES
 @click.option("--unit-length/--no-unit-length", default=None, help="Give every document's vector length 1.")
 @click.option("--cost", metavar="|".join([*COSTS, "NUMBER"]), help="An SVM's C.")
 @click.option("--transductive/--no-transductive", default=None, help="Let the feature steps see test text.")
+@click.option(
+    "--group-column", metavar="NAME", help="Hold out this column's groups; else those most tied to the label."
+)
 @report_option
 @scheduler_option
-def train(corpus: str, model: str | None, report: Path | None, scheduler: str | None, **options: Any) -> None:
-    """Cross-validate a model before and after cleaning. An option left out is the model's own choice."""
+def train(
+    corpus: str, model: str | None, group_column: str | None, report: Path | None, scheduler: str | None, **options: Any
+) -> None:
+    """Find what a classifier's accuracy owes to copies, boilerplate and groups; with no labels, say what repeats.
+
+    An option left out is the model's own choice.
+    """
     chosen = model or (ENCODER if options["encoder"] else "default")
     if chosen == ENCODER:
         check_installed()
@@ -42,17 +50,27 @@ def train(corpus: str, model: str | None, report: Path | None, scheduler: str | 
         corpus,
         report,
         scheduler,
-        lambda instance, progress: runs.train(instance, corpus, model=chosen, options=options, progress=progress),
+        lambda instance, progress: runs.train(
+            instance, corpus, model=chosen, options=options, group_column=group_column, progress=progress
+        ),
     )
     scores = [
-        f"{name:<13}{score:.1%} {run.metric} ({' to '.join(f'{bound:.1%}' for bound in run.intervals[name])})"
-        for name, score in run.scores.items()
+        f"{name:<13}{score:.1%} {run.metric} ({_span(run.intervals[name])})" for name, score in run.scores.items()
+    ]
+    scores += [
+        f"unseen {held.column!r}: {held.score:.1%} {run.metric} ({_span(held.interval)}), "
+        f"against {held.random_score:.1%} in random folds"
+        for held in run.report.groups
     ]
     settings = run.report.settings
     notes = [f"Transductive: {settings['transductive']}."] if "transductive" in settings else []
     if "encoder" in settings:
         notes += [f"Encoder: {settings['encoder']}.", f"Trained on: {settings['encoder trained on']}"]
     answer(run.report.to_dict(), run.finding, *scores, *notes, *run.report.notes)
+
+
+def _span(interval: list[float]) -> str:
+    return " to ".join(f"{bound:.1%}" for bound in interval)
 
 
 @command("compare")

@@ -21,6 +21,7 @@ from dechaff.web.security import admin_only, current_instance, current_user
 bp = Blueprint("reports", __name__)
 
 _OPTIONS = {name: {"type": ["string", "number", "boolean"]} for name in recipe.OPTIONS}
+_OPTIONS["group_column"] = {"type": ["string"]}
 
 
 class Retrain(Struct):
@@ -44,22 +45,32 @@ def index(corpus: str, refusal: InputError | None = None) -> str:
         corpus=corpus,
         job=job,
         runs=listed,
-        models=MODELS,
+        models={name: spec.description for name, spec in MODELS.items()},
         encoders=catalog.offered(),
         recipe=recipe,
-        chosen=request.form if refusal else {"model": asked.get("model")} | asked.get("options", {}),
+        chosen=request.form if refusal else asked | asked.get("options", {}),
         refusal=refusal,
     )
 
 
 def _start(corpus: str, model: str, options: dict[str, Any]) -> jobs.Job:
+    column = options.pop("group_column", None)
+    if not isinstance(column, str | None):
+        raise InputError(f"The option group_column is the name of a column, not {column!r}.")
     if model == ENCODER:
         options = options | {"encoder": options.get("encoder") or catalog.default_encoder()}
     wanted, user_id = recipe.Recipe.from_options(model, options), current_user().id
     if wanted.encoder:
         catalog.check_offered(wanted.encoder)
         catalog.check_installed()
-    return runs.start(current_instance(), corpus, model=wanted.model, options=wanted.options(), user_id=user_id)
+    return runs.start(
+        current_instance(),
+        corpus,
+        model=wanted.model,
+        options=wanted.options(),
+        group_column=(column or "").strip() or None,
+        user_id=user_id,
+    )
 
 
 @bp.post("/corpora/<corpus>/reports")
@@ -67,7 +78,7 @@ def _start(corpus: str, model: str, options: dict[str, Any]) -> jobs.Job:
 def retrain(corpus: str) -> Response | tuple[str, int]:
     model = request.form.get("model", "default")
     # The form sends its encoder whichever model is chosen.
-    options = {name: request.form.get(name) for name in recipe.OPTIONS if name != "encoder" or model == ENCODER}
+    options = {name: request.form.get(name) for name in _OPTIONS if name != "encoder" or model == ENCODER}
     try:
         _start(corpus, model, options)
     except InputError as refusal:
@@ -108,7 +119,7 @@ def report(corpus: str, run_id: int) -> ResponseReturnValue:
 def comparison(corpus: str, query: Compared) -> tuple[str, int]:
     """Compare the runs that the query names, or else the latest two."""
     instance, condition = current_instance(), query.condition
-    listed = runs.list_runs(instance, corpus)
+    listed = [run for run in runs.list_runs(instance, corpus) if run.scores]
     second = listed[0].id if query.second is None and listed else query.second
     first = next((run.id for run in listed if run.id != second), None) if query.first is None else query.first
     comparison, refusal = None, None
