@@ -97,7 +97,7 @@ def test_a_corpus_that_is_all_structure_is_still_reported(instance, make_corpus,
     rows = zip(random_texts(120, length=1), LABELS, strict=True)
     make_corpus([f"From: {name}\nDesk: {label}{label}\nTopic: {name}" for name, label in rows], LABELS)
     run = train(instance, "c", model=model)
-    assert run.report.stripping.token_share == 1 and run.scores["stripped"] < 0.7
+    assert (run.report.stripping.token_share, run.report.stripping.emptied) == (1, 120) and run.scores["stripped"] < 0.7
 
 
 def test_boilerplate_that_only_the_test_part_has_tells_nothing(instance, make_corpus):

@@ -322,6 +322,8 @@ class Stripping(Struct):
 
     items: int
     documents: int
+    emptied: int
+    """The documents that it leaves no text, so that a model can only guess at them."""
     tokens: int
     token_share: float
     """Of the cleaned text."""

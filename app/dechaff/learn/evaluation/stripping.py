@@ -56,6 +56,7 @@ def stripping(
     return Stripping(
         items=len(distinct(owners)),
         documents=len(distinct(homes)),
+        emptied=int((np.diff(undecided.stripped.bounds)[distinct(homes)] == 0).sum()),
         tokens=len(taken),
         token_share=len(taken) / int(np.diff(data.cleaned.bounds)[data.remaining].sum()),
         alone=alone[split.metric],
