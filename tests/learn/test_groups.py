@@ -10,7 +10,7 @@ from dechaff.learn.evaluation import cross_validation, groups
 from dechaff.learn.evaluation.conditions import copy_units, make_conditions
 from dechaff.learn.evaluation.folds import make_split
 from dechaff.learn.recipe import Recipe
-from dechaff.learn.registry import ENCODER, MODELS
+from dechaff.learn.registry import MODELS
 from training_data import dataset, random_texts
 
 
@@ -56,10 +56,12 @@ def fits(monkeypatch):
     return seen
 
 
-@pytest.mark.parametrize("model", [name for name in MODELS if name != ENCODER])
+@pytest.mark.parametrize("model", MODELS)
 def test_a_model_that_knows_only_the_authors_fails_on_new_ones(model):
     texts, labels, authors = by_authors()
-    (held,) = hold_out(with_columns(dataset(texts, labels), author=authors), recipe=Recipe(model))
+    vectors = np.random.default_rng(0).normal(size=(240, 8)).astype(np.float32)
+    data = replace(dataset(texts, labels), encode=lambda _, documents, *rest: vectors[documents])
+    (held,) = hold_out(with_columns(data, author=authors), recipe=Recipe(model))
     assert (held.column, held.values, held.folds, held.untested) == ("author", 16, 4, 0)
     assert held.random_score > 0.9
     assert held.accuracy == pytest.approx(0.5, abs=0.15)
@@ -93,6 +95,12 @@ def test_columns_that_restate_the_label_are_named_and_not_held_out():
     data = with_columns(dataset(texts, labels), kind=labels, nearly=nearly, stars=stars, author=authors, twin=authors)
     found, restating = choose(data)
     assert ([grouping.source.column for grouping in found], restating) == (["author"], ["kind", "nearly", "stars"])
+
+
+def test_authors_numbered_label_by_label_are_no_rating():
+    texts, labels, _ = by_authors()
+    data = with_columns(dataset(texts, labels), author=[at % 16 + 100 * (at % 2) for at in range(240)])
+    assert [grouping.source.column for grouping in choose(data)[0]] == ["author"]
 
 
 @pytest.mark.parametrize(

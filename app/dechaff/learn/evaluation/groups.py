@@ -29,6 +29,8 @@ LEFT_TO_LEARN = 0.1
 """A label is tested in a fold if at least this share of its training documents lie outside it."""
 RESTATING = 0.5
 """A column with this tie, which cannot be held out without its labels, restates them."""
+LONGEST_SCALE = 11
+"""More numbers than this may well be people or threads."""
 NO_GROUP = -1
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
@@ -145,7 +147,8 @@ def _tie(group: Ints, label: Ints) -> float:
 
 def _is_scale(source: Source, group: Ints, label: Ints) -> bool:
     """Whether the values are numbers and each label is one stretch of them, as when a rating gave the labels."""
-    if source.column.casefold().endswith("id") or not all(map(_NUMBER.fullmatch, source.values)):
+    numbered = len(source.values) > LONGEST_SCALE or source.column.casefold().endswith("id")
+    if numbered or not all(map(_NUMBER.fullmatch, source.values)):
         return False
     numbers = np.array(source.values, float)[group]
     steps = np.diff(label[np.lexsort((label, numbers))]) != 0
