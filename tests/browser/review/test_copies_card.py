@@ -29,7 +29,7 @@ def test_one_key_keeps_one_of_every_safe_group_and_one_undoes_it(instance, make_
     texts = [STORY] * 29 + [STORY.replace(" old", "")] + ["see you soon"] * 2 + ["call me"] * 2
     make_corpus(texts, ["x"] * 33 + ["y"])
     page = open_review(sign_in())
-    assert page.locator("#item-title").inner_text().split() == "2 groups of copies in 32 documents".split()
+    assert " ".join(page.locator("#item-title").inner_text().split()) == "2 groups of copies in 32 documents"
     expect(page.locator("#action-keep-one")).to_contain_text("drops 30 documents")
     press(page, "k")
     expect(page.locator("#note")).to_contain_text("takes out 30 documents")

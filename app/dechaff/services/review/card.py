@@ -207,7 +207,7 @@ def _dropping(view: View, db: Connection, target: Target) -> dict[str, Effect]:
 
 
 def _varied(view: View, target: Target, lead: int) -> Ints:
-    """Choose the `lead` occurrence, then the least usual of those unlike it, then each time the one least like those chosen.
+    """Choose the `lead` occurrence, then the least usual one unlike it, then always the least like those chosen.
 
     Another document counts for more than that, and so does `_worth`. A new label counts a little.
     """
