@@ -123,3 +123,14 @@ def test_a_typed_pattern_is_tokenised_and_a_hashed_one_quotes_no_word():
 def test_a_pattern_that_cannot_be_read_is_refused(line):
     with pytest.raises(InputError, match="pattern"):
         parse_pattern(line)
+
+
+@pytest.mark.parametrize(("blocks", "extent"), [(1, "from-paragraph"), (6, "paragraph")])
+def test_a_block_of_fields_reaches_to_the_end_only_where_documents_have_few(blocks, extent):
+    rng = random.Random(0)
+
+    def block():
+        return "\n".join(f"{name}: {prose(rng, 3)}" for name in ("Od", "Komu", "Vec")) + f"\n\n{prose(rng, 30)}"
+
+    texts = ["\n\n".join([prose(rng, 30), *(block() for _ in range(blocks))]) for _ in range(20)]
+    assert found(texts)["Blocks of fields inside a document"] == extent

@@ -54,10 +54,13 @@ def find_patterns(corpus: TokenSpans, min_length: int) -> dict[Pattern, str]:
     survey = Survey(corpus)
     structure, least = survey.structure, max(MIN_DOCUMENTS, MIN_SHARE * len(survey.text))
     found, taken = dict[Pattern, str](), np.zeros(len(survey.plain), bool)
-    for pattern, extent in ((Pattern("opening-fields"), "paragraph"), (Pattern("fields"), "from-paragraph")):
+    for pattern in (Pattern("opening-fields"), Pattern("fields")):
         ((starts, stops),) = match_patterns([pattern], structure)
-        if survey.count_documents(starts) >= least:
-            found[pattern], taken[ranges(starts, stops - starts)] = extent, True
+        if (documents := survey.count_documents(starts)) >= least:
+            # A few blocks inside a document head the messages that it quotes. Many are the document's own records.
+            heads_rest = pattern.shape == "fields" and len(starts) <= 3 * documents
+            found[pattern] = "from-paragraph" if heads_rest else "paragraph"
+            taken[ranges(starts, stops - starts)] = True
     for candidate in _unlike(_LineShapes(survey, least, min_length).candidates(), len(structure.lines)):
         starts, stops = structure.lines[candidate.lines], structure.lines[candidate.lines + 1]
         pattern = _grown(survey, candidate.pattern, starts, stops)
