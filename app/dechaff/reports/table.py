@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 from dechaff.formats.writers.delimited import inert
 from dechaff.learn.evaluation.report import FIGURES, RANKING_FIGURES, Figures, Report
 from dechaff.reports.blocks import Block
+from dechaff.reports.inventory import Inventory
 
 COLUMNS = ["table", "condition", "label", "item", "measure", "value", "low", "high"]
 STUDY_COLUMNS = ["table", "series", "item", "measure", "value", "low", "high"]
@@ -41,6 +42,7 @@ def _rows(report: Report) -> Iterator[Row]:
         yield from _measures(pair, measures, table="comparison", condition=where, item=report.metric)
     for name, figures in report.conditions.items():
         yield from (row | {"condition": name} for row in _details(figures, report.labels))
+    yield from _leaks(report)
     yield from _labels_and_confidence(report)
     for passage in report.tied_passages:
         measures = ["documents", "share", "usual_share"]
@@ -54,6 +56,35 @@ def _rows(report: Report) -> Iterator[Row]:
     yield from _measures(report, ["finding", "model", "recipe", "transductive", "split", "folds"], table="run")
     yield from _entries(report.settings | report.run, table="run")
     yield from ({"table": "run", "measure": "note", "value": note} for note in report.notes)
+
+
+def _leaks(report: Report) -> Iterator[Row]:
+    if stripping := report.stripping:
+        yield from _measures(stripping, ["items", "documents", "tokens", "token_share", "majority"], table="stripping")
+        yield _bounded(stripping, "alone", stripping.alone_interval, table="stripping")
+        for culprit in stripping.culprits:
+            yield from _entries(asdict(culprit), table="culprit", item=culprit.item)
+    for group in report.groups:
+        where = {"table": "held_out", "condition": group.column}
+        yield from _measures(group, ["kind", "chosen", "tie", "values", "folds", "untested", "accuracy"], **where)
+        yield _bounded(group, "score", group.interval, **where)
+        yield _bounded(group, "score", group.new_groups_interval, **where) | {"measure": "new_groups_score"}
+        yield _bounded(group, "random_score", group.random_interval, **where)
+        yield from _measures(group.comparison, ["p_value"], **where)
+        for one in group.by_group:
+            where = {"table": "group", "condition": group.column, "item": one.value}
+            yield _bounded(one, "score", one.interval, **where)
+            yield from _measures(one, ["documents", "random_score"], **where)
+    yield from ({"table": "run", "measure": "restating_column", "value": name} for name in report.restating_columns)
+    if isinstance(report, Inventory):
+        repeats = report.repeats
+        yield from _measures(repeats, [key for key in asdict(repeats) if key != "largest"], table="repeats")
+        for leftover in repeats.largest:
+            yield from _entries(asdict(leftover), table="leftover", item=leftover.item)
+
+
+def _bounded(record: Struct, measure: str, interval: list[float], **where: Any) -> Row:
+    return where | {"measure": measure, "value": getattr(record, measure), "low": interval[0], "high": interval[1]}
 
 
 def _labels_and_confidence(report: Report) -> Iterator[Row]:

@@ -1,13 +1,15 @@
 """Answers that are files, and answers to a caller who has to wait for a lease or a job."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
-from flask import Response, abort
+from flask import Response, abort, request, url_for
 from flask.typing import ResponseReturnValue
 
 from dechaff import reports
+from dechaff.reports.page import as_html
 from dechaff.services.jobs import jobs
 from dechaff.services.training import runs
 from dechaff.web.security import current_instance
@@ -23,7 +25,8 @@ def download(content: bytes | Iterable[bytes], name: str, mimetype: str) -> Resp
 
 
 def report_page(run: runs.Stored) -> Response:
-    return Response(runs.render(run, "html"), mimetype="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
+    page = as_html(run.report, partial(url_for, corpus=(request.view_args or {})["corpus"]))
+    return Response(page, mimetype="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
 
 
 def report_file(run: runs.Stored, stem: str, suffix: str) -> Response:

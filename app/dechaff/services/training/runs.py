@@ -12,6 +12,7 @@ from dechaff.errors import NotFoundError
 from dechaff.learn.evaluation.report import METRICS, Report
 from dechaff.learn.recipe import Recipe
 from dechaff.learn.registry import check_model
+from dechaff.reports.inventory import Inventory
 from dechaff.services.corpus import corpora
 from dechaff.services.corpus.rules import redact_report, rules_of
 from dechaff.services.corpus.snapshot import snapshot_of
@@ -55,7 +56,7 @@ class Run(Stored):
     metric: str
     """What the finding compares: `accuracy`, or `micro-F1` where documents have several labels."""
     scores: dict[str, float]
-    """That figure, by condition."""
+    """That figure, by condition. Empty for a corpus with no labels."""
     decisions: int
     """How many were active when it ran."""
     intervals: dict[str, list[float]]
@@ -167,7 +168,7 @@ def _stored(db: Connection, corpus: Corpus, row: AnyRow) -> Stored:
 
 
 def as_run(stored: Stored) -> Run:
-    report = Report.from_dict(stored.report)
+    report = (Inventory if "repeats" in stored.report else Report).from_dict(stored.report)
     return Run(
         **vars(replace(stored, report=report)),
         metric=METRICS[report.metric],
@@ -187,20 +188,24 @@ def train(
     user_id: int | None = None,
     progress: Progress = silent,
 ) -> Run:
-    """`options` are those of a `Recipe`."""
+    """`options` are those of a `Recipe`. A corpus with no labels gets an `Inventory`, and no model."""
     from dechaff.learn.evaluation.evaluate import evaluate
     from dechaff.model import io
     from dechaff.model.build import make_model
     from dechaff.services.training.datasets import boilerplate_of, dataset_of
+    from dechaff.services.training.inventory import take_inventory
 
     recipe = Recipe.from_options(model, options)
     progress(0, "Reading the corpus")
     with viewing(instance, corpus) as (view, db):
         snapshot, rules, boilerplate = snapshot_of(instance, view, db), rules_of(view, db), boilerplate_of(view)
     seen, data = snapshot.corpus, dataset_of(snapshot, boilerplate)
+    about: dict[str, Any] = {"min_length": seen.min_length, "min_count": seen.min_count}
+    if not any(data.labels) and not group_column:
+        return as_run(save(snapshot, model, take_inventory(snapshot, data, boilerplate).to_dict(), user_id, **about))
     evaluation = evaluate(data, recipe, stage(progress, 0.05, 0.92), group_column)
     bundle = make_model(data, recipe, evaluation, rules, stage(progress, 0.92, 0.97))
     report = evaluation.report(bundle.about["notes"]).to_dict()
     progress(1, "Saving the report")
     fitted = bundle.about, io.dumps(bundle)
-    return as_run(save(snapshot, model, report, user_id, fitted, min_length=seen.min_length, min_count=seen.min_count))
+    return as_run(save(snapshot, model, report, user_id, fitted, **about))

@@ -1,0 +1,53 @@
+"""The record of a run on a corpus with no labels: what repeats, what was cut and what is left."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from dechaff.learn.evaluation.report import Comparison, Figures, Report, TiedPassage
+
+
+class Leftover(Struct):
+    """An open item that looks like structure or boilerplate. A token counts for the largest item over it."""
+
+    item: int
+    kind: str
+    text: str
+    extent: str
+    documents: int
+    tokens: int
+
+
+class Repeats(Struct):
+    copies: int
+    """Documents, as imported, that copy another."""
+    copies_left: int
+    """The same among the remaining documents."""
+    items: int
+    open_items: int
+    boilerplate_tokens: int
+    """Of the cleaned text."""
+    boilerplate_documents: int
+    largest: list[Leftover]
+
+
+class Inventory(Report, kw_only=True, frozen=True):
+    """It has a report's keys, with nothing in those about a model."""
+
+    repeats: Repeats
+    model: str = "none"
+    options: dict[str, Any] = {}
+    recipe: str = "none"
+    transductive: bool = False
+    folds: int = 0
+    split: str = "none"
+    metric: str = "accuracy"
+    multilabel: bool = False
+    labels: list[str] = []
+    conditions: dict[str, Figures] = {}
+    comparisons: list[Comparison] = []
+    leak_used: bool = False
+    set_aside: dict[str, int] = {}
+    left_out: dict[str, int] = {}
+    tied_passages: list[TiedPassage] = []
+    settings: dict[str, Any] = {}
