@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dechaff.learn.evaluation.report import METRICS, Comparison, HeldOut, PairedTest, Stripping
+from dechaff.util.plural import with_and
 
 LEAST_MOVE = 0.01
 """On a large corpus, a difference can be beyond noise and still be of no account."""
@@ -65,7 +66,7 @@ def _what_is_left(comparisons: Sequence[Comparison], stripping: Stripping | None
     if shown:
         end = whole[shown[-1]]
         verb = "falls to" if falls(end) else "rises to" if moves(end) else "is"
-        said = f"without {_joined([_CAUSES[name] for name in shown])} it {verb} {end.after:.1%}"
+        said = f"without {with_and(_CAUSES[name] for name in shown)} it {verb} {end.after:.1%}"
     if unseen:
         held_out = f"on an unseen “{unseen.column}” it falls to {unseen.score:.1%}"
         return f"{said}, and {held_out}" if moved else held_out
@@ -80,7 +81,3 @@ def _what_is_left(comparisons: Sequence[Comparison], stripping: Stripping | None
     if not falls(end) or shown[-1] == "stripped":
         return said
     return f"{said}, the truer figure{' if that was not real text' if shown[-1] == 'cleaned' else ''}"
-
-
-def _joined(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
