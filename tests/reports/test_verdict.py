@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from dechaff.learn.evaluation.report import CONDITIONS, Comparison, PairedTest, Stripping
+from dechaff.learn.evaluation.report import CONDITIONS, Comparison, PairedTest
 from dechaff.learn.evaluation.verdict import verdict
 
 
@@ -16,9 +16,11 @@ def said(*figures, unseen=None, alone=None, noise=0.02):
         for first in spec.baselines:
             before, after = scores[first], scores[name]
             beyond = abs(after - before) > noise
-            pairs.append(Comparison(100, 100, before, after, after - before, 0.5, beyond, first, name, before != after, 0))
+            pairs.append(
+                Comparison(100, 100, before, after, after - before, 0.5, beyond, first, name, before != after, 0)
+            )
     groups = [SimpleNamespace(column="author", score=unseen[1], comparison=paired(*unseen))] if unseen else []
-    stripping = alone and Stripping(1, 1, 1, 0.1, alone, [alone - 0.02, alone + 0.02], 0.5, [])
+    stripping = alone and SimpleNamespace(alone=alone, alone_interval=[alone - 0.02, alone + 0.02], majority=0.5)
     return verdict("accuracy", pairs, stripping, groups)
 
 
