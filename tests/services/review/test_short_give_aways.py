@@ -7,10 +7,12 @@ import pytest
 
 from dechaff.detect.patterns.pattern import match_patterns, parse_pattern
 from dechaff.errors import InputError
+from dechaff.services.accounts.users import add_user
 from dechaff.services.corpus.status import status
 from dechaff.services.review.decisions import decide
-from dechaff.services.review.queue import list_items
-from dechaff.services.shapes import Filter
+from dechaff.services.review.queue import list_items, next_item
+from dechaff.services.review.turn import turn
+from dechaff.services.shapes import Choice, Filter
 from dechaff.services.training import models, predict
 from dechaff.services.training.runs import train
 from dechaff.text.structure import Structure
@@ -76,6 +78,16 @@ def test_the_first_leak_is_the_whole_give_away_and_nothing_else(instance, make_c
     decide(instance, "c", "noise", item=leaks(instance)[0].id)
     assert [text.split() for text in cleaned(instance).values()] == [
         text.split() for text in random_texts(150, length=30, words=500)
+    ]
+
+
+def test_a_link_opens_a_give_away_in_any_order_and_its_card_ties_spellings_to_labels(instance, make_corpus):
+    texts, labels = planted(FORMS["stars"])
+    make_corpus(texts, labels, min_length=12)
+    (item,) = leaks(instance)
+    assert next_item(instance, "c", add_user(instance, "ann").id, "gain", prefer=item.id).item.id == item.id
+    assert [(s.text, s.label, s.with_label, s.documents) for s in turn(instance, "c", Choice(item.id)).spellings] == [
+        ("*" * int(label), label, labels.count(label), labels.count(label)) for label in "12345"
     ]
 
 

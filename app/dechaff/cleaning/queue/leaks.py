@@ -41,6 +41,7 @@ class Variants:
 
     items: Ints
     """By variant: its item's index."""
+    spellings: list[str]
     holders: tuple[Ints, Ints]
     """The distinct pairs of variant and document."""
     step: int
@@ -56,11 +57,16 @@ def find_variants(items: ItemTable, text: TokenSpans, read: TextReader) -> Varia
     texts, numbers = dict(zip(wanted, read(wanted), strict=True)), dict[tuple[int, str], int]()
     spans = (each[sampled].tolist() for each in (owners, documents, text.starts[starts], text.ends[stops - 1]))
     pairs = {
-        (numbers.setdefault((owner, "".join(fold(texts[at][start:end]).split())), len(numbers)), at)
+        (numbers.setdefault((owner, " ".join(fold(texts[at][start:end]).split())), len(numbers)), at)
         for owner, at, start, end in zip(*spans, strict=True)
     }
     variants, holders = np.array(sorted(pairs), np.int64).reshape(-1, 2).T
-    return Variants(np.array([owner for owner, _ in numbers], np.int64), (variants, holders), step)
+    return Variants(
+        np.array([owner for owner, _ in numbers], np.int64),
+        [spelling for _, spelling in numbers],
+        (variants, holders),
+        step,
+    )
 
 
 def find_leaks(items: ItemTable, variants: Variants, sets: Sequence[Sequence[str]], codes: Ints) -> Leaks:

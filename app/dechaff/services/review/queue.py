@@ -113,15 +113,15 @@ def next_item(
         awaiting = double_review.awaiting(db, view.corpus.id, labels=False) if doubling else []
         seconds = _by_item(view, {row.item_id: row.id for row in awaiting if row.user_id != user_id})
         now, wanting = time.time(), view.open(order)
-        wanting[list(seconds)] = True
+        own = None if fresh else leases.held_by(db, view.corpus.id, user_id)
+        wanted = [at for n in (prefer, own) if n is not None and (at := view.items.find(n)) is not None]
+        wanting[[*seconds, *filter(view.is_open, wanted)]] = True  # A link opens a short give-away in any order.
         wanting &= _matching(view, Filter(kind))
         shown = wanting & ~_skipped(view, db, user_id)
         held = _by_item(view, leases.of_others(db, view.corpus.id, user_id, now))
 
-        own = None if fresh else leases.held_by(db, view.corpus.id, user_id)
-        wanted = [view.items.find(item_id) for item_id in (prefer, own) if item_id is not None]
         leases.release(db, view.corpus.id, user_id)
-        item_index = _choose(view, order, shown.copy(), [r for r in [*wanted, *seconds] if r is not None], list(held))
+        item_index = _choose(view, order, shown.copy(), [*wanted, *seconds], list(held))
         if item_index is None:
             wait = math.ceil(min(held.values()) - now) if held and shown.any() else None
             return Offer(None, wait, int(np.count_nonzero(wanting & ~shown)))

@@ -25,6 +25,7 @@ from dechaff.util.arrays import Ints
 
 REMEMBERED = 500
 """How many of the latest decisions on each kind of item are learnt from."""
+SPELLINGS = 6
 
 _CODES = {action: code for code, action in enumerate(RULE_ACTIONS)}
 
@@ -98,6 +99,28 @@ def _reason(found: Hint, kind: str) -> str:
 
 
 @dataclass(frozen=True)
+class Spelling:
+    text: str
+    label: str
+    """The commonest among its documents."""
+    with_label: int
+    documents: int
+
+
+def _spellings(view: View, item_id: int) -> list[Spelling]:
+    """Return the commonest of a short pattern. They show its tie to the labels, which its documents together hide."""
+    if (item_index := view.items.find(item_id)) is None or item_index not in view.items.short:
+        return []
+    found, (variants, documents), shown = view.variants, view.variants.holders, []
+    counts = np.bincount(variants[found.items[variants] == item_index])
+    for variant in np.argsort(-counts, kind="stable")[:SPELLINGS].tolist():
+        if counts[variant] and (labels := view.current_labels.count(documents[variants == variant])):
+            label = max(labels, key=labels.__getitem__)
+            shown.append(Spelling(found.spellings[variant], label, labels[label], int(counts[variant])))
+    return sorted(shown, key=lambda spelling: spelling.text)
+
+
+@dataclass(frozen=True)
 class Turn:
     context: Context
     adjustable: bool
@@ -107,6 +130,7 @@ class Turn:
     suggestion: Suggestion | None
     copies: Group | None
     """For a group of copies: its members beside the keeper."""
+    spellings: list[Spelling]
     safe: SafeGroups | None = None
     """If it is one of several safe groups: those, which then share the card and its actions."""
 
@@ -163,4 +187,5 @@ def turn(instance: Instance, corpus: str, choice: Choice) -> Turn:
         trimmed = without_stray_punctuation(view.text, *found.tokens) if movable else found.tokens
         suggestion = None if item is None else suggest(instance, corpus, item)
         copies = compare(instance, corpus, found.item.id) if found.item.kind == "copies" else None
-    return Turn(found, adjustable, None if trimmed == found.tokens else trimmed, suggestion, copies)
+        spellings = _spellings(view, found.item.id)
+    return Turn(found, adjustable, None if trimmed == found.tokens else trimmed, suggestion, copies, spellings)

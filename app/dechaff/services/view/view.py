@@ -112,14 +112,14 @@ class View:
         return self.assigned.over(self.labels)
 
     @cached_property
-    def _variants(self) -> Variants:
+    def variants(self) -> Variants:
         return find_variants(self.items, self.text, self.searchable.read)
 
     @property
     def leaks(self) -> Leaks:
         labels = self.current_labels
         if self._leaks is None or self._leaks[0] is not labels:
-            self._leaks = labels, find_leaks(self.items, self._variants, labels.sets, labels.codes)
+            self._leaks = labels, find_leaks(self.items, self.variants, labels.sets, labels.codes)
         return self._leaks[1]
 
     def documents_at(self, starts: Ints) -> Ints:
