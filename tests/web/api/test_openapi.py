@@ -41,7 +41,7 @@ def test_it_is_valid_and_has_the_calls_of_the_server_and_of_the_manual(app, desc
 def test_real_requests_and_answers_fit_it(client, described, instance):
     for name, schema in described["components"]["schemas"].items():
         # So that a field which is not described fails too.
-        schema["additionalProperties"] = name in ("Report", "Condition")
+        schema["additionalProperties"] = name in ("Report", "Condition", "HeldOut")
     made = set()
 
     def fits(value, part):
