@@ -1,10 +1,8 @@
 """The record of a run on a corpus with no labels: what repeats, what was cut and what is left."""
 
-from typing import Any
-
 from msgspec import Struct
 
-from dechaff.learn.evaluation.report import Comparison, Figures, Report, TiedPassage
+from dechaff.learn.evaluation.report import Report
 
 
 class Leftover(Struct):
@@ -35,19 +33,3 @@ class Inventory(Report, kw_only=True, frozen=True):
     """It has a report's keys, with nothing in those about a model."""
 
     repeats: Repeats
-    model: str = "none"
-    options: dict[str, Any] = {}
-    recipe: str = "none"
-    transductive: bool = False
-    folds: int = 0
-    split: str = "none"
-    metric: str = "accuracy"
-    multilabel: bool = False
-    labels: list[str] = []
-    conditions: dict[str, Figures] = {}
-    comparisons: list[Comparison] = []
-    leak_used: bool = False
-    set_aside: dict[str, int] = {}
-    left_out: dict[str, int] = {}
-    tied_passages: list[TiedPassage] = []
-    settings: dict[str, Any] = {}

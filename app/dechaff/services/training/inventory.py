@@ -23,6 +23,22 @@ def take_inventory(snapshot: Snapshot, data: Dataset, boilerplate: Boilerplate) 
         repeats=repeats,
         removed=removed,
         decisions=[removals.describe(decision) for decision in data.decisions],
+        leak_used=data.leak_used,
+        model="none",
+        options={},
+        recipe="none",
+        settings={},
+        transductive=False,
+        folds=0,
+        split="none",
+        metric="accuracy",
+        multilabel=False,
+        labels=[],
+        conditions={},
+        comparisons=[],
+        set_aside={},
+        left_out={},
+        tied_passages=[],
     )
 
 
