@@ -10,7 +10,7 @@ def paired(before, after, noise=0.02):
     return PairedTest(100, 100, before, after, after - before, 0.5, abs(after - before) > noise)
 
 
-def said(*figures, unseen=None, alone=None, noise=0.02):
+def said(*figures, unseen=None, alone=None, emptied=0, noise=0.02):
     scores, pairs = dict(zip(CONDITIONS, figures, strict=True)), []
     for name, spec in CONDITIONS.items():
         for first in spec.baselines:
@@ -20,7 +20,9 @@ def said(*figures, unseen=None, alone=None, noise=0.02):
                 Comparison(100, 100, before, after, after - before, 0.5, beyond, first, name, before != after, 0)
             )
     groups = [SimpleNamespace(column="author", score=unseen[1], comparison=paired(*unseen))] if unseen else []
-    stripping = alone and SimpleNamespace(alone=alone, alone_interval=[alone - 0.02, alone + 0.02], majority=0.5)
+    stripping = alone and SimpleNamespace(
+        alone=alone, alone_interval=[alone - 0.02, alone + 0.02], majority=0.5, emptied=emptied, documents=100
+    )
     return verdict("accuracy", pairs, stripping, groups)
 
 
@@ -47,3 +49,7 @@ def test_a_fall_under_a_point_raises_no_alarm_though_it_is_beyond_noise():
 @pytest.mark.parametrize(("alone", "alarm"), [(0.95, True), (0.6, False)])
 def test_boilerplate_that_tells_the_label_is_named_though_nothing_falls(alone, alarm):
     assert ("gives the label away" in said(0.97, 0.97, 0.97, 0.965, alone=alone)) == alarm
+
+
+def test_a_fall_is_qualified_if_stripping_empties_many_documents():
+    assert said(0.9, 0.9, 0.9, 0.8, alone=0.5, emptied=12).endswith("80.0%, but that leaves 12 documents with no text.")

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from dechaff.learn.evaluation.report import METRICS, Comparison, HeldOut, PairedTest, Stripping
-from dechaff.util.plural import with_and
+from dechaff.util.plural import counted, with_and
 
 LEAST_MOVE = 0.01
 """On a large corpus, a difference can be beyond noise and still be of no account."""
+MANY_EMPTIED = 0.05
+"""Of the documents that stripping touches. Past this, it has probably taken real text."""
 
 _CAUSES = {"deduplicated": "copies", "cleaned": "the text that was cut", "stripped": "likely boilerplate"}
 """What each step leaves out, in order."""
@@ -78,6 +80,8 @@ def _what_is_left(comparisons: Sequence[Comparison], stripping: Stripping | None
         return "no copies, boilerplate or groups were found to test it against"
     if not moves(end):
         return f"{said}, which is no clear change"
+    if shown[-1] == "stripped" and stripping and stripping.emptied >= MANY_EMPTIED * stripping.documents:
+        return f"{said}, but that leaves {counted(stripping.emptied, 'document')} with no text"
     if not falls(end) or shown[-1] == "stripped":
         return said
     return f"{said}, the truer figure{' if that was not real text' if shown[-1] == 'cleaned' else ''}"
