@@ -12,6 +12,7 @@ from dechaff.cleaning.queue.item_table import ItemTable
 from dechaff.cleaning.queue.repeat_stats import Tallies
 from dechaff.cleaning.rule import Ruling
 from dechaff.util.arrays import Bools, Ints, distinct, join, locate, merge_spans, offsets, ranges
+from dechaff.util.intervals import IntervalSet
 
 _NEVER = np.iinfo(np.int64).max
 
@@ -71,7 +72,7 @@ class Forecast:
     """Making one is quick and needs the items to stand still. After that it shares nothing that decisions change."""
 
     def __init__(self, items: ItemTable, coverage: Coverage, is_open: Bools) -> None:
-        # A coverage replaces `seen` and `remains` whole, and only those are used here.
+        # A coverage replaces `seen`, `covered` and `remains` whole, and only those are used here.
         self._items, self._coverage, self._open = items, copy(coverage), np.flatnonzero(is_open)
         self._tallies = Tallies(**{name: values.copy() for name, values in vars(items.tallies).items()})
         self._passages = items.passages.fork(self._coverage, self._tallies.tail(items.first_passage))
@@ -149,6 +150,10 @@ class Forecast:
 
     def _cover(self, starts: Ints, stops: Ints) -> None:
         starts, stops = merge_spans(starts, stops)
-        tokens, seen = ranges(starts, stops - starts), self._coverage.seen
-        free = tokens[seen.run_from(tokens) == 0]
-        self._coverage.seen = seen.flipped(*merge_spans(free, free + 1, reach=1))
+        tokens, coverage = ranges(starts, stops - starts), self._coverage
+
+        def with_tokens(held: IntervalSet) -> IntervalSet:
+            new = tokens[held.run_from(tokens) == 0]
+            return held.flipped(*merge_spans(new, new + 1, reach=1))
+
+        coverage.seen, coverage.covered = with_tokens(coverage.seen), with_tokens(coverage.covered)
