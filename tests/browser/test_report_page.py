@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from auditing import check
 from training_data import FOOTERS, random_texts
 
 
@@ -17,8 +18,10 @@ def test_a_report_leads_from_retrain_to_a_card_and_back(make_corpus, sign_in, la
     expect(page.locator("main")).to_contain_text(FOOTERS["a"])
     assert "/review" in page.url
     page.go_back()
+    for fold in page.locator(".fold > summary").all():
+        fold.click()
+    assert not check(page, {"width": 375, "height": 800}, "dark")
     if labelled:
-        page.get_by_text("Top words", exact=True).click()
         word = page.locator(".word a").first
         shown = word.inner_text()
         word.click()
