@@ -48,7 +48,7 @@ def test_conditions_with_the_same_data_are_fitted_once():
     report = build_report(dataset(random_texts(40), "ab" * 20), progress=lambda share, text: messages.append(text))
     assert "Training model 10 of 10" in messages
     assert len(set(accuracies(report))) == 1
-    assert "no decision changes this text" in report["finding"]
+    assert "falls" not in report["finding"]
 
 
 def test_documents_that_cleaning_made_into_copies_are_left_out():
@@ -73,7 +73,7 @@ def test_documents_that_cleaning_left_empty_still_count():
     labels = "aab" * 10
     report = build_report(dataset([FOOTERS[label] for label in labels], labels, noise=FOOTERS.values()))
     assert report["conditions"]["cleaned"]["tested"] == report["removed"]["documents_emptied"] == 30
-    assert "fewer than two classes" in report["notes"][0]
+    assert "fewer than two classes" in " ".join(report["notes"])
     assert accuracies(report)[0] == 1
 
 

@@ -215,11 +215,10 @@ class StudyRunner:
         ]
         thin = {"cleaned": max((result.outcome.thin_folds for result in results), default=0)}
         pooled = any(result.count("unlabelled_documents") for result in results)
+        decided = any(decision.tokens for decision in self.experiment.dataset.decisions)
         said += [
             note
-            for note in notes(
-                split, self.present, thin, leak_used=self.experiment.dataset.leak_used, transductive=False
-            )
+            for note in notes(split, self.present, thin, decided=decided, transductive=False)
             if not (pooled and "no label" in note)
         ]
         if stuck := [name for name, result in self.named.items() if result.guesses]:

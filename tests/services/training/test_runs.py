@@ -33,7 +33,7 @@ def test_a_footer_for_each_label_is_shown_to_be_the_whole_accuracy(instance, wit
 
     assert run.scores["imported"] > 0.97
     assert run.scores["cleaned"] == pytest.approx(0.5, abs=0.1)
-    assert "the truer figure if what was cut is not real text (2 cut passages go with a label)" in run.finding
+    assert run.finding.endswith("the truer figure if that was not real text.")
     assert {tied.label: tied.text for tied in run.report.tied_passages} == FOOTERS
     before, after = (run.report.conditions[name].top_words["a"] for name in ("imported", "cleaned"))
     assert before[0].word in FOOTERS["a"].split()
@@ -48,7 +48,7 @@ def test_texts_that_occur_three_times_are_shown_to_be_the_whole_accuracy(instanc
     run = train(instance, "c")
     assert run.scores["imported"] > 0.95
     assert run.scores["deduplicated"] == pytest.approx(0.5, abs=0.1)
-    assert "leaving out copies lowers it" in run.finding
+    assert "Without copies it falls to" in run.finding and run.finding.endswith(", the truer figure.")
     assert run.report.comparisons[0].units == 200
 
 
@@ -64,12 +64,12 @@ def test_near_copies_are_left_out_and_so_are_those_that_cleaning_uncovers(instan
     assert max(plain["deduplicated"], hidden["cleaned"]) < 0.65
 
 
-def test_the_report_says_when_the_leak_order_was_used(instance, with_footers):
-    assert "leak order" not in as_html(train(instance, "c").report).decode()
+def test_once_a_decision_cuts_the_report_says_that_the_labels_could_be_seen(instance, with_footers):
     queue.next_item(instance, "c", add_user(instance, "ann").id, "leak")
     report = train(instance, "c").report
-    assert report.leak_used
-    assert "leak order" in as_html(report).decode()
+    assert report.leak_used and "not a held-out one" not in as_html(report).decode()
+    decide(instance, "c", "noise", text=FOOTERS["a"])
+    assert "not a held-out one" in as_html(train(instance, "c").report).decode()
 
 
 def test_the_report_names_decisions_on_copies_and_spared_documents(instance, make_corpus):
@@ -98,8 +98,8 @@ def test_removing_what_the_model_gets_wrong_is_not_credited_to_cleaning(instance
     assert run.scores["cleaned"] == 1
     overall = run.report.comparisons[-1]
     assert (overall.documents, overall.removed, overall.difference) == (80, 20, 0)
-    assert "80 documents still tested (20 removed)" in run.finding
-    assert "within noise" in run.finding
+    assert "or 100.0% on the documents that were not removed" in run.finding
+    assert "no clear change" in run.finding
 
 
 def test_keep_one_counts_the_copies_that_went(instance, make_corpus):

@@ -14,7 +14,7 @@ from dechaff.learn.evaluation.conditions import Condition, check_remaining, copy
 from dechaff.learn.evaluation.cross_validation import Outcome, cross_validate
 from dechaff.learn.evaluation.curves import reliability
 from dechaff.learn.evaluation.folds import SEED, Split, make_split
-from dechaff.learn.evaluation.headline import finding, notes
+from dechaff.learn.evaluation.headline import notes, without_classes
 from dechaff.learn.evaluation.relabelling import changes, relabelling, with_current_classes
 from dechaff.learn.evaluation.report import (
     CONDITIONS,
@@ -29,6 +29,7 @@ from dechaff.learn.evaluation.report import (
     TopWord,
 )
 from dechaff.learn.evaluation.stripping import stripping
+from dechaff.learn.evaluation.verdict import verdict
 from dechaff.learn.recipe import Recipe
 from dechaff.util.arrays import Ints
 from dechaff.util.progress import Progress, silent, stage
@@ -68,12 +69,13 @@ class Evaluation:
             split,
             self.conditions["cleaned"].present,
             {name: outcome.thin_folds for name, outcome in self.outcomes.items()},
-            leak_used=data.leak_used,
+            decided=any(decision.tokens for decision in data.decisions),
             transductive=recipe.sees_test_text,
             relabelling=self.relabelling,
         )
+        proviso = without_classes(split) if split.set_aside else ""
         return Report(
-            finding=finding(split, comparisons, len(tied)),
+            finding=verdict(split.metric, comparisons, self.stripping, self.groups, proviso),
             model=recipe.model,
             options=recipe.options(),
             recipe=recipe.describe(),

@@ -1,43 +1,14 @@
-"""The sentence that a report opens with, and the notes that qualify it."""
+"""The notes that qualify a report's verdict."""
 
 from collections.abc import Sequence
 
 from dechaff.learn.evaluation.folds import FEWEST_UNBIASED, Split
-from dechaff.learn.evaluation.report import METRICS, Comparison, Relabelling
+from dechaff.learn.evaluation.report import METRICS, Relabelling
 from dechaff.util.arrays import Bools
 from dechaff.util.plural import counted
 
 LABELS_NAMED = 20
 NAMED_IN_BRIEF = 3
-
-
-def finding(split: Split, comparisons: list[Comparison], tied: int) -> str:
-    """Say what leaving out copies and then cleaning did. `tied` is how many cut passages go with a label."""
-    step = {(each.baseline, each.condition): each for each in comparisons}
-    copies, cleaning = step["imported", "deduplicated"], step["deduplicated", "cleaned"]
-    opening = f"As imported, {METRICS[split.metric]} is {copies.before:.1%}"
-    if split.set_aside:
-        opening += f" {without_classes(split)}"
-    if not copies.changed and not cleaning.changed:
-        return f"{opening}; no test document has a copy in its training set, and no decision changes this text."
-    clauses = [opening]
-    if copies.changed:
-        clauses.append(f"leaving out copies {_effect(copies)}")
-    if not cleaning.changed:
-        clauses.append("no decision changes this text")
-    elif cleaning.removed:
-        kept = counted(cleaning.documents, "document")
-        start = f"on the {kept} still tested ({cleaning.removed:,} removed) it is {cleaning.before:.1%}"
-        clauses.append(f"{start}, and cleaning {_effect(cleaning)}")
-    else:
-        clauses.append(f"cleaning {_effect(cleaning)}")
-    if cleaning.significant and cleaning.difference < 0:
-        clauses[-1] += ", the truer figure if what was cut is not real text"
-        if tied:
-            clauses[-1] += f" ({counted(tied, 'cut passage')} {'goes' if tied == 1 else 'go'} with a label)"
-    elif step["imported", "cleaned"].significant and not copies.significant and not cleaning.significant:
-        clauses.append("only the two together are beyond noise")
-    return "; ".join(clauses) + "."
 
 
 def without_classes(split: Split) -> str:
@@ -51,13 +22,13 @@ def notes(
     present: Bools,
     thin_folds: dict[str, int],
     *,
-    leak_used: bool,
+    decided: bool,
     transductive: bool,
     relabelling: Relabelling | None = None,
 ) -> list[str]:
     """Say what was seen of the test documents, what did not take part, and where a model had nothing to learn.
 
-    `present` marks the documents of the split that remain after cleaning.
+    `present` marks the documents of the split that remain after cleaning. `decided` is whether any text was cut.
     """
     said = []
     if transductive:
@@ -65,10 +36,10 @@ def notes(
             "Transductive: training saw the text of the test documents, though not their labels. The figures hold "
             "for documents that are at hand during training, not for ones that come later."
         )
-    if leak_used:
+    if decided:
         said.append(
-            "The queue was seen in leak order, which ranks passages by the labels of every fold. So the cleaning was "
-            "not blind to the test labels, and the cleaned figure is not a held-out one."
+            "Whoever made the decisions could see the labels of every fold, as cards, Search and reports all show "
+            "them. So the cleaned figure is not a held-out one: trust a fall more than a rise."
         )
     if relabelling:
         said.append(_corrections(relabelling, METRICS[split.metric]))
@@ -133,10 +104,3 @@ def _corrections(section: Relabelling, metric: str) -> str:
 
 def _listed(names: Sequence[str], most: int) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
-def _effect(comparison: Comparison) -> str:
-    before, after = f"{comparison.before:.1%}", f"{comparison.after:.1%}"
-    if not comparison.significant:
-        return f"{'leaves it at' if before == after else 'moves it to'} {after}, which is within noise"
-    return f"{'lowers' if comparison.difference < 0 else 'raises'} it to {after}"

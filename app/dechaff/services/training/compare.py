@@ -73,9 +73,9 @@ def _notes(comparison: dict[str, Any], pair: list[Run]) -> list[str]:
             notes.append(f"Left out: {counted(apart, 'document')} that only run {run.id} tested.")
         if run.report.transductive:
             notes.append(f"Run {run.id} is transductive: it saw the text of the test documents, but not their labels.")
-        if run.report.leak_used and comparison["condition"] in ("cleaned", "stripped"):
+        if run.report.removed.tokens_removed and comparison["condition"] in ("cleaned", "stripped"):
             notes.append(
-                f"The cleaning of run {run.id} was guided by the labels, so its figures are not held-out ones."
+                f"Whoever cleaned for run {run.id} could see the labels, so its figures are not held-out ones."
             )
     if len({(run.documents_since, run.documents_removed_since) for run in pair}) > 1:
         notes.append(
