@@ -57,3 +57,7 @@ def test_a_sentence_ends_at_a_stop_or_an_unwrapped_line(text, word, sentence):
 def test_a_stop_takes_no_bracket_from_the_next_document():
     text = tokenize(["a.", "  ) b"])
     assert Structure(text).sentences.tolist() == [0, 2, 4]
+
+
+def test_an_indented_line_does_not_take_the_line_above_it():
+    assert reached(["Profit rose.\n Reuter"], "reuter", "whole-line") == "Reuter"

@@ -22,7 +22,7 @@ EXTENTS = {
     "passage": Extent(None, None, "Just this", ""),
     "sentence": Extent("sentences", "sentences", "Sentence", "with its sentence"),
     "line": Extent(None, "lines", "To end of line", "to the end of its line"),
-    "whole-line": Extent("whole_lines", "whole_lines", "Whole line", "with its whole line"),
+    "whole-line": Extent("lines", "whole_lines", "Whole line", "with its whole line"),
     "paragraph": Extent("paragraphs", "paragraphs", "Paragraph", "with its paragraph"),
     "document": Extent(None, "documents", "To end of document", "to the end of its document"),
     "from-paragraph": Extent("paragraphs", "documents", "Paragraph to end", "from its paragraph to the document's end"),
