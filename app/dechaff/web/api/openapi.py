@@ -41,10 +41,6 @@ def _list(of: Any) -> Any:
     return list[of]
 
 
-def _by_name(of: Any) -> Any:
-    return dict[str, of]
-
-
 def _page(name: str, of: Any) -> Any:
     return _object(f"{of.__name__}Page", total=int, **{name: _list(of)})
 
@@ -77,8 +73,9 @@ _Condition = _object(
     macro_f1=float,
     fold_accuracies=list[float],
 )
+_Conditions = _object("Conditions", dict.fromkeys(("imported", "deduplicated", "cleaned", "stripped"), _Condition))
 _HeldOut = _object("HeldOut", column=str, accuracy=float)
-_Report = _object("Report", model=str, folds=int, finding=str, conditions=_by_name(_Condition), groups=_list(_HeldOut))
+_Report = _object("Report", model=str, folds=int, finding=str, conditions=_Conditions, groups=_list(_HeldOut))
 _Predictions = _object(
     "Predictions", {"shares": list[shares.Share]}, run=int, model=str, notes=list[str], predictions=list[Prediction]
 )
