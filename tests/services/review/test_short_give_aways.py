@@ -137,3 +137,8 @@ def test_short_patterns_match_as_their_expressions_do_hashed_or_not(selector, ex
 def test_a_pattern_of_any_word_alone_is_refused():
     with pytest.raises(InputError, match="needs a token besides"):
         parse_pattern("anywhere: <word>")
+
+
+def test_a_mark_that_no_pattern_can_spell_does_not_stop_an_import(instance, make_corpus):
+    make_corpus([f"{text} \N{SMALL TILDE} {text[::-1]}" for text in random_texts(40)])
+    assert status(instance, "c").documents == 40

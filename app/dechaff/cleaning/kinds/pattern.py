@@ -8,6 +8,7 @@ import numpy as np
 from dechaff.cleaning.kinds.base import ItemKind, Searchable, Spans
 from dechaff.detect.patterns.detect import find_patterns
 from dechaff.detect.patterns.pattern import Pattern, match_patterns, parse_pattern
+from dechaff.errors import InputError
 from dechaff.text.extents import EXTENTS
 from dechaff.util.arrays import join
 
@@ -25,7 +26,7 @@ class PatternKind(ItemKind):
         if len(self.match(["breaks"], corpus)[0]) >= min_count:  # Passages skip them, so none would offer them.
             found[Pattern("breaks")] = "passage"
         # A word that would be read back as another, as a few of the thesis tokeniser's are, cannot be stored.
-        return {str(pattern): extent for pattern, extent in found.items() if parse_pattern(str(pattern)) == pattern}
+        return {str(pattern): extent for pattern, extent in found.items() if _reads_back(pattern)}
 
     def matcher(self, selectors: Sequence[str]) -> Callable[[Searchable], Spans]:
         return partial(_match, [parse_pattern(selector) for selector in selectors])
@@ -44,3 +45,10 @@ def _match(patterns: Sequence[Pattern], corpus: Searchable) -> Spans:
 
 
 KIND = PatternKind()
+
+
+def _reads_back(pattern: Pattern) -> bool:
+    try:
+        return parse_pattern(str(pattern)) == pattern
+    except InputError:
+        return False
