@@ -31,5 +31,5 @@ def test_a_run_cut_short_by_a_killed_server_shows_as_interrupted(instance, make_
 
 
 def test_a_refused_job_shows_its_cause(instance, make_corpus, server):
-    make_corpus(["no label here"])
+    make_corpus(["one label", "and the same"], ["a", "a"])
     assert "label" in wait_for(instance, jobs.enqueue(instance, "train", "c", {}, None), "failed").message
