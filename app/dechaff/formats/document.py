@@ -1,8 +1,10 @@
 """A document as every reader gives it and every writer takes it."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+from dechaff.text.fields import Fields, join_fields, texts_of
 
 _BATCH_CHARACTERS = 2_000_000
 _BATCH_DOCUMENTS = 10_000
@@ -27,6 +29,19 @@ class Document:
     id_is_path: bool = False
     """True for a file of one document. Import may change such an id too, and knows the file again under a longer or
     shorter path."""
+    fields: Fields = ()
+    """Where the record's texts stand in `text`. Both come from `join_fields`. A lone text need not be listed."""
+
+    @property
+    def texts(self) -> list[str]:
+        return texts_of(self.text, self.fields)
+
+    def with_texts(self, texts: Sequence[str]) -> "Document":
+        """Return the same record with another text in each field."""
+        if not self.fields:
+            return replace(self, text=texts[0])
+        text, fields = join_fields((old.name, old.path, new) for old, new in zip(self.fields, texts, strict=True))
+        return replace(self, text=text, fields=fields)
 
 
 def label_names(label: Label) -> list[str]:

@@ -21,7 +21,7 @@ from sqlalchemy import (
 
 from dechaff.formats.document import Document
 from dechaff.store.database import AnyRow, insert_rows, listed, to_json, values_in
-from dechaff.store.tables import documents
+from dechaff.store.tables import documents, stored_fields
 
 _LABELS_AT_ONCE = 256
 _c = documents.c
@@ -29,7 +29,7 @@ _c = documents.c
 
 def append(db: Connection, corpus_id: int, position: int, batch: Sequence[Document]) -> None:
     rows = [
-        (corpus_id, at, d.id, to_json(d.label), d.fold, to_json(d.columns), d.text, d.source)
+        (corpus_id, at, d.id, to_json(d.label), d.fold, to_json(d.columns), d.text, d.source, stored_fields(d.fields))
         for at, d in enumerate(batch, position)
     ]
     insert_rows(db, documents, rows)

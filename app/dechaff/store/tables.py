@@ -6,6 +6,7 @@ A change here needs a migration, and a test checks that the two agree.
 import time
 from typing import Any
 
+import msgspec
 import orjson
 from sqlalchemy import (
     JSON,
@@ -23,6 +24,8 @@ from sqlalchemy import (
     TypeDecorator,
 )
 
+from dechaff.text.fields import Fields
+
 metadata = MetaData()
 
 
@@ -36,6 +39,20 @@ class _JsonText(TypeDecorator[Any]):
 
     def process_result_value(self, value: Any, dialect: object) -> Any:
         return orjson.loads(value)
+
+
+class _FieldList(TypeDecorator[Fields]):
+    """JSON, or NULL for a document that lists no fields."""
+
+    impl, cache_ok = Text, True
+    _decoder = msgspec.json.Decoder(Fields)
+
+    def process_result_value(self, value: str | None, dialect: object) -> Fields:
+        return self._decoder.decode(value) if value else ()
+
+
+def stored_fields(fields: Fields) -> str | None:
+    return msgspec.json.encode(fields).decode() if fields else None
 
 
 def _table(name: str, *parts: Any) -> Table:
@@ -100,6 +117,7 @@ documents = Table(
     Column("other_columns", JSON, nullable=False),
     Column("text", Text, nullable=False),
     Column("source", Text),
+    Column("fields", _FieldList),
     Index("ix_documents_name", "corpus_id", "name", unique=True),
 )
 

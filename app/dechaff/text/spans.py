@@ -6,6 +6,7 @@ from unicodedata import category
 
 import numpy as np
 
+from dechaff.text.fields import Fields
 from dechaff.text.standard import DIGIT, LETTER, MARK, kind_of
 from dechaff.text.tokens import Tokenized, TokenSpans, tokenize
 from dechaff.util.arrays import Ints, merge_spans
@@ -29,6 +30,17 @@ def cut(text: str, spans: Iterable[Span]) -> str:
     return "".join(kept)
 
 
+def cut_fields(text: str, fields: Fields, spans: Iterable[Span]) -> list[str]:
+    """Return each field without the spans, none of which leaves its field."""
+    within: list[list[Span]] = [[] for _ in fields]
+    at = 0
+    for start, end in spans:
+        while fields[at].end < end:
+            at += 1
+        within[at].append((start - fields[at].start, end - fields[at].start))
+    return [cut(text[field.start : field.end], own) for field, own in zip(fields, within, strict=True)]
+
+
 class Cuts:
     """The spans of characters to cut from each document, given spans of tokens in any order."""
 
@@ -45,6 +57,10 @@ class Cuts:
 
     def apply(self, document: int, text: str) -> str:
         return cut(text, self.spans(document)) if self._firsts[document] < self._firsts[document + 1] else text
+
+    def texts(self, document: int, text: str, fields: Fields) -> list[str]:
+        """Return the cleaned text of each field."""
+        return cut_fields(text, fields, self.spans(document)) if fields else [self.apply(document, text)]
 
 
 _ENDS_CLAUSE = ".,;:!?…。．，、；：！？؟،؛।"
