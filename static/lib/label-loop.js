@@ -29,7 +29,7 @@ export class LabelLoop {
     const commands = { undo: () => this.undo(), save: () => this.picker.save(), ...page.commands };
     this.page = new AnnotationPage(root, commands, { "/": () => element("find").focus() });
     document.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && !event.repeat && !event.target.closest("a, button, dialog")) (page.enter ?? commands.save)();
+      if (event.key === "Enter" && !event.repeat && !event.target.closest("a, button, dialog, header")) (page.enter ?? commands.save)();
     });
   }
 

@@ -1,6 +1,6 @@
 // Preferences that last in this browser, for one person. With storage switched off they last for the visit.
 
-const prefix = `dechaff.${document.querySelector("[data-user]").dataset.user}.`;
+const prefix = `dechaff.${document.querySelector("meta[name=user]").content}.`;
 
 export function recall(name) {
   try {

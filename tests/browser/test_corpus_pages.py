@@ -13,7 +13,9 @@ from reviewing import PASSAGES, TEXTS, open_review, passage, press, ready
 
 
 def tab(page, name):
-    page.get_by_role("navigation", name="Corpus").get_by_role("link", name=name).click()
+    if name == "History":
+        page.get_by_role("button", name="Menu").click()
+    page.get_by_role("banner").get_by_role("link", name=name).click()
 
 
 def download(page, link):
@@ -43,7 +45,7 @@ def test_the_whole_job_from_sign_in_to_the_report(instance, sign_in):
     page.locator("article del a").first.click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("Decision")
 
-    tab(page, "Reports")
+    tab(page, "Report")
     page.get_by_role("button", name="Retrain").click()
     expect(page.get_by_role("heading", name="Report 1")).to_be_visible(timeout=90_000)
     name, text = download(page, page.get_by_role("link", name="as JSON"))

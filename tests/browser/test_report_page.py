@@ -27,5 +27,5 @@ def test_a_report_leads_from_retrain_to_a_card_and_back(make_corpus, sign_in, la
         word.click()
         expect(page.locator("main mark").first).to_have_text(shown)
         page.go_back()
-    page.get_by_role("link", name="← Reports").click()
+    page.get_by_role("link", name="← Report").click()
     expect(page.get_by_role("heading", name="Report 1")).to_be_visible()

@@ -14,6 +14,7 @@ def test_an_admin_invites_a_person_who_sets_a_password_and_is_later_removed(sign
     guest.get_by_role("button", name="Sign in as <i>Zoë</i>").click()
     guest.get_by_label("New password").fill("plough over barley")
     guest.get_by_role("button", name="Set password").click()
+    guest.get_by_role("button", name="Menu").click()
     guest.get_by_role("button", name="Sign out").click()
 
     guest.goto("/account")
@@ -49,6 +50,7 @@ def test_an_old_tab_cannot_save_under_the_name_of_whoever_signed_in_since(sign_i
 def test_signing_out_without_a_password_asks_for_one(sign_in):
     page = sign_in()
     page.goto("/")
+    page.get_by_role("button", name="Menu").click()
     page.get_by_role("link", name="Sign out").click()
     page.get_by_label("New password").fill("plough over barley")
     page.get_by_role("button", name="Set password and sign out").click()

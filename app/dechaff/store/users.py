@@ -54,6 +54,12 @@ def members_of(db: Connection, corpus_id: int) -> Sequence[AnyRow] | None:
     return db.execute(select(users).join(members).where(members.c.corpus_id == corpus_id)).all()
 
 
+def with_access(db: Connection, corpus_id: int) -> Sequence[AnyRow]:
+    """Return the people who can see a corpus."""
+    rows, named = present(db), members_of(db, corpus_id)
+    return rows if named is None else [row for row in rows if row.admin or row in named]
+
+
 def set_members(db: Connection, corpus_id: int, user_ids: Iterable[int] | None) -> None:
     for table in (members, restrictions):
         db.execute(delete(table).filter_by(corpus_id=corpus_id))

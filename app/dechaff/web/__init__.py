@@ -9,6 +9,7 @@ from dechaff.paths import ROOT
 from dechaff.services.instance import Instance
 from dechaff.web import errors, params, security
 from dechaff.web.api import routes
+from dechaff.web.navigation import navigation
 from dechaff.web.pages import (
     accounts,
     browsing,
@@ -55,7 +56,9 @@ def create_app(instance: Instance, *, hosts: Sequence[str] = ()) -> Flask:
     """Return the application for one instance. It answers to the loopback names and to `hosts`."""
     app = security.App("dechaff", root_path=str(ROOT), instance_path=str(instance.folder))
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.globals.update(Action=Action, Does=Does, ACTIONS=ACTIONS, RULE_ACTIONS=RULE_ACTIONS)
+    app.jinja_env.globals.update(
+        Action=Action, Does=Does, ACTIONS=ACTIONS, RULE_ACTIONS=RULE_ACTIONS, navigation=navigation
+    )
     params.install(app)
     security.install_protection(app, instance, hosts)
     security.install_sign_in(app, instance)

@@ -7,7 +7,7 @@ from dechaff.services.corpus import corpora
 from dechaff.services.instance import Instance
 from dechaff.store import corpora as corpus_table
 from dechaff.store.corpora import Corpus
-from dechaff.store.users import members_of, set_members
+from dechaff.store.users import members_of, set_members, with_access
 
 
 def hidden_from(instance: Instance, user: User) -> set[str]:
@@ -33,6 +33,12 @@ def named_people(instance: Instance, corpus: str) -> list[User] | None:
     with instance.db.read() as db:
         rows = members_of(db, corpora.find(db, corpus).id)
     return None if rows is None else sorted(map(User.from_row, rows), key=lambda user: name_key(user.name))
+
+
+def is_shared(instance: Instance, corpus: str) -> bool:
+    """Tell whether more than one person can see a corpus."""
+    with instance.db.read() as db:
+        return len(with_access(db, corpora.find(db, corpus).id)) > 1
 
 
 def restrict(instance: Instance, corpus: str, user_ids: Iterable[int] | None) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from dechaff.errors import NotFoundError
 from dechaff.services.corpus import indexing
+from dechaff.services.corpus.corpora import get_corpus
 from dechaff.services.instance import Instance
 from dechaff.services.labelling.assign import counts_in
 from dechaff.services.shapes import Status
@@ -15,6 +16,7 @@ from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import corpora as corpus_table
 from dechaff.store.corpora import Corpus
+from dechaff.store.index_files import DamagedIndexError, Labels
 from dechaff.util.files import read_checked, write_checked
 
 _FILE = f"overview-{version('dechaff')}"
@@ -43,6 +45,15 @@ def assigned_label_counts(instance: Instance, corpus: str) -> dict[str, int]:
     """Count the labels that people have given. Those of a `Status` are the imported ones."""
     with viewing(instance, corpus) as (view, _):
         return dict(+view.assigned.counts)
+
+
+def has_unlabelled(instance: Instance, corpus: str) -> bool:
+    """Tell whether a document was imported without a label. Every page asks, so this waits for no view."""
+    folder = indexing.index_folder(instance, get_corpus(instance, corpus))
+    try:
+        return not folder.load_part(Labels).labelled().all()
+    except (DamagedIndexError, IndexError, TypeError):  # The next view to be loaded repairs the index.
+        return True
 
 
 @dataclass(frozen=True)
