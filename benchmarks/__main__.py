@@ -36,7 +36,7 @@ CASES = {
     "suspects": ("labels:suspects", "wrong labels that are missed, beside cleanlab"),
     "shares": ("labels:shares", "the error of a batch's estimated label shares"),
     "predict": ("labels:predict", "a saved model's speed, beside scikit-learn's"),
-    "papers": ("papers:papers", "every study beside the papers; writes docs/papers.md"),
+    "papers": ("papers:papers", "the studies beside the papers; writes that section of docs/figures.md"),
 }
 
 

@@ -46,9 +46,13 @@ def test_another_checkout_is_driven_by_its_own_code(table, tmp_path):
     assert Scratch(tmp_path).run("corpora").value == "the other\n"
 
 
-def test_the_papers_page_names_what_has_not_been_run(table, tmp_path):
-    page = tmp_path / "papers.md"
+def test_the_papers_section_is_rewritten_alone_and_names_what_has_not_been_run(table, tmp_path):
+    page, kept = tmp_path / "figures.md", (ROOT / "docs" / "figures.md").read_text("utf-8") + "\n## Later\n\nMore.\n"
+    page.write_text(kept, "utf-8")
     CliRunner().invoke(table.main, ["papers", "--no-run", "--folder", str(tmp_path), "--page", str(page)])
-    written, kept = page.read_text("utf-8"), (ROOT / "docs" / "papers.md").read_text("utf-8")
-    assert "| with noise | 86.1 ± 1.7 | not run |" in written
+    written = page.read_text("utf-8")
+    assert "| before cleaning | 86.1 ± 1.7 | not run |" in written
+    assert written.startswith(kept.partition("## Beside the papers")[0]) and written.endswith(
+        ".\n\n## Later\n\nMore.\n"
+    )
     assert re.findall("^#.*", written, re.M) == re.findall("^#.*", kept, re.M)

@@ -21,7 +21,7 @@ def page(name):
     return (ROOT / "docs" / name).read_text("utf-8")
 
 
-def test_the_walk_through_and_the_python_page_give_what_they_show(tmp_path, monkeypatch):
+def test_the_tutorial_and_the_python_page_give_what_they_show(tmp_path, monkeypatch):
     archive = ROOT.parent / "shared" / "corpora" / "20news-bydate.tar.gz"
     if not archive.exists():
         pytest.skip("the public corpora are not beside this checkout")
@@ -69,6 +69,11 @@ def test_links_lead_somewhere(path):
         if heading:
             titles = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.M)
             assert heading in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
+
+
+def test_the_readme_has_its_pictures():
+    pictures = re.findall(r'<img src="(.*?)"', PAGES[0].read_text("utf-8"))
+    assert pictures and [name for name in pictures if not (ROOT / name).is_file()] == []
 
 
 def test_the_readme_lists_every_page():

@@ -1,4 +1,4 @@
-"""The rules file: JSON that people can read and edit. docs/rules.md describes it."""
+"""The rules file: JSON that people can read and edit. docs/formats.md describes it."""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,13 @@
-"""The model file: a zip of JSON and NumPy arrays, with nothing in it that runs. docs/predicting.md describes it."""
+"""The model file: a zip of JSON and NumPy arrays, with nothing in it that runs.
+
+model.json          the format, version, labels, how words are counted, the calibration, and the encoder's name
+rules.json          a rules file of hashes, which names the tokeniser
+words.json          the words, and details in braces; pairs.npy has pairs of their numbers, and idf.npy the idf
+weights.npy         with intercepts.npy and thresholds.npy, the linear model; two exclusive labels have one score
+learnt.npy          the labels that it could learn; constant.npy has the fixed scores of the rest
+answers.npy         counts of out-of-fold answers by true label, from which a batch's shares are corrected
+head_weights.npy    with head_intercepts.npy, the encoder's head, if there is one
+"""
 
 from dataclasses import asdict
 from io import BytesIO

@@ -1,4 +1,8 @@
-"""The `thesis` tokeniser, made for English film reviews: it drops explicit ratings and keeps signs of feeling."""
+"""The `thesis` tokeniser, made for English film reviews: it drops explicit ratings and keeps signs of feeling.
+
+Rows of stars, grades such as `B+`, and words outside ASCII give no token. `*really*` is `<em> really </em>`. A word
+keeps one hyphen, as in `anti-hero`, but `well-to-do` is three words. A run of `?` and `!` counts as its first two.
+"""
 
 import re
 

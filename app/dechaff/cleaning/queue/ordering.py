@@ -1,4 +1,8 @@
-"""Puts items in order."""
+"""Puts items in order.
+
+Ties in `longest` go to the most occurrences, and in `frequent` and `gain` to the most tokens. Any other tie goes to the
+item that is first in the table.
+"""
 
 from typing import Any, Protocol
 

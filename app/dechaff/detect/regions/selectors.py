@@ -1,4 +1,15 @@
-"""A selector is one line of text that names a region on any page, by that page alone."""
+"""A selector is one line of text that names a region on any page, by that page alone.
+
+    div.share, ul.tools inside article div.story on pages with div#masthead ul.owl-menu
+    everything outside and p > (links) closing article td[width=416] on pages with div.banner td.footer
+
+It lists places, each followed by its side of the article and joined by `and`. After `article` comes the body: of the
+places that match, the one with most prose. After `on pages with` come names that a page must all have.
+
+A place is `everything`, or a path of names with the parents first. An element is named by its id, else by its first
+class, else by `width`, `bgcolor`, `size` or `color`, else by its bare tag. A serial number in a name is written `*`,
+and `div?` matches any `div`. A line is `(headline)`, `(prose)`, `(links)` or `(short)`.
+"""
 
 import re
 from collections import defaultdict

@@ -56,7 +56,10 @@ def averages(truth: csr_matrix, curves: list[Ranking]) -> dict[str, float | None
 
 
 def coverage(answers: Answers, scores: NDArray[Any], *, multilabel: bool) -> list[list[float]]:
-    """Return [share answered, accuracy on that share] as the model abstains on the documents it is least sure of."""
+    """Return [share answered, accuracy on that share] as the model abstains on the documents it is least sure of.
+
+    Sureness is the best class's lead over the next or, with several labels, the least distance from a threshold.
+    """
     finite = np.nan_to_num(scores.astype(float), posinf=1e30, neginf=-1e30)
     answered, right = _descend(margin(finite, multilabel), answers.fraction("accuracy")[:, 0] > 0)
     counts = COVERAGES * len(scores)

@@ -59,7 +59,11 @@ def topics(words: Sequence[str], components: Floats, shares: Floats, count: int 
 
 
 def dip(words: Sequence[str], components: Floats, mean: Floats, columns: Ints) -> list[Dipped]:
-    """Dip a text, given as its columns, in a space of binary features. Returns its words and those that it gains."""
+    """Dip a text, given as its columns, in a space of binary features. Returns its words and those that it gains.
+
+    To dip is to project on the concepts and back (Berendsen 2010, 5.7). A text gains the words that go with its own,
+    and loses its rare ones.
+    """
     own = np.zeros(len(words), bool)
     own[columns] = True
     weights = (components @ (own - mean)) @ components + mean
