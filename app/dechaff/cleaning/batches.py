@@ -67,8 +67,12 @@ _MAX_WORDS = 500_000
 
 def locate_batch(tokenizer: Tokenizer, batch: list[Document]) -> tuple[TokenSpans, Layout]:
     """Find the tokens and page structure of documents."""
-    text = tokenizer([document.text for document in batch])
+    text = _tokens(tokenizer, batch)
     return text, _layout(tokenizer.name, batch, text)
+
+
+def _tokens(tokenizer: Tokenizer, batch: list[Document]) -> TokenSpans:
+    return tokenizer([document.text for document in batch], [document.fields for document in batch])
 
 
 def _layout(tokenizer: str, batch: list[Document], text: TokenSpans) -> Layout:
@@ -119,7 +123,7 @@ class CompiledRules:
 
     def matches(self, batch: list[Document], vocabulary: Vocabulary) -> tuple[TokenSpans, Ints, Ints, Ints]:
         """Return the batch's tokens and, for each match, the place of its rule and its span."""
-        text = vocabulary.tokenizer(self.tokenizer)([document.text for document in batch])
+        text = _tokens(vocabulary.tokenizer(self.tokenizer), batch)
         layout = partial(_layout, self.tokenizer, batch, text)
         corpus = Searchable(text, lambda some: [batch[at].text for at in some], layout, vocabulary.hashes(text))
         found = []
@@ -137,8 +141,8 @@ class Cleaning:
         self._rules, self._vocabulary = rules, vocabulary or Vocabulary()
         self.tally, self.by_rule = Tally(), RuleTally()
 
-    def texts(self, batch: list[Document]) -> list[str | None]:
-        """Return each document's cleaned text, or None if it is removed."""
+    def clean(self, batch: list[Document]) -> list[Document | None]:
+        """Return each document cleaned, or None if it is removed."""
         rules, tally = self._rules, self.tally
         located, which, starts, stops = rules.matches(batch, self._vocabulary)
         marks = [fingerprint(d.id, d.text) for d in batch] if rules.dropped or rules.emptied or rules.spared else []
@@ -164,23 +168,21 @@ class Cleaning:
         )
         cuts = Cuts(located, starts, stops)
 
-        cleaned: list[str | None] = []
+        cleaned: list[Document | None] = []
         for at, document in enumerate(batch):
             if at in removed:
                 cleaned.append(None)
                 tally.documents_removed += 1
+            elif at in cuts:
+                cleaned.append(left := document.with_texts(cuts.texts(at, document.text, document.fields)))
+                tally.documents_cut += 1
+                tally.characters_cut += len(document.text) - len(left.text)
             else:
-                cleaned.append(text := cuts.apply(at, document.text))
-                tally.documents_cut += text is not document.text
-                tally.characters_cut += len(document.text) - len(text)
+                cleaned.append(document)
         tally.documents += len(batch)
         return cleaned
 
-    def _remaining(self, batch: list[Document]) -> list[Document]:
-        pairs = zip(batch, self.texts(batch), strict=True)
-        return [Document(d.id, text, d.label, d.fold, d.columns) for d, text in pairs if text is not None]
-
     def documents(self, incoming: Iterable[Document]) -> Iterator[Document]:
         """Yield the documents that remain, cleaned. One batch is cleaned while the caller reads and writes others."""
-        for remaining in one_ahead(self._remaining, in_batches(incoming)):
-            yield from remaining
+        for cleaned in one_ahead(self.clean, in_batches(incoming)):
+            yield from filter(None, cleaned)

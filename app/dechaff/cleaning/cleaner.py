@@ -1,6 +1,6 @@
 """Rules as a scikit-learn transformer."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -10,13 +10,14 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from dechaff.cleaning import rules_file
 from dechaff.cleaning.batches import Cleaning, CompiledRules
 from dechaff.cleaning.rule import RuleSet
-from dechaff.formats.document import Document, in_batches
-from dechaff.text.tokens import checked_texts
+from dechaff.formats.document import in_batches
+from dechaff.formats.in_memory import Texts, as_given, documents_from
 
 
 class Cleaner(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Turns strings into cleaned strings. A removed document becomes an empty one, so rows keep their labels.
 
+    A record's texts may be given by name, as a dict or as pairs, and come back so.
     It learns nothing, so it works unfitted. `keep-one` rules name documents by id, and do not touch bare strings.
     """
 
@@ -28,15 +29,18 @@ class Cleaner(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """Read a file made by `dechaff rules`."""
         return cls(rules_file.loads(Path(path).read_bytes()))
 
-    def fit(self, X: Iterable[str], y: object = None) -> Self:
+    def fit(self, X: Iterable[Texts], y: object = None) -> Self:
         return self
 
-    def transform(self, X: Iterable[str]) -> list[str]:
+    def transform(self, X: Iterable[Texts]) -> list[Any]:
         if getattr(self, "_compiled_from", None) is not self.rules:
             self._compiled, self._compiled_from = CompiledRules(self.rules), self.rules
         cleaning = Cleaning(self._compiled)
-        documents: Iterator[Document] = (Document("", text) for text in checked_texts(X))
-        return [text or "" for batch in in_batches(documents) for text in cleaning.texts(batch)]
+        return [
+            as_given(document, left.texts if left else [""] * len(document.texts))
+            for batch in in_batches(documents_from(X))
+            for document, left in zip(batch, cleaning.clean(batch), strict=True)
+        ]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

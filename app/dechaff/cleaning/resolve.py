@@ -74,7 +74,10 @@ def resolve_decisions(items: ItemTable, corpus: Searchable, rows: Sequence[Decid
     which = np.repeat(np.arange(len(decided)), counts)
     starts, stops = corpus.structure.reach_each(starts, stops, np.array([_extent(row) for row, _ in decided]), which)
     unites = np.array([row.kind in RULE_KINDS and kind_named(row.kind).unites for row, _ in decided])
-    which, starts, stops = joined(which, starts, stops, corpus.text.bounds, unites)
+    which, starts, stops = joined(which, starts, stops, corpus.structure.documents, unites)
+    if corpus.text.fields:  # Copies are whole documents.
+        parted, starts, stops = corpus.text.fields.split(starts, stops)
+        which = which[parted]
     # With each decision's number in the high bits, one pass over all keeps them apart.
     owners = which << 32
     held = owners | documents_of(corpus.text.bounds, starts)

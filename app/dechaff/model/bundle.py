@@ -1,6 +1,6 @@
 """All that a saved model holds: its vocabulary, a linear classifier as arrays, and its rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 from unicodedata import category
@@ -114,8 +114,8 @@ class Vocabulary:
         numbers, number, unknown = np.empty(len(text.words), np.int32), self._numbers.get, len(self.words)
         numbers[occurring] = [number(text.words[word], unknown) for word in occurring.tolist()]
         if isinstance(text, Detailed):
-            return Detailed(self._with_unknown, numbers[text.tokens], text.bounds, text.places, numbers[details])
-        return Tokenized(self._with_unknown, numbers[text.tokens], text.bounds)
+            return replace(text, words=self._with_unknown, tokens=numbers[text.tokens], details=numbers[details])
+        return Tokenized(self._with_unknown, numbers[text.tokens], text.bounds, fields=text.fields)
 
     def vectors(self, renumbered: Tokenized) -> csr_matrix:
         """Return shape (n_documents, n_features)."""

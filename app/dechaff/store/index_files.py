@@ -5,7 +5,7 @@ import os
 import shutil
 import time
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
@@ -23,6 +23,7 @@ from dechaff.detect.passages.suffixes import SuffixArray
 from dechaff.detect.regions.layout import Layout
 from dechaff.store.database import ROWS_PER_INSERT, insert_rows
 from dechaff.store.tables import items
+from dechaff.text.field_table import FieldTable, join_tables
 from dechaff.text.tokens import TokenSpans
 from dechaff.util.arrays import Bools, Ints, join, offsets
 from dechaff.util.files import checksum_of, read_checked, write_checked
@@ -64,7 +65,7 @@ def is_shortage(error: Exception) -> bool:
     return isinstance(error, OSError) and error.errno in (errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 
 
-Part = TypeVar("Part", TokenSpans, "Labels", Layout, Copies, Occurrences, Rows)
+Part = TypeVar("Part", TokenSpans, FieldTable, "Labels", Layout, Copies, Occurrences, Rows)
 
 _MAPPED_BYTES = 1 << 20
 """A mapped array keeps its file open, so only those from this size on are mapped."""
@@ -180,14 +181,20 @@ class IndexFolder:
                 raise
             raise DamagedIndexError(str(error)) from error
 
-    def save(self, *parts: Labels | Layout | Copies | Occurrences | Rows, under: str = "") -> None:
+    def save(self, *parts: FieldTable | Labels | Layout | Copies | Occurrences | Rows, under: str = "") -> None:
         """A part's files are named after its class, unless it goes `under` another name."""
         for part in parts:
             for name, value in vars(part).items():
                 self.write(f"{under or type(part).__name__.lower()}-{name}", value)
 
     def load_part(self, part: type[Part], under: str = "") -> Part:
-        return part(*(self._read(f"{under or part.__name__.lower()}-{field.name}") for field in fields(part)))
+        names = (field.name for field in fields(part) if not field.kw_only)
+        return part(*(self._read(f"{under or part.__name__.lower()}-{name}") for name in names))
+
+    def load_text(self) -> TokenSpans:
+        """Call `check` first: a corpus with no fields has no files for them."""
+        has_fields = (self.path / "fieldtable-names.json").exists()
+        return replace(self.load_part(TokenSpans), fields=self.load_part(FieldTable) if has_fields else None)
 
     def save_suffixes(self, repeats: Repeats) -> None:
         self.write("suffixes", repeats.suffixes)
@@ -199,7 +206,7 @@ class IndexFolder:
     def load(self, db: Connection) -> Index:
         self.check()
         part = self.load_part
-        text, (ids, lengths, firsts, counts) = part(TokenSpans), _load_items(db, self._corpus_id)
+        text, (ids, lengths, firsts, counts) = self.load_text(), _load_items(db, self._corpus_id)
         repeats = Repeats(self._read("suffixes"), self._read("shared"), ids, lengths, firsts, counts, text.markup)
         listed = {kind.name: part(Occurrences, kind.name) for kind in listed_kinds()}
         return Index(
@@ -232,7 +239,7 @@ class TextWriter:
 
     def __init__(self, folder: IndexFolder) -> None:
         self._folder = folder
-        self._sizes: list[Ints] = []
+        self._parts: list[tuple[Ints, FieldTable | None]] = []
         self._arrays = {
             name: _GrowingArray(folder.path / f"tokenspans-{name}.npy")
             for name in ("tokens", "starts", "ends", "lines", "breaks", "skipped")
@@ -244,18 +251,21 @@ class TextWriter:
 
     def append(self, part: TokenSpans) -> None:
         values = vars(part) | {"lines": part.lines + self.tokens, "skipped": part.skipped + self.tokens}
-        self._sizes.append(np.diff(part.bounds))
+        self._parts.append((part.bounds, part.fields))
         for name, array in self._arrays.items():
             array.extend(values[name])
 
     def finish(self, words: list[str]) -> TokenSpans:
         arrays = {name: array.finish() for name, array in self._arrays.items()}
-        return TokenSpans(words, bounds=offsets(join(self._sizes)), **arrays)
+        bounds = offsets(join([np.diff(bounds) for bounds, _ in self._parts]))
+        return TokenSpans(words, bounds=bounds, fields=join_tables(self._parts), **arrays)
 
     def save(self, text: TokenSpans) -> None:
         """Put all of what `finish` returned on disk."""
         self._folder.write("tokenspans-words", text.words)
         self._folder.write("tokenspans-bounds", text.bounds)
+        if text.fields:
+            self._folder.save(text.fields)
         for array in self._arrays.values():
             self._folder.keep(array.path)
 

@@ -31,7 +31,7 @@ class Detailed(Tokenized):
     def without(self, dropped: Bools) -> "Detailed":
         rest, kept = super().without(dropped), ~dropped[self.places]
         places = self.places[kept] - np.flatnonzero(dropped).searchsorted(self.places[kept])
-        return Detailed(rest.words, rest.tokens, rest.bounds, places, self.details[kept])
+        return Detailed(rest.words, rest.tokens, rest.bounds, places, self.details[kept], fields=rest.fields)
 
 
 def detail_of(spelling: str) -> str:
@@ -61,4 +61,4 @@ def with_details(text: TokenSpans, read: TextReader) -> Detailed:
     which = np.fromiter((spelt.setdefault(each, len(spelt)) for each in Spellings(text, read).at(places)), np.int32)
     numbered: dict[str, int] = {}
     details = np.array([numbered.setdefault(detail_of(each), len(words) + len(numbered)) for each in spelt], np.int32)
-    return Detailed([*words, *numbered], text.tokens, text.bounds, places, details[which])
+    return Detailed([*words, *numbered], text.tokens, text.bounds, places, details[which], fields=text.fields)

@@ -6,10 +6,11 @@ from unicodedata import category
 
 import numpy as np
 
-from dechaff.text.fields import Fields
+from dechaff.text.fields import Fields, texts_of
+from dechaff.text.placeholders import TextReader
 from dechaff.text.standard import DIGIT, LETTER, MARK, kind_of
 from dechaff.text.tokens import Tokenized, TokenSpans, tokenize
-from dechaff.util.arrays import Ints, merge_spans
+from dechaff.util.arrays import Ints, distinct, merge_spans
 
 Span = tuple[int, int]
 
@@ -47,20 +48,45 @@ class Cuts:
     def __init__(self, located: TokenSpans, starts: Ints, stops: Ints) -> None:
         order = np.argsort(starts)
         starts, stops = merge_spans(starts[order], stops[order])
+        if located.fields:
+            _, starts, stops = located.fields.split(starts, stops)
         self._starts: list[int] = located.starts[starts].tolist()
         self._ends: list[int] = located.ends[stops - 1].tolist()
         self._firsts: list[int] = starts.searchsorted(located.bounds).tolist()
+
+    def __contains__(self, document: int) -> bool:
+        return self._firsts[document] < self._firsts[document + 1]
 
     def spans(self, document: int) -> Iterator[Span]:
         first, last = self._firsts[document], self._firsts[document + 1]
         return zip(self._starts[first:last], self._ends[first:last], strict=True)
 
     def apply(self, document: int, text: str) -> str:
-        return cut(text, self.spans(document)) if self._firsts[document] < self._firsts[document + 1] else text
+        return cut(text, self.spans(document)) if document in self else text
 
     def texts(self, document: int, text: str, fields: Fields) -> list[str]:
         """Return the cleaned text of each field."""
         return cut_fields(text, fields, self.spans(document)) if fields else [self.apply(document, text)]
+
+
+def field_reader(text: Tokenized, read: TextReader, cuts: Cuts | None = None) -> TextReader:
+    """Turn a reader of `text`'s documents into one of `text.by_field`'s. With `cuts`, it gives them cleaned."""
+    table = text.fields
+
+    def fields(wanted: list[int]) -> list[str]:
+        assert table
+        homes = table.documents(np.array(wanted, np.int64))
+        documents, texts = distinct(homes).tolist(), {}
+        for at, whole in zip(documents, read(documents), strict=True):
+            own = table.in_document(at, len(whole))
+            texts[at] = cuts.texts(at, whole, own) if cuts else texts_of(whole, own)
+        return [texts[at][n] for at, n in zip(homes.tolist(), (wanted - table.firsts[homes]).tolist(), strict=True)]
+
+    def cleaned(wanted: list[int]) -> list[str]:
+        assert cuts
+        return list(map(cuts.apply, wanted, read(wanted)))
+
+    return fields if table else cleaned if cuts else read
 
 
 _ENDS_CLAUSE = ".,;:!?…。．，、；：！？؟،؛।"

@@ -29,13 +29,16 @@ class ByWord:
 
 
 class Structure:
-    """Each unit is given by its edges: the first token of every one, and then the number of tokens."""
+    """Each unit is given by its edges: the first token of every one, and then the number of tokens.
+
+    A field counts as a document, so no unit and no extent leaves it.
+    """
 
     def __init__(
         self, text: TokenSpans, word_hashes: Callable[[], Hashes] | None = None, sentences: Ints | None = None
     ) -> None:
         """The hashes of `text.words`, and the sentences, save time where they are known."""
-        self.text, self._hashes, self._sentences = text, word_hashes, sentences
+        self.text, self._hashes, self._sentences = text.by_field, word_hashes, sentences
 
     @cached_property
     def word_hashes(self) -> Hashes:

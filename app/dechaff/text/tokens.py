@@ -1,18 +1,23 @@
 """Many texts as one array of word numbers, with offsets, by either tokeniser."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dechaff.errors import check_choice
 from dechaff.text import standard, thesis
+from dechaff.text.field_table import FieldTable, join_tables
+from dechaff.text.fields import Fields, texts_of
 from dechaff.text.hashing import Hashes, SpanHasher, code_points
 from dechaff.text.markup import NO_MARKUP, Markup, decode, find_markup
 from dechaff.util.arrays import Bools, Ints, batches, join, locate, offsets, run_starts
+
+Given = TypeVar("Given")
 
 
 @dataclass(frozen=True)
@@ -22,9 +27,19 @@ class Tokenized:
     words: list[str]
     tokens: Ints
     bounds: Ints
+    fields: FieldTable | None = field(default=None, kw_only=True)
+    """None if no document lists any."""
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
+
+    @property
+    def by_field(self) -> Self:
+        """The same tokens, under the same numbers, with each field as a document of its own.
+
+        Whatever must not cross from one field to the next works on this, and so needs to know nothing of fields.
+        """
+        return replace(self, bounds=self.fields.bounds, fields=None) if self.fields else self
 
     @cached_property
     def markup(self) -> Markup:
@@ -32,16 +47,17 @@ class Tokenized:
 
     @property
     def bare(self) -> "Tokenized":
-        """The same documents less their markup: the text in which passages are found."""
+        """The fields less their markup: the text in which passages are found."""
         if not len(skipped := self.markup.positions):
-            return self
-        return Tokenized(self.words, np.delete(self.tokens, skipped), self.markup.bare(self.bounds))
+            return self.by_field
+        return Tokenized(self.words, np.delete(self.tokens, skipped), self.markup.bare(self.by_field.bounds))
 
     def without(self, dropped: Bools) -> "Tokenized":
         """Return the same documents less the tokens marked in `dropped`, shape (n_tokens,)."""
-        return Tokenized(
-            self.words, self.tokens[~dropped], self.bounds - np.flatnonzero(dropped).searchsorted(self.bounds)
-        )
+        gone, fields = np.flatnonzero(dropped), self.fields
+        if fields:
+            fields = replace(fields, bounds=fields.bounds - gone.searchsorted(fields.bounds))
+        return Tokenized(self.words, self.tokens[~dropped], self.bounds - gone.searchsorted(self.bounds), fields=fields)
 
 
 FIRST_STANDARD = "standard-0.2"
@@ -57,7 +73,7 @@ _SLOTS_PER_WORD = 3
 
 @dataclass(frozen=True)
 class TokenSpans(Tokenized):
-    """Token `t` stands at `starts[t]:ends[t]` in its document, in code points."""
+    """Token `t` stands at `starts[t]:ends[t]` in its document's whole text, in code points."""
 
     starts: Ints
     ends: Ints
@@ -102,6 +118,7 @@ def concatenate(words: list[str], parts: Sequence[TokenSpans]) -> TokenSpans:
         joined([part.lines + origin for part, origin in zip(parts, origins, strict=False)]),
         joined([part.breaks for part in parts]),
         joined([part.skipped + origin for part, origin in zip(parts, origins, strict=False)]),
+        fields=join_tables([(part.bounds, part.fields) for part in parts]),
     )
 
 
@@ -145,7 +162,14 @@ class Tokenizer:
         self._numbers = {word: number for number, word in enumerate(self.words)}
         self._met = _Spellings(_CACHE_BITS)
 
-    def __call__(self, texts: Sequence[str]) -> TokenSpans:
+    def __call__(self, texts: Sequence[str], fields: Sequence[Fields] = ()) -> TokenSpans:
+        """`fields` has those of each text. Each is scanned by itself, so its tokens owe nothing to its neighbours."""
+        if any(fields):
+            apart = self([own for text, listed in zip(texts, fields, strict=True) for own in texts_of(text, listed)])
+            table = FieldTable.of(fields, apart.bounds)
+            origins = np.repeat(table.starts, np.diff(table.bounds))
+            starts, ends = apart.starts + origins, apart.ends + origins
+            return replace(apart, bounds=table.bounds[table.firsts], starts=starts, ends=ends, fields=table)
         lengths = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
         groups = batches(offsets(lengths), _BATCH_CHARACTERS)
         return concatenate(self.words, [self._locate(texts[a:b], lengths[a:b]) for a, b in groups])
@@ -227,11 +251,11 @@ def words_of(text: str, tokenizer: str = "standard") -> list[str]:
     return list(words_of_each([text], tokenizer)[0])
 
 
-def checked_texts(texts: Iterable[str]) -> Iterator[str]:
+def checked_texts(texts: Iterable[Given], or_else: Callable[[object], bool] = lambda _: False) -> Iterator[Given]:
     """Pass on what a program gave as its texts, refusing a lone string and anything that is not one."""
-    if isinstance(texts, str | bytes) or hasattr(texts, "columns"):
+    if isinstance(texts, str | bytes | dict) or hasattr(texts, "columns"):
         raise TypeError("Expected a list of strings, or one column of a table.")
     for position, text in enumerate(texts):
-        if not isinstance(text, str):
+        if not isinstance(text, str) and not or_else(text):
             raise TypeError(f"Text {position} is {text!r:.40}, not a string. Fill in missing texts with ''.")
         yield text

@@ -114,7 +114,7 @@ class ItemKind:
         """Give matches the extents of their selectors."""
         which, starts, stops = spans
         starts, stops = corpus.structure.reach_each(starts, stops, extents, which)
-        return joined(which, starts, stops, corpus.text.bounds) if self.unites else (which, starts, stops)
+        return joined(which, starts, stops, corpus.structure.documents) if self.unites else (which, starts, stops)
 
     def describe(self, selector: str) -> str | None:
         """Name an item in plain words, unless its text says it all. Raises InputError if the selector is not valid."""

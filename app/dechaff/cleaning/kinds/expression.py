@@ -18,6 +18,7 @@ from dechaff.cleaning.kinds.base import ItemKind, Searchable, Spans
 from dechaff.errors import InputError
 from dechaff.text.extents import EXTENTS
 from dechaff.text.hashing import SpanHasher, code_points, hash_words
+from dechaff.text.spans import field_reader
 from dechaff.util.arrays import Ints, batches, join, locate, merge_spans, offsets
 
 LONGEST = 1000
@@ -32,14 +33,15 @@ _HASHED = re.compile(r"([1-9][0-9]{0,3}) ([0-9a-f]{16})")
 
 
 class _Batch:
-    """Documents laid end to end, with `\\n` for every line break, and where their tokens then stand."""
+    """Fields laid end to end, with `\\n` for every line break, and where their tokens then stand."""
 
     def __init__(self, corpus: Searchable, first: int, last: int) -> None:
-        written, located = corpus.read(list(range(first, last))), corpus.text
+        written, located = field_reader(corpus.text, corpus.read)(list(range(first, last))), corpus.text.by_field
         self.texts = [text.replace("\r\n", "\n").replace("\r", "\n") for text in written]
         self.origins, self.first_token = _origins(self.texts), int(located.bounds[first])
         tokens = slice(self.first_token, located.bounds[last])
-        origin = np.repeat(_origins(written)[:-1], np.diff(located.bounds[first : last + 1]))
+        shifts = _origins(written)[:-1] - (corpus.text.fields.starts[first:last] if corpus.text.fields else 0)
+        origin = np.repeat(shifts, np.diff(located.bounds[first : last + 1]))
         self.starts, self.ends = located.starts[tokens] + origin, located.ends[tokens] + origin
         if any("\r\n" in text for text in written):
             dropped = np.array([found.start() for found in re.finditer("\r\n", " ".join(written))])
@@ -63,7 +65,7 @@ class _Exact:
     description: str
 
     def find(self, batch: _Batch, deadline: float) -> tuple[Ints, Ints]:
-        """It begins and ends with whole tokens, in one document."""
+        """It begins and ends with whole tokens, in one field."""
         ends = batch.starts + self.length
         starts = np.flatnonzero(ends < batch.origins[locate(batch.origins, batch.starts, "right")])
         starts = starts[batch.hasher.spans(batch.starts[starts], ends[starts]) == np.uint64(self.hash)]
@@ -157,7 +159,7 @@ class Expression(ItemKind):
 
 def _match(expressions: Sequence[_Exact | _Regex], corpus: Searchable, deadline: float = math.inf) -> Spans:
     found: list[list[tuple[Ints, Ints]]] = [[] for _ in expressions]
-    for first, last in batches(corpus.text.bounds, _BATCH_TOKENS):
+    for first, last in batches(corpus.text.by_field.bounds, _BATCH_TOKENS):
         batch = _Batch(corpus, first, last)
         for own, expression in zip(found, expressions, strict=True):
             starts, stops = merge_spans(*expression.find(batch, deadline))

@@ -18,7 +18,7 @@ class PatternKind(ItemKind):
     extents, repeats_exactly, unites = tuple(EXTENTS), False, True
 
     def detect(self, corpus: Searchable, min_length: int, min_count: int) -> dict[str, str]:
-        found = find_patterns(corpus.text, min_length, short=True)
+        found = find_patterns(corpus.text.by_field, min_length, short=True)
         if 2 * np.count_nonzero(corpus.layout.sizes) > len(corpus.text):
             # A page's menus come before its text, so no line marks the place where that ends.
             far = ("document", "from-paragraph")

@@ -39,7 +39,7 @@ def find_boilerplate(items: ItemTable, is_open: Bools, coverage: Coverage, struc
     regions = items.of_kind("region")
     marks[regions] = [not may_be_text(items.selector(at)) for at in range(regions.start, regions.stop)]
     frequent = np.flatnonzero((is_open & (items.tallies.counts >= MIN_HOLDERS))[items.of_kind("passage")])
-    marks[items.first_passage + _passages(items, frequent, structure)] = True
+    marks[items.first_passage + _passages(items, frequent, coverage.bounds, structure)] = True
 
     chosen = np.flatnonzero(marks & is_open)
     chosen = chosen[np.argsort(-items.totals[chosen].astype(np.int64) * items.lengths[chosen], kind="stable")]
@@ -62,9 +62,9 @@ def _decided(coverage: Coverage) -> Bools:
     return coverage.covered.run_from(positions) > 0
 
 
-def _passages(items: ItemTable, passages: Ints, structure: Structure) -> Ints:
+def _passages(items: ItemTable, passages: Ints, bounds: Ints, structure: Structure) -> Ints:
     """Return those of these passages that are neither ordinary phrases nor the text of copies."""
-    repeats, bounds = items.repeats, structure.text.bounds
+    repeats, fields = items.repeats, structure.documents
     counts, lengths = repeats.counts[passages].astype(np.int64), repeats.lengths[passages]
     picks = repeats.firsts[passages, None] + np.arange(_JUDGED) * counts[:, None] // _JUDGED
     spans = repeats.markup.spans(repeats.suffixes[picks].ravel(), np.repeat(lengths, _JUDGED))
@@ -74,7 +74,8 @@ def _passages(items: ItemTable, passages: Ints, structure: Structure) -> Ints:
         1 + np.count_nonzero(np.diff(np.sort(documents)), axis=1)
         for documents in (homes, items.copies.keepers()[homes])
     )
-    before, after = starts - bounds[homes], bounds[homes + 1] - stops
+    within = documents_of(fields, starts)
+    before, after = starts - fields[within], fields[within + 1] - stops
 
     def usually(marks: Bools) -> Bools:
         return marks.mean(axis=1) >= _USUALLY
@@ -84,9 +85,12 @@ def _passages(items: ItemTable, passages: Ints, structure: Structure) -> Ints:
 
     whole_lines = usually(at_line_edge(starts) & at_line_edge(stops))
     placed = usually(before == 0) | usually(after == 0)
-    widespread = counts >= np.where(placed, WIDESPREAD_AT_AN_END, WIDESPREAD) * len(structure.text)
+    widespread = counts >= np.where(placed, WIDESPREAD_AT_AN_END, WIDESPREAD) * (len(bounds) - 1)
     no_phrase = whole_lines | (lengths >= LONG) | ((lengths >= SHORT) & widespread)
-    kept = np.flatnonzero(no_phrase & (originals >= MIN_HOLDERS) & usually(before + after >= MIN_REST))
+    # A whole field that a few records share is their premise or source. One that very many share is a prompt.
+    everywhere = (counts >= WIDESPREAD * (len(bounds) - 1))[:, None]
+    rest = np.where(everywhere, np.diff(bounds)[homes] - (stops - starts), before + after)
+    kept = np.flatnonzero(no_phrase & (originals >= MIN_HOLDERS) & usually(rest >= MIN_REST))
     # Text that repeats itself has nested passages with far more occurrences than tokens. Those are the first to go.
     kept = kept[np.lexsort((-(counts * lengths)[kept], -(holders / counts.clip(max=_JUDGED))[kept]))]
     return passages[kept[offsets(counts[kept])[:-1] <= bounds[-1] // 4]]

@@ -64,7 +64,7 @@ class Described:
 
 class Describer:
     def __init__(self, text: TokenSpans) -> None:
-        self._text = text
+        self._text = text.by_field
         sample = text.tokens[:: len(text.tokens) // _COUNTED_TOKENS + 1]
         counts = np.bincount(sample, minlength=len(text.words))
         self._common = counts > _COMMON * len(sample)

@@ -1,7 +1,7 @@
 """Groups the documents that are copies of each other. docs/copies.md says what a copy is."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
 
@@ -10,13 +10,12 @@ import numpy as np
 from dechaff.detect.copies.candidates import FEWEST_WORDS, screen
 from dechaff.detect.copies.grouping import Grouping, common_ends, judge
 from dechaff.detect.copies.words import Words, real_words
-from dechaff.text.hashing import hash_words
+from dechaff.text.field_table import FieldTable
+from dechaff.text.hashing import hash_pieces, hash_words
+from dechaff.text.placeholders import TextReader
 from dechaff.text.standard import fold
 from dechaff.text.tokens import Tokenized
 from dechaff.util.arrays import BLOCK, Bools, Ints, batches, join, offsets, run_starts
-
-Fetch = Callable[[Sequence[int]], list[str]]
-"""Gives the texts of the documents with these numbers, in that order."""
 
 _NO_SIGN = re.compile(r"""[\w\s.,!?;'"。、~]+""")
 """What is left of a short text may be its whole point: a smiley, a minus, a currency."""
@@ -67,7 +66,10 @@ def _first_alike(some: Ints, others: Ints) -> Ints:
     return firsts
 
 
-def find_copies(corpus: Tokenized, fetch: Fetch, labelled: Bools) -> Copies:
+def find_copies(corpus: Tokenized, fetch: TextReader, labelled: Bools) -> Copies:
+    """`fetch` reads the texts of `corpus.by_field`."""
+    if table := corpus.fields:
+        return _of_records(table, find_copies(corpus.by_field, fetch, labelled.repeat(np.diff(table.firsts))), labelled)
     suspects, boilerplate = screen(corpus)
     same = np.arange(len(corpus))
     tokens = np.diff(corpus.bounds)
@@ -83,14 +85,43 @@ def find_copies(corpus: Tokenized, fetch: Fetch, labelled: Bools) -> Copies:
 
     grouping = Grouping(words, boilerplate[standing])
     keepers = standing[_elect(words, grouping.centres, preferred)][wordings]
-    grouped = np.bincount(keepers, minlength=len(corpus))[keepers] > 1
-    members, keepers = suspects[grouped], keepers[grouped]
+    return Copies(*_groups(suspects, keepers), same, standing[grouping.links()])
+
+
+def _groups(documents: Ints, keepers: Ints) -> tuple[Ints, Ints]:
+    """Return the `members` and `bounds` of `Copies`, given documents in order and the keeper of each."""
+    grouped = np.bincount(keepers)[keepers] > 1
+    members, keepers = documents[grouped], keepers[grouped]
     order = np.lexsort((members != keepers, keepers))
-    bounds = np.append(np.flatnonzero(run_starts(keepers[order])), len(order))
-    return Copies(members[order], bounds, same, standing[grouping.links()])
+    return members[order], np.append(np.flatnonzero(run_starts(keepers[order])), len(order))
 
 
-def _fetched(documents: Ints, tokens: Ints, fetch: Fetch) -> Iterator[tuple[list[str], list[int]]]:
+def _of_records(table: FieldTable, fields: Copies, labelled: Bools) -> Copies:
+    """Records are copies if their fields are, each of the one in its place and with its name. Empty ones do not count.
+
+    So no long field that they share can outweigh a short one in which they differ.
+    """
+    filled, documents = np.flatnonzero(np.diff(table.bounds)), np.arange(len(labelled))
+    sizes = np.diff(filled.searchsorted(table.firsts))
+    # A record's only field is its text, whatever a file called it.
+    names = np.where(np.repeat(np.diff(table.firsts) > 1, sizes), table.codes[filled] + 1, 0)
+    preferred = np.argsort(~labelled, kind="stable")
+
+    def first_alike(kinds: Ints, order: Ints) -> Ints:
+        """By record: the first in `order` whose fields are of the same kinds."""
+        keys = hash_pieces((kinds[filled] + 1) * (len(table.names) + 1) + names, sizes)
+        _, firsts, which = np.unique(keys[order], return_index=True, return_inverse=True)
+        return np.where(sizes > 0, order[firsts][which][np.argsort(order)], documents)
+
+    groups = fields.keepers()
+    linked, ends = np.arange(len(groups)), groups[fields.links]
+    np.minimum.at(linked, ends.max(axis=0), ends.min(axis=0))
+    keepers, near = first_alike(groups, preferred), first_alike(linked[groups], documents)
+    links = np.stack([documents, near])[:, keepers != keepers[near]]
+    return Copies(*_groups(documents, keepers), first_alike(fields.same, documents), links)
+
+
+def _fetched(documents: Ints, tokens: Ints, fetch: TextReader) -> Iterator[tuple[list[str], list[int]]]:
     """Give, batch by batch, the distinct texts of these documents, and which of them each document has."""
     for first, last in batches(offsets(tokens[documents]), BLOCK):
         numbers: dict[str, int] = {}

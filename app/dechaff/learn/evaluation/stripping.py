@@ -90,7 +90,7 @@ def _mistakes(split: Split, before: Outcome, after: Outcome, away: Tokenized, ho
     # A piece is a stretch that one item takes from one document.
     firsts = np.flatnonzero(run_starts(homes) | run_starts(owners))
     pieces = np.flatnonzero(row_of[homes[firsts]] >= 0)
-    text = replace(away, bounds=np.append(firsts, len(homes)))
+    text = replace(away, bounds=np.append(firsts, len(homes)), fields=None)
     counts = counts_for(Recipe(), text, pieces).matrix
     rows, owners = row_of[homes[firsts[pieces]]], owners[firsts[pieces]]
     others = np.flatnonzero((lost == 0) & (np.bincount(rows, minlength=len(lost)) > 0))

@@ -50,13 +50,14 @@ class Features:
 def only_documents(text: Tokenized, documents: Ints) -> Tokenized:
     starts, lengths = text.bounds[documents], np.diff(text.bounds)[documents]
     tokens, bounds = text.tokens[ranges(starts, lengths)], offsets(lengths)
+    fields = text.fields.take(documents) if text.fields else None
     if not isinstance(text, Detailed):
-        return Tokenized(text.words, tokens, bounds)
+        return Tokenized(text.words, tokens, bounds, fields=fields)
     firsts = text.places.searchsorted(text.bounds)
     counts = np.diff(firsts)[documents]
     own = ranges(firsts[documents], counts)
     places = text.places[own] + np.repeat(bounds[:-1] - starts, counts)
-    return Detailed(text.words, tokens, bounds, places, text.details[own])
+    return Detailed(text.words, tokens, bounds, places, text.details[own], fields=fields)
 
 
 def word_counts(
@@ -108,9 +109,13 @@ def _find_pairs(text: Tokenized, pairs: bool, ends: bool) -> Iterator[tuple[Ints
     starts, stops, lengths = text.bounds[:-1], text.bounds[1:], np.diff(text.bounds)
     documents = np.arange(len(text), dtype=np.int32)
     if pairs:
-        sizes = np.maximum(lengths - 1, 0)
-        places = ranges(starts, sizes)
-        yield np.repeat(documents, sizes), text.tokens[places], text.tokens[places + 1]
+        fields = text.by_field.bounds
+        places = ranges(fields[:-1], np.maximum(np.diff(fields) - 1, 0))
+        yield (
+            np.repeat(documents, np.diff(places.searchsorted(text.bounds))),
+            text.tokens[places],
+            text.tokens[places + 1],
+        )
     if ends:
         opening, closing = np.minimum(lengths, OPENING_TOKENS), np.maximum(lengths - SHORT, 0) // CLOSING_PART
         for mark, (firsts, sizes) in enumerate([(starts, opening), (stops - closing, closing)], len(text.words)):
@@ -122,10 +127,11 @@ def _find_pairs(text: Tokenized, pairs: bool, ends: bool) -> Iterator[tuple[Ints
 def _pairs_of_details(text: Detailed, openings: Ints, closings: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:
     """By document, `openings` says where the opening stops, and `closings` where the closing starts."""
     places, details = text.places, text.details
-    documents = text.bounds.searchsorted(places, "right") - 1
-    some = places > text.bounds[documents]
+    documents, edges = text.bounds.searchsorted(places, "right") - 1, text.by_field.bounds
+    fields = edges.searchsorted(places, "right") - 1
+    some = places > edges[fields]
     yield documents[some], text.tokens[places[some] - 1], details[some]
-    some = places + 1 < text.bounds[documents + 1]
+    some = places + 1 < edges[fields + 1]
     yield documents[some], details[some], text.tokens[places[some] + 1]
     for mark, some in enumerate([places < openings[documents], places >= closings[documents]], len(text.words)):
         yield documents[some], details[some], np.full(some.sum(), mark, np.int32)
@@ -184,11 +190,12 @@ def mark_negation(text: Tokenized) -> Tokenized:
     opens = np.array([bool(NEGATION.fullmatch(word)) for word in text.words], bool)[text.tokens]
     closes = np.array([bool(word) and CLAUSE_ENDS.issuperset(word) for word in text.words], bool)[text.tokens]
     switches = opens | closes
-    switches[text.bounds[:-1][np.diff(text.bounds) > 0]] = True
+    edges = text.by_field.bounds
+    switches[edges[:-1][np.diff(edges) > 0]] = True
     at = np.flatnonzero(switches)
     negated = np.repeat(opens[at], np.diff(at, append=len(opens))) & ~opens
     tokens = np.where(negated, text.tokens + len(text.words), text.tokens)
-    return Tokenized([*text.words, *(NEGATED + word for word in text.words)], tokens, text.bounds)
+    return Tokenized([*text.words, *(NEGATED + word for word in text.words)], tokens, text.bounds, fields=text.fields)
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ from dechaff.store import documents
 from dechaff.store.corpora import Corpus
 from dechaff.store.database import AnyRow, Connection, Database
 from dechaff.store.index_files import DamagedIndexError, IndexFolder, Labels, TextWriter, replace_items
+from dechaff.text.spans import field_reader
 from dechaff.text.tokens import Tokenizer, TokenSpans
 from dechaff.util.arrays import Bools, Ints
 from dechaff.util.progress import Progress, silent
@@ -72,8 +73,8 @@ class Selection:
 
     def scan(self, db: Connection, size: int) -> Iterator[Document]:
         wanted = range(size) if self.positions is None else set(self.positions.tolist())
-        rows = documents.scan(db, self.corpus_id, size, "position", "name", "text", "source")
-        return (Document(name, text, source=source) for at, name, text, source in rows if at in wanted)
+        rows = documents.scan(db, self.corpus_id, size, "position", "name", "text", "source", "fields")
+        return (Document(name, text, source=html, fields=own) for at, name, text, html, own in rows if at in wanted)
 
     def texts(self, database: Database, positions: Sequence[int]) -> list[str]:
         with database.read() as db:
@@ -123,7 +124,7 @@ class Builder:
         folder = index_folder(self.instance, self.corpus)
         try:
             folder.check(thoroughly=True)  # Or damage would pass into the new build, under a fresh checksum.
-            text, layout = folder.load_part(TokenSpans), folder.load_part(Layout)
+            text, layout = folder.load_text(), folder.load_part(Layout)
             suffixes = folder.load_suffixes(text)
         except DamagedIndexError:
             self.start_from_store()
@@ -163,7 +164,7 @@ class Builder:
 
     def _find_copies(self, text: TokenSpans, labelled: Bools) -> tuple[Copies, Rows]:
         stored, db = self._stored, self.instance.db
-        copies = find_copies(text, partial(stored.texts, db), labelled)
+        copies = find_copies(text, field_reader(text, partial(stored.texts, db)), labelled)
         return copies, find_rows(copies, partial(stored.columns, db), stored.on_test_side(db))
 
     def _save_listed(self, text: TokenSpans, layout: Layout) -> None:

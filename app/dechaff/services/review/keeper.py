@@ -1,5 +1,6 @@
 """Which document a `keep-one` keeps, and whether dropping the others would lose anything."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import islice
@@ -17,7 +18,9 @@ from dechaff.services.review.targets import Target
 from dechaff.services.view.view import View
 from dechaff.store import documents
 from dechaff.store.database import Connection
-from dechaff.text.spans import cut
+from dechaff.text.field_table import UNNAMED
+from dechaff.text.fields import SEPARATOR, Field
+from dechaff.text.spans import Span, cut_fields
 from dechaff.util.arrays import Bools, Ints, batches, join, offsets, run_starts
 from dechaff.util.plural import counted
 
@@ -100,9 +103,9 @@ def choose_keeper(view: View, db: Connection, target: Target) -> int:
     holders = np.sort(_rank(view, holders)).astype(np.int32)
     longest = holders[[view.coverage.sizes[holders].argmax()]]
     if longest[0] != holders[0] and _has_words_of(view, longest[0], holders[0]):
-        ((_, keeper),) = _words(view, db, longest)
+        (keeper,) = _words(view, db, longest)
         parts = _words(view, db, _unlike(view, holders, longest[0]))
-        if all(keeper.contains(0, words[at]) for _, words in parts for at in range(len(words))):
+        if all(keeper.contains(0, words[at]) for words in parts for at in range(len(words))):
             return int(longest[0])
     return int(holders[0])
 
@@ -113,19 +116,31 @@ def _has_words_of(view: View, document: int, other: int) -> bool:
     return not any(view.text.words[token].isalpha() for token in others - own)
 
 
-def _words(view: View, db: Connection, positions: Ints, cleaned: bool = False) -> Iterator[tuple[Ints, Words]]:
-    """Fetch words a few documents at a time, since callers stop at the first that is not a copy."""
-    for first, last in batches(offsets(view.coverage.sizes[positions]), _TOKENS_FETCHED):
-        some = positions[first:last]
-        texts = documents.texts(db, view.corpus.id, some.tolist())
-        yield some, real_words([*map(partial(_left_of, view), some, texts)] if cleaned else texts)
+def _few_at_a_time(view: View, positions: Ints) -> Iterator[list[int]]:
+    """Callers stop at the first document that is not a copy."""
+    parts = batches(offsets(view.coverage.sizes[positions]), _TOKENS_FETCHED)
+    return (positions[first:last].tolist() for first, last in parts)
 
 
-def _left_of(view: View, document: int, text: str) -> str:
-    """Cut by the tokens' marks, which costs the same however many decisions there are."""
+def _words(view: View, db: Connection, positions: Ints) -> Iterator[Words]:
+    return (real_words(documents.texts(db, view.corpus.id, some)) for some in _few_at_a_time(view, positions))
+
+
+def _fields(view: View, db: Connection, positions: list[int], cleaned: bool) -> dict[str, list[tuple[int, str]]]:
+    """By name: each such field's document and text. A record's only field has no name."""
+    found = defaultdict(list)
+    for at, row in sorted(documents.fetch(db, view.corpus.id, positions, "text", "fields").items()):
+        fields = row.fields if row.fields[1:] else (Field(UNNAMED, (), 0, len(row.text)),)
+        for field, text in zip(fields, cut_fields(row.text, fields, _noise(view, at) if cleaned else ()), strict=True):
+            found[field.name].append((at, text))
+    return found
+
+
+def _noise(view: View, document: int) -> Iterator[Span]:
+    """Go by the tokens' marks, which costs the same however many decisions there are."""
     first, stop = view.text.bounds[document : document + 2]
     noise = first + np.flatnonzero(view.coverage.noise[first:stop])
-    return cut(text, zip(view.text.starts[noise].tolist(), view.text.ends[noise].tolist(), strict=True))
+    return zip(view.text.starts[noise].tolist(), view.text.ends[noise].tolist(), strict=True)
 
 
 def _unlike(view: View, positions: Ints, keeper: int) -> Ints:
@@ -167,10 +182,11 @@ def _name(view: View, db: Connection, position: int) -> str:
 def _lost_words(view: View, db: Connection, going: Ints, keepers: Ints) -> Doubts:
     """Texts are compared as imported, and as cleaned: without its quotation, a reply is no copy of the message."""
 
-    def why(at: int, keeper: int, share: float, cleaned: bool) -> str:
+    def why(keeper: int, cleaned: bool, at: int, field: str, share: float) -> str:
+        where = f"the field “{field}” of " * (field != UNNAMED)
         return (
-            f"These are not all copies: {share:.0%} of the words {'left in' if cleaned else 'of'} "
-            f"{_name(view, db, at)} are not in {_name(view, db, keeper)}, which would be kept. "
+            f"These are not all copies: {share:.0%} of the words {'left in' if cleaned else 'of'} {where}"
+            f"{_name(view, db, at)} are not in {where}{_name(view, db, keeper)}, which would be kept. "
             "If they only share a footer or a template, Noise cuts that and keeps the rest."
         )
 
@@ -178,11 +194,23 @@ def _lost_words(view: View, db: Connection, going: Ints, keepers: Ints) -> Doubt
     for keeper in np.unique(keepers[same[going] != same[keepers]]).tolist():
         others = _unlike(view, going[keepers == keeper], keeper)
         for cleaned in (False, True) if view.coverage.cut[np.append(others, keeper)].any() else (False,):
-            ((_, kept),) = _words(view, db, np.array([keeper]), cleaned)
-            for some, words in _words(view, db, others, cleaned):
-                if (shares := share_of(words, outside(words, kept))).max() > MAX_OUTSIDE:
-                    yield keeper, partial(why, some[shares.argmax()], keeper, shares.max(), cleaned)
-                    break
+            for loss in islice(_losses(view, db, others, keeper, cleaned), 1):
+                yield keeper, partial(why, keeper, cleaned, *loss)
+
+
+def _losses(view: View, db: Connection, others: Ints, keeper: int, cleaned: bool) -> Iterator[tuple[int, str, float]]:
+    """Yield a document, a field and the share of its words that the keeper's fields of that name lack, if too great.
+
+    Each field is judged by itself, or a long shared prompt would make any two chats copies.
+    """
+    named = _fields(view, db, [keeper], cleaned).items()
+    kept = {name: real_words([SEPARATOR.join(text for _, text in own)]) for name, own in named}
+    for some in _few_at_a_time(view, others):
+        for name, own in _fields(view, db, some, cleaned).items():
+            words = real_words([text for _, text in own])
+            shares = share_of(words, outside(words, kept[name] if name in kept else real_words([""])))
+            if shares.max() > MAX_OUTSIDE:
+                yield own[shares.argmax()][0], name, shares.max()
 
 
 def _lost_columns(view: View, db: Connection, going: Ints, keepers: Ints) -> Doubts:

@@ -62,7 +62,7 @@ class Target:
         if self.extent == "passage":
             return self
         starts, stops = view.searchable.structure.reach(self.starts, self.stops, self.extent)
-        _, starts, stops = joined(np.zeros(len(starts), np.int32), starts, stops, view.text.bounds)
+        _, starts, stops = joined(np.zeros(len(starts), np.int32), starts, stops, view.searchable.structure.documents)
         return replace(self, starts=starts, stops=stops, documents=view.documents_at(starts))
 
     def selector(self, view: View) -> str:
@@ -119,13 +119,20 @@ def try_out(instance: Instance, corpus: str, expression: str) -> None:
     searchable.matches(kind_named("expression"), expression, new=True)
 
 
+def field_round(view: View, token: int) -> tuple[int, int]:
+    """Return the span of a token's field, which no passage leaves."""
+    edges = view.searchable.structure.documents
+    at = int(locate(edges, token, "right"))
+    return int(edges[at - 1]), int(edges[at])
+
+
 def resolve(view: View, choice: Choice) -> Target:
     if choice.match not in (None, "words"):
         target = _written(view, choice)
     elif choice.tokens is not None:
         start, stop = choice.tokens
-        if not 0 <= start < stop <= len(view.text.tokens) or len(view.holders(np.array([start, stop - 1]))) > 1:
-            raise InputError("A passage is one or more tokens of one document.")
+        if not 0 <= start < stop <= len(view.text.tokens) or stop > field_round(view, start)[1]:
+            raise InputError(f"A passage is one or more tokens of one {'field' if view.text.fields else 'document'}.")
         target = _of_words(view, _selected(view, start, stop, choice.item))
     elif choice.text is not None and choice.item is None:
         target = _of_words(view, _typed(view, choice.text))

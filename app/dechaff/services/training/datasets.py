@@ -23,7 +23,7 @@ from dechaff.store.corpora import Corpus
 from dechaff.store.decisions import active_labels
 from dechaff.text.details import with_details
 from dechaff.text.placeholders import redact
-from dechaff.text.spans import Cuts
+from dechaff.text.spans import Cuts, field_reader
 from dechaff.text.tokens import TokenSpans
 from dechaff.util.arrays import Bools, Floats, Ints, merge_spans
 from dechaff.util.progress import Progress
@@ -100,7 +100,9 @@ def dataset_of(snapshot: Snapshot, boilerplate: Boilerplate | None = None) -> Da
     cleaned, cleaned_copies = text, snapshot.copies
     if snapshot.noise.any():
         cleaned = text.without(snapshot.noise)
-        cleaned_copies = find_copies(cleaned, snapshot.cleaned_texts, snapshot.labels.labelled())
+        cleaned_copies = find_copies(
+            cleaned, field_reader(text, snapshot.imported_texts, snapshot.cuts), snapshot.labels.labelled()
+        )
     labels, asked, corrected = label_history(snapshot)
     return Dataset(
         imported=text,
