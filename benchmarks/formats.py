@@ -212,7 +212,8 @@ def apply(names: Sequence[str]) -> Lines:
         rules.write_text(json.dumps({"format": "dechaff rules", "version": 1, "tokenizer": "standard", "rules": noise}))
         yield f"{name}: {path.stat().st_size / 1e6:,.0f} MB, {len(noise):,} rules from {added:,} documents"
         yield f"  this machine: {_apply(scratch, rules, path, digests)}"
-        os.environ.update(MALLOC_TRIM_THRESHOLD_="67108864", MALLOC_MMAP_THRESHOLD_="33554432")  # See docs/cluster.md.
+        # See docs/exporting.md.
+        os.environ.update(MALLOC_TRIM_THRESHOLD_="67108864", MALLOC_MMAP_THRESHOLD_="33554432")
         with LocalCluster(n_workers=WORKERS, scheduler_kwargs={"dashboard": False}, **settings) as cluster:
             remotely = _apply(scratch, rules, path, digests, "--scheduler", cluster.scheduler_address)
         yield f"  {WORKERS} workers: {remotely}"

@@ -41,6 +41,11 @@ _WITNESSES = 100
 _LATIN = ("cp1250", "cp1254", "cp1257", "iso8859-2", "iso8859-15", "cp850")
 _MAC_MARKS = re.compile(rb"[\xd0-\xd5\x81\x8a\x8d-\x90\x9a\x9d-\x9f]")
 """Mac Roman's dashes and quotes, and its accents where Windows-1252 has nothing or a rare letter."""
+_SUPERSETS = {
+    **{"ascii": None, "utf-8": None, "iso8859-1": "cp1252", "iso8859-9": "cp1254", "tis-620": "cp874"},
+    **{"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "shift_jis": "cp932", "euc_kr": "cp949"},
+}
+"""What mail and servers mean by a charset's name. They write ASCII or UTF-8 by default, so those say nothing."""
 
 Neighbourhood = Callable[[], bytes]
 """Returns the `pooled` evidence of the files beside one. It is called only for a file that needs it."""
@@ -61,6 +66,16 @@ def codec_named(name: str) -> str:
         if b"\xff".decode(name, "replace") and not re.search("escape|punycode", found := codecs.lookup(name).name):
             return found
     raise InputError(f"There is no text encoding called “{name}”. Try utf-8, utf-16 or cp1252.")
+
+
+@lru_cache(maxsize=256)
+def stated_codec(charset: str | None) -> str | None:
+    """Return the codec for a header's charset, or None if it says nothing. Mail adds marks to Python's names."""
+    try:
+        name = codec_named(re.sub(r"^x-|-[ie]$", "", (charset or "ascii").lower()).replace("windows-874", "cp874"))
+    except InputError:
+        return None
+    return _SUPERSETS.get(name, name)
 
 
 def encoding_of(

@@ -1,4 +1,4 @@
-"""How much one import may hold. docs/limits.md states these figures."""
+"""How much one import may hold. docs/formats.md states these figures."""
 
 from dechaff.errors import InputError
 
@@ -20,12 +20,22 @@ SHEET_CELLS = 100_000_000
 FREE_SHEET_CELLS = 5_000_000
 """Past this, a sheet may span only `SHEET_RATIO` times its filled cells: an empty one takes memory too."""
 SHEET_RATIO = 20
+WORD_GROWTH = 128 * 2**20
+"""What unpacking may add to a Word file. Its XML is held as a tree, some ten times as large again."""
+PDF_SECONDS = 120
+PDF_MEMORY = 2 * 2**30
+"""The processor time and the memory that taking the text out of one PDF may use."""
 ELEMENT_DEPTH = 200
 """Of XML, SGML and JSON. Web pages have their own, in `dechaff.text.html`."""
 
 
 class LimitError(InputError):
     """Something is past a stated limit."""
+
+
+def document_bytes() -> int:
+    """Return a size at which text is too long for a document in any encoding."""
+    return 4 * (DOCUMENT_CHARACTERS + 1) + 1
 
 
 def too_long(name: str) -> LimitError:

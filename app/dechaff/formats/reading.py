@@ -1,5 +1,6 @@
 """The one way in: paths to documents, whatever their format."""
 
+import codecs
 import re
 from collections.abc import Callable, Container, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
@@ -25,14 +26,18 @@ from dechaff.formats.registry import (
     LINES,
     MAILBOX,
     MAILBOX_LINE,
+    MESSAGE,
     MIN_RECORDS,
     PARQUET,
+    PDF,
     TEXT_SUFFIXES,
     WARC,
     WHOLE_FILE,
+    WORD,
     WORKBOOK,
     Format,
     are_objects,
+    is_message,
     table_kind,
 )
 from dechaff.formats.sources.layout import CLASS_LIST, split_sides
@@ -46,9 +51,11 @@ from dechaff.util.progress import Progress, silent, stage
 
 Reader = Callable[[Source, ReadOptions, ReadSummary, Progress], Iterator[Document]]
 
+_START_BYTES = 1 << 15
 _LONG_BYTES = 1 << 16
 _HUGE_BYTES = 1 << 20
 _DATA_NAME = re.compile(r"(?:^|[/.])(?:train|test|dev|valid|val)(?:\.txt)?$", re.IGNORECASE)
+_WARC_START = re.compile(rb"WARC/[\d.]+\r?\n")
 _ARRAY_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[\s*\{")
 
 
@@ -107,7 +114,7 @@ def check_options_apply(sources: list[Source], options: ReadOptions, summary: Re
             f"--{roles[0]}-column is for tables, and none of these files is read as one. "
             "Leave it out, or say with --delimiter what separates the columns of a text file."
         )
-    if options.encoding and none_is(lambda kind: kind not in (WORKBOOK, PARQUET)):
+    if options.encoding and none_is(lambda kind: kind not in (WORKBOOK, PARQUET, PDF, WORD)):
         summary.tally(
             "Files that state their own encoding, so that --encoding was not used", sources[0].name, len(sources)
         )
@@ -204,18 +211,35 @@ def _reader(module: str) -> Reader:
 
 
 def kind_of(source: Source, options: ReadOptions) -> Format | None:
-    """Return how to read a file, or None if dechaff does not. A known extension decides, else the file's start."""
+    """Return how to read a file, or None if dechaff does not."""
     if source.listed is not None:
         return Format("manifest", many_records=False)
     if source.suffix in JSONL_SUFFIXES and _starts_array(source):
         return JSON
     if source.suffix == ".json" and are_objects(_filled(first_lines(source.path, options.encoding))):
         return JSONL
-    if source.suffix in BY_SUFFIX and not (options.delimiter and source.suffix in TEXT_SUFFIXES):
-        return BY_SUFFIX[source.suffix]
     if source.name.rpartition("/")[2] == "mbox":
         return MAILBOX
+    by_suffix = BY_SUFFIX.get(source.suffix)
+    if by_suffix in (None, FILE) and not options.delimiter and (kind := _kind_by_start(source)):
+        return kind
+    if source.suffix in BY_SUFFIX and not (options.delimiter and source.suffix in TEXT_SUFFIXES):
+        return by_suffix
     return _kind_of_plain_text(source, options)
+
+
+def _kind_by_start(source: Source) -> Format | None:
+    """Return the formats that show themselves whatever a file is called, and however many others there are."""
+    with open(source.location, "rb", buffering=0) as file:  # noqa: PTH123 (a Path for each file is slow)
+        start = file.read(_START_BYTES).removeprefix(codecs.BOM_UTF8).lstrip(b"\r\n")
+    if start.startswith(b"%PDF-"):
+        return PDF
+    if _WARC_START.match(start):
+        return WARC
+    first_line = start.splitlines()[0] if start.startswith(b"From ") else b""
+    if MAILBOX_LINE.match(first_line) and (source.named or _has_second_message(source)):
+        return MAILBOX
+    return MESSAGE if is_message(start) and source.size < limits.document_bytes() else None
 
 
 def _kind_of_plain_text(source: Source, options: ReadOptions) -> Format:
@@ -228,10 +252,6 @@ def _kind_of_plain_text(source: Source, options: ReadOptions) -> Format:
     start = first_lines(source.path, options.encoding)
     if not (lines := _filled(start)[:50]):
         return FILE
-    if MAILBOX_LINE.match(lines[0].encode()) and (source.named or _has_second_message(source)):
-        return MAILBOX
-    if re.fullmatch(r"WARC/[\d.]+", lines[0]):
-        return WARC
     prefixed = sum(line.lstrip().startswith(FASTTEXT_LABEL) or FASTTEXT_LABEL in line.split()[-1] for line in lines)
     if delimiter == "none" or (not delimiter and 2 * prefixed > len(lines)):
         return LINES

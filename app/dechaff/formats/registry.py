@@ -17,11 +17,14 @@ FILE = Format("files", many_records=False)
 JSONL = Format("jsonl", many_records=True)
 DELIMITED = Format("delimited", many_records=True)
 JSON = Format("json", many_records=True)
-MAILBOX = Format("mail", many_records=True)
+MAILBOX = Format("mbox", many_records=True)
+MESSAGE = Format("mail", many_records=False)
 LINES = Format("lines", many_records=True)
 WARC = Format("warc", many_records=True)
 WORKBOOK = Format("workbooks", many_records=True)
 PARQUET = Format("parquet", many_records=True)
+PDF = Format("pdf", many_records=False)
+WORD = Format("word", many_records=False)
 
 TEXT_SUFFIXES = frozenset({".txt", ".text", ".md", ".rst"})
 WHOLE_FILE = "file"
@@ -37,22 +40,30 @@ BY_SUFFIX: dict[str, Format | None] = {
     **dict.fromkeys((".xml", ".sgm", ".sgml"), Format("markup", many_records=True)),
     **dict.fromkeys((".mbox", ".mbx"), MAILBOX),
     **dict.fromkeys((".warc", ".wet"), WARC),
-    ".eml": Format("mail", many_records=False),
+    ".eml": MESSAGE,
+    ".pdf": PDF,
+    ".docx": WORD,
     # Read as plain text, these would be one document of markup or of noise.
-    **dict.fromkeys(
-        (".dtd", ".xsd", ".7z", ".rar", ".zst", ".msg", ".msf", ".pst", ".pdf", ".doc", ".docx", ".odt", ".rtf")
-    ),
+    **dict.fromkeys((".dtd", ".xsd", ".7z", ".rar", ".msg", ".msf", ".pst", ".doc", ".odt", ".rtf")),
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ico", ".css", ".js")),
 }
 
 MAILBOX_LINE = re.compile(rb"From .{0,200} \w{3} +\w{3} +\d+ +\d+:\d\d.{0,20}\d{4}.{0,40}$|From (?:-|\S+@\S+)\s*$")
 """The usual line before each message: a sender and a date."""
+MAIL_HEADERS = re.compile(rb"(?:>?From [^\n]*+\n)*+(?:[!-9;-~]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++")
+_SENDER = re.compile(rb"^from:", re.IGNORECASE | re.MULTILINE)
+_OF_MAIL = re.compile(rb"^(?:subject|to|date|message-id|received):", re.IGNORECASE | re.MULTILINE)
 FASTTEXT_LABEL = "__label__"
 FEW_FILES = 50
 MIN_RECORDS = 10
 _MARKED_PARAGRAPH = re.compile(r"(?:[^\t]{1,30}:|\(?\w{1,4}(?:\.\d+)*[.)]|[-*•])\t[^\t]*$")
 """A speaker, a number or a bullet, then a tab."""
 _OBJECT_LINE = re.compile(r'\{\s*".*\}\s*')
+
+
+def is_message(start: bytes) -> bool:
+    """Tell whether a file opens with headers, among them a sender and another that mail has."""
+    return bool((headers := MAIL_HEADERS.match(start)) and _SENDER.search(headers[0]) and _OF_MAIL.search(headers[0]))
 
 
 def table_kind(lines: list[str], text_column: str | None = None) -> Format | None:

@@ -1,6 +1,5 @@
 """Plain text that holds a record on each line, and options that must not be ignored."""
 
-import gzip
 import json
 
 import pytest
@@ -15,14 +14,6 @@ LABELS = "".join(f"{label}\n" for _, label in ROWS)
 
 def lines(form):
     return "".join(form.format(text=text, label=label) for text, label in ROWS)
-
-
-def wet(kind, body):
-    return b"WARC/1.0\r\nWARC-Type: %s\r\nWARC-Target-URI: u\r\nContent-Length: %d\r\n\r\n%s\r\n\r\n" % (
-        kind,
-        len(body),
-        body,
-    )
 
 
 @pytest.mark.parametrize("name", ["all.txt", "all.train", "data/deep/all.txt"])
@@ -119,23 +110,6 @@ def test_a_delimiter_makes_any_plain_text_a_table(tmp_path, name):
 def test_an_option_that_no_file_can_use_is_refused(tmp_path, name, options):
     with pytest.raises(InputError, match=f"^--{next(iter(options)).replace('_', '-')} is for .* Leave it out"):
         read_file(tmp_path, name, '{"text": "a"}\n', **options)
-
-
-@pytest.mark.parametrize("name", ["crawl.warc.wet.gz", "crawl.gz"])
-def test_a_crawl_of_extracted_text_gives_a_document_for_each_page(tmp_path, name):
-    pages = ["Größe\n\nWARC/1.0\n", "Two"]
-    records = [wet(b"warcinfo", b"a: b"), *(wet(b"conversion", page.encode()) for page in pages)]
-    documents, _ = read_file(tmp_path, name, b"".join(map(gzip.compress, records)))
-    assert [(document.text, document.columns) for document in documents] == [(page, {"url": "u"}) for page in pages]
-
-
-@pytest.mark.parametrize(
-    ("record", "message"),
-    [(wet(b"conversion", b"a long page")[:-9], "cut off"), (wet(b"response", b"HTTP"), "WET file")],
-)
-def test_a_crawl_that_is_cut_off_or_raw_is_refused(tmp_path, record, message):
-    with pytest.raises(InputError, match=f"^a.warc, record 2: .*{message}"):
-        read_file(tmp_path, "a.warc", wet(b"conversion", b"One") + record)
 
 
 @pytest.mark.parametrize("form", ["Agent:\t{text}\n", "1.\t{text}\n", "\t{text}\n"])

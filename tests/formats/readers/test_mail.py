@@ -42,9 +42,33 @@ def test_a_mailbox_splits_only_between_messages(tmp_path, name):
     ]
 
 
-def test_mail_takes_its_folder_as_label_and_is_plain_without_an_extension(tmp_path):
-    write(tmp_path, {"ham/1": f"{FROM}{QUOTED}=41", "spam/all.mbox": f"{FROM}{QUOTED}=41"})
-    assert pairs(read(tmp_path)[0]) == [(f"{FROM}{QUOTED}=41", "ham"), (f"{QUOTED}A", "spam")]
+@pytest.mark.parametrize("name", ["1.", "00001.7c53336b", "cur/17.M3P4.host:2,S", "a.txt", "a.msg", "inmail.1"])
+@pytest.mark.parametrize("envelope", ["", FROM])
+def test_mail_is_decoded_whatever_it_is_called(tmp_path, name, envelope):
+    headers = f"From: a\nTo: b\n{QUOTED}"
+    write(tmp_path, {f"ham/{name}": f"{envelope}{headers}=41", "spam/all.mbox": f"{FROM}{headers}=42"})
+    assert pairs(read(tmp_path)[0]) == [(f"{headers}A", "ham"), (f"{headers}B", "spam")]
+
+
+def test_mail_can_be_taken_as_the_plain_file_that_it_is(tmp_path):
+    content = f"From: a\nTo: b\n{QUOTED}=41"
+    assert read_file(tmp_path, "1.txt", content, delimiter="file")[0][0].text == content
+
+
+def test_small_mailboxes_among_many_files_are_split(tmp_path):
+    write(tmp_path, {f"{n}.txt": f"{FROM}To: a\n\nOne {n}\n\n{FROM}To: b\n\nTwo\n" for n in range(60)})
+    assert len(read(tmp_path)[0]) == 120
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\nFrom:a\nSubject:   b\nA post with no blank line, =41.\n" + "And a line.\n" * 40,
+        "Title: Mail\nContent-Transfer-Encoding: base64\n\nSGVsbG8=\n",
+    ],
+)
+def test_what_only_looks_like_mail_stays_as_it_is(tmp_path, content):
+    assert read_file(tmp_path, "post", content)[0][0].text == content
 
 
 def test_a_nul_is_replaced_also_in_a_message_without_headers(tmp_path):

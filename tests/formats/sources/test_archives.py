@@ -16,6 +16,8 @@ from dechaff.errors import InputError
 from dechaff.formats import limits
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
+from dechaff.formats.sources import archives
+from dechaff.formats.sources.archives import zstd
 from dechaff.formats.summary import ReadSummary
 from importing import pairs, read, read_file, write
 
@@ -32,6 +34,8 @@ def zipped(files):
 
 
 def tarred(files, compression="", links=()):
+    if compression == "zst":
+        return zstd.compress(tarred(files, links=links))
     out = io.BytesIO()
     with tarfile.open(fileobj=out, mode=f"w:{compression}") as archive:
         for name, content in files.items():
@@ -57,7 +61,7 @@ def scratch(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("wrapper", ["", "./", "c/"])
-@pytest.mark.parametrize("suffix", ["ZIP", "tar", "tar.gz", "tar.bz2", "tar.xz"])
+@pytest.mark.parametrize("suffix", ["ZIP", "tar", "tar.gz", "tar.bz2", "tar.xz", "tar.zst"])
 def test_an_archive_gives_what_its_folder_gives(tmp_path, suffix, wrapper):
     files = {wrapper + name: content for name, content in FILES.items()} | {"__MACOSX/pos/._1.txt": b"x"}
     content = zipped(files) if suffix == "ZIP" else tarred(files, suffix[4:])
@@ -72,7 +76,7 @@ def test_archives_inside_archives_are_their_folders(tmp_path):
     assert [(d.id, d.text, d.label) for d in documents] == [("neg/1.txt", "bad", "neg"), ("pos/1.txt", "good", "pos")]
 
 
-@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma), ("zst", zstd)])
 def test_a_compressed_table_is_that_table(tmp_path, suffix, module):
     [document], _ = read_file(tmp_path, f"t.jsonl.{suffix}", module.compress(b'{"text": "a"}'))
     assert (document.id, document.text, document.label) == ("t.jsonl:1", "a", None)
@@ -123,6 +127,10 @@ def nested(depth):
         ("c.tar.gz", tarred(FILES, "gz")[:-30], "cut off"),
         ("c.tar", tarred(FILES)[:1024], "cut off"),
         ("c.gz", b"plain", "not what its name says"),
+        ("c.txt.zst", zstd.compress(bytes(2_000_000)), "unpacks to too much"),
+        ("c.txt.zst", zstd.compress(b"one") + zstd.compress(b"two")[:-1], "cut off"),
+        ("c.tar.zst", tarred(FILES, "zst")[:-3], "cut off"),
+        ("c.zst", b"plain", "not what its name says"),
         ("c.txt", "a" * 1001, "1,000 characters"),
         ("c.txt", "a" * 5000, "1,000 characters"),
         ("c.csv", "text\n" + "a" * 1001, "1,000 characters"),
@@ -209,7 +217,7 @@ def test_a_published_archive_gives_its_published_count(name, count, labels, fold
 THREE = {f"a/{number}.txt": b"words" for number in range(3)}
 
 
-@pytest.mark.parametrize("compression", ["", "gz", "xz"])
+@pytest.mark.parametrize("compression", ["", "gz", "xz", "zst"])
 def test_tars_that_were_joined_are_read_whole(tmp_path, compression):
     content = tarred(THREE, compression) + tarred({"b/9.txt": b"more"}, compression)
     assert [d.id for d in read_file(tmp_path, "all.tar", content)[0]] == [*THREE, "b/9.txt"]
@@ -268,3 +276,21 @@ def zipped_on_windows(names, code_page, *, unicode_path=False):
 def test_names_in_a_zip_are_read_as_they_were_typed(tmp_path, code_page, labels, unicode_path):
     content = zipped_on_windows([f"{label}/1.txt" for label in labels], code_page, unicode_path=unicode_path)
     assert [document.label for document in read_file(tmp_path, "all.zip", content)[0]] == labels
+
+
+def test_zstd_may_have_several_frames_and_a_long_window(tmp_path):
+    """As Reddit's dumps, whose names also say nothing of what they hold."""
+    frames = []
+    for text in (b"one", b"two"):
+        packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 28})
+        frames.append(packer.compress(b'{"text": "%s"}\n' % text) + packer.flush())
+    skippable = b"\x50\x2a\x4d\x18\4\0\0\0note"
+    documents, _ = read_file(tmp_path, "RC_2019-01.zst", skippable + b"".join(frames))
+    assert [document.text for document in documents] == ["one", "two"]
+
+
+def test_a_tar_of_endless_padding_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(archives, "_TAR_PADDING", 20_000)
+    assert len(read_file(tmp_path, "a.tzst", tarred(THREE, "zst"))[0]) == 3
+    with pytest.raises(InputError, match="damaged"):
+        read_file(tmp_path, "a.tzst", zstd.compress(tarred(THREE) + bytes(20_000)))

@@ -14,6 +14,7 @@ from dechaff.formats.sources.source import Source
 from dechaff.formats.summary import ReadSummary
 from dechaff.util.progress import Progress
 
+_KNOWN = PAGE_SUFFIXES | TEXT_SUFFIXES
 _PAGE_START = re.compile(
     r"\s*+(?:<[?!](?!doctype)[^>]*+>\s*+)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE
 )
@@ -21,15 +22,19 @@ _NUMBER_LINES = re.compile(r"\s*+(?:[-+.,\d \t]++[\r\n]++){3,}+[-+.,\d\s]*+")
 
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
-    known = source.suffix in PAGE_SUFFIXES or source.suffix in TEXT_SUFFIXES
-    if source.size > 4 * (limits.DOCUMENT_CHARACTERS + 1):
-        if known or source.named:
+    if source.size >= limits.document_bytes():
+        if source.suffix in _KNOWN or source.named:
             raise limits.too_long(source.name)
         summary.skip(source.name, "it is of no known format, and too long for one document")
         return
+    with open(source.location, "rb", buffering=0) as file:  # noqa: PTH123 (a Path for each file is slow)
+        data = file.read()
+    yield from read_bytes(data, source, options, summary)
+
+
+def read_bytes(data: bytes, source: Source, options: ReadOptions, summary: ReadSummary) -> Iterator[Document]:
+    known = source.suffix in _KNOWN
     try:
-        with open(source.location, "rb", buffering=0) as file:  # noqa: PTH123 (a Path for each file is slow)
-            data = file.read()
         markup = source.suffix in PAGE_SUFFIXES or (not known and data.lstrip().startswith(b"<"))
         neighbours = source.neighbours.evidence
         text = storable(decode(data, options.encoding, summary, source.name, neighbours, markup=markup), summary)

@@ -1,88 +1,63 @@
-"""Mail, as one message or a mailbox. A document is the headers, a blank line and the decoded body."""
+"""A mail message. Its document is the headers, a blank line and the decoded body."""
 
 import binascii
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
 from email.parser import BytesParser
-from functools import lru_cache
-from itertools import chain, pairwise
 from typing import Any
 
 from dechaff.errors import InputError
-from dechaff.formats.decoding import codec_named, decode_anyway, encoding_of, note_encoding, storable
+from dechaff.formats.decoding import codec_named, decode_anyway, encoding_of, note_encoding, stated_codec, storable
 from dechaff.formats.document import Document
 from dechaff.formats.options import ReadOptions
-from dechaff.formats.readers.files import page_text
-from dechaff.formats.registry import MAILBOX_LINE
+from dechaff.formats.readers import files
+from dechaff.formats.registry import MAIL_HEADERS
 from dechaff.formats.sources.source import Source
 from dechaff.formats.summary import ReadSummary
 from dechaff.util.progress import Progress
 
-_ESCAPED_FROM = re.compile(rb">+From ")
+_CODED = re.compile(
+    rb'content-transfer-encoding:\s*"?(?:base64|quoted)|content-type:\s*(?:multipart/|message/|text/html)|=\?[\w-]+\?[bq]\?'
+)
 _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bBqQ]\?[^?]*\?=)*")
-_SENDER_LINE = re.compile(rb"From (?:\S*\s*$|\S+@|.*\d:\d\d)")
-_HEADER = re.compile(rb"[A-Za-z][\w-]*:|>From ")
 _BASE64 = re.compile(rb"(?:^[A-Za-z0-9+/][A-Za-z0-9+/=]*+[ \t\r]*+(?:\n|\Z)|(?<=\n)==?\s*+\Z)++", re.MULTILINE)
-_SUPERSETS = {
-    **{"ascii": None, "utf-8": None, "iso8859-1": "cp1252", "iso8859-9": "cp1254", "tis-620": "cp874"},
-    **{"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "shift_jis": "cp932", "euc_kr": "cp949"},
-}
-"""What mail programs mean by a charset's name. They write ASCII or UTF-8 by default, so those say nothing."""
 
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
+    with open(source.location, "rb", buffering=0) as file:  # noqa: PTH123 (a Path for each file is slow)
+        data = file.read()
+    message = data.removeprefix(codecs.BOM_UTF8).lstrip(b"\r\n")
+    if source.suffix != ".eml" and _is_plain(message):
+        yield from files.read_bytes(data, source, options, summary)
+        return
+    for document in documents_of([(source.name, message)], options, summary):
+        document.label, document.id_is_path = source.label, True
+        yield document
+
+
+def _is_plain(message: bytes) -> bool:
+    """Tell whether there is nothing to decode. Such a file may as well be a post or a letter, and stays as it is."""
+    headers = found[0].lower() if (found := MAIL_HEADERS.match(message)) else b""
+    return not (
+        headers.startswith(b"from ") or _CODED.search(headers) or (b"charset" in headers and not message.isascii())
+    )
+
+
+def documents_of(
+    messages: Iterable[tuple[str, bytes]], options: ReadOptions, summary: ReadSummary
+) -> Iterator[Document]:
+    """Yield a document for each name and message of one file."""
     noted: set[str] = set()
-    if source.suffix == ".eml":
-        data = source.path.read_bytes().removeprefix(codecs.BOM_UTF8)
-        text = _Mail(source.name, options, summary, noted).text(data)
-        yield Document(source.name, text, source.label, id_is_path=True)
-    else:
-        number = 0
-        for number, data in enumerate(_messages(source, progress), 1):
-            name = f"{source.name}:{number}"
-            yield Document(name, _Mail(name, options, summary, noted).text(data), id_given=False)
-        if not number:
-            summary.skip(source.name, "it has no messages")
-            return
-    if not noted:
+    name = None
+    for name, data in messages:
+        yield Document(name, _Mail(name, options, summary, noted).text(data))
+    if name and not noted:
         note_encoding(summary, "ascii", "")
-
-
-def _messages(source: Source, progress: Progress) -> Iterator[bytes]:
-    """Split a mailbox. The standard library splits at any line that starts with "From ", even in a sentence."""
-    lines: list[bytes] | None = None
-    with source.path.open("rb") as file:
-        # A mailbox from an old Mac has no line feeds, and so comes whole as the first line.
-        first = file.readline().removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
-        for line, following in pairwise(chain(first, file, [b""])):
-            if line.startswith(b"From ") and (lines is None or _starts_message(line, following)):
-                if lines:
-                    yield _joined(lines)
-                    progress(file.tell() / source.size, f"Reading {source.name}")
-                lines = []
-            elif lines is not None:
-                lines.append(line[1:] if line.startswith(b">") and _ESCAPED_FROM.match(line) else line)
-            elif line.strip():
-                raise InputError(
-                    f"{source.name} does not start with a mailbox's “From ” line. If it is one message, name it .eml."
-                )
-    if lines:
-        yield _joined(lines)
-
-
-def _starts_message(line: bytes, following: bytes) -> bool:
-    """Programs write the date in many ways, or leave it out. The header below such a line tells it from a sentence."""
-    return bool(MAILBOX_LINE.match(line) or (_SENDER_LINE.match(line) and _HEADER.match(following)))
-
-
-def _joined(lines: list[bytes]) -> bytes:
-    """The blank line before the next message belongs to the mailbox."""
-    return b"".join(lines if lines[-1].strip() else lines[:-1])
 
 
 class _Mail:
@@ -133,10 +108,10 @@ class _Mail:
             text = self._decode(_payload(part), part.get_content_charset(), markup=kind == "text/html")
             if str(part.get_param("delsp")).lower() == "yes" and str(part.get_param("format")).lower() == "flowed":
                 text = _unwrapped(text)
-            yield page_text(text, self._name, self._options) if kind == "text/html" else text
+            yield files.page_text(text, self._name, self._options) if kind == "text/html" else text
 
     def _decode(self, data: bytes, charset: str | None, *, markup: bool = False) -> str:
-        encoding = self._given or _codec(charset) or encoding_of(data, markup=markup)
+        encoding = self._given or stated_codec(charset) or encoding_of(data, markup=markup)
         text = decode_anyway(data, encoding, self._summary, self._name)
         if encoding not in self._noted and not text.isascii():
             self._noted.add(encoding)
@@ -178,13 +153,3 @@ def _from_base64(lines: re.Match[bytes]) -> bytes:
         return lines[0]
     # A last letter that stands alone was cut off, and holds no whole byte.
     return b"".join(binascii.a2b_base64(run[: len(run) - (len(run) % 4 == 1)] + b"==") for run in letters.split(b"="))
-
-
-@lru_cache(maxsize=256)
-def _codec(charset: str | None) -> str | None:
-    """Return None for a charset that says nothing. Mail adds marks to the names that Python knows."""
-    try:
-        name = codec_named(re.sub(r"^x-|-[ie]$", "", (charset or "ascii").lower()).replace("windows-874", "cp874"))
-    except InputError:
-        return None
-    return _SUPERSETS.get(name, name)

@@ -9,13 +9,14 @@ import lzma
 import re
 import stat
 import struct
+import sys
 import tarfile
 import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
@@ -24,9 +25,26 @@ from dechaff.errors import InputError, is_disk_full
 from dechaff.formats.decoding import encoding_of
 from dechaff.formats.limits import Budget
 
-SUFFIX = re.compile(r"(?<=.)\.(zip|tar|tgz|tbz2?|txz|(?:tar\.)?(?:gz|bz2|xz))$", re.IGNORECASE)
-COMPRESSED: dict[str, Callable[[str], Any]] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open}
-_DAMAGED = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, UnicodeError)
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+_WINDOW = zstd.DecompressionParameter.window_log_max
+_open_zstd = partial(zstd.open, options={_WINDOW: _WINDOW.bounds()[1]})
+"""By default a window of 128 MiB is the longest. Reddit's dumps have one of 2 GiB."""
+SUFFIX = re.compile(r"(?<=.)\.(zip|tar|tgz|tbz2?|txz|tzst|(?:tar\.)?(?:gz|bz2|xz|zstd?))$", re.IGNORECASE)
+COMPRESSED: dict[str, Callable[[str], Any]] = {
+    "gz": gzip.open,
+    "bz2": bz2.open,
+    "xz": lzma.open,
+    "zst": _open_zstd,
+    "zstd": _open_zstd,
+}
+_ZSTD_START = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
+_DAMAGED = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, zstd.ZstdError, EOFError, UnicodeError)
+_TAR_PADDING = 1 << 26
+"""The most zeros after a tar's file. They count against no budget, and a tiny archive can hold hours of them."""
 _BLOCK = 1 << 20
 _ZIP_ENCRYPTED, _ZIP_UTF8, _ZIP_UNICODE_PATH = 0x1, 0x800, 0x7075
 _ZIP_CODE_PAGES = ("cp850", "cp852", "cp857", "cp866", "cp737", "cp862", "cp874", "gb18030", "cp950", "cp932", "cp949")
@@ -51,6 +69,11 @@ class _StrictTarInfo(tarfile.TarInfo):
             return super().fromtarfile(archive)
         except (tarfile.InvalidHeaderError, tarfile.TruncatedHeaderError) as error:  # type: ignore[attr-defined]
             raise tarfile.ReadError from error
+        except tarfile.EOFHeaderError:  # type: ignore[attr-defined]
+            members = archive.members  # type: ignore[attr-defined]
+            if archive.offset > _TAR_PADDING + (members[-1].offset_data + members[-1].size if members else 0):
+                raise tarfile.ReadError from None
+            raise
 
 
 class Unpacker:
@@ -75,12 +98,14 @@ class Unpacker:
                 return list(self._tar(archive, name))
             with COMPRESSED[suffix](archive.path) as stream:
                 return [(SUFFIX.sub("", name.rpartition("/")[2]), self._copy(stream, name))]
-        except (*_DAMAGED, NotImplementedError) as error:
+        except (*_DAMAGED, OSError, NotImplementedError) as error:
             if is_disk_full(error):
                 raise
             cause = getattr(error, "strerror", None) or "it is damaged, cut off or not what its name says"
             if isinstance(error, NotImplementedError):
                 cause = "its compression method is an unusual one"
+            elif isinstance(error, zstd.ZstdError) and "dictionary" in str(error).lower():
+                cause = "it was compressed with a dictionary"
             raise InputError(f"{name} cannot be unpacked: {cause}. Fetch it again, or unpack it yourself.") from None
 
     def _zip(self, archive: File, name: str) -> Iterator[Member]:
@@ -104,7 +129,10 @@ class Unpacker:
         files: dict[str, File] = {}
         end = 0
         # Zeros end a tar, but another may have been joined to it.
-        with tarfile.open(archive.path, encoding="utf-8", ignore_zeros=True, tarinfo=_StrictTarInfo) as opened:
+        with (
+            _without_zstd(archive.path) as file,
+            tarfile.open(fileobj=file, encoding="utf-8", ignore_zeros=True, tarinfo=_StrictTarInfo) as opened,
+        ):
             for entry in opened:
                 end = opened.offset
                 self._budget.count_files(name, 1)
@@ -128,6 +156,13 @@ class Unpacker:
                 self._budget.count_bytes(name, len(block))
                 size += out.write(block)
         return File(path, size)
+
+
+def _without_zstd(path: str) -> Any:
+    """Open a tar. tarfile itself undoes the other compressions."""
+    with Path(path).open("rb") as file:
+        is_zstd = _ZSTD_START.match(file.read(4))
+    return _open_zstd(path) if is_zstd else Path(path).open("rb")
 
 
 def _zip_names(entries: list[zipfile.ZipInfo]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from dechaff.formats.sources.archives import File
 from dechaff.formats.sources.tree import Folder, Node
 
 PAGE_SUFFIXES = frozenset({".html", ".htm", ".xhtml", ".shtml"})
+PAPER_SUFFIXES = (".pdf", ".docx")
+_FEW_PAPERS = 3
 NOTE_NAMES = frozenset({"readme", "read_me", "read me", "license", "licence", "copying", "changelog", "citation"})
 CLASS_LIST = "it is a list of the classes' names"
 _MAILDIR = frozenset({"cur", "new", "tmp"})
@@ -37,6 +39,22 @@ def suffix_of(name: str) -> str:
 def is_note(name: str) -> bool:
     name = name.lower()
     return name.startswith(("readme_", "readme-")) or not NOTE_NAMES.isdisjoint(name.split("."))
+
+
+def side_papers(entries: list[tuple[str, Node]], tables: tuple[str, ...]) -> set[str]:
+    """Return the few PDFs and Word files beside tables, or beside folders of other files: they describe those."""
+    papers = {name for name, node in entries if isinstance(node, File) and name.lower().endswith(PAPER_SUFFIXES)}
+    if not 0 < len(papers) <= _FEW_PAPERS:
+        return set()
+    inner = [name for _, node in entries if isinstance(node, dict) for name in _file_names(node)]
+    has_data = inner or any(name.lower().endswith(tables) for name, _ in entries)
+    return papers if has_data and not any(name.lower().endswith(PAPER_SUFFIXES) for name in inner) else set()
+
+
+def _file_names(folder: Folder) -> Iterator[str]:
+    for name, node in folder.items():
+        if not isinstance(node, str):
+            yield from _file_names(node) if isinstance(node, dict) else [name]
 
 
 def split_sides(names: Iterable[str]) -> dict[str, str | None]:

@@ -182,6 +182,7 @@ def _walk(entries: list[tuple[str, Node]], place: _Place, summary: ReadSummary) 
     # A file beside the class folders belongs to no class.
     label = None if folders and place.top else place.label
     beside_data = bool(folders) or not place.prefix or place.top
+    papers = layout.side_papers(entries, _TABLE_SUFFIXES)
     for own, node in entries:
         name, fold = place.prefix + own, sides.get(own, place.fold)
         if isinstance(node, str):
@@ -189,6 +190,8 @@ def _walk(entries: list[tuple[str, Node]], place: _Place, summary: ReadSummary) 
         elif isinstance(node, File):
             if beside_data and layout.is_note(own):
                 summary.skip(name, _NOTE)
+            elif own in papers:
+                summary.skip(name, "it seems to describe the data beside it; if it is a document, import it by itself")
             elif own in class_lists:
                 summary.skip(name, layout.CLASS_LIST)
             else:
