@@ -26,6 +26,7 @@ CASES = {
     "refusals": ("review:refusals", "decisions refused because a colleague came first"),
     "overview": ("review:overview", "the time of the overview, team progress and a hint"),
     "serving": ("server:serving", "time, open files and memory of a crowded server"),
+    "corpora": ("corpora:corpora", "the memory of commands and pages for many corpora, beside one"),
     "faults": ("server:faults", "what is lost when the server and its worker are killed"),
     "accuracy": ("models:accuracy", "a model's accuracy, beside scikit-learn and NBSVM"),
     "leaks": ("leaks:leaks", "the fall to `stripped` with no decision made, beside scikit-learn's stripping"),

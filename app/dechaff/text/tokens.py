@@ -153,9 +153,8 @@ class Tokenizer:
     """Numbers words in the order in which it meets them, carrying on from `words`. For one thread at a time."""
 
     def __init__(self, name: str = "standard", words: Sequence[str] = ()) -> None:
-        scanners = {"standard": self._scan_standard, FIRST_STANDARD: self._scan_standard, "thesis": self._scan_thesis}
-        check_choice("tokeniser", name, scanners)
-        self.name, self._scan = name, scanners[name]
+        check_choice("tokeniser", name, ("standard", FIRST_STANDARD, "thesis"))
+        self.name = name
         self._reads_markup = name == "standard"
         self._word_of = standard.caseless_word_of if self._reads_markup else standard.word_of
         self.words = list(words)
@@ -185,7 +184,8 @@ class Tokenizer:
         text = "\n".join(["", *texts, ""])
         text, places, losses = decode(text) if self._reads_markup else (text, join([]), join([]))
         codes, origins, lost = code_points(text), offsets(lengths) + 1, offsets(losses)
-        tokens, starts, ends = self._scan(text, codes, origins)
+        scan = self._scan_thesis if self.name == "thesis" else self._scan_standard
+        tokens, starts, ends = scan(text, codes, origins)
         lines, breaks = _lines(codes, starts, starts.searchsorted(origins - lost[locate(places + lost[:-1], origins)]))
         for edges in (starts, ends) if len(places) else ():
             edges += np.repeat(lost, np.diff(edges.searchsorted(places, "right"), prepend=0, append=len(edges)))
