@@ -23,9 +23,10 @@ _match_option = click.option(
 
 
 def _named(item: Item) -> str:
+    fields = f"[{opening(', '.join(item.fields))}] " if item.fields else ""
     if item.description is None:
-        return opening(item.text)
-    return ", ".join(filter(None, (opening(item.description), EXTENTS[item.extents[0]].phrase)))
+        return fields + opening(item.text)
+    return fields + ", ".join(filter(None, (opening(item.description), EXTENTS[item.extents[0]].phrase)))
 
 
 @command("queue")

@@ -49,6 +49,8 @@ class Item:
     """Those that make sense for it, the likeliest first."""
     description: str | None
     """For a pattern or a region: what it is, in words."""
+    fields: dict[str, int]
+    """Where records have several texts: how often it stands under each field's name or speaker, commonest first."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,8 @@ class Occurrence:
     start: int
     end: int
     text: str
+    field: str | None
+    """Where records have several texts. The offsets then count through them all, with two line breaks between."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +107,8 @@ class Piece:
     """On a document's page, the decision that cut it."""
     omitted: int = 0
     """If not 0, this piece has no text and stands for that many tokens left out of a very long passage."""
+    field: str | None = None
+    """If given, this piece has no text and says that a field of this name begins."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +123,7 @@ class Excerpt:
     starts_document: bool
     """Whether `before` reaches back to the document's start."""
     ends_document: bool
+    field: str | None
 
 
 @dataclass(frozen=True)
@@ -153,7 +160,9 @@ class Context:
     tokens: tuple[int, int]
     """The span of the occurrence in the first excerpt, for a `Choice` that shortens or extends it."""
     within: tuple[int, int]
-    """The span of that occurrence's document."""
+    """The span of that occurrence's field, which is its document if that has only one."""
+    whole_fields: int
+    """Where records have several texts: how many of them `noise` would take whole."""
     extent: str
     description: str | None
     """The item's."""

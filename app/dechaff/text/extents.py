@@ -24,7 +24,7 @@ EXTENTS = {
     "line": Extent(None, "lines", "To end of line", "to the end of its line"),
     "whole-line": Extent("lines", "whole_lines", "Whole line", "with its whole line"),
     "paragraph": Extent("paragraphs", "paragraphs", "Paragraph", "with its paragraph"),
-    "document": Extent(None, "documents", "To end of document", "to the end of its document"),
-    "from-paragraph": Extent("paragraphs", "documents", "Paragraph to end", "from its paragraph to the document's end"),
-    "from-start": Extent("documents", None, "From start", "from the start of its document"),
+    "document": Extent(None, "documents", "To end of text", "to the end of its text"),
+    "from-paragraph": Extent("paragraphs", "documents", "Paragraph to end", "from its paragraph to the text's end"),
+    "from-start": Extent("documents", None, "From start", "from the start of its text"),
 }

@@ -32,6 +32,11 @@ class FieldTable:
         starts = np.array([field.start for own in listed for field in own], np.int32)
         return cls(list(numbers), codes, offsets(np.fromiter(map(len, listed), np.int64)), starts, bounds)
 
+    @property
+    def several(self) -> bool:
+        """Whether any document has more than one field."""
+        return len(self.codes) >= len(self.firsts)
+
     def at(self, tokens: Ints) -> Ints:
         """Return the field of each token."""
         return locate(self.bounds, tokens, "right") - 1

@@ -26,7 +26,7 @@ def page(instance, make_corpus, sign_in):
 
 def test_a_far_cut_shows_its_damage_takes_one_key_and_is_named_in_history(instance, page):
     expect(page.locator("#item-title")).to_have_text("Lines that hold only “--”, in 31 documents")
-    expect(page.locator(".extents [aria-pressed=true]")).to_have_text("To end of document")
+    expect(page.locator(".extents [aria-pressed=true]")).to_have_text("To end of text")
     expect(page.locator("#damage")).to_have_text("1 document would lose over half of what is left of it.")
     expect(page.locator("#hardest-hit a").first).to_have_text("d60")
     shown = page.locator("#action-noise small").text_content()
@@ -34,7 +34,7 @@ def test_a_far_cut_shows_its_damage_takes_one_key_and_is_named_in_history(instan
     assert shown == f"cuts {status(instance, 'c').tokens_removed} tokens"
     assert cleaned(instance)["d60"].strip() == "Ahoj"
     page.goto("/corpora/c/history")
-    expect(page.locator("#decision-1")).to_contain_text("Pattern, to the end of its document")
+    expect(page.locator("#decision-1")).to_contain_text("Pattern, to the end of its text")
     page.goto("/corpora/c/documents")
     page.get_by_role("link", name="By share cut").click()
     expect(page.locator(".document-row a").first).to_have_text("d60")

@@ -41,7 +41,7 @@ def test_a_passage_is_trimmed_stretched_and_cut_with_its_sentence(instance, make
 
     decisions.decide(instance, "c", "noise", text="at", extent="document")
     page.goto("/corpora/c/history")
-    expect(page.locator("#decision-2")).to_contain_text("Passage of 1 token, to the end of its document")
+    expect(page.locator("#decision-2")).to_contain_text("Passage of 1 token, to the end of its text")
 
 
 def test_orders_kinds_guidelines_and_the_guard_on_copies(instance, make_corpus, sign_in):

@@ -22,6 +22,6 @@ def test_search_and_decisions_take_a_match(instance, make_corpus, with_token):
 
 def test_the_queue_names_a_pattern_with_how_far_it_reaches(make_corpus, signed_in, cli):
     make_corpus([mail for mail, _ in mails()], min_length=8)
-    named = "Lines that hold only “--”, to the end of its document"
+    named = "Lines that hold only “--”, to the end of its text"
     assert named in signed_in().get("/corpora/c/queue").text
     assert named in cli("queue", "c", "--kind", "pattern").stdout

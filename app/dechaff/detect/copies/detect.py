@@ -1,4 +1,4 @@
-"""Groups the documents that are copies of each other. docs/copies.md says what a copy is."""
+"""Groups the documents that are copies of each other. docs/methods.md says what a copy is."""
 
 import re
 from collections.abc import Iterable, Iterator

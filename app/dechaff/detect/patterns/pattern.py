@@ -18,8 +18,8 @@ from dechaff.util.arrays import Bools, Ints, distinct, join, locate, ranges, run
 SHORT_SHAPES = {
     "anywhere": "{}, wherever it stands",
     "marks": "Rows of {}",
-    "document-start": "{} at the start of a document",
-    "document-end": "{} at the end of a document",
+    "document-start": "{} at the start of a text",
+    "document-end": "{} at the end of a text",
 }
 """These are found as possible give-aways, and only the `leak` order serves them."""
 SHAPES = {

@@ -6,6 +6,7 @@ import numpy as np
 
 from dechaff.cleaning.actions import Does
 from dechaff.errors import NotFoundError, check_choice
+from dechaff.services.corpus.field_names import shown_fields, with_names
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import Cut, DocumentRow, DocumentView, Piece
 from dechaff.services.view.session import viewing
@@ -13,7 +14,8 @@ from dechaff.services.view.view import View
 from dechaff.store import documents, double_review
 from dechaff.store.database import Connection
 from dechaff.store.index_files import Labels
-from dechaff.text.spans import cut
+from dechaff.text.fields import SEPARATOR
+from dechaff.text.spans import cut, cut_fields
 from dechaff.util.arrays import locate, merge_spans
 
 PART_TOKENS = 10_000
@@ -79,12 +81,15 @@ def labels_of(
 
 
 def cleaned_document(view: View, db: Connection, at: int) -> tuple[str, str]:
-    """Return one document's id and cleaned text."""
+    """Return one document's id and cleaned text, for a person to read: each of several fields follows its name."""
     row = documents.fetch(db, view.corpus.id, [at], "name", "text")[at]
     spans = np.array(sorted(span for some in _noise_in(view, at).values() for span in some), np.int64).reshape(-1, 2)
     starts, stops = merge_spans(spans[:, 0], spans[:, 1])
     characters = zip(view.text.starts[starts].tolist(), view.text.ends[stops - 1].tolist(), strict=True)
-    return row.name, cut(row.text, characters)
+    if not (fields := shown_fields(view, at, row.text)):
+        return row.name, cut(row.text, characters)
+    named = zip(fields, cut_fields(row.text, fields, characters), strict=True)
+    return row.name, SEPARATOR.join(f"{field.name}: {text}" for field, text in named if text.strip())
 
 
 def position_of(view: View, db: Connection, document_id: str) -> int:
@@ -117,13 +122,14 @@ def get_document(
         with view.lifted(hidden):
             noise = {n: spans for n, spans in _noise_in(view, at).items() if n != hidden}
             spares = ((n, active.spares) for n, active in view.active.items() if active.spares)
+            pieces = _pieces(view, noise, row.text[:end], start)
             return DocumentView(
                 id=document_id,
                 labels=labels,
                 imported_labels=view.labels.of(at),
                 labelled_by=labelled_by,
                 columns=row.other_columns,
-                pieces=_pieces(view, noise, row.text[:end], start),
+                pieces=list(with_names(pieces, start, shown_fields(view, at, row.text), first=True)),
                 tokens=closing - opening,
                 tokens_cut=int(view.coverage.cut[at]),
                 removed_by=[n for n in view.removed_by(at) if n != hidden],

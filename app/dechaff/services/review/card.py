@@ -12,9 +12,10 @@ from dechaff.cleaning.actions import ACTIONS, Action, Does
 from dechaff.cleaning.coverage import Losses
 from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.kinds import kind_named
+from dechaff.services.corpus.field_names import count_whole_fields, field_names, shown_fields, with_names
 from dechaff.services.instance import Instance
 from dechaff.services.review import effects, keeper
-from dechaff.services.review.targets import Target, occurrence_texts, resolve, to_item
+from dechaff.services.review.targets import Target, field_round, occurrence_texts, resolve, to_item
 from dechaff.services.shapes import Choice, Context, Excerpt, Loss, Occurrence, Piece, Share
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
@@ -71,6 +72,10 @@ def _excerpt(
     opening, closing = view.text.bounds[document : document + 2].tolist()
     first, last = max(opening, _back(view, start, *room.around)), min(closing, _forward(view, stop, *room.around))
     starts, ends = view.text.starts, view.text.ends
+    fields, (field,) = shown_fields(view, document, text), field_names(view, np.array([start]), np.array([stop]))
+
+    def named(some: list[Piece], origin: int, first: bool = False) -> list[Piece]:
+        return list(with_names(some, origin, fields, first=first))
 
     def pieces(a: int, b: int) -> list[Piece]:
         """Tokens `a` to `b`, split where they go from cut to kept or back."""
@@ -80,8 +85,12 @@ def _excerpt(
         edges = [starts[h] if cut[h - a] or h == a else ends[h - 1] for h in heads] + [ends[b - 1]]
         return [Piece(text[edges[i] : edges[i + 1]], bool(cut[h - a])) for i, h in enumerate(heads)]
 
-    before = [*pieces(first, start), Piece(text[ends[start - 1] : starts[start]])] if first < start else []
-    after = [Piece(text[ends[stop - 1] : starts[stop]]), *pieces(stop, last)] if stop < last else []
+    before, after = [], []
+    if first < start:
+        gap = Piece(text[ends[start - 1] : starts[start]])
+        before = named([*pieces(first, start), gap], starts[first], first < field_round(view, start)[0])
+    if stop < last:
+        after = named([Piece(text[ends[stop - 1] : starts[stop]]), *pieces(stop, last)], ends[stop - 1])
     # What is cut already needs no judging, so the end shown is that of the rest.
     end = stop - int((view.coverage.noise[start:stop][::-1] == 0).argmax())
     end = stop if _forward(view, end, *room.ends) >= stop else end
@@ -89,12 +98,12 @@ def _excerpt(
     tail = max(_back(view, end, *room.ends), head)
     if 4 * (tail - head) <= end - start:
         head = tail = end = max(end, min(head, stop))
-    passage = pieces(start, head)
+    passage = named(pieces(start, head), starts[start], field is None)
     if tail > head:
-        passage += [Piece("", omitted=tail - head), *pieces(tail, end)]
+        passage += [Piece("", omitted=tail - head), *named(pieces(tail, end), starts[tail], field is None)]
     if end < stop:
         passage.append(Piece("", cut=True, omitted=stop - end))
-    return Excerpt(name, labels, before, passage, after, first == opening, last == closing)
+    return Excerpt(name, labels, before, passage, after, first == opening, last == closing, field)
 
 
 EXCERPTS = 4
@@ -144,7 +153,6 @@ def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
         chosen = _varied(view, reaching, int(reaching.starts.searchsorted(target.starts[lead], "right")) - 1)
         twice = np.append(chosen, chosen[0])  # The lead is also shown by itself, with more room.
         *shown, led = excerpts(view, db, reaching.starts[twice], reaching.stops[twice], [_EXAMPLE] * len(chosen))
-        document = int(target.documents[lead])
         cutting = effects.ruling_on(view, whole, Action.NOISE)
         losses = view.coverage.losses([cutting])
         applying = effects.still_applying(view, cutting) if choice.item is None else {}
@@ -156,7 +164,8 @@ def context(instance: Instance, corpus: str, choice: Choice | int) -> Context:
             spread=_spread(view, item.labels),
             effects={Action.NOISE.value: losses.effect, **_dropping(view, db, whole)},
             tokens=(int(target.starts[lead]), int(target.stops[lead])),
-            within=(int(view.text.bounds[document]), int(view.text.bounds[document + 1])),
+            within=field_round(view, int(target.starts[lead])),
+            whole_fields=count_whole_fields(view, reaching.starts, reaching.stops),
             extent=target.extent,
             description=item.description,
             applying=effects.nameable(view, db, applying),

@@ -12,6 +12,7 @@ from dechaff.cleaning.kinds.copies import copies_ids
 from dechaff.cleaning.kinds.passage import selector_of, words_of
 from dechaff.detect.patterns.pattern import parse_pattern
 from dechaff.errors import ConflictError, InputError, check_choice
+from dechaff.services.corpus.field_names import count_by_field, field_names
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import MATCHES, Choice, Item, Occurrence
 from dechaff.services.view.session import viewing
@@ -258,8 +259,9 @@ def occurrence_texts(view: View, db: Connection, target: Target, offset: int, li
     starts, stops = target.starts[offset : offset + limit], target.stops[offset : offset + limit]
     positions = target.documents[offset : offset + limit].tolist()
     rows = documents.fetch(db, view.corpus.id, positions, "name", "text")
-    spans = zip(positions, view.text.starts[starts].tolist(), view.text.ends[stops - 1].tolist(), strict=True)
-    return [Occurrence(rows[at].name, start, end, rows[at].text[start:end]) for at, start, end in spans]
+    edges = view.text.starts[starts].tolist(), view.text.ends[stops - 1].tolist()
+    spans = zip(positions, *edges, field_names(view, starts, stops), strict=True)
+    return [Occurrence(rows[at].name, start, end, rows[at].text[start:end], field) for at, start, end, field in spans]
 
 
 def wording(view: View, db: Connection, target: Target) -> str:
@@ -275,4 +277,6 @@ def to_item(view: View, db: Connection, target: Target) -> Item:
     (first,) = occurrence_texts(view, db, target, 0, 1)
     counts = target.length, len(target.starts), len(target.holders), view.gain(target.item_index)
     labels = view.current_labels.count(target.holders)
-    return Item(target.id, target.kind, first.text, *counts, labels, extents_of(view, target), target.description(view))
+    fields = {} if target.kind == "copies" else count_by_field(view, target.starts)
+    about = labels, extents_of(view, target), target.description(view), fields
+    return Item(target.id, target.kind, first.text, *counts, *about)
