@@ -47,7 +47,7 @@ def test_words_pairs_and_ends_are_counted_as_by_hand(unused_words):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_solver_finds_the_exact_weighted_ridge_solution(seed, monkeypatch):
+def test_the_solver_finds_the_exact_minimum(seed, monkeypatch):
     monkeypatch.setattr(nb_ridge, "TOLERANCE", 1e-9)
     monkeypatch.setattr(nb_ridge, "CLASSES_AT_ONCE", 2)
     monkeypatch.setattr(nb_ridge, "FEW_CLASSES", 2 * seed)
@@ -61,11 +61,15 @@ def test_the_solver_finds_the_exact_weighted_ridge_solution(seed, monkeypatch):
         inside, outside = present[members].sum(axis=0) / share, present[~members].sum(axis=0) / (1 - share)
         ratios = np.log((inside + nb_ridge.SMOOTHING) / (outside + nb_ridge.SMOOTHING)) ** 2 / model.basis.idf
         variance = nb_ridge.PLAIN + (1 - nb_ridge.PLAIN) * ratios / ((vectors**2).mean(axis=0) @ ratios)
-        importance = np.where(members, ((~members).sum() / members.sum()) ** nb_ridge.BALANCE, 1)
-        rows = np.column_stack([vectors, np.ones(len(vectors))])
-        weighted = rows.T * importance / importance.mean()
-        penalty = np.diag([*(nb_ridge.RIDGE / variance), 0])
-        exact = rows @ np.linalg.solve(weighted @ rows + penalty, weighted @ np.where(members, 1, -1))
+        holders, size, total = present.sum(axis=0), members.sum(), len(members)
+        tie = (present[members].sum(axis=0) - holders * size / total) ** 2
+        tie /= (holders + 1) * (1 - holders / (total + 1)) * (size + 1) * (1 - size / total)
+        penalty = np.diag([*(nb_ridge.RIDGE / (variance + nb_ridge.KEYWORD * tie**3)), 0])
+        importance = np.where(members, ((total - size) / size) ** nb_ridge.BALANCE, 1)
+        rows, targets, exact = np.column_stack([vectors, np.ones(total)]), np.where(members, 1, -1), 0
+        for _ in range(10):  # Newton's method ends once the documents inside the margin stay the same.
+            weighted = rows.T * importance / importance.mean() * np.where(targets * exact < 1, 1, nb_ridge.BEYOND)
+            exact = rows @ np.linalg.solve(weighted @ rows + penalty, weighted @ targets)
         assert model.scores(counts)[:, label] == pytest.approx(exact, abs=2e-3)
 
 

@@ -10,7 +10,7 @@ from scipy.sparse import csr_matrix
 from scipy.special import expit
 
 from dechaff.errors import InputError
-from dechaff.learn.classifiers.nb_ridge import RECIPE, RIDGE, NBRidgeClassifier
+from dechaff.learn.classifiers.nb_ridge import RECIPE, NBRidgeClassifier
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.evaluation.conditions import copy_units
 from dechaff.learn.evaluation.folds import SEED, check_class_count, deal, truth_of
@@ -112,12 +112,14 @@ def _score(
     generator, usable = np.random.default_rng(SEED), np.ones(len(truth), bool)
     spared = np.zeros_like(truth)
     strata = truth.argmax(axis=1)[np.unique(unit, return_index=True)[1]]  # Groups of copies are dealt whole.
-    ridge = RIDGE * (SHORT_RIDGE if vectors.nnz < SHORT * len(truth) else 1)
+    strictness = SHORT_RIDGE if vectors.nnz < SHORT * len(truth) else 1
 
     def score_fold(turn: int, held: Bools) -> None:
         """Writes only to the held rows, so folds can run side by side."""
         training, tested = usable & ~held, vectors[held]
-        model = NBRidgeClassifier(ridge=ridge).fit_memberships(vectors[training], truth[training], multilabel=multi)
+        model = NBRidgeClassifier(strictness=strictness).fit_memberships(
+            vectors[training], truth[training], multilabel=multi
+        )
         scores = model.class_scores(tested)
         # A label that no training document has may be a misspelling, or just rare: it scores as any absent one.
         scores[scores <= NEVER] = -1

@@ -1,7 +1,7 @@
-"""The default model: a least-squares fit whose penalty spares the features that naive Bayes finds telling.
+"""The default model: a linear SVM whose penalty spares the features that naive Bayes finds telling.
 
 Wang and Manning (2012) scale features by their log-count ratio before an SVM. That excels on sentiment, and plain
-tf-idf on topics with rare classes. Here the two are one kernel, their sum, so one linear system serves both.
+tf-idf on topics with rare classes. Here the two are one kernel, their sum, so one fit serves both.
 """
 
 import numpy as np
@@ -14,18 +14,23 @@ from dechaff.learn.recipe import Recipe
 from dechaff.learn.scores import at_least_one
 from dechaff.util.arrays import Bools, Floats, Ints
 
-PLAIN = 0.5
+PLAIN = 0.4
 """Tf-idf's share of the kernel. The rest is naive Bayes's."""
 SMOOTHING = 10.0
 """Imagined documents for each feature, spread over the classes by their sizes."""
-RIDGE = 0.5
-BALANCE = 0.5
-"""A class's members weigh its odds to this power, halfway between as they come and fully balanced."""
-TOLERANCE = 0.004
-"""A class is fitted when a step takes less than this share off its loss."""
+KEYWORD = 1000.0
+"""More prior variance for a feature that a class's members hold and no others: its name, often."""
+RIDGE, BEYOND = 0.6, 0.05
+"""The penalty, and how much a document counts once it is beyond the margin: 0 is an SVM, and 1 least squares."""
+MULTILABEL_RIDGE, MULTILABEL_BEYOND = 0.3, 0.0
+"""Labels that are judged one by one need a closer fit than classes that are only compared."""
+BALANCE = 0.3
+"""A class's members weigh its odds to this power: 0 is as they come, and 1 fully balanced."""
+TOLERANCE, PATIENCE = 0.004, 2
+"""A class is fitted when that many steps in a row each change its loss by less than this share."""
 MANY_DOCUMENTS, NEAR_PERFECT = 50_000, 0.15
 """Above that many, a loss counts as at least this share of the first: perfecting an easy class would take minutes."""
-MAX_STEPS = 200
+MAX_STEPS, LINE_STEPS = 200, 3
 _DAMPING = 0.1
 FEW_CLASSES, CLASSES_AT_ONCE = 4, 32
 
@@ -33,10 +38,10 @@ RECIPE = Recipe("default").resolved()
 
 
 class NBRidgeClassifier(Classifier):
-    """Takes sparse tf-idf vectors of unit length."""
+    """Takes sparse tf-idf vectors of unit length. `strictness` multiplies the penalty."""
 
-    def __init__(self, *, ridge: float = RIDGE) -> None:
-        self.ridge = ridge
+    def __init__(self, *, strictness: float = 1.0) -> None:
+        self.strictness = strictness
 
     def _fit(self, X: Matrix, Y: Bools) -> None:
         self._weights = np.empty((Y.shape[1], X.shape[1]), np.float32)
@@ -46,9 +51,12 @@ class NBRidgeClassifier(Classifier):
         everyone = np.ones(len(Y), np.float32)
         present, squares = _with_values(X, np.ones_like(X.data)), _with_values(X, X.data**2)
         document_frequency, energy = present.T @ everyone, squares.T @ everyone / len(Y)
+        ridge, beyond = (MULTILABEL_RIDGE, MULTILABEL_BEYOND) if self.multilabel_ else (RIDGE, BEYOND)
         for part in np.array_split(np.arange(Y.shape[1]), -(-Y.shape[1] // at_once)):
-            variance = _prior_variance(present.T @ Y[:, part].astype(np.float32), document_frequency, energy, len(Y))
-            weights, intercepts = _solve(X, squares, self.ridge / variance, Y[:, part])
+            inside = present.T @ Y[:, part].astype(np.float32)
+            variance = _prior_variance(inside, document_frequency, energy, len(Y))
+            variance += KEYWORD * _correlation(inside, document_frequency, Y[:, part]) ** 3
+            weights, intercepts = _solve(X, squares, self.strictness * ridge / variance, Y[:, part], beyond)
             self._weights[part], self.intercepts_[part] = weights.T, intercepts
         if self.multilabel_:
             self.intercepts_ += _rare_label_offset(Y.sum(axis=0))
@@ -96,43 +104,58 @@ def _prior_variance(inside: Floats, document_frequency: Floats, energy: Floats, 
     return ratios
 
 
-def _solve(X: Matrix, squares: Matrix, penalty: Floats, Y: Bools) -> tuple[Floats, Floats]:
-    """Fit several classes at once, by conjugate gradients. Returns weights, shaped as `penalty`, and intercepts.
+def _correlation(inside: Floats, document_frequency: Floats, Y: Bools) -> Floats:
+    """Return the squared correlation of holding each feature with being in each class, less where either is rare."""
+    members, holders, documents = Y.sum(axis=0, dtype=np.float32), document_frequency[:, None], len(Y)
+    squares = np.square(inside - holders * (members / documents))
+    squares /= (holders + 1) * (1 - holders / (documents + 1))
+    squares /= (members + 1) * (1 - members / documents)
+    return squares
 
-    The intercepts are free, so outputs are centred. The steps are scaled feature by feature, which keeps their number
-    about the same for a thousand documents and for a million.
+
+def _dot(first: Floats, second: Floats) -> Floats:
+    return np.einsum("ij,ij->j", first, second)
+
+
+def _solve(X: Matrix, squares: Matrix, penalty: Floats, Y: Bools, beyond: float) -> tuple[Floats, Floats]:
+    """Minimise the squared hinge loss of several classes at once. Returns weights, shaped as `penalty`, and intercepts.
+
+    These are conjugate gradients (Polak and Ribière), with Newton's method along each. The steps are scaled feature by
+    feature, which keeps their number about the same for a thousand documents and for a million.
     """
     share = Y.mean(axis=0)
     importance = np.where(Y, ((1 - share) / share) ** BALANCE, 1)
     importance = (importance / importance.mean(axis=0)).astype(np.float32)
-
-    def mean(outputs: Floats) -> Floats:
-        return (importance * outputs).mean(axis=0, dtype=np.float64).astype(np.float32)
-
-    def dot(first: Floats, second: Floats) -> Floats:
-        return np.einsum("ij,ij->j", first, second)
-
-    targets = np.where(Y, 1, -1).astype(np.float32)
-    centred = targets - mean(targets)
-    loss, scale = len(Y) * mean(centred**2), 1 / (_DAMPING * (squares.T @ importance) + penalty)
+    targets = np.where(Y, np.float32(1), np.float32(-1))
+    intercepts = (importance * targets).mean(axis=0, dtype=np.float64).astype(np.float32)
+    errors, scale = targets - intercepts, 1 / (_DAMPING * (squares.T @ importance) + penalty)
+    counted = np.where(targets * errors > 0, importance, beyond * importance)
+    loss = _dot(counted * errors, errors)
     least_loss = NEAR_PERFECT * loss * (len(Y) > MANY_DOCUMENTS)
-    residual = X.T @ (importance * centred)
-    weights, direction = np.zeros_like(residual), residual * scale
-    size, going = dot(residual, direction), np.ones(len(share), bool)
+    weights, direction, descent = np.zeros((3, *penalty.shape), np.float32)
+    size, calm = np.ones_like(loss), np.zeros(len(loss), int)
     for _ in range(MAX_STEPS):
-        outputs = X @ direction
-        image = X.T @ (importance * (outputs - mean(outputs)))
-        image += penalty * direction
-        step = going * size / dot(direction, image).clip(1e-30)
-        weights += step * direction
-        loss -= step * size
-        going &= step * size > TOLERANCE * np.maximum(loss, least_loss)
-        if not going.any():
-            break
-        image *= step
-        residual -= image
-        scaled = np.multiply(residual, scale, out=image)
-        last, size = size, dot(residual, scaled)
-        direction *= going * size / last.clip(1e-30)
+        pull = penalty * weights
+        before, descent = descent, X.T @ (counted * errors) - pull
+        scaled = descent * scale
+        last, size = size, _dot(descent, scaled)
+        direction *= ((size - _dot(before, scaled)) / last.clip(1e-30)).clip(0)
         direction += scaled
-    return weights, mean(targets - X @ weights)
+        outputs, step = X @ direction, np.zeros_like(loss)
+        slope, bend = _dot(pull, direction), _dot(penalty * direction, direction)
+        for _ in range(LINE_STEPS):  # The intercepts are free, so they move with each.
+            total, weighed = counted.sum(axis=0).clip(1e-6), counted * outputs
+            error, output = _dot(counted, errors) / total, weighed.sum(axis=0)
+            more = _dot(weighed, errors) - output * error - slope - step * bend
+            more *= (calm < PATIENCE) / (_dot(weighed, outputs) - output**2 / total + bend).clip(1e-20)
+            shift = (calm < PATIENCE) * (error - more * output / total)
+            step += more
+            intercepts += shift
+            errors -= more * outputs + shift
+            counted = np.where(targets * errors > 0, importance, beyond * importance)
+        last, loss = loss, _dot(counted * errors, errors) + _dot(pull, weights) + step * (2 * slope + step * bend)
+        weights += step * direction
+        calm = np.where(np.abs(last - loss) > TOLERANCE * np.maximum(loss, least_loss), 0, calm + 1)
+        if (calm >= PATIENCE).all():
+            break
+    return weights, intercepts
