@@ -47,13 +47,13 @@ def test_a_printed_link_has_the_port_of_the_running_server(server, cli):
     assert cli("user", "add", "ada").stdout.startswith(f"{server.url}/sign-in/")
 
 
-def test_the_demos_link_opens_the_review_page_at_once(instance):
+def test_the_demos_link_opens_the_overview_at_once(instance):
     command = [sys.executable, "-m", "dechaff", "--instance", instance.folder, "demo", "--port", "0", "--json"]
     browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
     with subprocess.Popen(command, stdout=subprocess.PIPE) as demo:
         try:
             with browser.open(json.loads(demo.stdout.readline())["link"]) as page:
-                assert page.url.endswith("/corpora/example/review")
+                assert page.url.endswith("/corpora/example")
         finally:
             demo.terminate()
 

@@ -50,13 +50,16 @@ def import_(
     """Create or extend a corpus from files and folders."""
     from dechaff.formats.options import ReadOptions
     from dechaff.services.corpus.corpora import Settings
+    from dechaff.services.corpus.findings import findings
     from dechaff.services.corpus.importing import import_files
 
-    settings = Settings(tokenizer, min_length, min_count)
+    instance, settings = open_instance(), Settings(tokenizer, min_length, min_count)
     with progress_line() as progress:
-        result = import_files(open_instance(), corpus, paths, settings, ReadOptions(**options), progress=progress)
+        result = import_files(instance, corpus, paths, settings, ReadOptions(**options), progress=progress)
     tell(*result.notes)
-    answer(result, f"Added {counted(result.added, 'document')} to {corpus}.")
+    found = findings(instance, corpus)
+    added = f"Added {counted(result.added, 'document')} to {corpus}."
+    answer(vars(result) | {"findings": found}, added, *(finding.sentence for finding in found))
 
 
 @command("imports")

@@ -60,8 +60,8 @@ def demo(port: int) -> None:
 
     def ready(url: str) -> None:
         address.remember(instance, url)
-        link = f"{sign_in_link(instance, user, url)}?next=/corpora/{CORPUS}/review"
-        tell("The example is ready. Open this link to review it; Ctrl-C stops the server.")
+        link = f"{sign_in_link(instance, user, url)}?next=/corpora/{CORPUS}"
+        tell("The example is ready. Open this link to see what dechaff found; Ctrl-C stops the server.")
         answer({"url": url, "link": link}, link)
 
     _run(instance, ready, host="127.0.0.1", port=port, hosts=())

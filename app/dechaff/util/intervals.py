@@ -23,6 +23,13 @@ class IntervalSet:
         twice = np.flatnonzero(edges[1:] == edges[:-1])
         return IntervalSet(np.delete(edges, np.append(twice, twice + 1)))
 
+    def united(self, starts: Ints, stops: Ints) -> "IntervalSet":
+        """Return the set with these spans in it, which may overlap and come in any order."""
+        # Sorted apart, starts and stops still have the same union.
+        sides = (np.sort(np.append(self._edges[side::2], new)) for side, new in enumerate((starts, stops)))
+        starts, stops = merge_spans(next(sides), next(sides), reach=1)
+        return IntervalSet(np.column_stack([starts, stops])[starts < stops].ravel().astype(np.int32))
+
     def renumbered(self, number: Callable[[Ints], Ints]) -> "IntervalSet":
         """Return the set under a numbering that keeps the order of positions and leaves some out."""
         if (edges := number(self._edges)) is self._edges:

@@ -65,6 +65,7 @@ def test_real_requests_and_answers_fit_it(client, described, instance):
 
     for path in ("/health", "/api/openapi.json", "/api/corpora", C, f"{C}/labels", f"{C}/suspects", f"{C}/model"):
         call("GET", path)
+    assert call("GET", f"{C}/findings")
     call("GET", f"{C}/model.zip", query={"run": 2})
     call("GET", f"{C}/search", query={"text": FOOTERS[0], "limit": 3})
     for corpus in ("site", "c"):

@@ -22,3 +22,11 @@ def test_an_item_that_is_tiny_for_its_corpus_is_not_worth_doing(make_corpus, ins
     assert outlook(instance, "c").worthwhile == 1 and prospect(instance, "c").worthwhile
     decide(instance, "c", "noise", text=FOOTER)
     assert outlook(instance, "c").worthwhile == 0 and prospect(instance, "c") == Prospect(6, worthwhile=False)
+
+
+def test_the_overview_and_the_api_say_what_was_found_and_link_to_its_card(signed_in, make_corpus):
+    make_corpus(["the same text twice over", "the same text twice over", "another"])
+    client = signed_in()
+    (found,) = client.get("/api/corpora/c/findings").json
+    assert found["sentence"] == "1 document is a copy of another."
+    assert f'href="/corpora/c/review?item={found["item"]}">{found["sentence"]}</a>' in client.get("/corpora/c").text

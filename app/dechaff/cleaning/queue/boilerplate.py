@@ -33,16 +33,21 @@ class Boilerplate:
     """By token: the largest of these items over it. -1 where there is none, or where a decision has the last word."""
 
 
-def find_boilerplate(items: ItemTable, is_open: Bools, coverage: Coverage, structure: Structure) -> Boilerplate:
+def choose_boilerplate(items: ItemTable, is_open: Bools, bounds: Ints, structure: Structure) -> Ints:
+    """Return the items' indices, the largest first."""
     marks = np.zeros(len(items), bool)
     marks[items.of_kind("pattern")] = True
     regions = items.of_kind("region")
     marks[regions] = [not may_be_text(items.selector(at)) for at in range(regions.start, regions.stop)]
     frequent = np.flatnonzero((is_open & (items.tallies.counts >= MIN_HOLDERS))[items.of_kind("passage")])
-    marks[items.first_passage + _passages(items, frequent, coverage.bounds, structure)] = True
+    marks[items.first_passage + _passages(items, frequent, bounds, structure)] = True
 
     chosen = np.flatnonzero(marks & is_open)
-    chosen = chosen[np.argsort(-items.totals[chosen].astype(np.int64) * items.lengths[chosen], kind="stable")]
+    return chosen[np.argsort(-items.totals[chosen].astype(np.int64) * items.lengths[chosen], kind="stable")]
+
+
+def find_boilerplate(items: ItemTable, is_open: Bools, coverage: Coverage, structure: Structure) -> Boilerplate:
+    chosen = choose_boilerplate(items, is_open, coverage.bounds, structure)
     starts, stops = items.spans_of_all(chosen)
     owners = first_over(starts, stops, np.repeat(np.arange(len(chosen)), items.totals[chosen]), len(coverage.noise))
     owners[_decided(coverage) | np.repeat(~coverage.remains, coverage.sizes)] = -1

@@ -14,6 +14,7 @@ from werkzeug.routing import Rule
 from dechaff.cleaning.effect import Effect
 from dechaff.model import shares
 from dechaff.model.prediction import Prediction
+from dechaff.services.corpus.findings import Finding
 from dechaff.services.jobs.jobs import Job
 from dechaff.services.labelling.active_learning import Labelling, Question
 from dechaff.services.shapes import Context, Decision, Excerpt, Item, Occurrence, Status
@@ -86,6 +87,7 @@ CALLS: dict[str, tuple[str, dict[int, Any]]] = {
     "api.description": ("Get this description", {200: dict[str, Any]}),
     "api.list_corpora": ("List the corpora that you may see", {200: _list(_Corpus)}),
     "api.status": ("Get a corpus's counts", {200: Status}),
+    "api.findings": ("Say what was found and is not decided yet", {200: _list(Finding)}),
     "api.next_item": ("Lease the next item", {200: Item, 204: _WAIT}),
     "api.items": ("List open items", {200: _page("items", Item)}),
     "api.occurrences": ("List an item's occurrences", {200: _page("occurrences", Occurrence)}),

@@ -9,10 +9,12 @@ from msgspec import Struct, structs
 
 from dechaff.cleaning.actions import ACTIONS
 from dechaff.services.accounts import permissions
+from dechaff.services.corpus.findings import findings
 from dechaff.services.corpus.status import status
 from dechaff.services.jobs import jobs
 from dechaff.services.review import card, decisions, history, queue, targets, undo
 from dechaff.services.shapes import Receipt
+from dechaff.web.filters import in_page_words
 from dechaff.web.params import Count, Id, ItemFilter, ItemWanted, Key, Paging, Passage, Search, one_of
 from dechaff.web.responses import nothing_now
 from dechaff.web.security import admin_only, current_instance, current_user, public
@@ -50,6 +52,11 @@ def list_corpora() -> ResponseReturnValue:
 @bp.get("/api/corpora/<corpus>", endpoint="status")
 def get_status(corpus: str) -> ResponseReturnValue:
     return jsonify(status(current_instance(), corpus))
+
+
+@bp.get("/api/corpora/<corpus>/findings", endpoint="findings")
+def get_findings(corpus: str) -> ResponseReturnValue:
+    return jsonify(findings(current_instance(), corpus))
 
 
 @bp.post("/api/corpora/<corpus>/next")
@@ -162,7 +169,7 @@ def job(job_id: int) -> ResponseReturnValue:
     fields = asdict(jobs.get_job(current_instance(), job_id))
     del fields["arguments"]
     fields["share"] = fields.pop("progress")
-    return fields
+    return fields | {"message": in_page_words(fields["message"])}
 
 
 @bp.delete("/api/jobs/<int:job_id>")

@@ -6,11 +6,12 @@ from flask import Blueprint, render_template, request
 
 from dechaff.reports.svg import scale
 from dechaff.services.accounts import permissions
-from dechaff.services.corpus.status import overviews
+from dechaff.services.corpus.findings import findings
+from dechaff.services.corpus.status import overviews, status_of
 from dechaff.services.jobs import jobs
 from dechaff.services.labelling.assign import label_counts
 from dechaff.services.review import history
-from dechaff.services.review.progress import HORIZON, Outlook, outlook
+from dechaff.services.review.progress import HORIZON, Outlook, outlook, prospect
 from dechaff.services.training import runs
 from dechaff.services.view.session import viewing
 from dechaff.web import filters
@@ -75,12 +76,16 @@ def overview(corpus: str) -> str:
     with viewing(instance, corpus) as (view, _):
         shown = {
             "settings": view.corpus,
+            "status": (status := status_of(view)),
+            "prospect": prospect(instance, corpus),
             "label_counts": label_counts(instance, corpus, viewer),
             "jobs": [job for job in jobs.unfinished_jobs(instance) if job.corpus == corpus],
             "run": next(iter(runs.list_runs(instance, corpus, 1)), None),
             "recent": history.list_decisions(instance, corpus, limit=4, newest_first=True, viewer=viewer)[1],
         }
-    # The forecast is heavy, so it is made with the view let go.
-    found = outlook(instance, corpus)
-    shown |= {"status": found.status, "outlook": found, "plot": plot(found), "horizon": HORIZON}
+    # These are heavy, so they are made with the view let go.
+    shown["findings"] = findings(instance, corpus)
+    if status.decisions:
+        ahead = outlook(instance, corpus)
+        shown |= {"status": ahead.status, "outlook": ahead, "plot": plot(ahead), "horizon": HORIZON}
     return render_template("corpora/overview.html", corpus=corpus, **shown)

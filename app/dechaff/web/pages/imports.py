@@ -10,11 +10,13 @@ from msgspec import defstruct, to_builtins
 from dechaff.errors import InputError, NotFoundError
 from dechaff.formats.options import ReadOptions
 from dechaff.services.corpus import corpora, uploads
+from dechaff.services.corpus.findings import findings
 from dechaff.services.corpus.status import status
 from dechaff.services.corpus.uploads import preview_upload
 from dechaff.services.jobs import jobs
 from dechaff.services.shapes import TOKENIZERS
 from dechaff.web import params
+from dechaff.web.filters import in_page_words
 from dechaff.web.params import Count, Sizes
 from dechaff.web.security import MAX_BODY, admin_only, current_instance, current_user, takes_files
 
@@ -92,7 +94,9 @@ def discard(upload: str) -> ResponseReturnValue:
 @bp.post("/uploads/<upload>/preview")
 @admin_only
 def preview(upload: str, body: Target) -> ResponseReturnValue:
-    return vars(preview_upload(current_instance(), upload, *_choices(body)))
+    found = preview_upload(current_instance(), upload, *_choices(body))
+    refusal = found.refusal and in_page_words(found.refusal)
+    return vars(found) | {"notes": list(map(in_page_words, found.notes)), "refusal": refusal}
 
 
 @bp.post("/uploads/<upload>/start")
@@ -109,5 +113,6 @@ def progress(job_id: int) -> str:
     if job.kind != "import":
         raise NotFoundError(f"There is no import {job_id}.")
     if job.state == "done":
-        return render_template("imports/summary.html", job=job, status=status(current_instance(), job.corpus))
+        now, found = status(current_instance(), job.corpus), findings(current_instance(), job.corpus)
+        return render_template("imports/summary.html", job=job, status=now, findings=found)
     return render_template("imports/progress.html", job=job)
