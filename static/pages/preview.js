@@ -5,15 +5,6 @@ import { make } from "../lib/elements.js";
 const $ = (id) => document.getElementById(id);
 const ROLES = ["text", "label", "id", "fold", "verdict"];
 const LISTS = [...ROLES.map((role) => `${role}_column`), "label_separator", "label_level", "encoding", "delimiter"];
-const OPTIONS = [...LISTS, "no_label"];
-
-/** The reader's messages name a cure as the command's option. Name the page's list instead. */
-export function inPageWords(message) {
-  return message.replace(/--([a-z-]+)/g, (option, name) => {
-    const id = name.replace("-", "_");
-    return OPTIONS.includes(id) ? `“${$(id).labels[0].textContent}”` : option;
-  });
-}
 
 /** The first entry of every list is "automatic", which is sent as null; "" means no such column. */
 export function readingChoices() {
@@ -79,6 +70,6 @@ export function showPreview(preview) {
   showRows(preview);
   const detected = $("encoding").selectedIndex === 0 && preview.encodings.join(", ");
   $("encoding").options[0].text = detected ? `Automatic: ${detected}` : "Automatic";
-  $("notes").replaceChildren(...preview.notes.map((note) => make("li", {}, inPageWords(note))));
-  Object.assign($("problem"), { textContent: inPageWords(preview.refusal ?? ""), hidden: !preview.refusal });
+  $("notes").replaceChildren(...preview.notes.map((note) => make("li", {}, note)));
+  Object.assign($("problem"), { textContent: preview.refusal ?? "", hidden: !preview.refusal });
 }

@@ -160,9 +160,17 @@ kinds.addEventListener("change", () => {
 document.addEventListener("keydown", (event) => {
   // A radio button takes no letters, so the shortcuts may have them: choose a keeper, then press K.
   if (event.target.type === "radio" && /^\S$/.test(event.key)) root.dispatchEvent(new KeyboardEvent("keydown", event));
+  const keepers = [...root.querySelectorAll("input[name=keeper]")];
+  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  if (step && keepers.length && page.takesKeys && !event.target.closest("input, select, dialog")) {
+    event.preventDefault();
+    const next = keepers.at((keepers.findIndex((radio) => radio.checked) + step) % keepers.length);
+    next.focus();
+    next.click();
+  }
   const by = ARROWS[event.key];
   if (!by || !span?.within || !page.takesKeys || event.altKey || event.ctrlKey || event.metaKey) return;
-  if (event.target.closest("select, dialog")) return;
+  if (event.target.closest("select, dialog, header")) return;
   event.preventDefault();
   adjust(() => span.move(event.shiftKey ? "start" : "stop", by));
 });

@@ -4,7 +4,7 @@
 import { Selection } from "./choosing.js";
 import { request } from "../lib/http.js";
 import { watchJob } from "../lib/job.js";
-import { clearPreview, inPageWords, readingChoices, showPreview } from "./preview.js";
+import { clearPreview, readingChoices, showPreview } from "./preview.js";
 import { Upload } from "./sending.js";
 
 const $ = (id) => document.getElementById(id);
@@ -18,7 +18,7 @@ let previewing = false;
 let outdated = false;
 
 function refuse(text) {
-  Object.assign($("refusal"), { textContent: inPageWords(text), hidden: !text });
+  Object.assign($("refusal"), { textContent: text, hidden: !text });
   if (text) $("refusal").focus();
 }
 

@@ -9,6 +9,7 @@ from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from dechaff.errors import DechaffError, NeedsConfirmationError, StorageError, explain
+from dechaff.web.filters import in_page_words
 from dechaff.web.security import NotSignedInError, visitor
 
 log = logging.getLogger(__name__)
@@ -38,7 +39,7 @@ def _answer_for_system(error: OSError) -> ResponseReturnValue:
 
 def _describe(error: DechaffError | HTTPException) -> tuple[int, str]:
     if isinstance(error, DechaffError):
-        return error.status, str(error)
+        return error.status, in_page_words(str(error))
     if isinstance(error, CSRFError):
         who = f" This browser is now signed in as {user.name}." if (user := visitor()) else ""
         return 400, f"This page is out of date, so nothing was changed.{who} Reload the page and try again."
@@ -60,6 +61,13 @@ def _wants_json() -> bool:
     )
 
 
+def _way_back() -> str | None:
+    """Return the page of this site that led here, unless it would only fail again."""
+    came_from = request.referrer or ""
+    fails_again = request.method == "GET" and came_from == request.url
+    return came_from if came_from.startswith(request.url_root) and not fails_again else None
+
+
 def _answer(error: DechaffError | HTTPException) -> ResponseReturnValue:
     status, message = _describe(error)
     if _wants_json():
@@ -72,7 +80,7 @@ def _answer(error: DechaffError | HTTPException) -> ResponseReturnValue:
         # No link can be built for a host that is not trusted, and so no page.
         response = Response(message, mimetype="text/plain")
     else:
-        response = make_response(render_template("error.html", status=status, message=message))
+        response = make_response(render_template("error.html", status=status, message=message, back=_way_back()))
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     response.allow.update(getattr(error, "valid_methods", None) or ())

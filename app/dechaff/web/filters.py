@@ -1,5 +1,6 @@
 """How templates write numbers, times, jobs and long passages."""
 
+import json
 import re
 import time
 from collections.abc import Iterator
@@ -38,13 +39,27 @@ READING_FIELDS = {
     "delimiter": "Delimiter",
 }
 bp.add_app_template_filter(READING_FIELDS.__getitem__, "field_name")
+_OTHER_FIELDS = {"sample": "Random sample", "exact": "Exact CSV"}
+_QUOTATION_OR_OPTION = re.compile(r"""“[^”]*”|(?<![\w-])--([a-z][a-z-]*)(?: (none\b|file\b|""|\d+))?""")
 
 
 @bp.app_template_filter()
-def in_page_words(note: str) -> str:
-    """A reader's note names a cure as the command's option. Name the import page's field instead."""
-    names = {"--" + field.replace("_", "-"): f"“{name}”" for field, name in READING_FIELDS.items()}
-    return re.sub("--[a-z-]+", lambda option: names.get(option[0], option[0]), note)
+def in_page_words(message: str) -> str:
+    """A message names its cure as a command's option. Name the page's field instead, and leave quotations alone."""
+
+    def field(match: re.Match[str]) -> str:
+        if not (name := (READING_FIELDS | _OTHER_FIELDS).get((match[1] or "").replace("-", "_"))):
+            return match[0]
+        value = "none" if match[2] == '""' else match[2]
+        return f"“{name}” set to {value.capitalize()}" if value else f"“{name}”"
+
+    return _QUOTATION_OR_OPTION.sub(field, message)
+
+
+@bp.app_template_filter()
+def cell(value: object) -> str:
+    """Write a column's value: text as it is, and anything else as JSON."""
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 @bp.app_template_filter()

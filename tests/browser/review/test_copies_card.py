@@ -17,7 +17,6 @@ def test_differences_are_marked_and_the_keeper_is_chosen_by_keyboard(instance, m
     assert page.locator("mark.kept").all_inner_texts() == ["Tuesday", "old"]
     assert page.locator("mark.own").all_inner_texts() == ["Monday"]
 
-    page.locator("input[name=keeper]:checked").focus()
     press(page, "ArrowDown")
     page.keyboard.press("k")
     expect(page.get_by_role("dialog")).to_contain_text("Labels conflict: d1 is sport, and d0 is news.")

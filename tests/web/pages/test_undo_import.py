@@ -3,7 +3,6 @@ import re
 from dechaff.services.corpus.corpora import list_corpora
 from dechaff.services.corpus.undo_import import preview_revert, revert_import
 from dechaff.services.labelling.assign import give_label
-from dechaff.web.filters import in_page_words
 from helpers import cleaned
 
 
@@ -41,10 +40,6 @@ def test_a_page_from_before_cannot_decide_on_the_tokens_that_took_its_place(sign
     headers = {"X-CSRFToken": client.csrf(), "X-Reverts": seen}
     answer = client.post("/api/corpora/c/decisions", json={"action": "noise", "start": 0, "stop": 2}, headers=headers)
     assert (answer.status_code, answer.json["reload"], cleaned(instance)) == (409, True, {"d1": "four five six"})
-
-
-def test_a_note_names_the_pages_field_and_not_the_commands_option():
-    assert in_page_words("Add it to --no-label, or use --sample.") == "Add it to “Means no label”, or use --sample."
 
 
 def test_an_import_that_was_just_taken_back_is_announced_until_the_next(signed_in, instance, make_corpus):

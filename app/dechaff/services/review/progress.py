@@ -17,6 +17,7 @@ from dechaff.services.view.view import View
 from dechaff.store import decisions, double_review
 from dechaff.store.database import AnyRow
 from dechaff.store.decisions import UNDONE
+from dechaff.store.users import with_access
 
 HORIZON = 25
 """How many decisions to look back and ahead."""
@@ -100,7 +101,7 @@ class Person:
 
 
 def progress(instance: Instance, corpus: str, viewer: int | None = None) -> list[Person]:
-    """Return everyone with an account or a decision, busiest first."""
+    """Return everyone who can see the corpus or has decided on it, busiest first."""
     now = time.time()
     with viewing(instance, corpus) as (view, _):
         active = view.active.copy()
@@ -110,6 +111,7 @@ def progress(instance: Instance, corpus: str, viewer: int | None = None) -> list
         for row in decisions.work_done(db, view.corpus.id):
             made[row[0]].append(row)
         people = [(row.id, row.name, row.removed_at is not None) for row in decisions.makers(db)]
+        allowed = {row.id for row in with_access(db, view.corpus.id)}
 
     def person(name: str, removed: bool, rows: list[AnyRow]) -> Person:
         standing = [(n, action, when) for _, n, action, when, state in rows if state != UNDONE]
@@ -126,6 +128,6 @@ def progress(instance: Instance, corpus: str, viewer: int | None = None) -> list
             last_at=max((when for _, _, _, when, _ in rows), default=None),
         )
 
-    listed = [person(name, removed, made[n]) for n, name, removed in people if made[n] or not removed]
+    listed = [person(name, removed, made[n]) for n, name, removed in people if made[n] or n in allowed]
     listed += [person(COMMAND_LINE, False, made[None])] if made[None] else []
     return sorted(listed, key=lambda one: (-one.decisions, one.name.casefold()))

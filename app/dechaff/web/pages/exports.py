@@ -11,6 +11,7 @@ from dechaff.formats.writing import FORMATS
 from dechaff.services.corpus import rules
 from dechaff.services.corpus.export import Download, download_cleaned, download_removed
 from dechaff.services.corpus.status import status
+from dechaff.web.filters import in_page_words
 from dechaff.web.responses import download
 from dechaff.web.security import admin_only, current_instance, current_user, takes_files
 
@@ -46,7 +47,7 @@ def removed(corpus: str, format: str, query: Switches) -> Response:
 
 def _send(made: Download, name: str, format: str) -> Response:
     response = download(made.chunks, f"{name}.{format}", FORMATS[format].mimetype)
-    response.headers["Dechaff-Notes"] = json.dumps([note[:300] for note in made.notes[:_MAX_NOTES]])
+    response.headers["Dechaff-Notes"] = json.dumps([in_page_words(note)[:300] for note in made.notes[:_MAX_NOTES]])
     return response
 
 

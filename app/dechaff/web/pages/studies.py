@@ -3,6 +3,7 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
+from dechaff.errors import InputError
 from dechaff.services import studies
 from dechaff.studies import catalog
 from dechaff.web.responses import report_file, report_page
@@ -12,7 +13,7 @@ bp = Blueprint("studies", __name__, url_prefix="/corpora/<corpus>/studies")
 
 
 @bp.get("")
-def index(corpus: str) -> str:
+def index(corpus: str, refusal: InputError | None = None) -> str:
     with (instance := current_instance()).db.sharing():
         started, runs = studies.list_jobs(instance, corpus), studies.list_studies(instance, corpus)
     return render_template(
@@ -22,24 +23,28 @@ def index(corpus: str) -> str:
         running=[job for job in started if job.unfinished],
         latest={job.arguments["name"]: job for job in started},
         runs=runs,
+        refusal=refusal,
     )
 
 
 @bp.post("")
 @admin_only
 @takes_files
-def start(corpus: str) -> Response:
+def start(corpus: str) -> Response | tuple[str, int]:
     name, positive, negative = (request.form.get(field, "").strip() for field in ("name", "positive", "negative"))
     file = request.files.get("lexicon")
-    studies.start(
-        current_instance(),
-        corpus,
-        name,
-        positive=positive,
-        negative=negative,
-        lexicon=(file.filename, file.stream) if file and file.filename else None,
-        user_id=current_user().id,
-    )
+    try:
+        studies.start(
+            current_instance(),
+            corpus,
+            name,
+            positive=positive,
+            negative=negative,
+            lexicon=(file.filename, file.stream) if file and file.filename else None,
+            user_id=current_user().id,
+        )
+    except InputError as refusal:
+        return index(corpus, refusal), refusal.status
     return redirect(url_for(".index", corpus=corpus), 303)
 
 
