@@ -21,15 +21,16 @@ from dechaff.util.arrays import Bools, Floats, Ints
 from dechaff.util.parallel import run_here
 from dechaff.util.progress import Progress, silent
 
-ROUNDS = (5, 10)
+ROUNDS, WEIGHTS = (5, 10), (0.2, 0.8)
 """The folds of each, and its weight in the scores."""
+CLEAR_DOUBT = 0.6
+"""A label is left out of the second round above this many standard deviations. Borderline ones teach most."""
 MAX_LEFT_OUT = 0.5
 """Of a class. With no limit, a class that is merely hard would vanish from training, and all of it be suspected."""
 LEAST_RECALL = 0.5
 """One of several labels is disputed only if the model finds it this often. It misses a rare one nearly everywhere."""
-PAIR_WEIGHT = 0.5
-SHORT, SHORT_RIDGE = 100, 3
-"""Pairs, and documents with few features, let a model learn a wrong label by heart. So both are held back."""
+SHORT, SHORT_STRICTNESS = 100, 3
+"""Documents with few features let a model learn a wrong label by heart, so it is held back."""
 WORDS = 8
 FAINT = 0.15
 """A word is not shown if it argues less than this share of what the strongest does."""
@@ -68,7 +69,6 @@ def find_suspects(data: Dataset, trusted: Sequence[int] = (), progress: Progress
     shared = np.flatnonzero(features.matrix.getnnz(axis=0) > 1)
     counts = features.matrix[:, shared]
     basis = Basis(RECIPE, counts, len(classes))
-    basis.idf[shared[basis.columns] >= features.singles] *= PAIR_WEIGHT
     vectors, columns = basis.words(counts), shared[basis.columns]
     scores, evidence = _score(vectors, truth, unit, np.isin(documents, trusted), multi, progress)
 
@@ -112,7 +112,7 @@ def _score(
     generator, usable = np.random.default_rng(SEED), np.ones(len(truth), bool)
     spared = np.zeros_like(truth)
     strata = truth.argmax(axis=1)[np.unique(unit, return_index=True)[1]]  # Groups of copies are dealt whole.
-    strictness = SHORT_RIDGE if vectors.nnz < SHORT * len(truth) else 1
+    strictness = SHORT_STRICTNESS if vectors.nnz < SHORT * len(truth) else 1
 
     def score_fold(turn: int, held: Bools) -> None:
         """Writes only to the held rows, so folds can run side by side."""
@@ -123,7 +123,7 @@ def _score(
         scores = model.class_scores(tested)
         # A label that no training document has may be a misspelling, or just rare: it scores as any absent one.
         scores[scores <= NEVER] = -1
-        total[held] += ROUNDS[turn] * np.where(spared[held], np.abs(scores), scores)
+        total[held] += WEIGHTS[turn] * np.where(spared[held], np.abs(scores), scores)
         if turn == len(ROUNDS) - 1:
             cells = np.repeat(held, np.diff(vectors.indptr))
             evidence[cells] = _evidence(model, tested, total[held], truth[held], multi)
@@ -139,7 +139,7 @@ def _score(
             spared = truth & ((truth & (total > 0)).sum(axis=0) < LEAST_RECALL * truth.sum(axis=0))
             total[spared] = np.abs(total[spared])
         usable = trusted | ~_doubted(_contest(total, truth, multi)[2], truth)
-    return total / sum(ROUNDS), evidence
+    return total, evidence
 
 
 def _contest(scores: Floats, truth: Bools, multi: bool) -> tuple[Ints, Ints, Floats]:
@@ -153,7 +153,7 @@ def _contest(scores: Floats, truth: Bools, multi: bool) -> tuple[Ints, Ints, Flo
 
 
 def _doubted(doubt: Floats, truth: Bools) -> Bools:
-    doubted = doubt > 0
+    doubted = doubt > CLEAR_DOUBT * doubt.std()
     for members in map(np.flatnonzero, truth.T):
         doubted[members[np.argsort(-doubt[members], kind="stable")[int(MAX_LEFT_OUT * len(members)) :]]] = False
     return doubted
