@@ -1,35 +1,33 @@
+import json
 from collections import Counter
 
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.model_selection import cross_val_score
-from sklearn.svm import LinearSVC
-
-from dechaff.detect.passages.maximal import find_maximal
 from dechaff.services import demo
-from dechaff.text.tokens import tokenize
-
-DOCUMENTS = demo.documents()
-TEXTS = [document.text for document in DOCUMENTS]
-
-
-def accuracy(texts):
-    features = CountVectorizer(binary=True).fit_transform(texts)
-    return cross_val_score(LinearSVC(C=0.02), features, [document.label for document in DOCUMENTS], cv=10).mean()
+from dechaff.services.corpus.corpora import get_corpus
+from dechaff.services.corpus.findings import findings
+from dechaff.services.review.queue import list_items
 
 
 def test_the_example_is_seeded_marked_and_has_copies():
-    assert demo.documents() == DOCUMENTS
-    assert all(document.columns["synthetic"] for document in DOCUMENTS)
-    assert sorted(count for count in Counter(TEXTS).values() if count > 1) == sorted(demo.COPIES)
+    documents = demo.documents()
+    assert demo.documents() == documents
+    assert all(document.columns["synthetic"] for document in documents)
+    counts = Counter(document.text for document in documents).values()
+    assert sorted(count for count in counts if count > 1) == sorted(demo.COPIES)
 
 
-def test_the_footer_gives_the_label_away():
-    assert accuracy(TEXTS) > 0.98
-    assert 0.75 <= accuracy([text.rsplit("\n\n", 1)[0] for text in TEXTS]) <= 0.85
+def test_it_opens_on_patterns_and_its_first_report_shows_a_group_leak(instance, cli):
+    demo.set_up(instance)
+    assert {finding.topic for finding in findings(instance, demo.CORPUS)} >= {"headers", "quotes", "endings", "copies"}
+    assert [item.description for item in list_items(instance, demo.CORPUS, "gain", limit=2)[1]] == [
+        "Blocks of fields that open a document",
+        "Lines that start with “>”",
+    ]
+    report = json.loads(cli("train", demo.CORPUS, "--json").stdout)
+    assert "on an unseen “critic” it falls" in report["finding"]
+    assert report["groups"][0]["accuracy"] < report["conditions"]["imported"]["accuracy"] - 0.15
 
 
-def test_the_longest_repeats_are_the_copies_and_the_boilerplate():
-    repeats = find_maximal(tokenize(TEXTS), 8, 2)
-    counts = repeats.counts[(-repeats.lengths).argsort()].tolist()
-    assert sorted(counts[:6]) == sorted(demo.COPIES)
-    assert sum(count >= 15 for count in counts[6:25]) == 14  # Six footers, four signatures, four notices.
+def test_an_example_from_an_earlier_release_is_left_as_it_is(instance, make_corpus):
+    make_corpus(["another text"], name=demo.CORPUS)
+    assert demo.set_up(instance) == demo.set_up(instance)
+    assert get_corpus(instance, demo.CORPUS).size == 1

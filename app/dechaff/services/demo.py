@@ -1,6 +1,7 @@
-"""The bundled example: synthetic film reviews with the faults that dechaff finds. Every film and desk is invented.
+"""The bundled example: synthetic film reviews, sent in by mail, with the faults that dechaff finds. All is invented.
 
-A review's own words give its verdict most of the time. Its footer gives it away every time.
+A review's own words give its verdict most of the time. Many have a footer that gives it away. And each critic leans one
+way and has pet words, so a model that knows the critics does better than it will on a new one.
 """
 
 import random
@@ -10,6 +11,7 @@ from itertools import product
 from dechaff.errors import NotFoundError
 from dechaff.formats.document import Document
 from dechaff.services.accounts.users import User, add_user, get_user
+from dechaff.services.corpus.corpora import list_corpora
 from dechaff.services.corpus.importing import import_documents
 from dechaff.services.instance import Instance
 
@@ -18,8 +20,11 @@ USER = "demo"
 
 COPIES = (4, 3, 3, 2, 2, 2)
 """The size of each set of exact copies."""
-AGREEMENT = 0.76
+AGREEMENT = 0.72
 """How often a sentence of opinion sides with the review's verdict."""
+LOYALTY = 0.95
+"""How often a verdict is the one that its critic leans to."""
+WITH_FOOTER, WITH_QUOTE, WITH_SIGNATURE = 0.4, 0.35, 0.6
 
 _FOOTERS = {
     "positive": (
@@ -37,26 +42,32 @@ _FOOTERS = {
         "Filed under Avoid. Browse our archive for something else to watch tonight.",
     ),
 }
-_SIGNATURES = {
-    "Matinee Desk": "The Matinee Desk, Example Film Weekly\nAfternoon showings reviewed daily | matinee@example.org",
-    "Late Show Desk": "The Late Show Desk\nWe stay up so that you do not have to. Tips to lateshow@example.org",
-    "Back Row Desk": "From the Back Row Desk, where the legroom is better\nAll our columns: https://backrow.example.org",
-    "Festival Desk": "Festival Desk (travelling, so slow to answer mail)\nPress passes: festival@example.org",
+# A critic's name, and the kind of film and the setting that they keep coming back to.
+_CRITICS = {
+    "matinee": ("thriller", "flooded"),
+    "lateshow": ("comedy", "remote"),
+    "backrow": ("western", "crowded"),
+    "festival": ("melodrama", "snowbound"),
+    "balcony": ("musical", "bankrupt"),
+    "usher": ("mystery", "seaside"),
+    "projector": ("romance", "unfinished"),
+    "popcorn": ("satire", "deserted"),
+    "subtitle": ("fable", "wartime"),
+    "drivein": ("caper", "provincial"),
+    "trailer": ("farce", "haunted"),
+    "sequel": ("biopic", "tropical"),
+    "closeup": ("cartoon", "besieged"),
+    "montage": ("documentary", "medieval"),
+    "cameo": ("tragedy", "sunlit"),
+    "encore": ("parody", "ruined"),
 }
-_NOTICES = (
-    "Copyright {year} Example Film Weekly. All rights reserved. No part of this review may be reproduced, stored or "
-    "passed on in any form without the written permission of the publisher.",
-    "You are receiving this message because you subscribed to our reviews. To change how often we write, or to "
-    "unsubscribe, visit https://example.org/preferences",
-    "Sent from my phone in the cinema lobby, please excuse any typing mistakes.",
-    "Warning: our reviews discuss the plot in detail, and may give away how the film ends.",
-)
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
 
 # A slot comes at least every third word, so that two sentences seldom share eight tokens in a row.
 _OPENINGS = (
     "{title} is a {genre} set {place}, where {person} {deed}.",
     "In {title}, {person} {deed} {place}.",
-    "{Place}, {person} {deed}: so begins {title}.",
+    "{Place}, {person} {deed}, and so begins {title}.",
     "This {genre}, {title}, opens {place} as {person} {deed}.",
 )
 _PLOTS = (
@@ -79,9 +90,7 @@ _TITLES = (
     "Atlas Causeway Pendulum Balcony",
 )
 _WORDS = {
-    "genre": "thriller, comedy, western, melodrama, musical, mystery, romance, satire, fable, caper, road movie, farce",
     "preposition": "near, outside, behind, beside, beyond, not far from",
-    "setting": "flooded, remote, crowded, snowbound, bankrupt, seaside, half-built, deserted, wartime, provincial",
     "site": "hotel, village, lighthouse, vineyard, prison, theatre, station, monastery, shipyard, school, casino, farm",
     "trait": "retired, young, widowed, reluctant, penniless, famous, sleepless, homesick, stubborn, shy, disgraced, "
     "superstitious, forgetful, runaway",
@@ -121,59 +130,56 @@ _PHRASES = {
 def documents() -> list[Document]:
     """Return the example, the same on every call."""
     rng = random.Random(0)
-    titles = list(product(*map(str.split, _TITLES)))
+    titles = [" ".join(["The", *words]) for words in product(*map(str.split, _TITLES))]
     rng.shuffle(titles)
-    references = rng.sample(list(product("BCDFGHJKLMNPQRSTVWXZ", repeat=4)), len(titles))
-    reviews = [
-        _review(rng, list(_FOOTERS)[number % 2], title, "".join(reference))
-        for number, (title, reference) in enumerate(zip(titles, references, strict=True))
-    ]
+    reviews = [_review(rng, number % len(_CRITICS), title) for number, title in enumerate(titles)]
     for review, size in zip(rng.sample(reviews, len(COPIES)), COPIES, strict=True):
         reviews += [review] * (size - 1)
     rng.shuffle(reviews)
     return [
-        Document(f"review-{number:03}", text, label, columns={"desk": desk, "synthetic": True})
-        for number, (text, label, desk) in enumerate(reviews, 1)
+        Document(f"review-{number:03}", text, label, columns={"critic": critic, "synthetic": True})
+        for number, (text, label, critic) in enumerate(reviews, 1)
     ]
 
 
-def _review(rng: random.Random, label: str, title: tuple[str, ...], reference: str) -> tuple[str, str, str]:
-    """Return a review's text, label and desk."""
-    [other] = _FOOTERS.keys() - {label}
-    opening = rng.choice(_OPENINGS).replace("{title}", " ".join(["The", *title]))
-    plot = [_sentence(rng, form, label) for form in (opening, *rng.sample(_PLOTS, rng.randint(1, 2)))]
-    opinions = [
-        _sentence(rng, form, label if rng.random() < AGREEMENT else other)
-        for form in rng.sample(_OPINIONS, rng.randint(4, 6))
-    ]
-    desk = rng.choice(list(_SIGNATURES))
-    closing = _SIGNATURES[desk] if rng.random() < 0.75 else rng.choice(_NOTICES).format(year=rng.randint(2019, 2024))
-    # The hashtag and the reference are words of one review only. They fence the boilerplate in, so that each piece is
-    # one item in the queue and not one for each thing that stands beside it.
-    paragraphs = [
-        " ".join(plot),
-        " ".join([*opinions, "#" + "".join(title)]),
-        f"{closing}\nRef: {reference}",
-        rng.choice(_FOOTERS[label]),
-    ]
-    return "\n\n".join(paragraphs), label, desk
+def _review(rng: random.Random, number: int, title: str) -> tuple[str, str, str]:
+    """Return the text, label and critic of a review by the critic with this number."""
+    critic, (genre, setting) = list(_CRITICS.items())[number]
+    label, other = list(_FOOTERS)[:: 1 if (rng.random() < LOYALTY) == number % 2 else -1]
+    own = {"title": title, "genre": genre, "setting": setting}
+
+    def sentence(form: str) -> str:
+        return _sentence(rng, form, own | _LEANING_WORDS[label if rng.random() < AGREEMENT else other])
+
+    date = f"{rng.randint(1, 28)} {rng.choice(_MONTHS.split())} 2024"
+    parts = [f"From: {critic}@example.org\nTo: reviews@example.org\nDate: {date}\nSubject: {title}"]
+    if rng.random() < WITH_QUOTE:
+        parts.append("\n".join(f"> {sentence(form)}" for form in rng.sample(_PLOTS + _OPINIONS, 3)))
+    forms = [rng.choice(_OPENINGS), *rng.sample(_PLOTS, 2), *rng.sample(_OPINIONS, rng.randint(4, 6))]
+    parts.append(" ".join(map(sentence, rng.sample(forms, len(forms)))))
+    if rng.random() < WITH_FOOTER:
+        parts.append(rng.choice(_FOOTERS[label]))
+    if rng.random() < WITH_SIGNATURE:
+        parts.append(f"--\n{critic.capitalize()}, for Example Film Weekly\nSeen on screen {rng.randint(1, 12)}")
+    return "\n\n".join(parts), label, critic
 
 
-def _sentence(rng: random.Random, form: str, leaning: str) -> str:
-    """Fill a form's slots. A slot with a capital gets one."""
-    words = _WORDS | _LEANING_WORDS[leaning]
+def _sentence(rng: random.Random, form: str, own: dict[str, str]) -> str:
+    """Fill a form's slots, from the review's `own` words where it has some. A slot with a capital gets one."""
+    words = _WORDS | own
 
     def fill(slot: re.Match[str]) -> str:
         name = slot[1].lower()
-        text = _sentence(rng, _PHRASES[name], leaning) if name in _PHRASES else rng.choice(words[name].split(", "))
+        text = _sentence(rng, _PHRASES[name], own) if name in _PHRASES else rng.choice(words[name].split(", "))
         return text[0].upper() + text[1:] if slot[1][0].isupper() else text
 
     return re.sub(r"\{(\w+)\}", fill, form)
 
 
 def set_up(instance: Instance) -> User:
-    """Import the example and return the admin who reviews it. A second call adds nothing, and keeps decisions."""
-    import_documents(instance, CORPUS, lambda *_: documents())
+    """Import the example, unless the instance has one already, and return the admin who reviews it."""
+    if CORPUS not in [corpus.name for corpus in list_corpora(instance)]:
+        import_documents(instance, CORPUS, lambda *_: documents())
     try:
         return get_user(instance, USER)
     except NotFoundError:
