@@ -18,11 +18,13 @@ def ensure(extras: str = "") -> None:
     stamps = [VENV / f"installed-{name}" for name in {"", extras}]
     if all(stamp.exists() and stamp.read_bytes() == project for stamp in stamps):
         return
-    print("Installing into .venv; this takes a minute, once.", file=sys.stderr)
+    print("Installing into .venv; this is needed only once.", file=sys.stderr)
     if not list(BIN.glob("pip*")):
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     target = f".[{extras}]" if extras else "."
-    install = [BIN / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target]
+    # Compiling takes a third of the time, and most modules are never imported. Python compiles the rest on first use.
+    options = ["--quiet", "--disable-pip-version-check", "--no-compile"]
+    install = [BIN / "python", "-m", "pip", "install", *options, "--editable", target]
     if subprocess.run(install, cwd=ROOT, stdout=sys.stderr).returncode:
         sys.exit("The installation failed: see above.")
     for stamp in stamps:
@@ -31,6 +33,7 @@ def ensure(extras: str = "") -> None:
 
 def hand_over(program: str, arguments: list[str]) -> None:
     command = [str(BIN / program), *arguments]
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every start would compile again.
     if os.name == "nt":
         sys.exit(subprocess.call(command))
     os.execv(command[0], command)
