@@ -26,9 +26,10 @@ class Action(StrEnum):
     SKIP = "skip", "s", Does.HIDE_ITEMS, "Show me no more passages of this length, or not this item."
     SPARE = "spare", "", Does.NOTHING, "Leave one document out of a decision."
     LABEL = "label", "", Does.NOTHING, "Give a document its labels."
+    RENAME = "rename", "", Does.NOTHING, "Rename, merge or drop labels in all documents."
 
     key: str
-    """On the review page. An action with none is about one document, and not about an item."""
+    """On the review page. An action with none is not about an item."""
     does: Does
     help: str
     on_text: bool
@@ -53,4 +54,5 @@ class Action(StrEnum):
 ACTIONS = tuple(action for action in Action if action.key)
 """Those that decide an item."""
 RULE_ACTIONS = tuple(action for action in ACTIONS if Does.HIDE_ITEMS not in action.does)
+ON_LABELS = (Action.LABEL, Action.RENAME)
 TAKING = tuple(action for action in ACTIONS if action.takes)

@@ -224,6 +224,8 @@ class Decision:
     """Who last undid, redid or overruled it, and when."""
     settled: bool = False
     """Whether an admin has settled a conflict over it, so that only an admin can change it."""
+    renames: dict[str, str | None] | None = None
+    """For `rename`: each label's new name, or None if it is dropped."""
 
 
 @dataclass(frozen=True)
@@ -244,7 +246,7 @@ class DocumentView:
 
     id: str
     labels: list[str]
-    """Those given, else those imported."""
+    """Those given, else those imported; as they are called now."""
     imported_labels: list[str]
     labelled_by: int | None
     """The decision that gave it its labels."""

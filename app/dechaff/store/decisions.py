@@ -25,7 +25,8 @@ from sqlalchemy import (
     update,
 )
 
-from dechaff.cleaning.actions import Action
+from dechaff.cleaning.actions import ON_LABELS, Action
+from dechaff.cleaning.renames import Changes, Renames
 from dechaff.store.database import AnyRow, is_id, listed, named
 from dechaff.store.tables import bulk_undos, decision_events, decisions, users
 
@@ -33,7 +34,7 @@ ACTIVE, UNDONE = "active", "undone"
 DISPUTED, OVERRULED = "disputed", "overruled"
 """Of an item that two people decide: while they disagree, and after an admin has chosen otherwise."""
 NO_ITEM = -1
-"""The `item_id` of a decision that is about one document: a label, or a spare."""
+"""The `item_id` of a decision that is about no item: a label, a rename or a spare."""
 USER_NAME = func.coalesce(users.c.name, "command line")
 """For a query that has an outer join with `users`."""
 
@@ -80,7 +81,15 @@ SETTLED = or_(*(exists().where(same, state_of(OTHER) == OVERRULED) for same in S
 """For a query of `decisions`: whether an admin has settled a conflict over this decision's question."""
 
 
-_CLEANS = _c.document.is_(None)
+MADE_AT = (
+    select(func.min(decision_events.c.id))
+    .where(decision_events.c.decision_id == _c.id)
+    .correlate(decisions)
+    .scalar_subquery()
+)
+"""For a query of `decisions`: the revision at which one was made."""
+
+_CLEANS = and_(_c.document.is_(None), _c.action != Action.RENAME)
 _STANDING = STATE.in_([ACTIVE, DISPUTED])
 # As people read them, with the number of their `events`.
 _DESCRIBED = (
@@ -136,7 +145,7 @@ class NewDecision:
     double: bool = False
     about: int | None = None
     document: int | None = None
-    labels: Sequence[str] | None = None
+    labels: Sequence[str] | Changes | None = None
     asked: str | None = None
     keeper_mode: str = "fixed"
     settles: int | None = None
@@ -149,6 +158,10 @@ class NewDecision:
     @classmethod
     def label(cls, position: int, names: Sequence[str], asked: str, opening: str) -> "NewDecision":
         return cls(Action.LABEL, "document", NO_ITEM, 0, opening, document=position, labels=names, asked=asked)
+
+    @classmethod
+    def rename(cls, changes: Changes, in_words: str, key: str | None) -> "NewDecision":
+        return cls(Action.RENAME, "labels", NO_ITEM, 0, in_words, labels=changes, key=key)
 
 
 class Event(NamedTuple):
@@ -268,14 +281,22 @@ def page(
 
 def active_cleaning(db: Connection, corpus_id: int) -> list[Any]:
     """Return the active decisions but for skips and labels, oldest first."""
-    query = select(decisions).where(_c.corpus_id == corpus_id, _c.action.not_in([Action.SKIP, Action.LABEL]))
+    query = select(decisions).where(_c.corpus_id == corpus_id, _c.action.not_in([Action.SKIP, *ON_LABELS]))
     return named(db.execute(query.where(STATE == ACTIVE).order_by(_c.id)))
 
 
 def active_labels(db: Connection, corpus_id: int) -> list[Any]:
-    """Return the `id`, `document`, `labels` and `asked` of each active label, oldest first."""
-    query = select(_c.id, _c.document, _c.labels, _c.asked).filter_by(corpus_id=corpus_id, action=Action.LABEL)
-    return named(db.execute(query.where(STATE == ACTIVE).order_by(_c.id)))
+    """Return the `id`, `document`, `labels`, `asked` and `MADE_AT` of each active label, oldest first."""
+    query = select(_c.id, _c.document, _c.labels, _c.asked, MADE_AT.label("made_at"))
+    query = query.where(_c.corpus_id == corpus_id, _c.action == Action.LABEL, STATE == ACTIVE)
+    return named(db.execute(query.order_by(_c.id)))
+
+
+def renames_of(db: Connection, corpus_id: int) -> Renames:
+    e = decision_events.c
+    query = select(e.id, _c.id, _c.labels, e.state == ACTIVE).join_from(decisions, decision_events)
+    query = query.where(_c.corpus_id == corpus_id, _c.document.is_(None), _c.action == Action.RENAME)
+    return Renames(db.execute(query.order_by(e.id)))
 
 
 def words_with_placeholders(db: Connection, corpus_id: int) -> dict[int, list[str]]:

@@ -5,7 +5,8 @@ if it is ever disputed.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from sqlalchemy import (
     ColumnElement,
@@ -26,6 +27,7 @@ from dechaff.store.database import AnyRow, listed, to_json, values_in
 from dechaff.store.decisions import (
     ACTIVE,
     DISPUTED,
+    MADE_AT,
     OTHER,
     OVERRULED,
     QUESTION,
@@ -38,6 +40,7 @@ from dechaff.store.decisions import (
     first_of,
     item_of,
     on_item,
+    renames_of,
     state_of,
     switch,
 )
@@ -68,7 +71,7 @@ _IS_OPINION = or_(
     _c.double, exists().where(decision_events.c.decision_id == _c.id, decision_events.c.state == DISPUTED)
 )
 _NOT_UNDONE = (
-    select(*QUESTION, _c.id, _c.user_id, USER_NAME, _c.action, STATE, _c.labels, _c.double)
+    select(*QUESTION, _c.corpus_id, MADE_AT, _c.id, _c.user_id, USER_NAME, _c.action, STATE, _c.labels, _c.double)
     .outerjoin_from(decisions, users)
     .where(STATE != UNDONE)
     .order_by(_c.id)
@@ -86,7 +89,7 @@ class Opinion:
     action: str
     state: str
     labels: list[str] | None
-    """Those given, if the action is `label`."""
+    """If the action is `label`: those given, as they are called now."""
     double: bool
     """Whether it was given under double review."""
 
@@ -125,26 +128,30 @@ def withheld_from(db: Connection, corpus_id: int, user_id: int) -> set[int]:
     return {first.id for first in firsts}.union(db.scalars(earlier.where(_c.user_id != user_id)))
 
 
-def _by_question(rows: Iterable[AnyRow]) -> list[list[Opinion]]:
+def _by_question(db: Connection, rows: Iterable[AnyRow]) -> list[list[Opinion]]:
     questions: dict[tuple[int, int | None], list[Opinion]] = {}
-    for item_id, first, *fields in rows:
-        questions.setdefault((item_id, first), []).append(Opinion(*fields))
+    renames = cache(partial(renames_of, db))
+    for item_id, first, corpus_id, made_at, *fields in list(rows):
+        opinion = Opinion(*fields)
+        if opinion.labels:
+            opinion = replace(opinion, labels=renames(corpus_id).of(opinion.labels, made_at))
+        questions.setdefault((item_id, first), []).append(opinion)
     return list(questions.values())
 
 
 def opinions(db: Connection, corpus_id: int) -> list[list[Opinion]]:
     """Return, for each question, the opinions that are not undone, oldest first."""
-    return _by_question(db.execute(_NOT_UNDONE.where(_c.corpus_id == corpus_id, _IS_OPINION)))
+    return _by_question(db, db.execute(_NOT_UNDONE.where(_c.corpus_id == corpus_id, _IS_OPINION)))
 
 
 def opinions_beside(db: Connection, decision_ids: Iterable[int]) -> list[list[Opinion]]:
     """Like `opinions`, for just the questions of these decisions."""
-    return _by_question(db.execute(_OPINIONS_BESIDE, {"ids": to_json(list(decision_ids))}))
+    return _by_question(db, db.execute(_OPINIONS_BESIDE, {"ids": to_json(list(decision_ids))}))
 
 
 def decisions_beside(db: Connection, decision_ids: Iterable[int]) -> list[list[Opinion]]:
     """Like `opinions_beside`, with the decisions that are no opinions too."""
-    return _by_question(db.execute(_BESIDE, {"ids": to_json(list(decision_ids))}))
+    return _by_question(db, db.execute(_BESIDE, {"ids": to_json(list(decision_ids))}))
 
 
 def reconcile(db: Connection, corpus_id: int, user_id: int | None, changed: Iterable[int]) -> None:
@@ -152,8 +159,18 @@ def reconcile(db: Connection, corpus_id: int, user_id: int | None, changed: Iter
 
     One stays overruled only while an opinion that differs from it is left.
     """
+    _reconcile(db, corpus_id, user_id, opinions_beside(db, changed))
+
+
+def reconcile_labels(db: Connection, corpus_id: int, user_id: int | None) -> None:
+    """After a rename was switched: labels that differed may now agree, or the reverse. What is overruled stays so."""
+    standing = _NOT_UNDONE.where(_c.corpus_id == corpus_id, _c.document.is_not(None), _IS_OPINION, STATE != OVERRULED)
+    _reconcile(db, corpus_id, user_id, _by_question(db, db.execute(standing)))
+
+
+def _reconcile(db: Connection, corpus_id: int, user_id: int | None, questions: list[list[Opinion]]) -> None:
     due: dict[str, list[int]] = {ACTIVE: [], DISPUTED: []}
-    for question in opinions_beside(db, changed):
+    for question in questions:
         upheld = {opinion.verdict for opinion in question if opinion.state in due}
         live = [opinion for opinion in question if opinion.state in due or upheld <= {opinion.verdict}]
         state = DISPUTED if len({opinion.verdict for opinion in live}) > 1 else ACTIVE

@@ -4,6 +4,7 @@ import errno
 import os
 import shutil
 import time
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -97,6 +98,22 @@ class Labels:
             for name in self.sets[code]:
                 counts[name] = counts.get(name, 0) + int(tally[code])
         return dict(sorted(counts.items()))
+
+    def renamed(self, rename: Callable[[list[str]], list[str]]) -> "Labels":
+        """Return them with every set renamed. Sets that become equal become one."""
+        code_of: dict[tuple[str, ...], int] = {}
+        codes = np.array([code_of.setdefault(tuple(rename(names)), len(code_of)) for names in self.sets], np.int32)
+        return Labels(list(map(list, code_of)), codes[self.codes], self.multi)
+
+    def given(self, labels: Mapping[int, list[str]]) -> "Labels":
+        """Return them with other labels for the documents at some positions."""
+        code_of, codes = {tuple(names): code for code, names in enumerate(self.sets)}, np.array(self.codes)
+        codes[list(labels)] = [code_of.setdefault(tuple(names), len(code_of)) for names in labels.values()]
+        return Labels(list(map(list, code_of)), codes, self.multi or any(names[1:] for names in labels.values()))
+
+    def differs_from(self, other: "Labels") -> Bools:
+        code_of = {tuple(names): code for code, names in enumerate(other.sets)}
+        return np.array([code_of.get(tuple(names), -1) for names in self.sets], np.int32)[self.codes] != other.codes
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from dechaff.errors import InputError
 from dechaff.formats.decoding import NOT_TEXT, whole_number
 from dechaff.formats.document import Label, Scalar
 from dechaff.formats.summary import LabelScheme
+from dechaff.text.standard import fold
 from dechaff.util.plural import counted
 
 LABEL_CHARACTERS = 200
@@ -251,6 +252,11 @@ def _parts(text: str, separator: str) -> list[str]:
 def without_point(name: str) -> str:
     """Return `1` for `1.0`, and any other name as it is."""
     return whole[1] if "." in name and (whole := _WHOLE.fullmatch(name)) else name
+
+
+def name_key(name: str) -> str:
+    """Return what all spellings of a label share. They differ in case or Unicode form, or as 1.0 does from 1."""
+    return fold(without_point(name))
 
 
 def _word(value: Any) -> str:

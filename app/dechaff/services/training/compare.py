@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from dechaff.errors import InputError, check_choice
+from dechaff.formats.tables.labels import name_key
 from dechaff.learn.evaluation.report import CONDITIONS, METRICS
 from dechaff.services.corpus import corpora
-from dechaff.services.corpus.merging import name_key
 from dechaff.services.instance import Instance
 from dechaff.services.training.runs import Run, get_run
 from dechaff.store.reverts import lifetime_numbers
@@ -81,4 +81,6 @@ def _notes(comparison: dict[str, Any], pair: list[Run]) -> list[str]:
         notes.append(
             "Documents were imported or taken back between the two runs, so they did not train on the same text."
         )
+    if len({run.report.run.get("renamed_labels") for run in pair}) > 1:
+        notes.append("Labels were renamed, merged or dropped between the two runs, so their classes may differ.")
     return notes
