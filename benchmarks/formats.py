@@ -2,25 +2,32 @@
 
 import csv
 import gc
+import gzip
+import io
 import json
 import os
 import quopri
 import random
 import resource
 import shutil
+import sys
 import tempfile
+import textwrap
+import zipfile
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import click
+import docx
 import duckdb
 import psutil
 import xlsxwriter
 
-from benchmarks.harness import Lines, Scratch, case, prepared, read_corpus, table, timed
+from benchmarks.harness import ROOT, Lines, Scratch, case, prepared, read_corpus, table, timed
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
+from dechaff.formats.sources.archives import zstd
 from dechaff.formats.summary import ReadSummary
 from dechaff.formats.writers.workbook import LONGEST_CELL
 from dechaff.formats.writing import FORMATS, write_documents
@@ -30,6 +37,8 @@ Rows = list[tuple[str, str, str]]
 HEADER = ("id", "text", "label")
 SAMPLE = 50_000
 WORKERS = 2
+MOST_PAPERS = 1000
+PAGE = "<html><body><h1>A page</h1><p>{}</p></body></html>"
 
 
 def generate(count: int) -> Rows:
@@ -100,10 +109,51 @@ def mbox(path: Path, rows: Rows) -> None:
     path.write_text("".join(f"From - Mon Jan  1 00:00:00 2001\n{message(text)}\n" for _, text, _ in rows), "utf-8")
 
 
-def folder(path: Path, rows: Rows, wrap: Callable[[str], str] = str) -> None:
+def folder(path: Path, rows: Rows, wrap: Callable[[str], str | bytes] = str) -> None:
     for name, text, label in rows:
         (path / label).mkdir(parents=True, exist_ok=True)
-        (path / label / f"{name}{path.suffix}").write_text(wrap(text), "utf-8")
+        content = wrap(text)
+        (path / label / f"{name}{path.suffix}").write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def parallel(path: Path, rows: Rows) -> None:
+    path.mkdir()
+    for name, column in (("text.txt", 1), ("labels.txt", 2)):
+        (path / name).write_text("".join(f"{row[column]}\n" for row in rows), "utf-8")
+
+
+def crawl(path: Path, rows: Rows, kind: str, content_type: str, form: str) -> None:
+    with path.open("wb") as file:
+        for name, text, _ in rows:
+            block = form.format(text).encode()
+            headers = (
+                f"WARC-Type: {kind}\r\nWARC-Target-URI: http://site.example/{name}\r\nContent-Type: {content_type}"
+            )
+            record = f"WARC/1.0\r\n{headers}\r\nContent-Length: {len(block)}\r\n\r\n".encode() + block + b"\r\n\r\n"
+            file.write(gzip.compress(record))
+
+
+def as_pdf(text: str) -> bytes:
+    sys.path.append(str(ROOT / "tests" / "support"))
+    from pdfs import pdf
+
+    sys.path.pop()
+    return pdf(textwrap.wrap(text))
+
+
+@cache
+def _word_parts() -> dict[str, bytes]:
+    (document := docx.Document()).add_paragraph("TEXT")
+    document.save(saved := io.BytesIO())
+    with zipfile.ZipFile(saved) as parts:
+        return {name: parts.read(name) for name in parts.namelist()}
+
+
+def as_word(text: str) -> bytes:
+    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as parts:
+        for name, content in _word_parts().items():
+            parts.writestr(name, content.replace(b">TEXT<", f">{text}<".encode()))
+    return out.getvalue()
 
 
 def archive(path: Path, rows: Rows, kind: str) -> None:
@@ -125,15 +175,28 @@ WRITERS: dict[str, Callable[[Path, Rows], object]] = {
     "mbox": mbox,
     "eml": partial(folder, wrap=message),
     "txt": folder,
-    "html": partial(folder, wrap="<html><body><h1>A page</h1><p>{}</p></body></html>".format),
+    "html": partial(folder, wrap=PAGE.format),
+    "mail": partial(folder, wrap=lambda text: f"From: a@site.example\n{message(text)}"),
+    "fasttext": lambda path, rows: path.write_text("".join(f"__label__{c} {text}\n" for _, text, c in rows), "utf-8"),
+    "parallel": parallel,
+    "jsonl.zst": lambda path, rows: path.write_bytes(zstd.compress("\n".join(objects(rows)).encode())),
+    "wet.gz": partial(crawl, kind="conversion", content_type="text/plain", form="{}"),
+    "warc.gz": partial(
+        crawl,
+        kind="response",
+        content_type="application/http",
+        form=f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n{PAGE}",
+    ),
+    "pdf": partial(folder, wrap=as_pdf),
+    "docx": partial(folder, wrap=as_word),
     "zip": partial(archive, kind="zip"),
     "tar.gz": partial(archive, kind="gztar"),
 }
 
 
 def _rate(kind: str, count: int, runs: int) -> str:
-    """Return the best of `runs`, by processor time."""
-    scratch = Scratch()
+    """Return the best of `runs`, by processor time. PDFs are read in another process, and so go by the clock."""
+    scratch, count = Scratch(), min(count, MOST_PAPERS) if kind in ("pdf", "docx") else count
     path = scratch.folder / f"data.{kind}"
     try:
         WRITERS[kind](path, generate(count))
@@ -142,7 +205,7 @@ def _rate(kind: str, count: int, runs: int) -> str:
     gc.collect()
     taken = [timed(lambda: sum(1 for _ in read_documents([path], ReadOptions(), ReadSummary()))) for _ in range(runs)]
     assert all(run.value == count for run in taken), f"{kind}: not {count} documents"
-    return f"{count / min(run.processor for run in taken):,.0f}"
+    return f"{count / min(run.seconds if kind == 'pdf' else run.processor for run in taken):,.0f}"
 
 
 @case(choices=WRITERS)
@@ -152,7 +215,9 @@ def readers(names: Sequence[str], small: int, large: int) -> Lines:
     """Documents a second for each reader, on a small and a large generated input.
 
     Only reading is timed, in this process and after its libraries have loaded. A document is about 600 characters, and
-    one in ten is not ASCII. Writing xls and ods needs xlwt and odfpy; without them those two are left out.
+    one in ten is not ASCII. Writing xls and ods needs xlwt and odfpy; without them those two are left out. `mail` is
+    messages with no extension of mail's, and `parallel` is lines with a file of labels. Of pdf and docx, there are at
+    most 1,000 files.
     """
     rows = ((kind, _rate(kind, small, 3), _rate(kind, large, 1)) for kind in names)
     return table(("Format", f"{small:,} documents", f"{large:,} documents"), rows, figures=True)

@@ -9,7 +9,7 @@ FROM = "From a@example.org Mon Jan  1 00:00:00 2001\n"
 
 
 def test_headers_stay_and_encodings_are_undone(tmp_path):
-    content = f"Subject: =?utf-8?b?Y2Fmw6k=?=\n =?utf-8?q?_noir?= now\n{QUOTED}=BF=F3=B3=\n=E6\n"
+    content = f"Subject: =?utf-8?b?Y2Fmw6k=?=\n =?utf-8?q?_noir?= now\n{QUOTED}=BF=\n=F3=B3= \n=E6\n"
     assert read_file(tmp_path, "m.eml", content)[0][0].text == f"Subject: café noir now\n{QUOTED}żółć\n"
 
 

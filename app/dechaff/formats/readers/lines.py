@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, zip_longest
+from itertools import islice, takewhile, zip_longest
 from pathlib import Path
 
 from dechaff.errors import InputError
@@ -15,6 +15,8 @@ from dechaff.formats.summary import ReadSummary
 from dechaff.formats.tables.columns import Record, spread
 from dechaff.formats.tables.records import to_documents
 from dechaff.util.progress import Progress
+
+_LABELS = re.compile(rf"\s*+(?:{FASTTEXT_LABEL}\S*+\s*+)*+")
 
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
@@ -52,11 +54,11 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
 
 def _fasttext(line: str) -> Record:
     """Take the labels from the start of a line, and from its end."""
-    words = re.split(r"(\s+)", line.strip())
-    start, stop = 0, len(words)
-    while start < stop and words[start].startswith(FASTTEXT_LABEL):
-        start += 2
-    while start < stop and words[stop - 1].startswith(FASTTEXT_LABEL):
-        stop -= 2
-    labels = [word.removeprefix(FASTTEXT_LABEL) for word in words[:start:2] + words[stop + 1 :: 2]]
-    return {"text": "".join(words[start:stop]), "label": labels[0] if len(labels) == 1 else labels or None}
+    before = _LABELS.match(line)
+    assert before
+    text, words = line[before.end() :].rstrip(), before[0].split()
+    if FASTTEXT_LABEL in text:
+        after = list(takewhile(lambda word: word.startswith(FASTTEXT_LABEL), reversed(text.split())))
+        text, words = text.rsplit(None, len(after))[0], words + after[::-1]
+    labels = [word.removeprefix(FASTTEXT_LABEL) for word in words]
+    return {"text": text, "label": labels[0] if len(labels) == 1 else labels or None}

@@ -25,6 +25,7 @@ _CODED = re.compile(
     rb'content-transfer-encoding:\s*"?(?:base64|quoted)|content-type:\s*(?:multipart/|message/|text/html)|=\?[\w-]+\?[bq]\?'
 )
 _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bBqQ]\?[^?]*\?=)*")
+_PADDED_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")
 _BASE64 = re.compile(rb"(?:^[A-Za-z0-9+/][A-Za-z0-9+/=]*+[ \t\r]*+(?:\n|\Z)|(?<=\n)==?\s*+\Z)++", re.MULTILINE)
 
 
@@ -135,14 +136,15 @@ def _unwrapped(text: str) -> str:
 
 
 def _payload(part: Message) -> bytes:
-    """Undo the transfer encoding. The standard library knows only its bare name, and stops at base64's padding."""
+    """Undo the transfer encoding. The standard library knows only its bare name, and trips over padding."""
     stated = str(part.get("Content-Transfer-Encoding", "")).lower()
-    if is_base64 := "base64" in stated:
+    is_base64, is_quoted = "base64" in stated, "quoted-printable" in stated
+    if is_base64 or is_quoted:
         part = copy(part)
         del part["Content-Transfer-Encoding"]
-    elif "quoted-printable" in stated and stated != "quoted-printable":
-        part.replace_header("Content-Transfer-Encoding", "quoted-printable")
     data: Any = part.get_payload(decode=True) or b""
+    if is_quoted:
+        return binascii.a2b_qp(_PADDED_BREAK.sub(b"=", data))
     return _BASE64.sub(_from_base64, data.strip()) if is_base64 else data
 
 

@@ -79,7 +79,7 @@ def _blocks(source: Source) -> Iterator[tuple[int, WarcRecord, bytes]]:
                 number += 1
         except (OSError, EOFError, ValueError):
             raise InputError(
-                f"{source.name}, record {number}: the archive is damaged or cut off here. Fetch it again."
+                f"{source.name}, record {number}: the archive is damaged, edited or cut off here. Fetch it again."
             ) from None
 
 
