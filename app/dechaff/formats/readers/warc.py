@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
@@ -20,12 +20,17 @@ from dechaff.formats.tables.records import to_documents
 from dechaff.util.progress import Progress
 
 _COLUMNS = {"id": "WARC-Record-ID", "url": "WARC-Target-URI", "date": "WARC-Date"}
-_SOURCE = "\0source"
-"""Carries a page's HTML among its columns, as far as its document."""
 _CONTENT = (WarcRecordType.response, WarcRecordType.resource, WarcRecordType.conversion)
 _PAGES = ("text/html", "application/xhtml+xml")
 _DECODINGS: tuple[Literal["all", "content", "none"], ...] = ("all", "content", "none")
 """Crawlers often undo a server's chunks or compression, and keep the header that announces them."""
+
+
+class _Page(NamedTuple):
+    number: int
+    columns: Record
+    text: str
+    html: str | None
 
 
 class _LeftOutError(Exception):
@@ -33,22 +38,26 @@ class _LeftOutError(Exception):
 
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
-    records = _records(source, options, summary, progress)
-    if (first := next(records, None)) is None:
+    pages = _pages(source, options, summary, progress)
+    if (first := next(pages, None)) is None:
         summary.skip(source.name, "it has no pages")
         return
     # The sample has only names, or the dates of a quick crawl would pass for labels.
     table = source.peers.choose(source.name, [dict.fromkeys([*_COLUMNS, "text"])], options)
     table.unit = "record"
-    for document in to_documents(table, chain([first], records), summary):
-        if (html := document.columns.pop(_SOURCE, None)) and "text" not in document.columns and not document.fields:
-            document.source = html
+    latest = first
+
+    def records() -> Iterator[tuple[int, Record]]:
+        nonlocal latest
+        for latest in chain([first], pages):
+            yield latest.number, latest.columns | {"text": latest.text}
+
+    for document in to_documents(table, records(), summary):
+        document.source = latest.html if document.text == latest.text else None
         yield document
 
 
-def _records(
-    source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress
-) -> Iterator[tuple[int, Record]]:
+def _pages(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[_Page]:
     for number, record, block in _blocks(source):
         progress(record.stream_pos / source.size, f"Reading {source.name}")
         columns = {column: record.headers.get(name) or "" for column, name in _COLUMNS.items()}
@@ -57,13 +66,13 @@ def _records(
             continue  # Requests, and what the crawler wrote about itself.
         place = f"{source.name}, record {number}"
         try:
-            content = _content(record, block, place, options, summary)
+            text, html = _content(record, block, place, options, summary)
         except _LeftOutError as sort:
             summary.tally(f"Records of the crawl that are left out, being {sort}", place)
             continue
         if "WARC-Truncated" in record.headers:
             summary.tally("Pages that the crawler cut short", place)
-        yield number, storable(columns, summary) | content
+        yield _Page(number, storable(columns, summary), text, html)
 
 
 def _blocks(source: Source) -> Iterator[tuple[int, WarcRecord, bytes]]:
@@ -83,7 +92,10 @@ def _blocks(source: Source) -> Iterator[tuple[int, WarcRecord, bytes]]:
             ) from None
 
 
-def _content(record: WarcRecord, block: bytes, place: str, options: ReadOptions, summary: ReadSummary) -> Record:
+def _content(
+    record: WarcRecord, block: bytes, place: str, options: ReadOptions, summary: ReadSummary
+) -> tuple[str, str | None]:
+    """Return a record's text, and the HTML that it was made from."""
     if record.is_http:
         content_type, body = _response(block)
     else:
@@ -105,7 +117,7 @@ def _content(record: WarcRecord, block: bytes, place: str, options: ReadOptions,
         raise _LeftOutError("undecodable") from None
     except limits.LimitError:
         raise _LeftOutError("too long or too deeply nested") from None
-    return {"text": text, _SOURCE: written} if is_page else {"text": text}
+    return text, written if is_page else None
 
 
 def _response(block: bytes) -> tuple[str, bytes]:
