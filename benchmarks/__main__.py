@@ -20,6 +20,8 @@ CASES = {
     "apply": ("formats:apply", "`apply` with 1,000 rules, alone and on Dask workers"),
     "copies": ("copies:copies", "planted near copies that are grouped, and false ones"),
     "crowds": ("copies:crowds", "the time to find copies where most documents share text"),
+    "overlap": ("overlap:planted", "test rows planted in training that are found, and others"),
+    "overlap-speed": ("overlap:speed", "`overlap` beside a Python set of 13-grams, and on ten times the training side"),
     "orders": ("review:orders", "the noise removed for each decision, by order"),
     "patterns": ("patterns:patterns", "what patterns remove from posts and reviews, and offer in prose"),
     "suggestions": ("review:suggestions", "how often a hint is given, and is right"),

@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from dechaff.cleaning.cleaner import Cleaner
     from dechaff.cleaning.queue.find_repeats import find_repeats
+    from dechaff.detect.overlap.search import overlap
     from dechaff.model.model import Model
 
 
-__all__ = ["Cleaner", "Model", "find_repeats"]
+__all__ = ["Cleaner", "Model", "find_repeats", "overlap"]
 
 # Loaded on first use: every command imports this package, and few need scikit-learn.
 _HOMES = {
     "Cleaner": "dechaff.cleaning.cleaner",
     "Model": "dechaff.model.model",
     "find_repeats": "dechaff.cleaning.queue.find_repeats",
+    "overlap": "dechaff.detect.overlap.search",
 }
 
 

@@ -38,7 +38,7 @@ def test_it_is_valid_and_has_the_calls_of_the_server_and_of_the_manual(app, desc
         assert re.search(f"`{re.escape(written)}[`?]", manual), written
 
 
-def test_real_requests_and_answers_fit_it(client, described, instance):
+def test_real_requests_and_answers_fit_it(client, described, instance, make_corpus):
     for name, schema in described["components"]["schemas"].items():
         # So that a field which is not described fails too.
         schema["additionalProperties"] = name in ("Report", "Condition", "HeldOut")
@@ -72,6 +72,9 @@ def test_real_requests_and_answers_fit_it(client, described, instance):
         for item in call("GET", f"{C}/items", query={"order": "gain", "limit": 5}, corpus=corpus)["items"]:
             call("GET", C + "/items/{item_id}/context", item_id=item["id"], corpus=corpus)
     call("POST", f"{C}/keep-one-of-each", {"key": "copies"})
+    make_corpus(["rain is due", "Rain is due!"], name="split", folds=["train", "test"])
+    assert call("GET", f"{C}/overlap", corpus="split")["pairs"]
+    call("POST", f"{C}/remove-overlap", {"at_most": 1, "explain": True}, corpus="split", status=201)
     item = call("POST", f"{C}/next", {"order": "frequent", "kind": "passage", "fresh": True})["id"]
     call("POST", f"{C}/next", {"kind": "region"}, status=204)
     found = call("GET", C + "/items/{item_id}/occurrences", query={"offset": 1}, item_id=item)["occurrences"]

@@ -17,6 +17,7 @@ from dechaff.model.prediction import Prediction
 from dechaff.services.corpus.findings import Finding
 from dechaff.services.jobs.jobs import Job
 from dechaff.services.labelling.active_learning import Labelling, Question
+from dechaff.services.overlap.corpus import Listing
 from dechaff.services.shapes import Context, Decision, Excerpt, Item, Occurrence, Status
 from dechaff.services.training.models import SavedModelInfo
 from dechaff.services.training.runs import Run
@@ -95,6 +96,8 @@ CALLS: dict[str, tuple[str, dict[int, Any]]] = {
     "api.search": ("Find any phrase", {200: _page("excerpts", Excerpt)}),
     "api.decide": ("Decide an item, several items or any passage", _MADE),
     "api.keep_one_of_each": ("Keep one of every set of exact copies", _MADE),
+    "api.overlap": ("List the test documents that occur in training documents", {200: Listing}),
+    "api.remove_overlap": ("Remove the training documents that hold a test document", _MADE),
     "api.spare": ("Leave a document out of a decision", _MADE),
     "api.decisions": ("List everyone's decisions, oldest first", {200: _page("decisions", Decision)}),
     "api.undo": ("Undo a decision, with the rest of its batch", _SWITCHED),

@@ -12,6 +12,7 @@ from dechaff.services.accounts import permissions
 from dechaff.services.corpus.findings import findings
 from dechaff.services.corpus.status import status
 from dechaff.services.jobs import jobs
+from dechaff.services.overlap.corpus import list_pairs, remove_holders
 from dechaff.services.review import card, decisions, history, queue, targets, undo
 from dechaff.services.shapes import Receipt
 from dechaff.web.filters import in_page_words
@@ -135,6 +136,22 @@ def decide(corpus: str, body: NewDecision, passage: Search) -> ResponseReturnVal
 @bp.post("/api/corpora/<corpus>/keep-one-of-each")
 def keep_one_of_each(corpus: str, body: Terms) -> ResponseReturnValue:
     receipt = decisions.keep_one_of_exact_copies(current_instance(), corpus, keeper=body.keeper, **body.agreed())
+    return _made(receipt, body.explain)
+
+
+@bp.get("/api/corpora/<corpus>/overlap")
+def overlap(corpus: str, paging: Paging) -> ResponseReturnValue:
+    return jsonify(list_pairs(current_instance(), corpus, paging.limit, paging.offset))
+
+
+class Removal(Explain):
+    key: Key | None = None
+    at_most: Count | None = None
+
+
+@bp.post("/api/corpora/<corpus>/remove-overlap")
+def remove_overlap(corpus: str, body: Removal) -> ResponseReturnValue:
+    receipt = remove_holders(current_instance(), corpus, user_id=current_user().id, key=body.key, at_most=body.at_most)
     return _made(receipt, body.explain)
 
 

@@ -10,6 +10,7 @@ from dechaff.services.corpus.findings import findings
 from dechaff.services.corpus.status import overviews, status_of
 from dechaff.services.jobs import jobs
 from dechaff.services.labelling.assign import label_counts
+from dechaff.services.overlap import corpus as overlap
 from dechaff.services.review import history
 from dechaff.services.review.progress import HORIZON, Outlook, outlook, prospect
 from dechaff.services.training import runs
@@ -84,7 +85,7 @@ def overview(corpus: str) -> str:
             "recent": history.list_decisions(instance, corpus, limit=4, newest_first=True, viewer=viewer)[1],
         }
     # These are heavy, so they are made with the view let go.
-    shown["findings"] = findings(instance, corpus)
+    shown |= {"findings": findings(instance, corpus), "overlap": overlap.summary(instance, corpus)}
     if status.decisions:
         ahead = outlook(instance, corpus)
         shown |= {"status": ahead.status, "outlook": ahead, "plot": plot(ahead), "horizon": HORIZON}

@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from dechaff.services.corpus import documents
 from dechaff.services.labelling import active_learning
+from dechaff.services.overlap.corpus import list_pairs
 from dechaff.services.view.session import viewing
 from dechaff.web.params import Id, current_page
 from dechaff.web.security import current_instance, current_user
@@ -22,6 +23,13 @@ def index(corpus: str) -> str:
     return render_template(
         "documents/index.html", corpus=corpus, rows=rows, total=total, page=page, only=only, sort=sort
     )
+
+
+@bp.get("/overlap")
+def overlap(corpus: str) -> str:
+    page = current_page()
+    listing = list_pairs(current_instance(), corpus, page.size, page.offset)
+    return render_template("documents/overlap.html", corpus=corpus, listing=listing, page=page)
 
 
 class Wanted(Struct):

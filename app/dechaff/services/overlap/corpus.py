@@ -1,0 +1,234 @@
+"""The overlap across a corpus's split. It is found once for each build, in the text as imported, and kept."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from dechaff.cleaning.actions import Action
+from dechaff.cleaning.effect import Effect
+from dechaff.cleaning.kinds.copies import copies_ids
+from dechaff.cleaning.rule import Ruling
+from dechaff.detect.overlap.words import as_record, offset_of
+from dechaff.errors import ConflictError
+from dechaff.services.corpus import corpora, indexing
+from dechaff.services.instance import Instance
+from dechaff.services.review import effects
+from dechaff.services.review.decisions import record, sent_before
+from dechaff.services.shapes import Receipt
+from dechaff.services.view.session import viewing
+from dechaff.services.view.view import View
+from dechaff.store import documents
+from dechaff.store.corpora import Corpus
+from dechaff.store.database import AnyRow
+from dechaff.store.decisions import NewDecision
+from dechaff.text.fields import texts_of
+from dechaff.util.arrays import Bools, Ints
+from dechaff.util.files import read_checked, write_checked
+from dechaff.util.plural import counted
+
+QUICK_TOKENS = 20_000_000
+"""A larger corpus is not checked for a `summary` alone."""
+NO_SPLIT = "This corpus has no split: no fold column, file name or folder name says train and test."
+_FILE = f"overlap-{version('dechaff')}"
+_FETCHED = 2000
+_EXCERPT, _LEAD = 320, 60
+
+
+class Holder(NamedTuple):
+    position: int
+    share: float
+    word: int
+
+
+class Case(NamedTuple):
+    """The test documents that have one text, and the training documents that hold it, the fullest first."""
+
+    tests: list[int]
+    word: int
+    holders: list[Holder]
+
+
+@dataclass(frozen=True)
+class Summary:
+    tests: int
+    """The documents on the test side."""
+    test_documents: int | None
+    """Those of them that occur in training documents. None if that has not been checked."""
+    train_documents: int = 0
+
+    @property
+    def sentence(self) -> str:
+        if self.test_documents is None:
+            return "The test side has not been checked against the training side."
+        if not self.test_documents:
+            return "No test document occurs in the training side."
+        verb, holders = "occur" + "s" * (self.test_documents == 1), counted(self.train_documents, "training document")
+        return f"{self.test_documents:,} of {counted(self.tests, 'test document')} {verb} in {holders}."
+
+
+@dataclass(frozen=True)
+class Cases:
+    cases: list[Case]
+    tests: list[int]
+    """The whole test side."""
+
+    def among(self, remains: Bools) -> "Cases":
+        left = (
+            Case([at for at in tests if remains[at]], word, [each for each in holders if remains[each.position]])
+            for tests, word, holders in self.cases
+        )
+        return Cases([case for case in left if case.tests and case.holders], [at for at in self.tests if remains[at]])
+
+    def holders(self) -> Ints:
+        return np.array(sorted({each.position for case in self.cases for each in case.holders}), np.int32)
+
+    def summary(self) -> Summary:
+        return Summary(len(self.tests), sum(len(case.tests) for case in self.cases), len(self.holders()))
+
+    def links(self) -> Ints:
+        """Return pairs, shape (2, n_pairs), that join each case's documents. Its tests are copies of each other."""
+        pairs = [(case.tests[0], each.position) for case in self.cases for each in case.holders]
+        pairs += [(at, case.holders[0].position) for case in self.cases for at in case.tests[1:]]
+        return np.array(pairs, np.int64).reshape(-1, 2).T
+
+
+def _kept(instance: Instance, corpus: Corpus) -> Cases | None:
+    stored = read_checked(indexing.path_of(instance, corpus, _FILE))
+    return None if stored is None else msgspec.convert(stored, Cases)
+
+
+def find_cases(instance: Instance, corpus: Corpus) -> Cases:
+    """Removed documents are searched too, since they may come back. With no split, there are no `tests`."""
+    if kept := _kept(instance, corpus):
+        return kept
+    from dechaff.detect.overlap.holds import Holds
+    from dechaff.detect.overlap.search import Search
+
+    with instance.db.read() as db:
+        corpora.require(db, corpus)
+        folds = [(fold or "").strip().lower() for (fold,) in documents.scan(db, corpus.id, corpus.size, "fold")]
+    tests, training = ([at for at, fold in enumerate(folds) if fold == side] for side in ("test", "train"))
+    tests, training = (tests, training) if tests and training else ([], [])
+
+    def records(positions: list[int]) -> Iterator[tuple[int, str]]:
+        for start in range(0, len(positions), _FETCHED):
+            with instance.db.read() as db:
+                corpora.require(db, corpus)
+                rows = documents.fetch(db, corpus.id, some := positions[start : start + _FETCHED], "text", "fields")
+            yield from ((at, _record(rows[at])) for at in some)
+
+    search, cases = Search(text for _, text in records(tests)), dict[int, Case]()
+    for at, holds in search.by_test(Holds(search.holds(records(training)), every=True)):
+        if (row := holds[0].row) not in cases:
+            cases[row] = Case([], search.first_word(row), [Holder(h.train, h.match.share, h.word) for h in holds])
+        cases[row].tests.append(tests[at])
+    found = Cases(list(cases.values()), tests)
+    # Only numbers are kept, so it need not wait for an import to end; and a full disk may keep none.
+    if (path := indexing.path_of(instance, corpus, _FILE)).parent.exists():
+        with suppress(OSError):
+            write_checked(path, msgspec.to_builtins(found))
+    return found
+
+
+def _record(row: AnyRow) -> str:
+    return as_record(texts_of(row.text, row.fields))
+
+
+def summary(instance: Instance, corpus: str) -> Summary | None:
+    """Count among the remaining documents, or return None if there is no split. Call it with no view held."""
+    with viewing(instance, corpus) as (view, _):
+        remains, tests = view.coverage.remains, int(view.rows.tested.sum())
+    if not tests:
+        return None
+    found = find_cases(instance, view.corpus) if len(view.text.tokens) <= QUICK_TOKENS else _kept(instance, view.corpus)
+    if found is None:
+        return Summary(tests, None)
+    return found.among(remains).summary() if found.tests else None
+
+
+@dataclass(frozen=True)
+class Pair:
+    test: str
+    train: str
+    share: float
+    more: int
+    """How many other training documents hold it."""
+    test_text: str
+    train_text: str
+    """Both are excerpts, from where the test document's own text starts."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    summary: Summary | None
+    """None if the corpus has no split."""
+    settled: int
+    """The test documents that occurred in training documents as imported, and no longer do."""
+    effect: Effect
+    """Of `remove_holders`."""
+    pairs: list[Pair]
+
+
+def list_pairs(instance: Instance, corpus: str, limit: int | None = 100, offset: int = 0) -> Listing:
+    """List the remaining test documents that occur in remaining training documents, the least alike first."""
+    built = corpora.get_corpus(instance, corpus)
+    found = find_cases(instance, built)
+    with viewing(instance, corpus) as (view, db):
+        left = _remaining(view, built, found)
+        ranked = sorted(((at, case) for case in left.cases for at in case.tests), key=lambda p: p[1].holders[0].share)
+        shown = [(at, case, case.holders[0]) for at, case in ranked[offset:][:limit]]
+        wanted = [position for at, _, best in shown for position in (at, best.position)]
+        rows, effect = documents.fetch(db, built.id, wanted, "name", "text"), effects.preview(view, [_ruling(left)])
+    pairs = [
+        Pair(
+            *(rows[at].name, rows[best.position].name, best.share, len(case.holders) - 1),
+            *(_excerpt(rows[at].text, case.word), _excerpt(rows[best.position].text, best.word)),
+        )
+        for at, case, best in shown
+    ]
+    settled = sum(len(case.tests) for case in found.cases) - len(ranked)
+    return Listing(left.summary() if found.tests else None, settled, effect, pairs)
+
+
+def _excerpt(text: str, word: int) -> str:
+    start = offset_of(text, word) if word else 0
+    start = start if start > _LEAD else 0
+    return "… " * bool(start) + text[start : start + _EXCERPT] + " …" * (len(text) > start + _EXCERPT)
+
+
+def _remaining(view: View, built: Corpus, found: Cases) -> Cases:
+    if (view.corpus.id, view.corpus.generation) != (built.id, built.generation):
+        raise ConflictError("The corpus's documents have just changed. Try again.")
+    return found.among(view.coverage.remains)
+
+
+def _ruling(left: Cases) -> Ruling:
+    return Ruling(Action.REMOVE, documents=left.holders())
+
+
+def remove_holders(
+    instance: Instance, corpus: str, *, user_id: int | None = None, key: str | None = None, at_most: int | None = None
+) -> Receipt:
+    """Remove every training document that holds a remaining test document, as one decision. The test side stays."""
+    built = corpora.get_corpus(instance, corpus)
+    found = find_cases(instance, built)
+    with viewing(instance, corpus, write=True) as (view, db):
+        if receipt := sent_before(view, db, user_id, key):
+            return receipt
+        if not found.tests:
+            raise ConflictError(NO_SPLIT)
+        ruling = _ruling(left := _remaining(view, built, found))
+        if not left.cases:
+            raise ConflictError(left.summary().sentence)
+        if at_most is not None and len(ruling.documents) > at_most:
+            raise ConflictError(f"The corpus has changed: this now {effects.preview(view, [ruling]).in_words()}.")
+        members, text = ruling.documents, "Training documents that hold a test document"
+        item_id = int(copies_ids(members, np.array([len(members)]))[0])
+        return record(
+            view, db, user_id, key, [NewDecision(Action.REMOVE, "copies", item_id, 0, text, members=members.tolist())]
+        )

@@ -1,0 +1,34 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from auditing import AXE, LAPTOP, ON_A_PHONE, PHONE, check
+from helpers import cleaned
+
+QUESTION = "Which <b>river</b> flows through the city of Prague?"
+
+
+@pytest.mark.parametrize("names", [("train", "test")])
+def test_two_files_are_uploaded_and_their_overlap_removed_and_brought_back(sign_in, instance, tmp_path, names):
+    sides = [f"Please tell me. {QUESTION} The Vltava.", "Rain is due in the north."], [QUESTION, "We won the cup."]
+    paths = [tmp_path / f"{name}.jsonl" for name in names]
+    for path, texts in zip(paths, sides, strict=True):
+        path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+    page = sign_in()
+    page.goto("/import?corpus=c")
+    page.locator("input[type=file]").first.set_input_files(paths)
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("4 documents added.")).to_be_visible(timeout=60_000)
+
+    page.goto("/corpora/c")
+    page.get_by_role("link", name="1 of 2 test documents occurs in 1 training document.").click()
+    expect(page.get_by_role("cell").filter(has_text=QUESTION)).to_have_count(2)
+    if AXE.exists():
+        assert check(page, PHONE, "dark", ON_A_PHONE) + check(page, LAPTOP, "light") == []
+    page.get_by_role("button", name="Remove 1 training document").click()
+    expect(page.get_by_role("heading", name="No test document occurs in the training side.")).to_be_visible()
+    assert sorted(cleaned(instance).values()) == sorted([*sides[0][1:], *sides[1]])
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("button", name="Remove 1 training document")).to_be_visible()
+    assert len(cleaned(instance)) == 4

@@ -1,0 +1,74 @@
+import pytest
+
+from dechaff.detect.overlap import search
+from dechaff.errors import ConflictError
+from dechaff.services.corpus.rules import load_rules, save_rules
+from dechaff.services.overlap import corpus as overlap
+from dechaff.services.review.decisions import decide, spare
+from dechaff.services.review.undo import undo
+from helpers import cleaned
+
+STORM = "A storm closed the harbour on the northern coast and kept all the boats in for a week"
+QUESTION = "Which river flows through the city of Prague?"
+LEAD = "Some notes come before it here, and they go on for quite a while before the question does. "
+TEXTS = {
+    "train": [STORM.upper(), f"{LEAD}{QUESTION} The Vltava.", STORM.replace("boats", "ships"), "Nothing to see."],
+    "test": [STORM, QUESTION, QUESTION, "Fresh text that nobody has trained on."],
+    None: [STORM],
+}
+
+
+@pytest.fixture
+def make_split(make_corpus):
+    rows = [(text, fold) for fold, texts in TEXTS.items() for text in texts]
+    return lambda name="c": make_corpus([text for text, _ in rows], folds=[fold for _, fold in rows], name=name)
+
+
+def test_the_pairs_are_listed_from_where_they_agree(instance, make_split):
+    listing = overlap.list_pairs(instance, make_split())
+    assert listing.summary.sentence == "3 of 4 test documents occur in 3 training documents."
+    assert [(p.test, p.train, p.more) for p in listing.pairs] == [("d4", "d0", 1), ("d5", "d1", 0), ("d6", "d1", 0)]
+    assert listing.pairs[1].train_text == f"… {QUESTION} The Vltava."
+
+
+def test_one_decision_does_what_the_preview_said_and_is_undone(instance, make_split):
+    before, said = cleaned(instance, make_split()), overlap.list_pairs(instance, "c").effect
+    with pytest.raises(ConflictError, match="takes out 3 documents"):
+        overlap.remove_holders(instance, "c", at_most=2)
+    made = overlap.remove_holders(instance, "c", key="k", at_most=said.documents)
+    assert (made.effect, made.count) == (said, 1)
+    assert before.keys() - cleaned(instance).keys() == {"d0", "d1", "d2"}
+    assert (overlap.summary(instance, "c").test_documents, overlap.list_pairs(instance, "c").settled) == (0, 3)
+    assert overlap.remove_holders(instance, "c", key="k").id == made.id
+    with pytest.raises(ConflictError, match="No test document occurs"):
+        overlap.remove_holders(instance, "c")
+
+    load_rules(instance, make_split("again"), save_rules(instance, "c"))
+    assert cleaned(instance, "again") == cleaned(instance)
+    spare(instance, "c", made.id, "d1")
+    assert overlap.summary(instance, "c").test_documents == 2
+    undo(instance, "c", made.id)
+    assert cleaned(instance) == before
+
+
+def test_removed_documents_do_not_count(instance, make_split):
+    decide(instance, make_split(), "remove", text="boats in for")
+    assert overlap.summary(instance, "c") == overlap.Summary(3, 2, 1)
+
+
+def test_it_is_found_once_for_each_import(instance, make_split, make_corpus, monkeypatch):
+    first = overlap.summary(instance, make_split())
+    with monkeypatch.context() as patched:
+        patched.delattr(search, "Search")
+        assert overlap.summary(instance, "c") == first
+    make_corpus([TEXTS["test"][3]], folds=["train"], first=20)
+    monkeypatch.setattr(overlap, "QUICK_TOKENS", 1)
+    assert overlap.summary(instance, "c").test_documents is None
+    assert overlap.list_pairs(instance, "c").summary == overlap.summary(instance, "c") == overlap.Summary(4, 4, 4)
+
+
+@pytest.mark.parametrize("folds", [None, ["1", "2"], ["test", "test"]])
+def test_a_corpus_with_no_split_has_no_overlap(instance, make_corpus, folds):
+    assert overlap.summary(instance, make_corpus([STORM, STORM], folds=folds)) is None
+    with pytest.raises(ConflictError, match="no split"):
+        overlap.remove_holders(instance, "c")
