@@ -24,6 +24,7 @@ def upgrade() -> None:
     # Their decisions are in the tokens that `standard` made then.
     op.execute("UPDATE corpora SET tokenizer = 'standard-0.2' WHERE tokenizer = 'standard'")
     op.add_column("documents", sa.Column("fields", sa.Text()))
+    op.add_column("documents", sa.Column("template", sa.Text()))
     _labels()
     _bulk_undos()
     _leases()
@@ -90,6 +91,7 @@ def _imports() -> None:
     op.add_column("imports", sa.Column("first", sa.Integer(), nullable=False, server_default="0"))
     op.add_column("imports", sa.Column("choices", sa.JSON(), nullable=False, server_default="[]"))
     op.add_column("imports", sa.Column("samples", sa.JSON(), nullable=False, server_default="{}"))
+    op.add_column("imports", sa.Column("forms", sa.JSON(), nullable=False, server_default="[]"))
     db, sizes = op.get_bind(), Counter[int]()
     rows = db.exec_driver_sql("SELECT id, corpus_id, added, notes, digests FROM imports ORDER BY id").all()
     for import_id, corpus_id, added, notes, digests in rows:
@@ -115,6 +117,7 @@ def _taking_back() -> None:
         sa.Column("label", sa.Text(), nullable=False),
         sa.Column("fold", sa.Text()),
         sa.Column("other_columns", sa.JSON(), nullable=False),
+        sa.Column("template", sa.Text()),
         sa.ForeignKeyConstraint(
             ["corpus_id", "position"],
             ["documents.corpus_id", "documents.position"],

@@ -13,8 +13,8 @@ for (const form of document.querySelectorAll("form[data-export]")) {
 
   form.addEventListener("submit", async (event) => {
     const url = new URL(event.submitter?.formAction ?? form.action);
-    // JSONL has neither, and streams straight to disk.
-    if (url.pathname.endsWith(".jsonl")) {
+    // Ordinary JSONL has neither, and streams straight to disk.
+    if (url.pathname.endsWith(".jsonl") && !form.elements.as_imported) {
       outcome.hidden = !busy;
       return;
     }

@@ -49,7 +49,7 @@ def look(source: Source, options: ReadOptions) -> tuple[str, list[dict[str, Any]
     summary = ReadSummary()
     file = TextFile(source.path, source.name, options.encoding, summary)
     _, sample = jsonl.start(file, jsonl.parse_lines(file.name, enumerate(file.lines(), 1), ReadSummary()), options)
-    return file.encoding, sample, summary.as_json()
+    return file.encoding, list(map(dict, sample)), summary.as_json()
 
 
 def count(piece: Piece) -> tuple[int, int, dict[str, str | None]] | bool:

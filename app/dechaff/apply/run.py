@@ -1,7 +1,7 @@
 """One run: plan, clean what is left, and write the outputs."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -21,7 +21,7 @@ from dechaff.formats.reading import check_options_apply
 from dechaff.formats.sources.source import find_sources
 from dechaff.formats.summary import Encoding, ReadSummary, Table
 from dechaff.formats.tables.schema import Peers
-from dechaff.formats.writing import TABLES, format_of
+from dechaff.formats.writing import AS_IMPORTED, FORMATS, TABLES, format_of
 from dechaff.util.parallel import run_all
 from dechaff.util.progress import Progress, stage
 
@@ -76,6 +76,7 @@ class Run:
     to_folder: bool
     options: ReadOptions
     exact: bool
+    as_imported: bool
 
     def over(self, paths: Sequence[Path], progress: Progress) -> Outcome:
         """All paths are absolute. After a failure, the ledger stays for the next run if a part was finished."""
@@ -107,7 +108,7 @@ class Run:
         outcome.parts, outcome.parts_reused = len(tasks), len(tasks) - len(left)
         choosing = any(task.part.is_table and not (task.part.piece or task.part.table) for task in left)
         peers = plan.surveyed_peers() if choosing else Peers()
-        job = Job(CompiledRules(self.rules), self.options, ledger, peers, plan.peers_key)
+        job = Job(CompiledRules(self.rules), self.options, ledger, peers, plan.peers_key, self.as_imported)
         cleaned = run_all(job.clean, left, lambda done: progress(0.15 + 0.8 * done / len(left), "Cleaning"))
         receipts |= {task.key: receipt for task, receipt in zip(left, cleaned, strict=True)}
         plan.check_unchanged()
@@ -126,7 +127,7 @@ class Run:
 
     def _tasks(self, parts: list[Part]) -> tuple[dict[int, Task], list[Target]]:
         """Return the task of each part that has files, by the part's place, and the outputs."""
-        rules = key_of(self.rules.tokenizer, self.rules.rules)
+        rules = key_of(self.rules.tokenizer, self.rules.rules, self.as_imported)
         tasks: dict[int, Task] = {}
         places: defaultdict[Path, list[int]] = defaultdict(list)
         owners: dict[str, str] = {}
@@ -136,22 +137,25 @@ class Run:
             path = self.out
             if self.to_folder:
                 owner = part.sources[0].name if part.is_table else "the files that are not tables"
-                path /= _output_name(owner) if part.is_table else LOOSE
+                path /= _output_name(owner, AS_IMPORTED if self.as_imported else TABLES) if part.is_table else LOOSE
                 if (other := owners.setdefault(str(path), owner)) != owner:
                     raise InputError(f"{other} and {owner} would both be written to {path.name}. Rename one.")
-            as_lines = format_of(path) == "jsonl"
+            as_lines = format_of(path, AS_IMPORTED | FORMATS) == "jsonl"
             piece = part.piece and replace(part.piece, location="")
             tasks[at] = Task(part, key_of(rules, part.made_from, piece, part.table, as_lines), as_lines, None)
             places[path].append(at)
-        targets = [Target(path, tuple(tasks[at].key for at in own), self.exact) for path, own in places.items()]
+        targets = [
+            Target(path, tuple(tasks[at].key for at in own), self.exact, self.as_imported)
+            for path, own in places.items()
+        ]
         for target, own in zip(targets, places.values(), strict=True):
             if len(own) == 1:
                 tasks[own[0]] = replace(tasks[own[0]], target=target)
         return tasks, targets
 
 
-def _output_name(table: str) -> str:
-    return table if Path(table).suffix[1:].lower() in TABLES else f"{table}.jsonl"
+def _output_name(table: str, formats: Container[str]) -> str:
+    return table if Path(table).suffix[1:].lower() in formats else f"{table}.jsonl"
 
 
 def _finished(ledger: Checkpoints, plan: Plan, targets: list[Target]) -> dict[str, Receipt]:

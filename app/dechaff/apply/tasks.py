@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,11 @@ from dechaff.formats.readers.jsonl import PieceReader
 from dechaff.formats.reading import placed, read_source
 from dechaff.formats.summary import ReadSummary
 from dechaff.formats.tables.schema import Peers
+from dechaff.formats.template import filled
 from dechaff.formats.writers.jsonl import chunks
 from dechaff.formats.writers.rows import RowMaker, document_rows, framed, read_frames
-from dechaff.formats.writing import format_of, write_documents
+from dechaff.formats.writing import AS_IMPORTED, FORMATS, format_of, write_documents, write_records
+from dechaff.text.fields import Field
 from dechaff.util.files import write_whole
 
 Receipt = dict[str, Any]
@@ -38,10 +40,11 @@ class Target:
     path: Path
     parts: tuple[str, ...]
     exact: bool
+    as_imported: bool
 
     @property
     def key(self) -> str:
-        return key_of(self.path.name, self.parts, self.exact)
+        return key_of(self.path.name, self.parts, self.exact, self.as_imported)
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,7 @@ class Job:
     ledger: Checkpoints
     peers: Peers
     peers_key: str
+    as_imported: bool
 
     def clean(self, task: Task) -> Receipt:
         self.ledger.check_shared((source.location, source.size) for source in task.part.sources)
@@ -73,7 +77,8 @@ class Job:
         peers.survey = lambda: consulted.append(True)
         path = self.ledger.folder / f"{task.key}.rows"
         try:
-            write_whole(path, _frames(cleaning.documents(self._documents(task.part, summary, peers)), task.as_lines))
+            documents = cleaning.documents(self._documents(task.part, summary, peers))
+            write_whole(path, (_record_frames if self.as_imported else _frames)(documents, task.as_lines))
         except InputError as error:
             raise InputError(str(error)) from None  # Not every kind of it can pass between processes.
         _idle.append(vocabulary)
@@ -108,19 +113,23 @@ def _frames(documents: Iterable[Document], as_lines: bool) -> Iterator[bytes]:
         if as_lines and all(document.fold is None for document in batch):
             yield from framed(b"".join(chunks(document_rows(batch))))
         else:
-            yield from framed([(d.id, d.text, d.label, d.fold, d.columns) for d in batch])
+            yield from framed([(d.id, d.text, d.label, d.fold, d.columns, list(map(tuple, d.fields))) for d in batch])
 
 
-def _batches(paths: list[Path]) -> Iterator[Any]:
-    for path in paths:
-        for batch in read_frames(path):
-            yield batch if isinstance(batch, bytes) else [Document(*fields) for fields in batch]
+def _record_frames(documents: Iterable[Document], as_lines: bool) -> Iterator[bytes]:
+    for batch in in_batches(documents):
+        records = list(map(filled, batch))
+        yield from framed("\n".join([*records, ""]).encode() if as_lines else records)
+
+
+def _documents_of(batch: list[Any]) -> list[Document]:
+    return [Document(*row, fields=tuple(starmap(Field, fields))) for *row, fields in batch]
 
 
 def _lines(batches: Iterable[Any]) -> Iterator[bytes]:
     rows = RowMaker()
     for batch in batches:
-        yield from [batch] if isinstance(batch, bytes) else chunks(map(rows.row, batch))
+        yield from [batch] if isinstance(batch, bytes) else chunks(map(rows.row, _documents_of(batch)))
 
 
 def written(ledger: Checkpoints, target: Target) -> list[str] | None:
@@ -136,10 +145,14 @@ def join(ledger: Checkpoints, target: Target) -> None:
     if written(ledger, target) is None:  # Else its worker died just after it.
         # Made in the ledger, so that a killed worker leaves no scraps among the outputs.
         made = ledger.folder / f"{secrets.token_hex(8)}.made" / target.path.name
-        if format_of(made) == "jsonl":
-            write_whole(made, _lines(_batches(paths)))
+        batches = chain.from_iterable(map(read_frames, paths))
+        if format_of(made, AS_IMPORTED | FORMATS) == "jsonl":
+            write_whole(made, _lines(batches))
+        elif target.as_imported:
+            forms = [table["form"] for key in target.parts for table in ledger.get(f"{key}.done")["summary"]["tables"]]
+            notes = write_records(chain.from_iterable(batches), forms, made, exact=target.exact).notes
         else:
-            notes = write_documents(chain.from_iterable(_batches(paths)), made, exact=target.exact).notes
+            notes = write_documents(chain.from_iterable(map(_documents_of, batches)), made, exact=target.exact).notes
         ledger.put(f"{target.key}.out", (stamp_of(made)[:2], notes))
         target.path.parent.mkdir(parents=True, exist_ok=True)
         made.replace(target.path)

@@ -42,8 +42,8 @@ class Rule:
 class RuleSet:
     tokenizer: str
     rules: tuple[Rule, ...]
-    text_columns: tuple[str, ...] = ()
-    """What the text was called in the tables that the corpus came from."""
+    text_columns: tuple[str | tuple[str, ...], ...] = ()
+    """What the text was called in each kind of table that the corpus came from, or what its several texts were."""
 
     def reading(self, options: ReadOptions) -> ReadOptions:
         """Have other data read as the corpus was."""

@@ -74,7 +74,9 @@ def loads(data: bytes, into: str | None = None) -> RuleSet:
     elif (content["version"], tokenizer) == (1, "standard"):
         tokenizer = FIRST_STANDARD
     columns = _typed(
-        content.get("text_columns", []), tuple[str, ...], "In the rules file, 'text_columns' must be a list of names."
+        content.get("text_columns", []),
+        tuple[str | tuple[str, ...], ...],
+        "In the rules file, 'text_columns' must be a list of names, or of lists of names.",
     )
     texts = [entry.get("text") if isinstance(entry, dict) else None for entry in content["rules"]]
     # In version 1, every number and address is a placeholder, and `<number>` is plain text.

@@ -134,13 +134,16 @@ OUT_FILE = click.Path(dir_okay=False, path_type=Path)
 exact_option = click.option(
     "--exact", is_flag=True, help="In a CSV, do not mark text that a spreadsheet would run as a formula."
 )
+as_imported_option = click.option(
+    "--as-imported", is_flag=True, help="Give each record its own keys, nesting and types. Only its texts change."
+)
 report_option = click.option("--report", type=OUT_FILE, help="Write it to .html, .json or .csv.")
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler, such as tcp://10.0.0.1:8786."
 )
 
 _READ_OPTIONS = {
-    "--text-column": "The column that holds the text.",
+    "--text-column": "The column, or the path such as data.text, of a text. May be repeated.",
     "--label-column": "The column that holds the label.",
     "--id-column": "The column that holds the id.",
     "--fold-column": "The column that names folds, or train and test.",
@@ -152,7 +155,7 @@ _READ_OPTIONS = {
 def read_options(function: Callable[..., None]) -> Callable[..., None]:
     """Give a command the fields of `ReadOptions`."""
     for name, description in reversed(_READ_OPTIONS.items()):
-        function = click.option(name, help=description)(function)
+        function = click.option(name, help=description, multiple=name == "--text-column")(function)
     return function
 
 

@@ -10,6 +10,7 @@ from dechaff.cli.common import (
     IN_PATH,
     OUT_FILE,
     answer,
+    as_imported_option,
     command,
     exact_option,
     instance_folder,
@@ -181,12 +182,16 @@ def configure(
 @click.option("--cuts", is_flag=True, help="Add a column with each cut's offsets and the decisions behind it.")
 @click.option("--removed", type=OUT_FILE, help="Also list the removed documents, with the copy that was kept, here.")
 @exact_option
-def export(corpus: str, out: Path, cuts: bool, removed: Path | None, exact: bool) -> None:
-    """Write the cleaned corpus. OUT's ending gives the format: .jsonl, .csv, .xlsx, .parquet or .zip."""
+@as_imported_option
+def export(corpus: str, out: Path, cuts: bool, removed: Path | None, exact: bool, as_imported: bool) -> None:
+    """Write the cleaned corpus. OUT's ending gives the format: .jsonl, .csv, .xlsx, .parquet or .zip.
+
+    With --as-imported it may also be .json or .tsv, but not .zip.
+    """
     from dechaff.services.corpus.export import export
 
     instance = open_for_output(corpus, out, removed)
-    written, listed = export(instance, corpus, out, cuts=cuts, exact=exact, removed=removed)
+    written, listed = export(instance, corpus, out, cuts=cuts, exact=exact, as_imported=as_imported, removed=removed)
     result = {"path": str(out), **vars(written)}
     lines = [f"Wrote {counted(written.documents, 'document')} to {out}."]
     tell(*written.notes)

@@ -12,6 +12,7 @@ from dechaff.cli.common import (
     IN_PATH,
     OUT_FILE,
     answer,
+    as_imported_option,
     check_ending,
     command,
     exact_option,
@@ -68,7 +69,10 @@ def load_rules(corpus: str, rules: Path) -> None:
 @read_options
 @scheduler_option
 @exact_option
-def apply(rules: Path, path: Path, out: str, scheduler: str | None, exact: bool, **options: Any) -> None:
+@as_imported_option
+def apply(
+    rules: Path, path: Path, out: str, scheduler: str | None, exact: bool, as_imported: bool, **options: Any
+) -> None:
     """Clean a file or folder by a rules file, with no instance.
 
     OUT is one file, whose format follows its name, or a folder, which gets a file for each table. Run again after a
@@ -79,7 +83,16 @@ def apply(rules: Path, path: Path, out: str, scheduler: str | None, exact: bool,
 
     reading, to_folder = ReadOptions(**options), out.endswith(("/", os.sep))
     with on_cluster(scheduler), progress_line() as progress:
-        done = apply_rules(rules, [path], Path(out), reading, exact=exact, to_folder=to_folder, progress=progress)
+        done = apply_rules(
+            rules,
+            [path],
+            Path(out),
+            reading,
+            exact=exact,
+            as_imported=as_imported,
+            to_folder=to_folder,
+            progress=progress,
+        )
     tell(*done.notes)
     wrote = f"{counted(len(done.outputs), 'file')} in {out}" if Path(out).is_dir() else out
     answer(

@@ -31,6 +31,8 @@ class Document:
     shorter path."""
     fields: Fields = ()
     """Where the record's texts stand in `text`. Both come from `join_fields`. A lone text need not be listed."""
+    template: str | None = field(default=None, compare=False)
+    """The record as its file had it, with holes for the texts. A file or a message has none."""
 
     @property
     def texts(self) -> list[str]:

@@ -23,7 +23,7 @@ from dechaff.formats.options import ReadOptions
 from dechaff.formats.registry import JSONL_SUFFIXES
 from dechaff.formats.sources.layout import suffix_of
 from dechaff.formats.sources.tree import is_system
-from dechaff.formats.tables.columns import text_named
+from dechaff.formats.tables.columns import texts_named
 
 VARIABLE = "DECHAFF_MEMORY_GB"
 _WORTH_LOADING_DASK = 1_500_000_000
@@ -163,7 +163,8 @@ def _probe(sizes: dict[str, int], options: ReadOptions) -> tuple[float, float]:
             line = _line_at(file, rng.randrange(sizes[file]))
             with suppress(ValueError, LookupError, TypeError, AttributeError):
                 record = orjson.loads(line)
-                size += text_bytes(record[text_named(options, record)]) / len(line) * stands_for
+                texts = [record[name] for name in texts_named(options, record)] or [record["text"]]
+                size += sum(map(text_bytes, texts)) / len(line) * stands_for
                 rows += stands_for / len(line)
     return size, rows
 

@@ -9,6 +9,13 @@ from typing import TypedDict
 
 from dechaff.errors import InputError
 
+TextColumns = str | Sequence[str]
+"""The column or path of a record's text, or those of its several texts."""
+
+
+def text_names(texts: TextColumns | None) -> tuple[str, ...]:
+    return tuple(filter(None, [texts] if isinstance(texts, str) else texts or ()))
+
 
 class Choices(TypedDict, total=False):
     """How one kind of table, or a folder, was read. A corpus stores these as JSON, and reads later files alike.
@@ -18,7 +25,7 @@ class Choices(TypedDict, total=False):
 
     columns: list[str]
     """The names of all the table's columns."""
-    text_column: str
+    text_column: TextColumns
     label_column: str
     id_column: str
     fold_column: str
@@ -32,7 +39,7 @@ class Choices(TypedDict, total=False):
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
-    text_column: str | None = None
+    text_column: TextColumns | None = None
     label_column: str | None = None
     id_column: str | None = None
     fold_column: str | None = None
@@ -53,7 +60,7 @@ class ReadOptions:
     sample: int | None = None
     """For an import: take only this many documents, drawn uniformly by `seed`."""
     seed: int = 0
-    usual_text_columns: list[str] = field(default_factory=list)
+    usual_text_columns: list[TextColumns] = field(default_factory=list)
     """Without `text_column`, the first of these that a table has is its text, even before a column named `text`."""
     remembered: list[Choices] = field(default_factory=list)
     """What a corpus's earlier imports chose, oldest first. An option that is given comes before them."""
@@ -63,6 +70,10 @@ class ReadOptions:
             raise InputError("A sample needs at least 1 document.")
         if self.label_level is not None and self.label_level < 1:
             raise InputError("The outermost folders are level 1, so --label-level cannot be less.")
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return text_names(self.text_column)
 
     def for_tokenizer(self, name: str | None) -> "ReadOptions":
         return replace(self, simple_html=name == "thesis")

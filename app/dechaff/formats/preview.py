@@ -1,7 +1,7 @@
 """The first documents of an import and the choices behind them, from the reader that would do the import."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
@@ -44,6 +44,8 @@ class Preview:
     """The first table's, if there is one."""
     candidates: list[str] = field(default_factory=list)
     """What may be its label, which can be several columns at once."""
+    texts: list[str] = field(default_factory=list)
+    """The columns that are read as its texts."""
     roles: dict[str, str | None] = field(default_factory=dict)
     levels: list[list[str]] = field(default_factory=list)
     """The first names on each level of folders that may be the labels."""
@@ -125,19 +127,31 @@ def preview(paths: Sequence[Path], options: ReadOptions, known: Container[str] =
 def _show(shown: Preview, documents: list[Document], summary: ReadSummary) -> None:
     if summary.tables:
         shown.columns, shown.candidates = summary.tables[0].columns, summary.tables[0].label_candidates
+        shown.texts = summary.tables[0].texts
         shown.roles = {role: getattr(summary.tables[0], role) for role in (*ROLES, "verdict")}
     if not documents:
         shown.refusal = "No new documents were found."
         return
-    values = [{"id": d.id, "text": d.text, "label": ", ".join(label_names(d.label)), "fold": d.fold} for d in documents]
-    roles = [role for role in values[0] if role == "text" or shown.roles.get(role) or any(v[role] for v in values)]
+    values = [{"id": d.id, "label": ", ".join(label_names(d.label)), "fold": d.fold} for d in documents]
+    cells: dict[Heading, list[Any]] = {}
+    for role in ("id", "text", "label", "fold"):
+        if role == "text":
+            cells |= _texts(documents, shown.roles.get(role))
+        elif shown.roles.get(role) or any(value[role] for value in values):
+            cells[Heading(role, shown.roles.get(role))] = [value[role] for value in values]
     names = dict.fromkeys(name for d in documents for name in d.columns if name != shown.roles.get("fold"))
-    others = list(names)[:_OTHER_COLUMNS]
-    shown.headings = [Heading(role, shown.roles.get(role)) for role in roles] + [Heading(None, n) for n in others]
-    shown.rows = [
-        [_cell(value[role]) for role in roles] + [_cell(document.columns.get(name)) for name in others]
-        for value, document in zip(values, documents, strict=True)
-    ]
+    cells |= {Heading(None, name): [d.columns.get(name) for d in documents] for name in list(names)[:_OTHER_COLUMNS]}
+    shown.headings, shown.rows = list(cells), [list(map(_cell, row)) for row in zip(*cells.values(), strict=True)]
+
+
+def _texts(documents: list[Document], column: str | None) -> dict[Heading, list[Any]]:
+    """Return a column for each field or speaker. One speaker's turns share a cell."""
+    cells: defaultdict[Heading, list[Any]] = defaultdict(lambda: [""] * len(documents))
+    for row, document in enumerate(documents):
+        for name, text in zip([each.name for each in document.fields] or [column], document.texts, strict=True):
+            own = cells[Heading("text", name)]
+            own[row] = f"{own[row]} ¶ {text}" if own[row] else text
+    return dict(islice(cells.items(), _OTHER_COLUMNS))
 
 
 def _cell(value: Any) -> str:

@@ -259,11 +259,11 @@ def _kind_of_plain_text(source: Source, options: ReadOptions) -> Format:
         return DELIMITED
     if source.name in source.neighbours.label_lists.values():
         return LINES
-    if (kind := table_kind(lines, options.text_column)) and (
+    if (kind := table_kind(lines, options.texts)) and (
         source.named or unknown or source.size > _LONG_BYTES or source.neighbours.mostly_tables
     ):
         # In a class folder, tabs with no header may be a document's own. The reader of lines asks.
-        unsure = source.classes and source.size <= _LONG_BYTES and not table_kind(lines[:2], options.text_column)
+        unsure = source.classes and source.size <= _LONG_BYTES and not table_kind(lines[:2], options.texts)
         return LINES if unsure and source.suffix in TEXT_SUFFIXES else kind
     return LINES if _may_be_records(source, start) else FILE
 

@@ -1,6 +1,7 @@
 """The formats that dechaff reads, and the extensions and first lines that show them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dechaff.formats.sources.layout import PAGE_SUFFIXES
@@ -66,14 +67,14 @@ def is_message(start: bytes) -> bool:
     return bool((headers := MAIL_HEADERS.match(start)) and _SENDER.search(headers[0]) and _OF_MAIL.search(headers[0]))
 
 
-def table_kind(lines: list[str], text_column: str | None = None) -> Format | None:
+def table_kind(lines: list[str], texts: Sequence[str] = ()) -> Format | None:
     """Go by JSON objects, a header that names the text column, or equally many tabs that are no indentation or list."""
     if are_objects(lines):
         return JSONL
     if len(lines) < 2:
         return None
     names = [cell.strip('" ').casefold() for cell in re.split(r"[,;|\t]", lines[0][:1000])]
-    headed = len(names) > 1 and (text_column or "text").casefold() in names and lines[0].rstrip()[-1] not in ".!?"
+    headed = len(names) > 1 and next(iter(texts), "text").casefold() in names and lines[0].rstrip()[-1] not in ".!?"
     even = len(lines) > 2 and len({line.count("\t") for line in lines}) == 1
     even = even and not all(map(_MARKED_PARAGRAPH.match, lines))
     return DELIMITED if headed or (even and 2 * sum("\t" in line.strip() for line in lines) > len(lines)) else None

@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from dechaff.formats.options import Choices
-from dechaff.util.plural import counted
+from dechaff.formats.template import Form
+from dechaff.util.plural import counted, with_and
 
 KEPT = 1000
 """Skips kept by name; the rest are counted."""
@@ -31,6 +32,7 @@ class Table:
 
     file: str
     text: str
+    """Of several texts, the first."""
     label: str | None = None
     id: str | None = None
     fold: str | None = None
@@ -55,9 +57,22 @@ class Table:
     header: bool = True
     rows: int = 0
     empty_texts: int = 0
+    fields: list[str] = field(default_factory=list)
+    """The columns of all the texts, where a record may have several."""
+    speakers: list[str] = field(default_factory=list)
+    """For each list of turns among those, the path that says who speaks."""
+    spelt: list[str] = field(default_factory=list)
+    """The columns whose cells spell out a list that a role lies in."""
+    text_candidates: list[str] = field(default_factory=list)
+    """Columns of prose that are not read, since one is named as the text."""
+    form: Form = field(default_factory=Form)
+
+    @property
+    def texts(self) -> list[str]:
+        return self.fields or [self.text]
 
     def choices(self) -> Choices:
-        choices = Choices(columns=self.columns, text_column=self.text)
+        choices = Choices(columns=self.columns, text_column=self.fields or self.text)
         if self.label or "label" in self.declined:
             choices["label_column"] = self.label or ""
         if self.id or "id" in self.declined:
@@ -73,20 +88,34 @@ class Table:
         return choices
 
     def remarks(self) -> list[str]:
-        """Return the notes, after any question about the label's column."""
-        names = " or ".join(f"“{name}”" for name in self.label_candidates[:SHOWN])
-        return [f"The label could be {names}. None was taken: choose one with --label-column."] * bool(
-            names
-        ) + self.notes
+        """Return the notes, after any question about the columns."""
+        remarks = []
+        if self.text_candidates:
+            remarks.append(
+                f"There is also prose in {_quoted(self.text_candidates)}, which is not cleaned. "
+                "To read it too, choose each text with --text-column."
+            )
+        if names := " or ".join(f"“{name}”" for name in self.label_candidates[:SHOWN]):
+            remarks.append(f"The label could be {names}. None was taken: choose one with --label-column.")
+        return remarks + self.notes
 
     def sentences(self) -> Iterator[str]:
-        roles = {"text": self.text, "label": self.label, "id": self.id, "fold": self.fold}
-        chosen = ", ".join(f"{role} from “{column}”" for role, column in roles.items() if column is not None)
+        roles = {"label": self.label, "id": self.id, "fold": self.fold}
+        texts = [name for name in self.fields if name in self.columns] or self.texts
+        speakers = f", speakers from {_quoted(self.speakers)}" if self.speakers else ""
+        chosen = f"text{'s' * bool(self.fields)} from {_quoted(texts)}{speakers}"
+        chosen += "".join(f", {role} from “{column}”" for role, column in roles.items() if column is not None)
         header = "" if self.header else " and no header"
         yield f"{self.file}: {counted(self.rows, 'row')}{header}; {chosen}{'; no label' * (self.label is None)}."
         yield from (f"{self.file}: {remark[0].lower()}{remark[1:]}" for remark in self.remarks())
         if self.empty_texts:
             yield f"{self.file}: {counted(self.empty_texts, 'row')} with no text, kept as empty."
+
+
+def _quoted(names: list[str]) -> str:
+    return with_and(
+        [*(f"“{name}”" for name in names[:SHOWN]), *[f"{len(names) - SHOWN:,} more"] * (len(names) > SHOWN)]
+    )
 
 
 @dataclass(slots=True)
@@ -144,6 +173,9 @@ class ReadSummary:
         """Return what a later import takes as `ReadOptions.remembered`. Columns without names are not remembered."""
         chosen = [*(table.choices() for table in self.tables if table.header), self.folders.choices]
         return list({repr(each): each for each in chosen if each}.values())
+
+    def forms(self) -> list[Form]:
+        return list({repr(table.form): table.form for table in self.tables}.values())
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -11,7 +11,8 @@ from dechaff.cleaning.batches import Tally
 from dechaff.cleaning.rule import RuleSet
 from dechaff.errors import InputError
 from dechaff.formats.options import ReadOptions
-from dechaff.formats.writing import format_of
+from dechaff.formats.template import offset_notes
+from dechaff.formats.writing import AS_IMPORTED, FORMATS, format_of
 from dechaff.util.plural import counted
 from dechaff.util.progress import Progress, silent
 
@@ -44,6 +45,7 @@ def apply_rules(
     options: ReadOptions = ReadOptions(),
     *,
     exact: bool = False,
+    as_imported: bool = False,
     to_folder: bool = False,
     progress: Progress = silent,
 ) -> Applied:
@@ -53,16 +55,18 @@ def apply_rules(
         if out.resolve().is_relative_to(path.resolve()):
             raise InputError(f"{out.name} is, or is inside, one of the inputs. Write the cleaned text somewhere else.")
     if not to_folder:
-        format_of(out)
+        format_of(out, AS_IMPORTED if as_imported else FORMATS)
     elif out.is_file():
         raise InputError(f"{out} is a file. Name a folder for the outputs.")
     elif any(path.resolve().is_relative_to(out.resolve()) for path in paths):
         raise InputError(f"The folder {out} holds the input. Write the cleaned text somewhere else.")
     rule_set = rules_file.loads(rules.read_bytes())
     out, *paths = (Path(os.path.abspath(path)) for path in (out, *paths))  # noqa: PTH100 (a link keeps its name)
-    done = Run(rule_set, out, to_folder, rule_set.reading(options), exact).over(paths, progress)
+    done = Run(rule_set, out, to_folder, rule_set.reading(options), exact, as_imported).over(paths, progress)
     if not done.tally.documents:
         raise InputError(" ".join(["No documents were found.", *done.summary.lines()]))
+    if as_imported and done.tally.documents_cut:
+        done.notes += offset_notes(done.summary.forms())
     effects = [
         Effect(at + 1, rule.action, rule.text, done.by_rule.documents[at], done.by_rule.characters[at])
         for at, rule in enumerate(rule_set.rules)

@@ -29,7 +29,18 @@ _c = documents.c
 
 def append(db: Connection, corpus_id: int, position: int, batch: Sequence[Document]) -> None:
     rows = [
-        (corpus_id, at, d.id, to_json(d.label), d.fold, to_json(d.columns), d.text, d.source, stored_fields(d.fields))
+        (
+            corpus_id,
+            at,
+            d.id,
+            to_json(d.label),
+            d.fold,
+            to_json(d.columns),
+            d.text,
+            d.source,
+            stored_fields(d.fields),
+            d.template,
+        )
         for at, d in enumerate(batch, position)
     ]
     insert_rows(db, documents, rows)
@@ -86,6 +97,11 @@ def labels_as_json(db: Connection, corpus_id: int, size: int) -> Iterator[str]:
     """Return the labels of the first `size` documents as they are stored, since few of them differ."""
     query = select(type_coerce(_c.label, Text)).where(_c.corpus_id == corpus_id, _c.position < size)
     return chain.from_iterable(db.scalars(query.order_by(_c.position)).partitions(_LABELS_AT_ONCE))
+
+
+def first_without_template(db: Connection, corpus_id: int, size: int) -> AnyRow | None:
+    query = _select(corpus_id, "position", "name").where(_c.position < size, _c.template.is_(None))
+    return db.execute(query.order_by(_c.position).limit(1)).first()
 
 
 def on_test_side(db: Connection, corpus_id: int) -> list[int]:

@@ -12,8 +12,8 @@ from dechaff.store.tables import decisions, documents, imports, source_rows, use
 
 _c, _row = imports.c, source_rows.c
 
-SourceRow = tuple[int, str, str | None, str]
-"""The position of a row's document; and its label, fold and other columns, as `documents` stores them."""
+SourceRow = tuple[int, str, str | None, str, str | None]
+"""The position of a row's document; and its label, fold, other columns and template, as `documents` stores them."""
 
 
 def add(db: Connection, corpus_id: int, user_id: int | None, **values: Any) -> int:
@@ -43,7 +43,7 @@ def list_own_rows(db: Connection, corpus_id: int, positions: Iterable[int]) -> N
     """Before documents are changed or repeated, list the row that each was made from, unless its rows are listed."""
     d = documents.c
     own = (
-        select(_c.id, d.corpus_id, d.position, d.label, d.fold, d.other_columns)
+        select(_c.id, d.corpus_id, d.position, d.label, d.fold, d.other_columns, d.template)
         .join_from(documents, imports, (_c.corpus_id == d.corpus_id) & (d.position - _c.first).between(0, _c.added - 1))
         .where(d.corpus_id == corpus_id, d.position.in_(listed(positions)))
         .where(~exists().where(_row.corpus_id == corpus_id, _row.position == d.position))
@@ -62,6 +62,12 @@ def rows_of(db: Connection, corpus_id: int, positions: Iterable[int]) -> dict[in
     for row in db.execute(query.order_by(_row.id)):
         rows[row.position].append(row)
     return rows
+
+
+def count_repeats(db: Connection, corpus_id: int) -> int:
+    """Count the rows that added no document."""
+    repeats = select(func.count() - func.count(_row.position.distinct())).where(_row.corpus_id == corpus_id)
+    return db.execute(repeats).scalar_one()
 
 
 def row_labels(db: Connection, corpus_id: int, without: int | None = None) -> dict[int, list[Label]]:

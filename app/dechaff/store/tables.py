@@ -118,6 +118,7 @@ documents = Table(
     Column("text", Text, nullable=False),
     Column("source", Text),
     Column("fields", _FieldList),
+    Column("template", Text),
     Index("ix_documents_name", "corpus_id", "name", unique=True),
 )
 
@@ -134,6 +135,8 @@ imports = _table(
     # The SHA-256 of each table that it read; and, under those of the tables that it sampled, a stamp for each row.
     Column("digests", JSON, nullable=False),
     Column("samples", JSON, nullable=False, server_default="{}"),
+    # What its tables had round their records.
+    Column("forms", JSON, nullable=False, server_default="[]"),
 )
 
 # Rows as their files had them. Listed are all the rows of a document that several gave, or whose label was respelt.
@@ -147,6 +150,7 @@ source_rows = Table(
     Column("label", _JsonText, nullable=False),
     Column("fold", Text),
     Column("other_columns", JSON, nullable=False),
+    Column("template", Text),
     ForeignKeyConstraint(
         ["corpus_id", "position"], ["documents.corpus_id", "documents.position"], onupdate="CASCADE", ondelete="CASCADE"
     ),

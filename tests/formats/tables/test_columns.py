@@ -88,8 +88,10 @@ def test_short_and_repeated_texts_are_still_found(tmp_path, texts):
 
 
 def test_words_in_lists_do_not_make_a_name_the_text(tmp_path):
-    content = jsonl(lambda n, text, kind: {"by": "a" * (n + 1), "turns": [{"says": text}, {"says": f"So {text}"}]})
-    with pytest.raises(InputError, match=r"most of the words are in the lists under “turns\.says”"):
+    content = jsonl(
+        lambda n, text, kind: {"by": "a" * (n + 1), "tokens": [*(f"{word}{'x' * n}" for word in text.split())]}
+    )
+    with pytest.raises(InputError, match="most of the words are in the lists under “tokens”"):
         read_file(tmp_path, "t.jsonl", content)
 
 

@@ -6,6 +6,7 @@ in `"a" "b"`, without an error, and it refuses mixed line ends.
 """
 
 import csv
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -21,6 +22,7 @@ from dechaff.formats.tables.dialect import DELIMITERS, ONE_COLUMN, Dialect, is_q
 from dechaff.formats.tables.header import HEAD, Layout, Row, UnevenRowError, are_numbers, find_layout
 from dechaff.formats.tables.records import cells_to_documents
 from dechaff.formats.tables.schema import Peers
+from dechaff.formats.template import Form
 from dechaff.util.progress import Progress, stage
 
 _BAD_QUOTE = 'a quoted cell is not closed where it ends. Close it, and write any quote inside it twice ("").'
@@ -51,8 +53,22 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
     if fit.layout.header:
         source.peers.add_header(fit.layout.header)
     table = source.peers.choose(source.name, fit.sample, options)
+    table.form |= _form(source, file, fit.dialect)
     rows = _rows(file.lines(stage(progress, 0.3, 1), summary), fit.dialect)
     yield from cells_to_documents(table, fit.layout, rows, summary)
+
+
+def _form(source: Source, file: TextFile, dialect: Dialect) -> Form:
+    first = next(file.lines())
+    with file.path.open("rb") as raw:
+        is_marked = raw.read(len(BOM_UTF8)) == BOM_UTF8
+    return Form(
+        format="tsv" if dialect.delimiter == "\t" and source.suffix != ".csv" else "csv",
+        encoding="utf-8-sig" if is_marked else file.encoding,
+        delimiter="" if dialect.delimiter == ONE_COLUMN else dialect.delimiter,
+        quote=dialect.quote or ('"' if dialect.escape else None),
+        line_end=first[len(first.rstrip("\r\n")) :] or "\n",
+    )
 
 
 def _first_fit(file: TextFile, options: ReadOptions, peers: Peers, progress: Progress) -> _Fit | None:

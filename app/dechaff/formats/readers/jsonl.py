@@ -1,6 +1,7 @@
 """JSON Lines: one object on each line. A large file can be read in pieces, which give what reading it whole would."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from io import BytesIO, TextIOWrapper
@@ -19,8 +20,10 @@ from dechaff.formats.sources.source import Source
 from dechaff.formats.summary import ReadSummary, Table
 from dechaff.formats.tables.columns import Record, named, spread, text_named
 from dechaff.formats.tables.records import to_documents
+from dechaff.formats.template import Converted
 from dechaff.util.progress import Progress
 
+_UNSTORABLE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 _MAY_ROUND = frozenset({float, list, dict})
 
 
@@ -31,7 +34,8 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
     if not head:
         summary.skip(file.name, "it has no rows")
         return
-    yield from to_documents(source.peers.choose(file.name, sample, options), chain(head, records), summary)
+    table = source.peers.choose(file.name, sample, options)
+    yield from to_documents(table, chain(head, records), summary)
 
 
 def read_as(table: Table, source: Source, options: ReadOptions, summary: ReadSummary) -> Iterator[Document]:
@@ -66,7 +70,7 @@ def parse_lines(file: str, lines: Iterable[tuple[int, str]], summary: ReadSummar
                 type(record) is dict and not _MAY_ROUND.isdisjoint(map(type, record.values())) and _is_odd(record)
             ):
                 record = _parse_leniently(file, number, line, summary)
-        if type(record) is not dict:
+        if not isinstance(record, dict):
             raise InputError(f'{file}, line {number}: each line must be one object, such as {{"text": "…"}}.')
         if record:
             yield number, record
@@ -99,18 +103,40 @@ def too_deep(place: str) -> InputError:
     return limits.LimitError(f"{place}: lists and objects may nest {limits.ELEMENT_DEPTH} deep. Mend or delete it.")
 
 
+def parse_json(text: str, summary: ReadSummary) -> tuple[Any, Any]:
+    """Read what orjson will not but programs write: NaN, long whole numbers, half a surrogate pair.
+
+    Return the value as it can be stored and, if it has such numbers, the value with those as they are written.
+    """
+    odd: set[str] = set()
+
+    def number(digits: str) -> int | str:
+        if type(value := whole_number(digits)) is str:
+            odd.add(digits)
+        return value
+
+    def as_written(digits: str) -> object:
+        return orjson.Fragment(digits) if digits in odd else int(digits)
+
+    value = json.loads(text, strict=False, parse_int=number, parse_constant=odd.add)
+    if nests_too_deeply(value):
+        raise RecursionError
+    written = json.loads(text, strict=False, parse_int=as_written, parse_constant=as_written) if odd else None
+    if _UNSTORABLE.search(text):
+        return storable(value, summary), storable(written, ReadSummary())
+    return value, written
+
+
 def _parse_leniently(file: str, number: int, line: str, summary: ReadSummary) -> Any:
-    """Read what orjson will not but programs write: NaN, half a surrogate pair, the mark left by joining files."""
+    """A line may start with the mark that joining files left."""
     try:
-        value = json.loads(line.lstrip("\ufeff"), strict=False, parse_int=whole_number, parse_constant=lambda _: None)
+        value, written = parse_json(line.lstrip("\ufeff"), summary)
     except RecursionError:
         raise too_deep(f"{file}, line {number}") from None
     except ValueError:
         problem = "this is not one whole JSON object"
     else:
-        if nests_too_deeply(value):
-            raise too_deep(f"{file}, line {number}")
-        return storable(value, summary)
+        return Converted(value, written) if written and type(value) is dict else value
     if line.strip() in ("[", "{") or line.startswith("[{"):
         problem = "this starts a JSON value of many lines, where each line must be one object"
     elif line.rstrip().endswith("},"):

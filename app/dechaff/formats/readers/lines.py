@@ -35,13 +35,15 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
             "document, --delimiter none for one on each line, or the character that separates its columns."
         )
 
+    name = next(iter(options.texts), "text")
+
     def records(lines: Iterator[str]) -> Iterator[tuple[int, Record]]:
         rows = zip_longest(lines, *(each.lines() for each in columns.values()), fillvalue="")
         for number, row in enumerate(rows, 1):
             text, *labels = (cell.rstrip("\r\n") for cell in row)
-            is_header = number == 1 and text.strip().casefold() == (options.text_column or "text").casefold()
+            is_header = number == 1 and text.strip().casefold() == name.casefold()
             if "".join(row).strip() and not is_header:
-                record = _fasttext(text) if prefixed else {options.text_column or "text": text}
+                record = _fasttext(text) if prefixed else {name: text}
                 yield number, record | dict(zip(columns, labels, strict=True))
 
     sample = [record for _, record in spread(records(file.lines()))]

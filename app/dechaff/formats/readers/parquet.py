@@ -15,6 +15,7 @@ from dechaff.formats.summary import ReadSummary
 from dechaff.formats.tables.columns import SAMPLE
 from dechaff.formats.tables.labels import class_names
 from dechaff.formats.tables.records import to_documents
+from dechaff.formats.template import Form
 from dechaff.util.progress import Progress, silent
 
 _FILE = "read_parquet($path, hive_partitioning = false)"
@@ -38,15 +39,22 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
             con.execute(f"SELECT {row} FROM (FROM {_FILE} USING SAMPLE reservoir({SAMPLE} ROWS) REPEATABLE (0))", path)
             sample = [record for _, record in parse_lines(source.name, _lines(con, total, silent), ReadSummary())]
             table = source.peers.choose(source.name, sample, options)
-            metadata = con.execute("SELECT value FROM parquet_kv_metadata($path)", path).fetchall()
-            table.unit, table.class_names = "row", class_names(value for (value,) in metadata)
-            if str(columns.get(table.text)) == "BLOB":
-                _check_utf8(con, path, list(columns).index(table.text) + 1, f"{source.name}: “{table.text}”")
+            metadata = dict(con.execute("SELECT key, value FROM parquet_kv_metadata($path)", path).fetchall())
+            table.unit, table.class_names = "row", class_names(metadata.values())
+            table.form |= _form(columns, metadata)
+            for text in (name for name in table.texts if str(columns.get(name)) == "BLOB"):
+                _check_utf8(con, path, list(columns).index(text) + 1, f"{source.name}: “{text}”")
             con.execute(f"SELECT {row} FROM {_FILE}", path)
             lines = _lines(con, total, lambda share, _: progress(share, f"Reading {source.name}"))
             yield from to_documents(table, parse_lines(source.name, lines, summary), summary)
     except duckdb.Error:
         raise InputError(f"{source.name} cannot be read as Parquet: it is damaged, cut off or encrypted.") from None
+
+
+def _form(columns: dict[str, Any], metadata: dict[bytes, bytes]) -> Form:
+    """The metadata has what Parquet itself cannot say, such as time zones and the names of classes."""
+    texts = {key.decode(errors="replace"): value.decode(errors="replace") for key, value in metadata.items()}
+    return Form(format="parquet", types={name: str(kind) for name, kind in columns.items()}, metadata=texts)
 
 
 def _names(con: duckdb.DuckDBPyConnection, path: dict[str, str]) -> list[str]:
@@ -60,6 +68,11 @@ def _names(con: duckdb.DuckDBPyConnection, path: dict[str, str]) -> list[str]:
     return list(names)
 
 
+def is_text(blob: str) -> str:
+    """Return SQL that tells whether bytes are read as text. Others are read with escapes."""
+    return f"coalesce(NOT contains(try(decode({blob})), chr(0)), false)"
+
+
 def _object(fields: list[tuple[str, str, Any]]) -> str:
     """Return SQL for a JSON object, from each field's name, SQL and type."""
     pairs = (f"{duckdb.ConstantExpression(name)}, {_as_stored(value, kind)}" for name, value, kind in fields)
@@ -69,7 +82,7 @@ def _object(fields: list[tuple[str, str, Any]]) -> str:
 def _as_stored(value: str, kind: Any) -> str:
     """Return SQL for a value that JSON would otherwise escape, round or lengthen."""
     if kind.id == "blob":
-        return f"coalesce(try(decode({value})), {value}::VARCHAR)"
+        return f"CASE WHEN {is_text(value)} THEN decode({value}) ELSE {value}::VARCHAR END"
     if kind.id == "float":
         return f"{value}::VARCHAR::DOUBLE"
     if kind.id == "decimal" and dict(kind.children)["precision"] > _FLOAT_DIGITS:
@@ -83,7 +96,7 @@ def _as_stored(value: str, kind: Any) -> str:
 
 
 def _check_utf8(con: duckdb.DuckDBPyConnection, path: dict[str, str], position: int, column: str) -> None:
-    bad = f"#{position} IS NOT NULL AND try(decode(#{position})) IS NULL"
+    bad = f"#{position} IS NOT NULL AND NOT {is_text(f'#{position}')}"
     if con.execute(f"SELECT 1 FROM {_FILE} WHERE {bad} LIMIT 1", path).fetchall():
         raise InputError(f"{column} holds bytes that are not UTF-8. Save it as text, or choose another --text-column.")
 

@@ -26,13 +26,15 @@ from dechaff.formats.sources.source import Source
 from dechaff.formats.summary import ReadSummary
 from dechaff.formats.tables.columns import Record, named, spread, text_named
 from dechaff.formats.tables.header import HEAD, Layout, Row, find_layout
-from dechaff.formats.tables.records import cells_to_documents
+from dechaff.formats.tables.records import Typed, cells_to_documents
 from dechaff.formats.tables.schema import NoTextError
+from dechaff.formats.template import Form
 from dechaff.util.progress import Progress
 
 Formulas = dict[int, dict[int, str]]
 """Those with no result, by row number and then by column from 0."""
 
+_TYPED = (int, float, datetime.date)
 _BLOCK = 1 << 22
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3}+)(\d{1,9}+)"[^>]*+(?<!/)><(?!/)')
 _OPEN_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(?![\w-])([^<>]*+)")
@@ -130,9 +132,15 @@ class _Sheet:
     name: str
     rows: list[Row]
     layout: Layout
+    title: str
+    typed: Typed
 
     def sample(self) -> list[Record]:
         return [record for _, record in self.layout.records(spread(self.layout.body(self.rows)))]
+
+    def dates(self) -> list[str]:
+        places = {at for values in self.typed.values() for at, value in values.items() if type(value) is str}
+        return [name for at, name in enumerate(self.layout.names) if at in places]
 
     def characters(self) -> int:
         return sum(len(cell) for _, cells in self.rows for cell in cells)
@@ -142,7 +150,7 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
     grids = _grids(source, summary)
     peers = source.peers
     if len(grids) > 1:
-        for rows in grids.values():
+        for rows, _ in grids.values():
             if header := find_layout(source.name, rows[:HEAD], options, peers).header:
                 peers.add_header(header)
     sheets = [
@@ -150,8 +158,10 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
             source.name if len(grids) == 1 else f"{source.name}/{name}",
             rows,
             find_layout(source.name, rows[:HEAD], options, peers),
+            name,
+            typed,
         )
-        for name, rows in grids.items()
+        for name, (rows, typed) in grids.items()
     ]
     sheets = [sheet for sheet in sheets if any(sheet.layout.body(sheet.rows))]
     if not sheets:
@@ -167,6 +177,7 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
             if sheet is main or (sheet.layout.header and sheet.layout.names == main.layout.names):
                 peers.add_sample(sheet.name, sheet.sample(), options)
     text = peers.choose(main.name, main.sample(), options).text
+    text = text if named(text, main.layout.names) else text.partition(".")[0]
     kept = []
     for sheet in sheets:
         if named(text, sheet.layout.names) and (main.layout.header or sheet.layout.width == main.layout.width):
@@ -184,15 +195,16 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
             summary.skip(sheet.name, str(error))
             continue
         table.unit = "row"
+        table.form |= Form(format="xlsx", sheet=sheet.title, dates=sheet.dates())
         fold = None if table.fold or options.fold_column == "" else sides.get(sheet.name.removeprefix(source.name))
-        for document in cells_to_documents(table, sheet.layout, sheet.rows, summary):
+        for document in cells_to_documents(table, sheet.layout, sheet.rows, summary, sheet.typed):
             if fold:
                 document.fold = fold
                 document.columns.setdefault("fold", fold)
             yield document
 
 
-def _grids(source: Source, summary: ReadSummary) -> dict[str, list[Row]]:
+def _grids(source: Source, summary: ReadSummary) -> dict[str, tuple[list[Row], Typed]]:
     grids = {}
     try:
         formulas, merges = scan(source.path, source.name)
@@ -202,10 +214,13 @@ def _grids(source: Source, summary: ReadSummary) -> dict[str, list[Row]]:
                     summary.skip(f"{source.name}/{about.name}", "this sheet is hidden")
                     continue
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges)
-                if rows := list(_rows(sheet, formulas.get(about.name, {}), f"{source.name}/{about.name}", summary)):
-                    grids[about.name] = rows
+                typed: Typed = {}
+                if rows := list(
+                    _rows(sheet, formulas.get(about.name, {}), f"{source.name}/{about.name}", summary, typed)
+                ):
+                    grids[about.name] = rows, typed
                     if merges:
-                        _fill_merged(rows, sheet)
+                        _fill_merged(rows, typed, sheet)
     except PasswordError:
         raise InputError(f"{source.name} needs a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, SyntaxError):
@@ -216,17 +231,20 @@ def _grids(source: Source, summary: ReadSummary) -> dict[str, list[Row]]:
     return grids
 
 
-def _fill_merged(rows: list[Row], sheet: CalamineSheet) -> None:
+def _fill_merged(rows: list[Row], typed: Typed, sheet: CalamineSheet) -> None:
     """Give each row the value of a cell that is merged down into it. One merged across, as a title is, stays one."""
     left = sheet.start[1] if sheet.start else 0
     for (top, column), (bottom, _) in sheet.merged_cell_ranges:
         first, stop = (bisect_right(rows, line, key=itemgetter(0)) for line in (top, bottom + 1))
         if first < stop and rows[first][0] == top + 1 and 0 <= (at := column - left) < len(rows[first][1]):
-            for _, cells in rows[first + 1 : stop]:
+            for line, cells in rows[first + 1 : stop]:
                 cells[at] = rows[first][1][at]
+                if at in typed.get(top + 1, ()):
+                    typed.setdefault(line, {})[at] = typed[top + 1][at]
 
 
-def _rows(sheet: CalamineSheet, formulas: Formulas, name: str, summary: ReadSummary) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, formulas: Formulas, name: str, summary: ReadSummary, typed: Typed) -> Iterator[Row]:
+    """Yield the filled rows, and put in `typed` their numbers and booleans, and their dates as text."""
     left = sheet.start[1] if sheet.start else 0
     below = repeat([""] * sheet.width, max(formulas, default=0) - (sheet.end or (0, 0))[0] - 1)
     rows: Iterable[list[Any]] = chain(sheet.iter_rows(preserve_errors=True), below) if sheet.start else ()
@@ -236,7 +254,10 @@ def _rows(sheet: CalamineSheet, formulas: Formulas, name: str, summary: ReadSumm
             if row.count("") == len(row) and line not in formulas:
                 continue
             cells = [cell if type(cell) is str else _text(cell, name, line, summary) for cell in row]
+            if cells != row:
+                typed[line] = {at: _value(cell, cells[at]) for at, cell in enumerate(row) if isinstance(cell, _TYPED)}
             for column, formula in formulas.get(line, {}).items():
+                typed.get(line, {}).pop(column - left, None)
                 if 0 <= column - left < len(cells):
                     cells[column - left] = formula
                 summary.tally("Formulas with no result, kept as they were typed", f"{name}, row {line}")
@@ -247,6 +268,12 @@ def _rows(sheet: CalamineSheet, formulas: Formulas, name: str, summary: ReadSumm
             f"{name}, row {line + 1}: a number is too large for the date or time format of its cell. "
             "Give the cell the format General."
         ) from None
+
+
+def _value(cell: object, text: str) -> object:
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**63:
+        return int(cell)
+    return text if isinstance(cell, datetime.date) else cell
 
 
 def _text(cell: object, sheet: str, line: int, summary: ReadSummary) -> str:

@@ -3,14 +3,23 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from orjson import dumps
+
 from dechaff.errors import InputError
 from dechaff.formats.document import Document, Label
 from dechaff.formats.sources.layout import is_test_part
 from dechaff.formats.summary import ReadSummary, Table
 from dechaff.formats.tables import labels
-from dechaff.formats.tables.columns import ROLES, Record, lift, named, quoted_names
+from dechaff.formats.tables.columns import ROLES, Record, named
 from dechaff.formats.tables.header import Layout, Row
+from dechaff.formats.tables.paths import lift
+from dechaff.formats.tables.texts import TextTaker, as_text
+from dechaff.formats.template import FIELDS, WHOLE, Converted
+from dechaff.text.fields import Fields
 from dechaff.util.plural import counted
+
+Typed = dict[int, dict[int, Any]]
+"""By line and by column from 0: the values of the cells that are not text."""
 
 _UNREAD: Any = object()
 
@@ -19,7 +28,7 @@ def to_documents(table: Table, records: Iterable[tuple[int, Record]], summary: R
     """Yield a document for each (line, record), and list `table` in the summary. The records are used up."""
     summary.tables.append(table)
     reader = labels.LabelReader(table.scheme, table.class_names.get(table.label or "", ()), table.notes)
-    documents = _documents(table, _lifted(table, records), reader, summary)
+    documents = _documents(table, records, reader, summary)
     if table.scheme is None:
         yield from documents
         return
@@ -48,12 +57,26 @@ def _documents(
     table: Table, records: Iterable[tuple[int, Record]], reader: labels.LabelReader, summary: ReadSummary
 ) -> Iterator[Document]:
     """This loop runs for every row of every import, so the usual row calls no function of ours but `Document`."""
-    unexpected, known = _other_spellings(table), reader.known
+    unexpected, known, taker = _other_spellings(table), reader.known, TextTaker(table)
+    plain = None if table.fields or table.whole_text or table.spelt else table.text
+    lifted = [name for role in ROLES[1:] if (name := getattr(table, role)) and ("." in name or "," in name)]
     for row, (line, record) in enumerate(records, 1):
-        if table.text not in record or not unexpected.isdisjoint(record):
-            _respell(table, line, record)
+        if plain and type(text := record.get(plain)) is str and type(record) is dict and FIELDS not in record:
+            record[plain] = WHOLE
+            fields: Fields = ()
+            template = dumps(record).decode()
+            del record[plain]
+        else:
+            try:
+                text, fields, template = taker.take(record)
+            except InputError as error:
+                raise _at(table, line, error) from None
+            record = record if type(record) is dict else dict(record)
+        for name in lifted:
+            lift(record, name)
+        if not unexpected.isdisjoint(record):
+            _respell(table, record)
             unexpected = _other_spellings(table)
-        text = record.pop(table.text)
         value = None if table.label is None else record.pop(table.label, None)
         label = known.get(value, _UNREAD) if type(value) is str or type(value) is int else _UNREAD
         if label is _UNREAD:
@@ -61,21 +84,22 @@ def _documents(
         given = "" if table.id is None else record.pop(table.id, "")
         if type(given) is not str:
             given = _as_text(given, table, line, table.id)
-        if type(text) is not str or not text:
-            text = _as_text(text, table, line, table.text)
-            if not text and not given and value in (None, "") and (table.label or table.id):
+        if not text:
+            if not given and value in (None, "") and (table.label or table.id):
                 summary.skip(table.file, "the row has no text, label or id", line)  # Totals, units and the like.
                 continue
-            table.empty_texts += not text
+            table.empty_texts += 1
         fold = None if table.fold is None else _as_text(record.get(table.fold), table, line, table.fold).strip() or None
         table.rows += 1
         if given and not given.isspace():
-            yield Document(given, text, label, fold, record)
+            yield Document(given, text, label, fold, record, None, True, False, fields, template)
         else:
-            yield Document(f"{table.file}:{row}", text, label, fold, record, None, False)
+            yield Document(f"{table.file}:{row}", text, label, fold, record, None, False, False, fields, template)
 
 
-def cells_to_documents(table: Table, layout: Layout, rows: Iterable[Row], summary: ReadSummary) -> Iterator[Document]:
+def cells_to_documents(
+    table: Table, layout: Layout, rows: Iterable[Row], summary: ReadSummary, typed: Typed | None = None
+) -> Iterator[Document]:
     """Do as `to_documents` for the rows of a delimited file or a sheet."""
 
     def skip(row: Row, reason: str) -> None:
@@ -86,26 +110,16 @@ def cells_to_documents(table: Table, layout: Layout, rows: Iterable[Row], summar
     for row in layout.subheaders:
         skip(row, "is more of the header")
     table.header = layout.header is not None
-    body = layout.body(rows, lambda row: skip(row, "is a row of totals"))
-    return to_documents(table, layout.records(body), summary)
+    table.form["header"] = dict(zip(layout.names, layout.header, strict=True)) if layout.header else None
+    records = layout.records(layout.body(rows, lambda row: skip(row, "is a row of totals")))
+    if typed:
+        records = ((line, _with_types(record, typed.pop(line, {}), layout.names)) for line, record in records)
+    return to_documents(table, records, summary)
 
 
-def _lifted(table: Table, records: Iterable[tuple[int, Record]]) -> Iterable[tuple[int, Record]]:
-    """Give the roles that lie at a path, or in several columns, a column of that name."""
-    names = [name for role in ROLES if (name := getattr(table, role)) and ("." in name or "," in name)]
-    if not names and not table.whole_text:
-        return records
-
-    def lifted(line: int, record: Record) -> tuple[int, Record]:
-        for name in names:
-            lift(record, name)
-        if table.whole_text:
-            lift(record, table.whole_text)
-            if whole := record.pop(table.whole_text, None):
-                record[table.text] = whole
-        return line, record
-
-    return (lifted(line, record) for line, record in records)
+def _with_types(record: Record, values: dict[int, Any], names: list[str]) -> Record:
+    written = {names[at]: value for at, value in values.items() if at < len(names)}
+    return Converted(record, record | written) if written else record
 
 
 def _label(reader: labels.LabelReader, value: Any, table: Table, line: int) -> Label:
@@ -164,14 +178,14 @@ def _with_labelled_test_side(table: Table, documents: Iterator[Document]) -> Ite
 
 def _other_spellings(table: Table) -> set[str]:
     """Return the names under which a record may hold a role unbeknown to `table`, which was made from a sample."""
-    columns = [getattr(table, role) for role in ROLES]
-    names = [column or role for column, role in zip(columns, ROLES, strict=True) if role not in table.declined]
+    columns = [getattr(table, role) for role in ROLES[1:]]
+    names = [column or role for column, role in zip(columns, ROLES[1:], strict=True) if role not in table.declined]
     return {spelling for name in names for spelling in (name.lower(), name.title(), name.upper())} - set(columns)
 
 
-def _respell(table: Table, line: int, record: Record) -> None:
+def _respell(table: Table, record: Record) -> None:
     """Give a record's columns the table's letter case, and the table any role that first shows in this record."""
-    for role in ROLES:
+    for role in ROLES[1:]:
         column = getattr(table, role)
         name = named(column or role, record)
         if name is None or role in table.declined or any(name == getattr(table, other) for other in ROLES):
@@ -180,17 +194,14 @@ def _respell(table: Table, line: int, record: Record) -> None:
             setattr(table, role, name)
         else:
             record[column] = record.pop(name)
-    if table.text not in record:
-        raise InputError(
-            f"{table.file}, {table.unit} {line}: there is no “{table.text}”, only {quoted_names(record)}. "
-            "Mend or delete it, or choose another --text-column."
-        )
 
 
 def _as_text(value: Any, table: Table, line: int, column: str | None) -> str:
-    if isinstance(value, dict | list):
-        raise InputError(
-            f"{table.file}, {table.unit} {line}: “{column}” holds a list or an object where one value is needed. "
-            "Mend it, or choose another column."
-        )
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    try:
+        return as_text(value, column)
+    except InputError as error:
+        raise _at(table, line, error) from None
+
+
+def _at(table: Table, line: int, error: InputError) -> InputError:
+    return InputError(f"{table.file}, {table.unit} {line}: {error}")

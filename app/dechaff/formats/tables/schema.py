@@ -9,7 +9,7 @@ from dataclasses import replace
 from dechaff.errors import InputError
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.summary import Table
-from dechaff.formats.tables import columns, labels
+from dechaff.formats.tables import labels
 from dechaff.formats.tables.columns import (
     LABEL_WORDS,
     ROLES,
@@ -17,7 +17,7 @@ from dechaff.formats.tables.columns import (
     Record,
     are_verdicts,
     asked_for,
-    choose_columns,
+    by_column,
     column_names,
     column_values,
     find_column,
@@ -25,22 +25,26 @@ from dechaff.formats.tables.columns import (
     named,
     recall,
     text_named,
-    with_paths,
 )
+from dechaff.formats.tables.paths import is_path, leaves, spelt_columns, with_paths
+from dechaff.formats.tables.roles import choose_columns
+from dechaff.formats.template import Form
 
 _CUT_SHORT = re.compile(r"(.{20,}?)\s*(?:…|\.\.\.)(?: \S+)?", re.DOTALL)
 _POOL = 10 * SAMPLE
 """The most records kept for one header."""
 _SERIAL = re.compile(r"\S{0,40}\d\S{0,40}")
 _UNNAMED = re.compile(r"column\d+")
+_OFFSET = re.compile(r"\.(?:\w+_)?(?:start|offset)s?$(?<!^fields\.start)")
 _Key = frozenset[str]
 
 
 def choose_scheme(table: Table, sample: Sequence[Record], options: ReadOptions) -> None:
     """Settle how the values in a table's chosen columns are read. Raises InputError where the user has to say."""
     earlier = recall(options, table.columns)
-    if not options.text_column and (whole := _whole_text(sample, table.text)):
+    if not (options.texts or table.fields) and (whole := _whole_text(sample, table.text)):
         table.whole_text = whole
+        table.text_candidates = [name for name in table.text_candidates if name != whole]
         table.notes.append(f"“{table.text}” is cut short in some rows, so the text is “{whole}” where a row has that.")
     if options.raw_labels:
         return
@@ -56,13 +60,14 @@ def _choose_verdict(table: Table, sample: Sequence[Record], asked: str | None, e
     """An `answer` of accept or reject is about the row's label. A column of another name may be about anything."""
     if asked:
         table.verdict = asked_for(table.file, "verdict", asked, table.columns)
-        if table.verdict in (table.text, table.label, table.id):
+        if table.verdict in (*table.texts, table.label, table.id):
             raise InputError(f"{table.file}: one column was chosen for two roles. Give each role a column of its own.")
     elif "" in (asked, earlier):
         table.declined = [*table.declined, "verdict"]
     else:
-        others = [name for name in table.columns if name != table.label and not columns.is_path(name, table.columns)]
-        found = [name for name in others if are_verdicts(column_values(sample, name))]
+        others = [name for name in table.columns if name != table.label and not is_path(name, table.columns)]
+        values = by_column(sample)
+        found = [name for name in others if are_verdicts(values.get(name, []))]
         table.verdict = named(earlier, others) if earlier else named("answer", found)
         if found and not table.verdict:
             table.notes.append(
@@ -122,15 +127,18 @@ class Peers:
         if (file, key) in self._seen:
             return
         self._seen.add((file, key))
-        if text_named(options, names) or _has_prose(sample, names):
+        if text_named(options, names) or _has_prose(sample):
             self._with_text.add(key)
         if len(pool := self._pools.setdefault(key, [])) < _POOL:
-            pool += _pooled(sample, names)
+            pool += _pooled(sample)
 
     def choose(self, file: str, sample: Sequence[Record], options: ReadOptions) -> Table:
         """Do as `choose_columns`, from the rows of every table with these columns. Raises NoTextError."""
-        sample = with_paths(sample)
+        spelt, sample = spelt_columns(sample), with_paths(sample)
         table = self._choose(file, sample, options)
+        used = {name.partition(".")[0] for name in (*table.texts, table.label, table.id, table.fold) if name}
+        table.spelt = [name for name in spelt if name in used and any(type(row.get(name)) is list for row in sample)]
+        table.form = Form(offsets=name) if (name := next(filter(_OFFSET.search, table.columns), None)) else Form()
         choose_scheme(table, sample, options)
         return table
 
@@ -155,14 +163,21 @@ class Peers:
             # Tables with no header may have their columns in different orders.
             with suppress(InputError):
                 own = choose_columns(file, sample, options)
-                if own.label or own.text != shared.text:
+                if own.label or own.texts != shared.texts:
                     return own
         text, label, id_, fold = (
             name and find_column(name, names) for name in (getattr(shared, role) for role in ROLES)
         )
         candidates = [find_column(name, names) or name for name in shared.label_candidates]
+        fields, speakers, left_out = (
+            [named(name, names) or name for name in some]
+            for some in (shared.fields, shared.speakers, shared.text_candidates)
+        )
         return replace(
             shared,
+            fields=fields,
+            speakers=speakers,
+            text_candidates=left_out,
             file=file,
             text=text or "",
             label=label,
@@ -203,9 +218,14 @@ def _folded(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(name.strip().casefold() for name in names)
 
 
-def _has_prose(sample: Sequence[Record], names: list[str]) -> bool:
+def _has_prose(sample: Sequence[Record]) -> bool:
     """Tell whether any cell is more than a number, a code or a label."""
-    values = (record.get(name) for name in names if not name_ends_in(name, LABEL_WORDS) for record in sample)
+    values = (
+        value
+        for name, some in by_column(sample).items()
+        if not name_ends_in(name, LABEL_WORDS)
+        for value in leaves(some)
+    )
     return any(
         isinstance(value, str)
         and any(map(str.isalpha, value))
@@ -214,17 +234,17 @@ def _has_prose(sample: Sequence[Record], names: list[str]) -> bool:
     )
 
 
-def _pooled(sample: Sequence[Record], names: list[str]) -> list[Record]:
+def _pooled(sample: Sequence[Record]) -> list[Record]:
     """Copy a sample, with long texts cut. Row numbers are left empty: they recur from file to file, as labels do."""
+    serial = {
+        name
+        for name, values in by_column(sample).items()
+        if all(_SERIAL.fullmatch(str(value)) for value in values) and len(set(map(str, values))) == len(sample) > 1
+        if not name_ends_in(name, LABEL_WORDS)
+    }
     records: list[Record] = [{} for _ in sample]
-    for name, folded in zip(names, _folded(names), strict=True):
-        values = [value[:2000] if isinstance(value := record.get(name), str) else value for record in sample]
-        serial = (
-            all(_SERIAL.fullmatch(str(value)) for value in values) and len(set(map(str, values))) == len(values) > 1
-        )
-        if serial and not name_ends_in(name, LABEL_WORDS):
-            values = [None] * len(values)
-        for record, value in zip(records, values, strict=True):
+    for record, original in zip(records, sample, strict=True):
+        for (name, value), folded in zip(original.items(), _folded(original), strict=True):
             if record.get(folded) is None:
-                record[folded] = value
+                record[folded] = None if name in serial else value[:2000] if isinstance(value, str) else value
     return records

@@ -2,11 +2,12 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from types import SimpleNamespace
+from typing import TextIO, TypeVar
 
 from dechaff.formats.writers import Output
-from dechaff.formats.writers.rows import Row, Spool, to_text
+from dechaff.formats.writers.rows import Row, Spool, header_of, to_text
 from dechaff.util.plural import counted
 
 Cell = TypeVar("Cell")
@@ -32,26 +33,45 @@ def inert(cell: Cell) -> Cell | str:
 
 
 def write(rows: Iterable[Row], output: Output) -> int:
-    spool = Spool(rows, output)
-    marked = 0
+    """Rows that came from such a table go back as they were, in its dialect."""
+    spool, form = Spool(rows, output), output.form
+    is_exact, formulas = output.exact or bool(form), 0
     # Without a byte order mark, Excel garbles all but ASCII.
-    is_plain = output.exact or all(cell.isascii() for cells in _table(spool) for cell in cells)
-    with output.path.open("w", encoding="utf-8" if is_plain else "utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        for cells in _table(spool):
+    is_plain = is_exact or all(cell.isascii() for cells in _table(spool, output) for cell in cells)
+    encoding = form.get("encoding", "utf-8" if is_plain else "utf-8-sig").replace("ascii", "utf-8")
+    with output.path.open("w", encoding=encoding, errors="replace", newline="") as file:
+        write_row = _row_writer(file, output)
+        for cells in _table(spool, output):
             safe = cells if output.exact else [inert(cell) for cell in cells]
             if safe != cells:
-                marked += sum(map(str.__ne__, safe, cells))
-            writer.writerow(safe)
-    if marked:
+                formulas += sum(map(str.__ne__, safe, cells))
+            write_row(cells if is_exact else safe)
+    if formulas and is_exact:
         output.notes.append(
-            f"Marked {counted(marked, 'cell')} as text with a leading apostrophe, so that a "
+            f"A spreadsheet would run {counted(formulas, 'cell')} as a formula. Nothing is added to a table as it was "
+            "imported, so open an .xlsx there."
+        )
+    elif formulas:
+        output.notes.append(
+            f"Marked {counted(formulas, 'cell')} as text with a leading apostrophe, so that a "
             "spreadsheet runs no formula. For a program, export an exact CSV (--exact) or another format."
         )
     return spool.count
 
 
-def _table(spool: Spool) -> Iterator[list[str]]:
-    yield spool.columns
+def _row_writer(file: TextIO, output: Output) -> Callable[[list[str]], object]:
+    form, line_end = output.form, output.form.get("line_end", "\r\n")
+    delimiter = form.get("delimiter", "\t" if output.format == "tsv" else ",")
+    quote = form.get("quote", '"') if "delimiter" in form else '"'
+    if quote is None:
+        return lambda cells: file.write(delimiter.join(cells) + line_end)
+    # The library quotes a line break only if its own line end holds that character.
+    lines = SimpleNamespace(write=lambda line: file.write(line[:-2] + line_end))
+    return csv.writer(file if line_end == "\r\n" else lines, delimiter=delimiter or "\x1f", quotechar=quote).writerow
+
+
+def _table(spool: Spool, output: Output) -> Iterator[list[str]]:
+    if header := header_of(spool.columns, output):
+        yield header
     for row in spool:
         yield [to_text(row.get(name)) for name in spool.columns]

@@ -10,8 +10,10 @@ from typing import Any
 
 import duckdb
 
+from dechaff.formats.readers.parquet import is_text
+from dechaff.formats.template import SPELLINGS
 from dechaff.formats.writers import Output
-from dechaff.formats.writers.rows import Row, to_json
+from dechaff.formats.writers.rows import Row, Spool, to_json
 
 Shape = str | list[Any] | dict[str, Any] | None
 """A type's name, `[shape]` for a list, `{key: shape}` for an object, or None while all values were null."""
@@ -35,36 +37,67 @@ def _system_errors() -> Iterator[None]:
 
 def write(rows: Iterable[Row], output: Output) -> int:
     """Go through JSONL, whose keys are the columns' places: duckdb takes no rows from Python at any speed."""
-    source = output.scratch / "rows.jsonl"
-    keys = {name: str(place) for place, name in enumerate(output.columns)}
+    spool, source = Spool(rows, output), output.scratch / "rows.jsonl"
+    keys = {name: str(place) for place, name in enumerate(spool.columns or ["text"])}
     shapes: dict[str, Shape] = dict.fromkeys(keys.values())
-    count = longest = 0
+    own = {keys[name]: kind for name, kind in output.form.get("types", {}).items() if name in keys}
+    # Only the standard library writes NaN, which a column of that type may hold.
+    dumps = (lambda row: SPELLINGS["compact"](row).encode()) if own else to_json
+    count, longest = spool.count, 0
     with source.open("wb") as file:
-        for row in rows:
-            placed = {}
-            for name, value in row.items():
-                key = keys.get(name) or keys.setdefault(name, str(len(keys)))
-                placed[key] = value
-                shapes[key] = _join(shapes.get(key), _shape(value))
-            longest = max(longest, file.write(to_json(placed) + b"\n"))
-            count += 1
+        for row in spool:
+            placed = {keys[name]: value for name, value in row.items()}
+            for key in placed.keys() - own.keys():
+                shapes[key] = _join(shapes[key], _shape(placed[key]))
+            longest = max(longest, file.write(dumps(placed) + b"\n"))
     # One thread gives the same bytes every time.
     config: dict[str, Any] = {"autoinstall_known_extensions": False, "threads": 1, "temp_directory": ""}
-    selected = ", ".join(f'"{key}" AS {_quoted(name)}' for key, name in zip(shapes, _names(keys, output), strict=True))
     group = max(1, min(100_000, count * _GROUP_BYTES // (source.stat().st_size or 1)))
     with _system_errors(), duckdb.connect(config=config) as db:
         db.execute("SET enable_progress_bar = false")
+        read = {key: _restored(f'"{key}"', db.sqltype(kind)) for key, kind in own.items()}
+        read = {key: read.get(key) or (_type(shape), f'"{key}"') for key, shape in shapes.items()}
+        names = _names(keys, output)
+        selected = ", ".join(
+            f"{value} AS {_quoted(name)}" for (_, value), name in zip(read.values(), names, strict=True)
+        )
+        metadata = ", ".join(
+            f"{duckdb.ConstantExpression(key)}: {duckdb.ConstantExpression(value)}"
+            for key, value in output.form.get("metadata", {}).items()
+        )
+        metadata = metadata and f", KV_METADATA {{{metadata}}}"
         db.execute(
             f"COPY (SELECT {selected} FROM read_json($source, format = 'newline_delimited', columns = $columns, "
             f"hive_partitioning = false, maximum_object_size = {max(longest + 1, 1 << 20)})) "
-            f"TO $target (FORMAT parquet, ROW_GROUP_SIZE {group}, USE_TMP_FILE false)",
+            f"TO $target (FORMAT parquet, ROW_GROUP_SIZE {group}, USE_TMP_FILE false{metadata})",
             {
                 "source": glob.escape(str(source.absolute())),
-                "columns": {key: _type(shape) for key, shape in shapes.items()},
+                "columns": {key: kind for key, (kind, _) in read.items()},
                 "target": str(output.path.absolute()),
             },
         )
     return count
+
+
+def _restored(value: str, kind: Any) -> tuple[str, str]:
+    """Return the type to read a value's JSON as, and SQL for the value. Bytes were read as text or with escapes."""
+    if "BLOB" not in str(kind):
+        return str(kind), value
+    if kind.id == "blob":
+        escaped = f"try_cast({value} AS BLOB)"
+        return "VARCHAR", f"CASE WHEN {escaped} IS NULL OR {is_text(escaped)} THEN encode({value}) ELSE {escaped} END"
+    if kind.id == "list":
+        inner, item = _restored("item", kind.children[0][1])
+        return f"{inner}[]", f"list_transform({value}, lambda item: {item})"
+    if kind.id == "struct":
+        fields = {
+            _quoted(name): _restored(f"struct_extract_at({value}, {at})", of)
+            for at, (name, of) in enumerate(kind.children, 1)
+        }
+        types = ", ".join(f"{name} {inner}" for name, (inner, _) in fields.items())
+        values = ", ".join(f"{name} := {item}" for name, (_, item) in fields.items())
+        return f"STRUCT({types})", f"CASE WHEN {value} IS NOT NULL THEN struct_pack({values}) END"
+    return str(kind), value
 
 
 def _shape(value: Any) -> Shape:

@@ -2,6 +2,7 @@
 
 import json
 import marshal
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 import orjson
 
 from dechaff.formats.document import Document
+from dechaff.formats.template import FIELDS, field_list
 from dechaff.formats.writers import Output
 
 Row = dict[str, Any]
@@ -27,6 +29,8 @@ class RowMaker:
     def row(self, document: Document) -> Row:
         row = {"id": document.id, "text": document.text, "label": document.label}
         columns, fold = document.columns, document.fold
+        if document.fields:
+            row[FIELDS] = field_list(document)
         if columns:
             row.update(set_aside(columns, row))
         if fold is not None:
@@ -67,25 +71,51 @@ def to_text(value: Any) -> str:
 
 
 _BATCH = 32
+MANY_COLUMNS = 1000
+SPARSE = 20
+RARE = "other_columns"
 
 
 class Spool:
+    """The rows of a table. Were each to bring a column of its own, the cells would grow as the square of the rows.
+
+    So past `MANY_COLUMNS`, if under one cell in `SPARSE` is filled, the columns that are that rare share one, as JSON.
+    """
+
     def __init__(self, rows: Iterable[Row], output: Output) -> None:
         self._path = output.scratch / "rows"
         self.count = 0
-        seen: Row = dict.fromkeys(output.columns)
+        uses = Counter(dict.fromkeys(output.columns, 0))
         rows = iter(rows)
         with self._path.open("wb") as file:
             while batch := list(islice(rows, _BATCH)):
-                for row in batch:
-                    seen.update(row)
+                uses.update(chain.from_iterable(batch))
                 self.count += len(batch)
                 file.writelines(framed(batch))
-        self.columns = list(seen)
+        self.rare: set[str] = set()
+        if len(uses) > MANY_COLUMNS and len(uses) * self.count > SPARSE * uses.total():
+            self.rare = {name for name, times in uses.items() if SPARSE * times < self.count}
+        self.columns = [name for name in uses if name not in self.rare]
         """In the order in which they first appeared."""
+        if self.rare:
+            self.columns.append(_unused(RARE, uses))
+            output.notes.append(
+                f"The {len(self.rare):,} columns that few rows have are kept as JSON in “{self.columns[-1]}”. "
+                "JSONL keeps them apart."
+            )
 
     def __iter__(self) -> Iterator[Row]:
-        return chain.from_iterable(read_frames(self._path))
+        rows = chain.from_iterable(read_frames(self._path))
+        return map(self._gathered, rows) if self.rare else rows
+
+    def _gathered(self, row: Row) -> Row:
+        rare = {name: row.pop(name) for name in list(row) if name in self.rare}
+        return row | {self.columns[-1]: to_text(rare or None)}
+
+
+def header_of(columns: list[str], output: Output) -> list[str] | None:
+    cells = output.form.get("header", {})
+    return None if cells is None else [cells.get(name, name) for name in columns]
 
 
 def framed(value: Any) -> tuple[bytes, bytes]:

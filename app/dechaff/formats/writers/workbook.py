@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from xlsxwriter.worksheet import Worksheet
 
 from dechaff.errors import InputError
 from dechaff.formats.writers import Output
-from dechaff.formats.writers.rows import Row, Spool, to_text
+from dechaff.formats.writers.rows import Row, Spool, header_of, to_text
 
 MAX_ROWS = 1_048_575
 MAX_COLUMNS = 16_384
@@ -74,18 +74,24 @@ def write(rows: Iterable[Row], output: Output) -> int:
     with _system_errors(), xlsxwriter.Workbook(output.scratch / "unused.xlsx", options) as book:
         book._get_packager = lambda: _Packager(output.path)
         book.set_properties({"created": datetime(1980, 1, 1)})  # Not today: the same export gives the same bytes.
-        sheet = book.add_worksheet("documents", _Sheet)
-        sheet.freeze_panes(1, 0)
-        sheet.set_row(0, None, book.add_format({"bold": True}))
+        sheet = book.add_worksheet(_title(output), _Sheet)
         places = {name: place for place, name in enumerate(spool.columns)}
         for name, place in places.items():
             sheet.set_column(place, place, 100 if name == "text" else 18)
-            sheet.write_string(0, place, name)
-        for line, row in enumerate(spool, 1):
+        if header := header_of(spool.columns, output):
+            sheet.freeze_panes(1, 0)
+            sheet.set_row(0, None, book.add_format({"bold": True}))
+            for place, name in enumerate(header):
+                sheet.write_string(0, place, name)
+        dates = set(output.form.get("dates", ()))
+        day, moment = (book.add_format({"num_format": f"yyyy-mm-dd{time}"}) for time in ("", " hh:mm:ss"))
+        for line, row in enumerate(_fitting(spool) if spool.rare else spool, int(bool(header))):
             for name, value in row.items():
                 if value == "":
                     continue
-                if isinstance(value, str):
+                if name in dates and (date := _date(value)):
+                    sheet.write_datetime(line, places[name], date, moment if " " in value else day)
+                elif isinstance(value, str):
                     sheet.write_string(line, places[name], value)
                 elif isinstance(value, bool):
                     sheet.write_boolean(line, places[name], value)
@@ -94,17 +100,35 @@ def write(rows: Iterable[Row], output: Output) -> int:
     return spool.count
 
 
+def _title(output: Output) -> str:
+    """Other kinds of workbook allow names that this one does not."""
+    return re.sub(r"[][:*?/\\']", " ", output.form.get("sheet", ""))[:31].strip() or "documents"
+
+
+def _date(value: Any) -> datetime | None:
+    with suppress(ValueError, TypeError):
+        date = datetime.fromisoformat(value)
+        return date if value in (str(date), str(date.date())) and not date.tzinfo else None
+    return None
+
+
+def _called(row: Row, number: int) -> str:
+    return f"“{str(row['id'])[:200]}”" if "id" in row else f"{number:,}"
+
+
 def _fitting(rows: Iterable[Row]) -> Iterator[Row]:
     """Yield each row's cells, and refuse at the first that a sheet cannot hold."""
     for number, row in enumerate(rows, 1):
         if number > MAX_ROWS:
-            raise InputError(f"Document “{row['id']}” is past the {MAX_ROWS:,} rows that a sheet holds. {_CURE}")
+            raise InputError(
+                f"Document {_called(row, number)} is past the {MAX_ROWS:,} rows that a sheet holds. {_CURE}"
+            )
         cells = {name: _cell(value) for name, value in row.items()}
         for name, cell in cells.items():
             if (length := max(_length(cell), _length(name))) > LONGEST_CELL:
                 raise InputError(
-                    f"Document “{row['id'][:200]}” has {length:,} characters in “{name[:40]}”, and a workbook's cell "
-                    f"holds {LONGEST_CELL:,}. {_CURE}"
+                    f"Document {_called(row, number)} has {length:,} characters in “{name[:40]}”, and a "
+                    f"workbook's cell holds {LONGEST_CELL:,}. {_CURE}"
                 )
         yield cells
 

@@ -2,7 +2,7 @@
 
 import shutil
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -14,8 +14,18 @@ from dechaff.cleaning.coverage import documents_of
 from dechaff.errors import InputError, check_choice
 from dechaff.formats.document import Document, Label, Scalar, label_names
 from dechaff.formats.writers import jsonl
-from dechaff.formats.writers.rows import COLUMNS, Row, document_rows, set_aside
-from dechaff.formats.writing import FORMATS, TABLES, Written, format_of, write_documents, write_rows
+from dechaff.formats.writers.rows import Row, document_rows, set_aside
+from dechaff.formats.writing import (
+    AS_IMPORTED,
+    FORMATS,
+    TABLES,
+    Format,
+    Written,
+    format_of,
+    write_documents,
+    write_rows,
+)
+from dechaff.services.corpus.as_imported import write_as_imported
 from dechaff.services.corpus.snapshot import Snapshot, take_snapshot
 from dechaff.services.instance import Instance
 
@@ -32,8 +42,8 @@ def cleaned_documents(snapshot: Snapshot, *, cuts: bool = False) -> Iterator[Doc
     If people have changed any label, each document also gets `IMPORTED_LABEL`.
     """
     causes, relabelled = _causes(snapshot) if cuts else {}, _relabelled(snapshot)
-    for position, (name, text, label, fold, columns) in enumerate(
-        snapshot.rows("name", "text", "label", "fold", "other_columns")
+    for position, (name, text, label, fold, columns, fields) in enumerate(
+        snapshot.rows("name", "text", "label", "fold", "other_columns", "fields")
     ):
         if snapshot.remains[position]:
             if relabelled:
@@ -41,7 +51,7 @@ def cleaned_documents(snapshot: Snapshot, *, cuts: bool = False) -> Iterator[Doc
                 label = relabelled.get(position, label)
             if cuts:
                 columns = set_aside(columns, ["cuts"]) | {"cuts": _cuts(snapshot, position, causes.get(position, []))}
-            yield Document(name, snapshot.cuts.apply(position, text), label, fold, columns)
+            yield snapshot.cleaned(position, Document(name, text, label, fold, columns, fields=fields))
 
 
 def _relabelled(snapshot: Snapshot) -> dict[int, Label]:
@@ -103,17 +113,36 @@ def removed_documents(snapshot: Snapshot) -> Iterator[Row]:
 
 
 def export(
-    instance: Instance, corpus: str, path: Path, *, cuts: bool = False, exact: bool = False, removed: Path | None = None
+    instance: Instance,
+    corpus: str,
+    path: Path,
+    *,
+    cuts: bool = False,
+    exact: bool = False,
+    as_imported: bool = False,
+    removed: Path | None = None,
 ) -> tuple[Written, Written | None]:
     """Write the cleaned corpus to `path`, and the list of removed documents, as of the same moment, to `removed`."""
-    format_of(path)
+    format_of(path, _formats(cuts, as_imported))
     if removed:
         format_of(removed, TABLES)
         if removed.resolve() == path.resolve():
             raise InputError("The cleaned corpus and the list of removed documents each need a file of their own.")
     snapshot = take_snapshot(instance, corpus)
-    written = write_documents(cleaned_documents(snapshot, cuts=cuts), path, exact=exact)
+    written = _write(snapshot, path, cuts, exact, as_imported)
     return written, write_rows(removed_documents(snapshot), REMOVED_COLUMNS, removed, exact=exact) if removed else None
+
+
+def _formats(cuts: bool, as_imported: bool) -> dict[str, Format]:
+    if cuts and as_imported:
+        raise InputError("--as-imported adds nothing to a record, so it cannot have --cuts. Export twice.")
+    return AS_IMPORTED if as_imported else FORMATS
+
+
+def _write(snapshot: Snapshot, path: Path, cuts: bool, exact: bool, as_imported: bool) -> Written:
+    if as_imported:
+        return write_as_imported(snapshot, path, exact=exact)
+    return write_documents(cleaned_documents(snapshot, cuts=cuts), path, exact=exact)
 
 
 @dataclass(frozen=True)
@@ -122,24 +151,28 @@ class Download:
     notes: list[str]
 
 
-def download_cleaned(instance: Instance, corpus: str, format: str, *, cuts: bool, exact: bool) -> Download:
-    check_choice("format", format, FORMATS)
-    rows = document_rows(cleaned_documents(take_snapshot(instance, corpus), cuts=cuts))
-    return _download(instance, rows, COLUMNS, format, exact)
+def download_cleaned(
+    instance: Instance, corpus: str, format: str, *, cuts: bool, exact: bool, as_imported: bool = False
+) -> Download:
+    """JSONL is sent as it is made, where there can be no notes."""
+    check_choice("format", format, _formats(cuts, as_imported))
+    snapshot = take_snapshot(instance, corpus)
+    if format == "jsonl" and not as_imported:
+        return Download(jsonl.chunks(document_rows(cleaned_documents(snapshot, cuts=cuts))), [])
+    return _download(instance, format, lambda path: _write(snapshot, path, cuts, exact, as_imported))
 
 
 def download_removed(instance: Instance, corpus: str, format: str, *, exact: bool) -> Download:
     check_choice("format", format, TABLES)
-    return _download(instance, removed_documents(take_snapshot(instance, corpus)), REMOVED_COLUMNS, format, exact)
+    rows = removed_documents(take_snapshot(instance, corpus))
+    return _download(instance, format, lambda path: write_rows(rows, REMOVED_COLUMNS, path, exact=exact))
 
 
-def _download(instance: Instance, rows: Iterator[Row], columns: tuple[str, ...], format: str, exact: bool) -> Download:
-    """JSONL is sent as it is made. The others go to disk first, so that notes or a refusal precede the first byte."""
-    if format == "jsonl":
-        return Download(jsonl.chunks(rows), [])
+def _download(instance: Instance, format: str, write: Callable[[Path], Written]) -> Download:
+    """The file goes to disk first, so that notes or a refusal precede the first byte."""
     with _writing, TemporaryDirectory(dir=instance.subfolder("exports")) as folder:
         path = Path(folder, f"export.{format}")
-        notes = write_rows(rows, columns, path, exact=exact).notes
+        notes = write(path).notes
         # A file with no name leaves nothing behind, however the download ends.
         nameless = TemporaryFile(dir=instance.subfolder("exports"))  # noqa: SIM115
         with path.open("rb") as file:

@@ -37,9 +37,10 @@ def _remembered(db: Connection, corpus_id: int) -> list[Choices]:
     return [choices for row in imports.scan(db, corpus_id, "choices") for choices in row.choices]
 
 
-def text_columns(db: Connection, corpus_id: int) -> list[str]:
+def text_columns(db: Connection, corpus_id: int) -> list[str | tuple[str, ...]]:
     """Return the names of the columns that held the text, the first import's first."""
-    return list(dict.fromkeys(each["text_column"] for each in _remembered(db, corpus_id) if "text_column" in each))
+    found = (each["text_column"] for each in _remembered(db, corpus_id) if "text_column" in each)
+    return list(dict.fromkeys(texts if isinstance(texts, str) else tuple(texts) for texts in found))
 
 
 def options_to_extend(db: Connection, corpus: Corpus, options: ReadOptions) -> ReadOptions:
@@ -151,7 +152,14 @@ def _extend(
     def record(db: Connection) -> None:
         files = {"choices": summary.choices(), "digests": list(summary.digests), "samples": sample.samples}
         result.id = imports.add(
-            db, corpus.id, user_id, first=corpus.size, added=result.added, notes=result.notes, **files
+            db,
+            corpus.id,
+            user_id,
+            first=corpus.size,
+            forms=summary.forms(),
+            added=result.added,
+            notes=result.notes,
+            **files,
         )
         merger.store(db, result.id)
 

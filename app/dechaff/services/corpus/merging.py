@@ -258,7 +258,7 @@ class Merger:
 
     def _repeat(self, at: int, row: Document) -> bool:
         """Return whether the row gives the document a label that it has not had."""
-        self._repeats.append((at, to_json(row.label), row.fold, to_json(row.columns)))
+        self._repeats.append((at, to_json(row.label), row.fold, to_json(row.columns), row.template))
         stored = self._coder.codes[at]
         if self._coder.code(row.label) == stored or not (key := label_key(row.label)):
             return False
@@ -343,7 +343,8 @@ def merge_rows(db: Connection, corpus_id: int, positions: Sequence[int], spellin
         for at, rows in imports.rows_of(db, corpus_id, positions[start : start + _AMENDED_AT_ONCE]).items():
             label, others = first_and_others([row.label for row in rows])
             columns = _with_others(rows[0].other_columns, others)
-            changes.append({"at": at, "label": spellings.of(label), "fold": rows[0].fold, "other_columns": columns})
+            first = {"fold": rows[0].fold, "other_columns": columns, "template": rows[0].template}
+            changes.append({"at": at, "label": spellings.of(label), **first})
         documents.amend(db, corpus_id, changes)
     imports.respell_assigned_labels(db, corpus_id, spellings.of_name)
 

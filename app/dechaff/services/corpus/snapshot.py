@@ -11,6 +11,7 @@ from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.queue.progress import effects_in_turn
 from dechaff.cleaning.rule import FIXED, Ruling
 from dechaff.detect.copies.detect import Copies
+from dechaff.formats.document import Document
 from dechaff.services.corpus import corpora
 from dechaff.services.corpus.status import status_of
 from dechaff.services.instance import Instance
@@ -93,6 +94,11 @@ class Snapshot:
                 corpora.require(db, self.corpus)
                 rows = documents.scan(db, self.corpus.id, stop, *columns, start=start).all()
             yield from rows
+
+    def cleaned(self, position: int, document: Document) -> Document:
+        if position not in self.cuts:
+            return document
+        return document.with_texts(self.cuts.texts(position, document.text, document.fields))
 
     def imported_texts(self, positions: Sequence[int]) -> list[str]:
         with self.instance.db.read() as db:

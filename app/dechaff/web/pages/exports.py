@@ -7,8 +7,9 @@ from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
 from dechaff.errors import InputError
-from dechaff.formats.writing import FORMATS
+from dechaff.formats.writing import AS_IMPORTED, FORMATS
 from dechaff.services.corpus import rules
+from dechaff.services.corpus.as_imported import origin_of
 from dechaff.services.corpus.export import Download, download_cleaned, download_removed
 from dechaff.services.corpus.status import status
 from dechaff.web.filters import in_page_words
@@ -23,18 +24,26 @@ _MAX_NOTES = 10
 class Switches(Struct):
     cuts: bool = False
     exact: bool = False
+    as_imported: bool = False
 
 
 @bp.get("/corpora/<corpus>/export")
 @admin_only
 def index(corpus: str) -> str:
-    return render_template("exports/index.html", corpus=corpus, status=status(current_instance(), corpus))
+    return render_template(
+        "exports/index.html",
+        corpus=corpus,
+        status=status(current_instance(), corpus),
+        origin=origin_of(current_instance(), corpus),
+    )
 
 
 @bp.get("/corpora/<corpus>/export.<format>")
 @admin_only
 def export(corpus: str, format: str, query: Switches) -> Response:
-    made = download_cleaned(current_instance(), corpus, format, cuts=query.cuts, exact=query.exact)
+    made = download_cleaned(
+        current_instance(), corpus, format, cuts=query.cuts, exact=query.exact, as_imported=query.as_imported
+    )
     return _send(made, f"{corpus}-cleaned", format)
 
 
@@ -46,7 +55,7 @@ def removed(corpus: str, format: str, query: Switches) -> Response:
 
 
 def _send(made: Download, name: str, format: str) -> Response:
-    response = download(made.chunks, f"{name}.{format}", FORMATS[format].mimetype)
+    response = download(made.chunks, f"{name}.{format}", (AS_IMPORTED | FORMATS)[format].mimetype)
     response.headers["Dechaff-Notes"] = json.dumps([in_page_words(note)[:300] for note in made.notes[:_MAX_NOTES]])
     return response
 

@@ -30,7 +30,7 @@ class Files(Struct):
     format: Annotated[str, one_of(TABLES)] = "csv"
     min_confidence: float = 0
     words: bool = False
-    text_column: str | None = None
+    text_column: list[str] = []
     id_column: str | None = None
     encoding: str | None = None
     delimiter: str | None = None

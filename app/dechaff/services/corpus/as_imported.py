@@ -1,0 +1,86 @@
+"""The remaining documents as the records that they came from, with only their texts changed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from dechaff.errors import InputError
+from dechaff.formats.document import Document
+from dechaff.formats.template import Form, filled, no_template, offset_notes
+from dechaff.formats.writing import Written, write_records
+from dechaff.services.corpus.corpora import get_corpus
+from dechaff.services.corpus.snapshot import Snapshot
+from dechaff.services.instance import Instance
+from dechaff.store import documents, imports
+from dechaff.store.corpora import Corpus
+from dechaff.util.plural import counted
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The tables that a corpus came from."""
+
+    forms: list[Form]
+    files: int
+    repeats: int
+    refusal: str | None
+    """Why it cannot be given back in their shape."""
+
+    @property
+    def format(self) -> str:
+        formats = {form.get("format", "jsonl") for form in self.forms}
+        return formats.pop() if len(formats) == 1 else "jsonl"
+
+
+def origin_of(instance: Instance, name: str) -> Origin:
+    return _origin(instance, get_corpus(instance, name))
+
+
+def _origin(instance: Instance, corpus: Corpus) -> Origin:
+    with instance.db.read() as db:
+        past = imports.scan(db, corpus.id, "first", "added", "forms", "digests", "choices")
+        bare, repeats = (
+            documents.first_without_template(db, corpus.id, corpus.size),
+            imports.count_repeats(db, corpus.id),
+        )
+    refusal = bare and str(no_template(bare.name))
+    own = [each for each in past if bare and 0 <= bare.position - each.first < each.added]
+    if any(not each.forms and any("text_column" in choices for choices in each.choices) for each in own):
+        refusal = (
+            f"{corpus.name} was imported by an earlier version, which did not keep its records' shape. "
+            "Save its rules, and run `dechaff apply --as-imported` on the files that it came from."
+        )
+    forms = [form for each in past for form in each.forms]
+    return Origin(forms, len({digest for each in past for digest in each.digests}), repeats, refusal)
+
+
+def write_as_imported(snapshot: Snapshot, path: Path, *, exact: bool = False) -> Written:
+    origin = _origin(snapshot.instance, snapshot.corpus)
+    if origin.refusal:
+        raise InputError(origin.refusal)
+    written = write_records(_records(snapshot), origin.forms, path, exact=exact)
+    return Written(written.documents, [*written.notes, *_notes(snapshot, origin)])
+
+
+def _records(snapshot: Snapshot) -> Iterator[str]:
+    for position, (name, text, fields, template) in enumerate(snapshot.rows("name", "text", "fields", "template")):
+        if snapshot.remains[position]:
+            yield filled(snapshot.cleaned(position, Document(name, text, fields=fields, template=template)))
+
+
+def _notes(snapshot: Snapshot, origin: Origin) -> Iterator[str]:
+    current, labels = snapshot.current_labels(), snapshot.labels
+    if changed := sum(list(current[at]) != list(labels.of(at)) for at in snapshot.remains.nonzero()[0].tolist()):
+        yield (
+            f"Labels are as the files had them, so the new label of {counted(changed, 'document')} is not in this "
+            "file. The ordinary export has it."
+        )
+    if origin.repeats:
+        yield f"Left out {counted(origin.repeats, 'row')} with the same id and text as an earlier one, as import did."
+    if origin.files > 1:
+        yield (
+            f"The records of {origin.files:,} files are together here. "
+            "For a file each, save the rules and run `dechaff apply --as-imported` on their folder."
+        )
+    if snapshot.documents_cut:
+        yield from offset_notes(origin.forms)
