@@ -3,21 +3,51 @@
 import { make } from "../lib/elements.js";
 
 const $ = (id) => document.getElementById(id);
-const ROLES = ["text", "label", "id", "fold", "verdict"];
+const ROLES = ["label", "id", "fold", "verdict"];
 const LISTS = [...ROLES.map((role) => `${role}_column`), "label_separator", "label_level", "encoding", "delimiter"];
+
+/** The texts that were ticked. With none, they are found automatically. */
+let ticked = [];
+/** Those that the preview reads. */
+let texts = [];
+
+$("texts").addEventListener("change", ({ target: { value, checked } }) => {
+  const boxes = [...$("texts").querySelectorAll("input")].map((box) => box.value);
+  const others = texts.filter((name) => name !== value && boxes.includes(name));
+  texts = ticked = checked ? boxes.filter((name) => name === value || others.includes(name)) : others;
+});
 
 /** The first entry of every list is "automatic", which is sent as null; "" means no such column. */
 export function readingChoices() {
   const lists = Object.fromEntries(LISTS.map((id) => [id, $(id).selectedIndex > 0 ? $(id).value : null]));
-  return { ...lists, no_label: $("no_label").value.split(",").map((value) => value.trim()).filter(Boolean) };
+  return { ...lists, text_column: ticked.length ? ticked : null, no_label: $("no_label").value.split(",").map((value) => value.trim()).filter(Boolean) };
 }
 
 export function clearPreview({ choices }) {
-  for (const id of ["preview", "rows", "roles", "label-reading", "problem"]) $(id).hidden = true;
+  for (const id of ["preview", "rows", "texts", "roles", "label-reading", "problem"]) $(id).hidden = true;
   $("notes").replaceChildren();
   if (!choices) return;
   for (const id of LISTS) $(id).selectedIndex = 0;
   $("no_label").value = "";
+  ticked = [];
+}
+
+/** A box for each column or path that has no others inside it. The boxes stay while their names do, and keep the focus. */
+function listTexts({ columns, texts: found }) {
+  texts = ticked.length ? ticked : found;
+  const outer = new Set(columns.map((name) => name.slice(0, Math.max(name.lastIndexOf("."), 0))));
+  const list = $("texts").lastElementChild;
+  const boxes = () => [...list.querySelectorAll("input")];
+  const shown = boxes().map((box) => box.value);
+  const place = (name) => columns.indexOf(name.split(".")[0]) + 1 || columns.indexOf(name) + 1;
+  const names = columns.filter((name) => !outer.has(name) || texts.includes(name)).sort((a, b) => place(a) - place(b));
+  // A refusal names no columns, and the boxes are needed to undo its cause.
+  if (columns.length && names.join() !== shown.join()) {
+    const box = (value) => make("label", { className: "check" }, make("input", { type: "checkbox", value }), make("bdi", {}, value));
+    list.replaceChildren(...names.map(box));
+  }
+  for (const box of boxes()) box.checked = texts.includes(box.value);
+  $("texts").hidden = !columns.length && !ticked.length;
 }
 
 function listColumns({ columns, candidates, roles, undecided }) {
@@ -28,8 +58,8 @@ function listColumns({ columns, candidates, roles, undecided }) {
     if (!columns.length) continue;
     const automatic = chosen === null && !undecided ? `Automatic: ${roles[role] ?? "none"}` : "Automatic";
     const names = [...new Set([...columns, ...(role === "label" ? candidates : []), ...(chosen ? [chosen] : [])])];
-    const options = [...names.map((name) => new Option(name, name)), ...(role === "text" ? [] : [new Option("None", "")])];
-    list.replaceChildren(new Option(undecided && role === "text" ? "Choose…" : automatic), ...options);
+    const options = [...names.map((name) => new Option(name, name)), new Option("None", "")];
+    list.replaceChildren(new Option(automatic), ...options);
     list.selectedIndex = options.findIndex((option) => option.value === chosen) + 1;
   }
   $("roles").hidden = !columns.length && ROLES.every((role) => asked[`${role}_column`] === null);
@@ -65,6 +95,7 @@ function showRows({ headings, rows, undecided }) {
 }
 
 export function showPreview(preview) {
+  listTexts(preview);
   listColumns(preview);
   listLabelReading(preview);
   showRows(preview);

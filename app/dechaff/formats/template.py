@@ -104,7 +104,7 @@ def field_list(document: Document) -> list[dict[str, Any]]:
 def no_template(name: str) -> InputError:
     return InputError(
         f"“{name[:200]}” is a whole file or a message, not a record of a table, so it has no shape to be given back "
-        "in. Leave out --as-imported: a .zip has such documents as files in their folders."
+        "in. An ordinary export as a .zip has such documents as files in their folders."
     )
 
 

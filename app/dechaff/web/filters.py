@@ -30,7 +30,8 @@ JOB_TITLES = {
 bp.add_app_template_filter(JOB_TITLES.__getitem__, "job_title")
 
 READING_FIELDS = {
-    **{f"{role}_column": f"{role.capitalize()} column" for role in ("text", "label", "id", "fold")},
+    **{f"{role}_column": f"{role.capitalize()} column" for role in ("label", "id", "fold")},
+    "text_column": "Texts",
     "verdict_column": "Accept or reject column",
     "label_level": "Label folders",
     "label_separator": "Label separator",
@@ -39,7 +40,7 @@ READING_FIELDS = {
     "delimiter": "Delimiter",
 }
 bp.add_app_template_filter(READING_FIELDS.__getitem__, "field_name")
-_OTHER_FIELDS = {"sample": "Random sample", "exact": "Exact CSV"}
+_OTHER_FIELDS = {"sample": "Random sample", "exact": "Exact CSV", "as_imported": "As imported", "cuts": "Add each cut"}
 _QUOTATION_OR_OPTION = re.compile(r"""“[^”]*”|(?<![\w-])--([a-z][a-z-]*)(?: (none\b|file\b|""|\d+))?""")
 
 

@@ -132,7 +132,8 @@ def test_parquet_keeps_its_types_and_metadata(back, tmp_path):
     path = tmp_path / "t.parquet"
     duckdb.execute(
         r"""COPY (SELECT n::TINYINT AS id, encode('So é \ it goes ' || n) AS text, (n % 2)::UINTEGER AS label,
-        ['0.1', 'nan']::FLOAT[] AS vector, 12.30::DECIMAL(6, 2) AS price, 1.5::DECIMAL(30, 20) AS exact, NULL::INT AS no,
+        ['0.1', 'nan']::FLOAT[] AS vector, 12.30::DECIMAL(6, 2) AS price,
+        1.5::DECIMAL(30, 20) AS exact, NULL::INT AS no,
         DATE '2020-01-02' AS day, TIMESTAMPTZ '2020-01-02 03:04:05.678+01' AS at, MAP {1: 'a'} AS map,
         '2020-01-02 03:04:05.123456789'::TIMESTAMP_NS AS fine,
         [{'bytes': '\xFF\x00'::BLOB, 'more': '\x00'::BLOB}] AS image

@@ -10,6 +10,7 @@ from dechaff.services.corpus.importing import import_documents
 from dechaff.web.filters import in_page_words
 
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]+")
+COMMAND = re.compile("“dechaff [^”]*”")
 
 
 def messages(path):
@@ -22,7 +23,7 @@ def test_every_option_that_reading_or_writing_a_corpus_names_has_a_name_on_the_p
     paths = [*(PACKAGE / "formats").rglob("*.py"), *(PACKAGE / "services" / "corpus").glob("*.py")]
     named = [message for path in paths for message in messages(path) if OPTION.search(message)]
     assert len(named) > 20
-    assert [message for message in named if OPTION.search(in_page_words(message))] == []
+    assert [message for message in named if OPTION.search(COMMAND.sub("", in_page_words(message)))] == []
 
 
 def test_an_option_becomes_its_field_but_quoted_text_stays():

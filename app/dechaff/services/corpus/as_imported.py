@@ -15,6 +15,8 @@ from dechaff.store import documents, imports
 from dechaff.store.corpora import Corpus
 from dechaff.util.plural import counted
 
+_APPLY = "“dechaff apply --as-imported”"
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -48,7 +50,7 @@ def _origin(instance: Instance, corpus: Corpus) -> Origin:
     if any(not each.forms and any("text_column" in choices for choices in each.choices) for each in own):
         refusal = (
             f"{corpus.name} was imported by an earlier version, which did not keep its records' shape. "
-            "Save its rules, and run `dechaff apply --as-imported` on the files that it came from."
+            f"Save its rules, and run {_APPLY} on the files that it came from."
         )
     forms = [form for each in past for form in each.forms]
     return Origin(forms, len({digest for each in past for digest in each.digests}), repeats, refusal)
@@ -80,7 +82,7 @@ def _notes(snapshot: Snapshot, origin: Origin) -> Iterator[str]:
     if origin.files > 1:
         yield (
             f"The records of {origin.files:,} files are together here. "
-            "For a file each, save the rules and run `dechaff apply --as-imported` on their folder."
+            f"For a file each, save the rules and run {_APPLY} on their folder."
         )
     if snapshot.documents_cut:
         yield from offset_notes(origin.forms)
