@@ -1,6 +1,9 @@
 import json
+import re
 
 import pytest
+
+from dechaff.cli import cli as group
 
 FOOTER = "Sent from my phone, so please excuse the typos"
 
@@ -64,3 +67,10 @@ def test_search_and_decide_take_a_match_and_an_extent(cli, make_corpus):
     assert "1 occurrence\n" in cli("search", "c", "AB-12", "--match", "exact").stdout
     said = cli("decide", "c", "noise", "--text", "^Hi", "--match", "regex", "--extent", "sentence").stdout
     assert "takes out 2 tokens" in said
+
+
+def test_help_groups_every_command_by_job_with_the_main_five_first(cli):
+    listed = cli("--help").stdout.partition("Start here:")[2]
+    names = re.findall(r"^  (\S+)", listed, re.M)
+    assert names[:5] == ["demo", "import", "serve", "train", "export"]
+    assert sorted(names) == sorted(group.commands) and "Other:" not in listed

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 import orjson
 
+from dechaff.cli.help import GroupedByJob
 from dechaff.cluster import on_cluster
 from dechaff.errors import InputError, check_choice
 from dechaff.util.files import write_whole
@@ -35,7 +36,7 @@ json_option = click.option(
 )
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.group(cls=GroupedByJob, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.option(
     "--instance",
     type=click.Path(file_okay=False, path_type=Path),

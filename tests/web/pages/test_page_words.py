@@ -7,6 +7,9 @@ from dechaff.formats.document import Document
 from dechaff.paths import PACKAGE
 from dechaff.services.accounts import permissions, users
 from dechaff.services.corpus.importing import import_documents
+from dechaff.services.review.decisions import decide
+from dechaff.services.review.queue import list_items
+from dechaff.services.shapes import Filter
 from dechaff.web.filters import in_page_words
 
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]+")
@@ -66,3 +69,9 @@ def test_the_team_of_a_restricted_corpus_is_those_who_can_see_it(signed_in, inst
     permissions.restrict(instance, "c", [inside.id])
     page = signed_in(admin=True).get("/corpora/c/team").text
     assert "Insa" in page and "Otto" not in page
+
+
+def test_history_tells_regions_apart_by_their_pages(furnished, signed_in, instance):
+    (region,) = list_items(instance, "site", "gain", Filter("region"), limit=1)[1]
+    decide(instance, "site", "noise", item=region.id, confirm=True)
+    assert "Region on 6 pages, such as <a" in signed_in().get("/corpora/site/history").text

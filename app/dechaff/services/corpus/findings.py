@@ -18,7 +18,7 @@ _SUBJECTS = {
     "headers": "Headers",
     "quotes": "Quotes",
     "regions": "Menus, sidebars and footers",
-    "endings": "Signatures and other endings",
+    "endings": "Signatures, forwards and other endings",
     "patterns": "Lines that follow a pattern",
     "passages": "Repeated passages",
 }

@@ -116,6 +116,15 @@ def effects_of(instance: Instance, corpus: str, found: Sequence[Decision]) -> di
     return {n: each[n] for n in taking if n in each}
 
 
+def pages_of(instance: Instance, corpus: str, found: Sequence[Decision]) -> dict[int, tuple[int, str]]:
+    """Return, for the active decisions on regions, how many pages have the region and the id of the first."""
+    with viewing(instance, corpus) as (view, db):
+        regions = (one.id for one in found if one.kind == "region" and one.id in view.active)
+        holders = {n: pages for n in regions if len(pages := view.active[n].ruling.documents)}
+        rows = documents.fetch(db, view.corpus.id, [int(pages[0]) for pages in holders.values()], "name")
+    return {n: (len(pages), rows[int(pages[0])].name) for n, pages in holders.items()}
+
+
 def _latest(instance: Instance, corpus: str, user_id: int, asked: Sequence[str] = ()) -> Decision | None:
     with instance.db.read() as db:
         corpus_id = corpora.find(db, corpus).id

@@ -28,12 +28,14 @@ def index(corpus: str) -> str:
             user_id=viewer if mine else None,
         )
         withheld = 0 if mine else history.count_withheld(instance, corpus, viewer)
+        pages = history.pages_of(instance, corpus, decisions)
     return render_template(
         "history/index.html",
         corpus=corpus,
         decisions=decisions,
         total=total,
         effects=history.effects_of(instance, corpus, decisions),
+        pages=pages,
         withheld=withheld,
         page=page,
         actions=tuple(Action),
