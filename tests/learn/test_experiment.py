@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from dechaff.errors import InputError
+from dechaff.learn.classifiers import nb_solver
 from dechaff.learn.evaluation import fold_fit
 from dechaff.learn.evaluation.cross_validation import Experiment
 from dechaff.learn.evaluation.fold_fit import Trial
@@ -57,7 +58,9 @@ def test_tiny_and_empty_corpora_get_finite_scores(texts, labels):
 
 
 @pytest.mark.parametrize("kind", ["two", "several"])
-def test_a_score_depends_on_no_test_label_and_no_other_test_text_unless_transductive(kind):
+def test_a_score_depends_on_no_test_label_and_no_other_test_text_unless_transductive(kind, monkeypatch):
+    # Other text puts the columns in another order, and so the sums round otherwise on the way to the same minimum.
+    monkeypatch.setattr(nb_solver, "TOLERANCE", 1e-9)
     texts, labels, folds = corpus(kind)
     other_texts = texts[:71] + [f"{text} apple" for text in random_texts(19, seed=1, words=10)]
     other_labels = labels[:70] + random.Random(0).sample(labels[70:], 20)
@@ -68,7 +71,7 @@ def test_a_score_depends_on_no_test_label_and_no_other_test_text_unless_transduc
     )
     for recipe, first, second, third in zip(recipes, base, relabelled, rewritten, strict=True):
         assert (first.scores == second.scores).all(), recipe.describe()
-        assert np.allclose(first.scores[70], third.scores[70], atol=1e-5) != first.transductive, recipe.describe()
+        assert np.allclose(first.scores[70], third.scores[70], atol=1e-4) != first.transductive, recipe.describe()
 
 
 def test_the_report_says_what_saw_test_text():

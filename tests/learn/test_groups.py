@@ -46,13 +46,13 @@ def hold_out(data, column=None, recipe=None):
 @pytest.fixture
 def fits(monkeypatch):
     """The training, test and unlabelled rows of each fit: those in random folds, then those with groups held out."""
-    seen, fit_fold = [], cross_validation.fit_fold
+    seen, plan = [], cross_validation._plan
 
-    def recording(split, features, number, parts, *rest):
-        seen.append([set(rows.tolist()) for rows in parts])
-        return fit_fold(split, features, number, parts, *rest)
+    def recording(split, condition):
+        seen.extend([set(rows.tolist()) for rows in part.rows()] for part in plan(split, condition))
+        return plan(split, condition)
 
-    monkeypatch.setattr(cross_validation, "fit_fold", recording)
+    monkeypatch.setattr(cross_validation, "_plan", recording)
     return seen
 
 

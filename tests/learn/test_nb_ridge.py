@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from dechaff.learn.classifiers import nb_ridge
+from dechaff.learn.classifiers import nb_solver
 from dechaff.learn.classifiers.nb_ridge import RECIPE, DefaultModel
-from dechaff.learn.features import weighting
+from dechaff.learn.features import counting, weighting
 from dechaff.learn.features.counts import counts_for
 from dechaff.learn.recipe import Recipe
 from dechaff.learn.scores import NEVER, Calibration, calibration_error
@@ -27,17 +27,12 @@ def leaning_texts(seed, size, classes):
     return texts, np.eye(classes, dtype=bool)[labels]
 
 
-@pytest.mark.parametrize("unused_words", [0, 2**31])
-def test_words_pairs_and_ends_are_counted_as_by_hand(unused_words):
+@pytest.mark.parametrize(("name", "value"), [("SHORT", 100), ("BLOCK_TOKENS", 50), ("_KEY_BITS", 8)])
+def test_words_pairs_and_ends_are_counted_as_by_hand(name, value, monkeypatch):
+    monkeypatch.setattr(counting, name, value)  # At once, in blocks, and where few words fit a key.
     rng = random.Random(0)
     documents = [rng.choices("abcde", k=length) for length in (0, 1, 2, 19, 21, 100, 103, 250, 0)]
     text = tokenize([" ".join(words) for words in documents])
-    if unused_words:  # So many kinds of word that a pair and its document no longer fit one number.
-        from dechaff.learn.features.counts import _count_pairs
-
-        whole, in_steps = (_count_pairs(text, kinds, True, True)[0] for kinds in (len(text.words) + 2, unused_words))
-        assert (whole != in_steps).nnz == 0
-        return
     features = counts_for(RECIPE, Tokenized(text.words, text.tokens, text.bounds), np.arange(len(documents)))
     for words, row in zip(documents, features.matrix, strict=True):
         expected = Counter(words) + Counter(map(" ".join, pairwise(words)))
@@ -48,9 +43,8 @@ def test_words_pairs_and_ends_are_counted_as_by_hand(unused_words):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_solver_finds_the_exact_minimum(seed, monkeypatch):
-    monkeypatch.setattr(nb_ridge, "TOLERANCE", 1e-9)
-    monkeypatch.setattr(nb_ridge, "CLASSES_AT_ONCE", 2)
-    monkeypatch.setattr(nb_ridge, "FEW_CLASSES", 2 * seed)
+    monkeypatch.setattr(nb_solver, "TOLERANCE", 1e-9)
+    monkeypatch.setattr(nb_solver, "OUTPUTS_AT_ONCE", 1 + seed)
     texts, truth = leaning_texts(seed, 90, 3)
     counts = counted(texts).matrix
     model = DefaultModel(counts, truth)
@@ -59,16 +53,16 @@ def test_the_solver_finds_the_exact_minimum(seed, monkeypatch):
     for label, members in enumerate(truth.T):
         share = present[members].sum() / present.sum()
         inside, outside = present[members].sum(axis=0) / share, present[~members].sum(axis=0) / (1 - share)
-        ratios = np.log((inside + nb_ridge.SMOOTHING) / (outside + nb_ridge.SMOOTHING)) ** 2 / model.basis.idf
-        variance = nb_ridge.PLAIN + (1 - nb_ridge.PLAIN) * ratios / ((vectors**2).mean(axis=0) @ ratios)
+        ratios = np.log((inside + nb_solver.SMOOTHING) / (outside + nb_solver.SMOOTHING)) ** 2 / model.basis.idf
+        variance = nb_solver.PLAIN + (1 - nb_solver.PLAIN) * ratios / ((vectors**2).mean(axis=0) @ ratios)
         holders, size, total = present.sum(axis=0), members.sum(), len(members)
         tie = (present[members].sum(axis=0) - holders * size / total) ** 2
         tie /= (holders + 1) * (1 - holders / (total + 1)) * (size + 1) * (1 - size / total)
-        penalty = np.diag([*(nb_ridge.RIDGE / (variance + nb_ridge.KEYWORD * tie**3)), 0])
-        importance = np.where(members, ((total - size) / size) ** nb_ridge.BALANCE, 1)
+        penalty = np.diag([*(nb_solver.RIDGE / (variance + nb_solver.KEYWORD * tie**3)), 0])
+        importance = np.where(members, ((total - size) / size) ** nb_solver.BALANCE, 1)
         rows, targets, exact = np.column_stack([vectors, np.ones(total)]), np.where(members, 1, -1), 0
         for _ in range(10):  # Newton's method ends once the documents inside the margin stay the same.
-            weighted = rows.T * importance / importance.mean() * np.where(targets * exact < 1, 1, nb_ridge.BEYOND)
+            weighted = rows.T * importance / importance.mean() * np.where(targets * exact < 1, 1, nb_solver.BEYOND)
             exact = rows @ np.linalg.solve(weighted @ rows + penalty, weighted @ targets)
         assert model.scores(counts)[:, label] == pytest.approx(exact, abs=2e-3)
 
@@ -119,6 +113,6 @@ def test_many_short_documents_are_fitted_in_few_steps(monkeypatch):
     text = Tokenized(list(map(str, range(5000))), tokens, np.arange(0, 600_001, 10))
     members = rng.normal(size=5000)[tokens].reshape(-1, 10).sum(axis=1) > 0
     counts, truth = counts_for(RECIPE, text, np.arange(len(text))).matrix, np.column_stack([members, ~members])
-    monkeypatch.setattr(nb_ridge, "MAX_STEPS", 25)
+    monkeypatch.setattr(nb_solver, "MAX_STEPS", 25)
     scores = DefaultModel(counts[5000:], truth[5000:]).scores(counts[:5000])
     assert ((scores[:, 0] > 0) == members[:5000]).mean() > 0.88

@@ -103,7 +103,7 @@ def test_rules_come_first_and_the_model_abstains_visibly(tmp_path):
     assert [each.abstained for each in made] == [None, None, "removed", *["no known words"] * 3, None]
     assert made[0].confidence == made[1].confidence == pytest.approx(model.predict_proba([text]).max(), abs=1e-6)
     assert made[1].cuts == [(8, 21)] and made[2].confidence == 0
-    (unsure,) = model.explain([text], min_confidence=1)
+    (unsure,) = model.explain([" ".join(WORDS[5:7])], min_confidence=1)
     assert (unsure.label, unsure.guess, unsure.abstained) == (None, "c1", "unsure")
     assert [(s.label, s.counted) for s in model.shares(texts[:6])] == [("c0", 0), ("c1", 1), ("c2", 0)]
     assert model.predict([]) == model.shares([]) == [] and model.predict_proba([]).shape == (0, 3)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, log_softmax, softmax
+from scipy.special import expit, softmax
 
 from dechaff.learn.features.vectors import Matrix
 from dechaff.util.arrays import Bools, Floats, Ints
@@ -13,6 +13,24 @@ NEVER = -1e9
 
 MAX_CELLS = 2_000_000
 BINS = 10
+RIVALRY = 0.15
+"""Part of the model format."""
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """What a training part can teach. A class with no member there, or with no others, gets a constant score."""
+
+    learnt: Ints
+    fitted: Ints
+    """The same classes, but only the first of two that exclude each other."""
+    constant: Floats
+
+    @classmethod
+    def of(cls, members: Ints, documents: int, *, multilabel: bool, informative: bool) -> "Outputs":
+        learnt = np.flatnonzero((members > 0) & (members < documents) & informative)
+        constant = np.where(members > 0, 2 * members / max(documents, 1) - 1, NEVER)
+        return cls(learnt, learnt[:1] if not multilabel and len(learnt) == 2 else learnt, constant)
 
 
 def by_class(found: Floats, learnt: Ints, constant: Floats) -> Floats:
@@ -34,6 +52,12 @@ def at_least_one(scores: Floats) -> Floats:
     best = np.arange(len(scores)), scores.argmax(axis=1)
     scores[best] = scores[best].clip(1e-6)
     return scores
+
+
+def beside_best(scores: Floats) -> Floats:
+    """Judge labels more strictly where a document's best is clear, and more kindly where it is not. In place."""
+    scores -= RIVALRY * (scores.max(axis=1, keepdims=True) - 1)
+    return at_least_one(scores)
 
 
 def choose(scores: Floats, multilabel: bool) -> Bools:
@@ -75,8 +99,6 @@ class Calibration:
     @classmethod
     def fit(cls, scores: Floats, truth: Bools, *, multilabel: bool) -> "Calibration":
         """Learn from the scores of documents that the model did not see. Both have shape (n_documents, n_classes)."""
-        from scipy.optimize import minimize  # Slow to import, and predicting does not need it.
-
         stride = 1 + scores.size // MAX_CELLS
         scores, truth = scores[::stride].astype(np.float64), truth[::stride]
         if multilabel:
@@ -93,11 +115,18 @@ class Calibration:
         target = (1 - doubt) * truth + doubt * known / known.sum(axis=1, keepdims=True)
         scaled = np.where(known, scores / spread, 0)
 
-        def loss(slope: Floats) -> tuple[float, Floats]:
-            logs = log_softmax(np.where(known, slope * scaled, NEVER), axis=1)
-            return -(target * logs).sum() / len(logs), np.array([((np.exp(logs) - target) * scaled).sum() / len(logs)])
-
-        return cls(float(minimize(loss, [1.0], jac=True, bounds=[(1e-3, 1e3)]).x[0]) / spread, multilabel)
+        aimed, low, high, slope = (target * scaled).sum(), 1e-3, 1e3, 1.0
+        # The loss is convex, so Newton's method serves. Where it overshoots what is known, that is halved instead.
+        for _ in range(100):
+            weighed = softmax(np.where(known, slope * scaled, NEVER), axis=1) * scaled
+            means = weighed.sum(axis=1)
+            excess, bend = means.sum() - aimed, (weighed * scaled).sum() - np.square(means).sum()
+            low, high = (low, slope) if excess > 0 else (slope, high)
+            last, slope = slope, slope - excess / max(bend, 1e-12)
+            slope = slope if low <= slope <= high else (low * high) ** 0.5
+            if abs(slope - last) < 1e-4 * slope:
+                break
+        return cls(float(slope) / spread, multilabel)
 
     def probabilities(self, scores: Floats) -> Floats:
         """Return the same shape. Rows sum to 1, unless a document may have several labels."""

@@ -1,30 +1,33 @@
 """Makes the model that is saved: a recipe fitted on every remaining, cleaned document, and reduced to arrays."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
 from dechaff.cleaning.rule import RuleSet
-from dechaff.learn.classifiers.encoder_ensemble import fit_head
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.encoders.catalog import find
-from dechaff.learn.evaluation.conditions import Condition, make_conditions
+from dechaff.learn.evaluation.conditions import make_conditions
 from dechaff.learn.evaluation.cross_validation import cross_validate
 from dechaff.learn.evaluation.evaluate import Evaluation
+from dechaff.learn.evaluation.fold_fit import Trial
 from dechaff.learn.evaluation.folds import Split, truth_of
 from dechaff.learn.evaluation.headline import missing_classes
 from dechaff.learn.evaluation.metrics import summarise
 from dechaff.learn.evaluation.report import METRICS, interval_key
-from dechaff.learn.features.counts import Features, counts_for
-from dechaff.learn.features.selection import idle_details
-from dechaff.learn.pipeline import FittedPipeline
+from dechaff.learn.features.counts import Counts, Features, PairNames
+from dechaff.learn.joint import JointFit
 from dechaff.learn.recipe import Recipe
 from dechaff.learn.scores import Calibration, choose
 from dechaff.model.bundle import Counting, Encoding, ModelBundle, Scorer, Vocabulary
 from dechaff.model.shares import tally_answers
 from dechaff.util.arrays import Bools, Floats, Ints
 from dechaff.util.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from dechaff.learn.pipeline import FittedPipeline
 
 MAX_WEIGHTS = 100_000_000
 
@@ -35,7 +38,7 @@ def is_linear(recipe: Recipe) -> bool:
     return recipe.spec.linear and not (moved and (recipe.unit_length or recipe.model == "rocchio"))
 
 
-def scorer_of(fitted: FittedPipeline) -> Scorer:
+def scorer_of(fitted: "FittedPipeline") -> Scorer:
     """Fold scaling and projection into the words' weights, and what they shift into the intercepts."""
     model, learnt = fitted.classifier, fitted.classifier.learnt_
     if not len(learnt):
@@ -45,7 +48,7 @@ def scorer_of(fitted: FittedPipeline) -> Scorer:
     if fitted.space.vectors is not fitted.words:
         intercepts = intercepts + (fitted.space.vectors @ given.T - fitted.words @ weights).mean(axis=0)
     multilabel = model.multilabel_
-    link = "at-least-one" if fitted.recipe.is_nb_ridge and multilabel else "plain"
+    link = "beside-best" if fitted.recipe.is_nb_ridge and multilabel else "plain"
     return Scorer(
         weights,
         intercepts + np.zeros(len(given), np.float32),
@@ -56,18 +59,28 @@ def scorer_of(fitted: FittedPipeline) -> Scorer:
     )
 
 
-def vocabulary_of(fitted: FittedPipeline, features: Features) -> Vocabulary:
-    recipe = fitted.recipe
+def vocabulary_of(fitted: "FittedPipeline", features: Features) -> Vocabulary:
+    return Vocabulary.of(_counting(fitted.recipe), features.names, fitted.basis.columns, fitted.basis.idf)
+
+
+def _counting(recipe: Recipe) -> Counting:
     unit_length = bool(recipe.unit_length) or recipe.model == "rocchio"  # A cosine divides by the length itself.
-    how = Counting(str(recipe.weighting), unit_length, bool(recipe.pairs), bool(recipe.negation), recipe.is_nb_ridge)
-    return Vocabulary.of(how, features, fitted.basis.columns, fitted.basis.idf)
+    return Counting(str(recipe.weighting), unit_length, bool(recipe.pairs), bool(recipe.negation), recipe.is_nb_ridge)
 
 
 @dataclass(frozen=True)
 class _TrainingSet:
     documents: Ints
     """Their numbers in the corpus."""
-    Y: Bools
+    counts: Counts
+    rows: Ints
+    """Of the counts: theirs, and then those of unlabelled documents that the recipe may see."""
+    truth: csr_matrix
+    """With a row for each of the counts."""
+
+    @property
+    def Y(self) -> Bools:
+        return self.truth[self.rows[: len(self.documents)]].astype(bool).toarray()
 
 
 def make_model(
@@ -77,19 +90,28 @@ def make_model(
     condition, outcome = evaluation.conditions["cleaned"], evaluation.outcomes["cleaned"]
     recipe, split = asked, evaluation.split
     notes = missing_classes(split, condition.present)
-    if reason := _obstacle(asked.resolved(), condition.features, len(split.classes)):
+    if reason := _obstacle(asked.resolved(), condition.counts, len(split.classes)):
         recipe = Recipe()
         notes.append(f"{asked.describe()} {reason}, so predictions come from the default model, fitted in its place.")
         condition = make_conditions(data, split, recipe, ["cleaned"])["cleaned"]
-        outcome = cross_validate(recipe, split, {"cleaned": condition}, progress)["cleaned"]
+        outcome = cross_validate(recipe, split, {"cleaned": condition}, lambda _, message: progress(0, message))[
+            "cleaned"
+        ]
     figures = summarise(outcome.answers(split, evaluation.units))
-    progress(1, "Fitting on all documents")
-    full, training = recipe.resolved(), _training_set(data.current_labels(), data.remaining, split)
-    features = _counts(data, full, split, condition, training.documents)
-    idle = idle_details(features, np.arange(len(training.Y)), training.Y)
-    fitted = FittedPipeline.on_counts(full, features.matrix, training.Y, split.multilabel, idle)
+    progress(0, "Fitting on all documents")
+    full, encoding = recipe.resolved(), None
+    training = _training_set(data, full, split, condition.counts)
+    if Trial(full).is_joint:
+        vocabulary, scorer = _fit_default(full, training, split.multilabel, progress)
+    else:
+        from dechaff.learn.pipeline import FittedPipeline  # Slow to import.
 
-    encoding = _encoding(data, fitted, training, split.multilabel, progress)
+        features, Y = training.counts.features, training.Y
+        idle = features.idle(training.rows[: len(Y)], Y)
+        fitted = FittedPipeline.on_counts(full, features.matrix[training.rows], Y, split.multilabel, idle)
+        vocabulary, scorer = vocabulary_of(fitted, features), scorer_of(fitted)
+        encoding = _encoding(data, fitted, training, split.multilabel, progress)
+    training.counts.release()
     if encoding:
         notes.append("In a prediction, the deciding words show the word model's part only, and not the encoder's.")
     elif full.encoder:
@@ -110,8 +132,8 @@ def make_model(
         about,
         split.classes,
         _rules_on_text(rules),
-        vocabulary_of(fitted, features),
-        scorer_of(fitted),
+        vocabulary,
+        scorer,
         Calibration.fit(scores, truth, multilabel=split.multilabel),
         tally_answers(truth, given, split.multilabel),
         encoding,
@@ -124,38 +146,57 @@ def _rules_on_text(rules: RuleSet) -> RuleSet:
     return replace(rules, rules=tuple(replace(rule, others=(), spared=()) for rule in taking))
 
 
-def _obstacle(recipe: Recipe, features: Features, classes: int) -> str | None:
+def _obstacle(recipe: Recipe, counts: Counts, classes: int) -> str | None:
     if not is_linear(recipe):
         return "does not come down to weights on words"
-    if not recipe.is_nb_ridge and classes * int((features.matrix.getnnz(axis=0) >= recipe.min_df).sum()) > MAX_WEIGHTS:
-        return f"has more than {MAX_WEIGHTS:,} weights"
-    return None
+    features = 0 if recipe.is_nb_ridge else int((counts.features.matrix.getnnz(axis=0) >= recipe.min_df).sum())
+    return f"has more than {MAX_WEIGHTS:,} weights" if classes * features > MAX_WEIGHTS else None
 
 
-def _training_set(labels: Sequence[Sequence[str]], remaining: Bools, split: Split) -> _TrainingSet:
-    labelled = np.array([at for at in np.flatnonzero(remaining).tolist() if labels[at]], np.int64)
-    truth = truth_of([labels[at] for at in labelled.tolist()], split.classes).astype(bool).toarray()
-    usable = truth.any(axis=1) if split.multilabel else truth.sum(axis=1) == 1
-    return _TrainingSet(labelled[usable], truth[usable])
-
-
-def _counts(data: Dataset, recipe: Recipe, split: Split, condition: Condition, documents: Ints) -> Features:
-    """Use the report's counts if they hold every document that is needed."""
+def _training_set(data: Dataset, recipe: Recipe, split: Split, counts: Counts) -> _TrainingSet:
+    """Use the report's `counts` if they hold every document that is needed."""
+    labels = data.current_labels()
+    truth = truth_of(labels, split.classes)
+    sizes = truth.getnnz(axis=1)
+    documents = np.flatnonzero(data.remaining & (sizes > 0 if split.multilabel else sizes == 1))
     pooled = recipe.dimensions or recipe.sees_test_text
-    pool = np.flatnonzero(data.remaining & [not names for names in data.current_labels()] if pooled else [])
-    if len(pool) or not np.isin(documents, split.documents).all():
-        return counts_for(recipe, data.cleaned, np.concatenate([documents, pool]))
-    order = np.argsort(split.documents)
-    rows = order[split.documents[order].searchsorted(documents)]
-    return replace(condition.features, matrix=condition.features.matrix[rows])
+    wanted = np.append(documents, np.flatnonzero(data.remaining & [not names for names in labels] if pooled else []))
+    if not np.isin(wanted, counts.documents).all():
+        counts.release()
+        counts = Counts(recipe, data.cleaned, wanted)
+    order = np.argsort(counts.documents)
+    return _TrainingSet(documents, counts, order[counts.documents[order].searchsorted(wanted)], truth[counts.documents])
+
+
+def _fit_default(
+    recipe: Recipe, training: _TrainingSet, multilabel: bool, progress: Progress
+) -> tuple[Vocabulary, Scorer]:
+    columns = training.counts.columns
+    design = columns.design(training.truth, [training.rows])
+    joint = JointFit(design, training.truth, multilabel=multilabel)
+    (outputs,) = joint.outputs
+    idf = np.concatenate([block.scale[:, 0] for block in design.blocks])
+    kept = np.flatnonzero(idf)
+    kept = kept[np.argsort(design.codes[kept])]
+    weights, intercepts = [np.zeros((len(kept), 0), np.float32)], [np.zeros(0, np.float32)]
+    for lot in joint.lots(lambda share, _: progress(share, "Fitting on all documents")):
+        weights.append(np.vstack(lot.solution.weights)[kept])
+        intercepts.append(lot.solution.intercepts)
+    names = PairNames.of(columns.words, design.codes[kept])
+    link = "beside-best" if multilabel and len(outputs.learnt) else "plain"
+    return Vocabulary.of(_counting(recipe), names, np.arange(len(kept)), idf[kept]), Scorer(
+        np.hstack(weights), np.hstack(intercepts), link, np.zeros(len(outputs.fitted)), outputs.learnt, outputs.constant
+    )
 
 
 def _encoding(
-    data: Dataset, fitted: FittedPipeline, training: _TrainingSet, multilabel: bool, progress: Progress
+    data: Dataset, fitted: "FittedPipeline", training: _TrainingSet, multilabel: bool, progress: Progress
 ) -> Encoding | None:
     """An encoder that does not help is left out, so that predicting needs neither it nor the extra."""
     if not (name := fitted.recipe.encoder) or not data.encode:
         return None
+    from dechaff.learn.classifiers.encoder_ensemble import fit_head
+
     encodings: Floats = data.encode("cleaned", training.documents, name, lambda _, message: progress(1, message))
     head, source = fit_head(fitted.words, encodings, training.Y, multilabel=multilabel), find(name)
     return Encoding(source.name, source.revision, head) if head.mix < 1 else None

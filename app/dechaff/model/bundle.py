@@ -1,5 +1,6 @@
 """All that a saved model holds: its vocabulary, a linear classifier as arrays, and its rules."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,14 +10,15 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dechaff.cleaning.rule import RuleSet
-from dechaff.learn.features.counts import CLOSING, NEGATED, OPENING, Features, mark_negation, word_counts
+from dechaff.learn.features.counting import CLOSING, OPENING
+from dechaff.learn.features.counts import NEGATED, mark_negation, word_counts
 from dechaff.learn.features.weighting import weigh
-from dechaff.learn.scores import Calibration, Head, at_least_one, bayes_odds, by_class
+from dechaff.learn.scores import Calibration, Head, at_least_one, bayes_odds, beside_best, by_class
 from dechaff.text.details import DETAIL, Detailed
 from dechaff.text.tokens import Tokenized
 from dechaff.util.arrays import Bools, Floats, Ints
 
-LINKS = ("plain", "at-least-one", "bayes")
+LINKS = ("plain", "at-least-one", "beside-best", "bayes")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Scorer:
             found = bayes_odds(found, vectors, multilabel)[:, : len(self.thresholds)]
         elif self.link == "at-least-one":
             found = at_least_one(found)
+        elif self.link == "beside-best":
+            found = beside_best(found)
         return by_class(found - self.thresholds, self.learnt, self.constant)
 
     def leanings(self, features: Ints) -> Floats:
@@ -70,9 +74,9 @@ class Vocabulary:
     idf: Floats
 
     @classmethod
-    def of(cls, counting: Counting, features: Features, columns: Ints, idf: Floats) -> "Vocabulary":
+    def of(cls, counting: Counting, names: Sequence[str], columns: Ints, idf: Floats) -> "Vocabulary":
         """Keep some columns of the counts. They must include the words of every pair among them."""
-        singles, spelt, codes = _taken_apart(features)
+        singles, spelt, codes = _taken_apart(names)
         words = [singles[column] for column in columns[columns < len(singles)].tolist()]
         numbers = {word: number for number, word in enumerate([*words, *MARKS])}
         renumbered = np.array([numbers.get(word, len(words)) for word in spelt], np.int32)
@@ -121,7 +125,7 @@ class Vocabulary:
         """Return shape (n_documents, n_features)."""
         how = self.counting
         features = word_counts(renumbered, np.arange(len(renumbered)), pairs=how.pairs, ends=how.ends)
-        singles, _, codes = _taken_apart(features)
+        singles, _, codes = _taken_apart(features.names)
         places = self.codes.searchsorted(codes)
         known = self.codes.take(places, mode="clip") == codes if len(self.codes) else False
         words = np.array([self._numbers.get(word, -1) for word in singles], np.int32)
@@ -150,9 +154,8 @@ def is_lettered(word: str) -> bool:
     return word.removeprefix(NEGATED)[:1].isalpha()
 
 
-def _taken_apart(features: Features) -> tuple[list[str], list[str], Ints]:
+def _taken_apart(names: Any) -> tuple[list[str], list[str], Ints]:
     """Return the single words, the words that pairs are made of, and the pairs' codes: spelling them all is slow."""
-    names: Any = features.names
     return (names, [], np.zeros(0, np.int64)) if isinstance(names, list) else (names.singles, names.words, names.codes)
 
 

@@ -11,22 +11,20 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Any, TypeVar
 
 import psutil
-from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
 from dechaff import cluster
+from dechaff.util.threads import cores, in_threads
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 WORTH_A_PROCESS = 3.0
 """Seconds of work for each process started. One takes over a second to load scikit-learn."""
-MAX_PROCESSES = 7
-"""Each holds its own copy of the counts."""
 
 _work: Callable[[Any], Any]
 
@@ -76,7 +74,7 @@ def run_all(
 
 def _at_once(task_bytes: int) -> int:
     """Together the tasks may take two thirds of the free memory."""
-    return max(1, min(cpu_count(), MAX_PROCESSES + 1, psutil.virtual_memory().available * 2 // 3 // max(task_bytes, 1)))
+    return max(1, min(cores(), psutil.virtual_memory().available * 2 // 3 // max(task_bytes, 1)))
 
 
 def run_here(
@@ -86,13 +84,11 @@ def run_here(
     on_done: Callable[[int], None] = lambda _: None,
 ) -> list[Result]:
     """Like `run_all`, in threads of this process. For work in NumPy and SciPy, which let other threads run."""
-    pool, results = ThreadPoolExecutor(_at_once(task_bytes)), []
-    try:
-        for result in pool.map(work, tasks):
+    results = []
+    with closing(in_threads(work, tasks, _at_once(task_bytes))) as found:
+        for result in found:
             results.append(result)
             on_done(len(results))
-    finally:
-        pool.shutdown(cancel_futures=True)
     return results
 
 

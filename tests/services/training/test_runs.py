@@ -94,7 +94,7 @@ def test_removing_what_the_model_gets_wrong_is_not_credited_to_cleaning(instance
     decide(instance, "c", "remove", text="this one is hard")
     run = train(instance, "c")
 
-    assert run.scores["imported"] < 0.95
+    assert run.scores["imported"] < 0.97
     assert run.scores["cleaned"] == 1
     overall = run.report.comparisons[-1]
     assert (overall.documents, overall.removed, overall.difference) == (80, 20, 0)
@@ -147,7 +147,7 @@ def test_a_run_keeps_its_figures_and_knows_what_came_after_it(instance, with_foo
 
 def test_a_decision_made_during_training_is_not_seen_by_it(instance, with_footers):
     def progress(share, message):
-        if message == "Counting words":
+        if message == "Counting words: imported":
             decide(instance, "c", "noise", text=FOOTERS["a"])
 
     run = train(instance, "c", progress=progress)

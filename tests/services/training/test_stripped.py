@@ -79,11 +79,11 @@ def test_ordinary_phrases_and_copies_are_not_stripped_or_fitted_twice(instance, 
     texts[:8] = [f"{text} at the end of the day it is {end}" for text, end in zip(texts, ends, strict=False)]
     texts[10:20] = [f"{word} {texts[10]} {word}" for word in random_texts(10, seed=2, length=1)]
     make_corpus(texts, "ab" * 200, min_length=8)
-    fitted, fit = [], cross_validation.fit_fold
-    monkeypatch.setattr(cross_validation, "fit_fold", lambda *given: fitted.append(id(given[1])) or fit(*given))
+    fitted, fit = [], cross_validation.fit_folds
+    monkeypatch.setattr(cross_validation, "fit_folds", lambda *given: fitted.append(id(given[1])) or fit(*given))
     run = train(instance, "c")
     assert run.report.stripping is None and run.scores["stripped"] == run.scores["cleaned"]
-    assert len(set(fitted)) == 1 and len(fitted) <= 2 * run.report.folds
+    assert len(set(fitted)) == 1 and len(fitted) <= 2
 
 
 def test_a_named_passage_shows_no_number(instance, make_corpus):

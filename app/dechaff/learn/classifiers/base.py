@@ -11,8 +11,8 @@ from sklearn.utils.multiclass import check_classification_targets, is_multilabel
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from dechaff.learn.features.vectors import Matrix, lengths
-from dechaff.learn.scores import NEVER, by_class, choose
-from dechaff.util.arrays import Bools, Floats, Ints
+from dechaff.learn.scores import Outputs, by_class, choose
+from dechaff.util.arrays import Bools, Floats
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -55,12 +55,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         Lengths are measured from `origin`, if not from zero. Only a transductive model looks at `X_unlabelled`.
         """
-        members, informative = Y.sum(axis=0), X.nnz if issparse(X) else X.any()
+        informative = bool(X.nnz if issparse(X) else X.any())
+        outputs = Outputs.of(Y.sum(axis=0), len(Y), multilabel=multilabel, informative=informative)
         self.classes_: NDArray[Any] = np.arange(Y.shape[1])
         self.multilabel_, self._origin, self._unlabelled = multilabel, origin, X_unlabelled
-        self.constant_ = np.where(members > 0, 2 * members / max(len(Y), 1) - 1, NEVER)
-        self.learnt_: Ints = np.flatnonzero((members > 0) & (members < len(Y)) & bool(informative))
-        self._mirrored = not multilabel and len(self.learnt_) == 2
+        self.constant_, self.learnt_ = outputs.constant, outputs.learnt
+        self._mirrored = len(outputs.fitted) < len(outputs.learnt)
         self.exclusive_ = not multilabel and not self._mirrored
         self.details_: dict[str, Any] = {}
         self._weights: Floats | None = None
@@ -68,7 +68,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.thresholds_: Floats = np.zeros(1)
         if len(self.learnt_):
             self._length = float(lengths(X, origin).mean()) or 1.0
-            self._fit(X, Y[:, self.learnt_[:1] if self._mirrored else self.learnt_])
+            self._fit(X, Y[:, outputs.fitted])
         return self
 
     def class_scores(self, X: Matrix) -> Floats:

@@ -13,21 +13,17 @@ from dechaff.errors import InputError
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.evaluation.folds import NEVER_TESTED, Split
 from dechaff.learn.evaluation.report import CONDITIONS
-from dechaff.learn.features.counts import Features, counts_for
+from dechaff.learn.features.counts import Counts, Features
 from dechaff.learn.recipe import Recipe
 from dechaff.util.arrays import Bools, Floats, Ints
-from dechaff.util.parallel import run_here
 from dechaff.util.progress import Progress
-
-_BYTES_A_TOKEN = 60
-"""At the peak of counting words and pairs."""
 
 
 @dataclass(frozen=True)
 class Condition:
-    """`present` has an entry for each document of the split. `features` has a row for each, and then the pool's."""
+    """`present` has an entry for each document of the split. `counts` has a row for each, and then the pool's."""
 
-    features: Features
+    counts: Counts
     present: Bools
     copies: Sequence[Copies] = ()
     """A copy of a test document, by any of these, is not trained on. They cover the whole corpus."""
@@ -35,7 +31,11 @@ class Condition:
     """The numbers in the corpus of unlabelled documents, which may feed a projection."""
     pool_present: Bools | bool = True
     encode: Callable[[str, Progress], Floats] | None = None
-    """Given an encoder's name, makes a vector for each document of the split, from the text of `features`."""
+    """Given an encoder's name, makes a vector for each document of the split, from the text of `counts`."""
+
+    @property
+    def features(self) -> Features:
+        return self.counts.features
 
     def training_part(self, in_fold: Bools, documents: Ints) -> Bools:
         """`documents` gives the number in the corpus of each document of the split."""
@@ -56,24 +56,24 @@ class Condition:
 def make_conditions(
     data: Dataset, split: Split, recipe: Recipe, names: Iterable[str] = CONDITIONS, *, pooled: bool = False
 ) -> dict[str, Condition]:
-    """Count for a recipe. Conditions with the same text have the same `features` object.
+    """Conditions with the same text have the same `counts`.
 
     Unlabelled documents are counted if the recipe has a projection, or with `pooled`.
     """
     recipe = recipe.resolved()
     pool = np.flatnonzero([not labels for labels in data.labels] if pooled or recipe.dimensions else [])
     rows = np.concatenate([split.documents, pool])
-    texts, chosen = {"imported": data.imported}, {}
+    lengths, chosen = {"imported": np.diff(data.imported.bounds)}, {}
     for name in names:
         spec = CONDITIONS[name]
-        text, present = spec.text(data), spec.remaining(data) if spec.remaining else np.ones_like(data.remaining)
+        present = spec.remaining(data) if spec.remaining else np.ones_like(data.remaining)
         # Each text is part of the one before, so the same lengths mean the same text.
-        sizes, texts[name] = np.diff(text.bounds), text
-        alike = (key for key, other in texts.items() if not (present & (np.diff(other.bounds) != sizes))[rows].any())
-        chosen[name] = next(alike), present
-    texts = {key: texts[key] for key, _ in chosen.values()}
-    count, size = partial(counts_for, recipe, documents=rows), _BYTES_A_TOKEN * len(data.imported.tokens)
-    counted = dict(zip(texts, run_here(count, list(texts.values()), size), strict=True))
+        lengths[name] = own = np.diff(spec.text(data).bounds)
+        chosen[name] = (
+            next(key for key, other in lengths.items() if not (present & (other != own))[rows].any()),
+            present,
+        )
+    counted = {key: Counts(recipe, partial(CONDITIONS[key].text, data), rows) for key, _ in chosen.values()}
     conditions = {}
     for name, (key, present) in chosen.items():
         copies = CONDITIONS[name].copies(data)

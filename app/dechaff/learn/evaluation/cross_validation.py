@@ -1,37 +1,39 @@
 """Cross-validation of trials under conditions, all on the same folds."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_matrix
 from threadpoolctl import ThreadpoolController
 
+from dechaff import cluster
 from dechaff.errors import InputError, check_choice
+from dechaff.learn.classifiers.nb_solver import OUTPUTS_AT_ONCE
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.evaluation.conditions import Condition, check_remaining, copy_units, make_conditions
-from dechaff.learn.evaluation.fold_fit import Result, Trial, fit_fold, resolved
+from dechaff.learn.evaluation.fold_fit import Result, Trial, fit_fold, fit_folds, resolved
 from dechaff.learn.evaluation.folds import NEVER_TESTED, Split, make_split
 from dechaff.learn.evaluation.metrics import Answers
 from dechaff.learn.evaluation.report import CONDITIONS
-from dechaff.learn.features.counts import Features, plain_name
+from dechaff.learn.features.counts import Counts, Features
 from dechaff.learn.features.scaling import MAX_DENSE_CELLS, stays_sparse
 from dechaff.learn.features.weighting import Basis
 from dechaff.learn.recipe import Recipe
 from dechaff.learn.registry import check_size
 from dechaff.learn.scores import choose
 from dechaff.util.arrays import Bools, Floats, Ints
+from dechaff.util.cache import NO_CACHE, Cache, digest
 from dechaff.util.parallel import run_all
 from dechaff.util.progress import Progress, silent, stage
 
-_THREADS = ThreadpoolController()
 _ENCODING = 0.8
 """The share of the progress that encoding takes, if there is any."""
 _Encodings = dict[tuple[int, str | None], Floats]
-"""By the identity of the features whose text was encoded, and by encoder."""
+"""By the identity of the counts whose text was encoded, and by encoder."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class Outcome:
 class _Part:
     """Equal parts give equal results, so each is fitted once, whichever conditions ask for it."""
 
-    features: int
+    counts: int
     fold: int
     bits: tuple[bytes, ...]
 
@@ -73,62 +75,146 @@ class _Part:
         return [np.flatnonzero(np.unpackbits(np.frombuffer(bits, np.uint8))) for bits in self.bits]
 
 
+@dataclass(frozen=True)
+class _Run:
+    """A trial in all the folds of a condition."""
+
+    trial: Trial
+    parts: tuple[_Part, ...]
+
+
 def cross_validate(
-    recipe: Recipe, split: Split, conditions: Mapping[str, Condition], progress: Progress = silent
+    recipe: Recipe,
+    split: Split,
+    conditions: Mapping[str, Condition],
+    progress: Progress = silent,
+    cache: Cache = NO_CACHE,
 ) -> dict[str, Outcome]:
     """Predict each tested document, in each condition, with a model that did not see it."""
-    outcomes = run_trials(split, [(recipe, condition) for condition in conditions.values()], progress)
+    outcomes = run_trials(split, [(recipe, condition) for condition in conditions.values()], progress, cache)
     return dict(zip(conditions, outcomes, strict=True))
 
 
 def run_trials(
-    split: Split, wanted: Sequence[tuple[Trial | Recipe, Condition]], progress: Progress = silent
+    split: Split,
+    wanted: Sequence[tuple[Trial | Recipe, Condition]],
+    progress: Progress = silent,
+    cache: Cache = NO_CACHE,
 ) -> list[Outcome]:
     """Cross-validate each trial in its condition. Those with the same projection share it, fold by fold."""
+    return list(each_outcome(split, wanted, progress, cache))
+
+
+def each_outcome(
+    split: Split,
+    wanted: Sequence[tuple[Trial | Recipe, Condition]],
+    progress: Progress = silent,
+    cache: Cache = NO_CACHE,
+) -> Iterator[Outcome]:
+    """Yield those of `run_trials` as they are ready. None depends on another, so any may come from the cache."""
     trials = [(resolved(trial), condition) for trial, condition in wanted]
-    features = {id(condition.features): condition.features for _, condition in trials}
-    plans = {key: _plan(split, condition) for key, condition in {id(c): c for _, c in trials}.items()}
-    groups: defaultdict[tuple[_Part, object], dict[Trial, None]] = defaultdict(dict)
-    for trial, condition in trials:
-        sharing = Basis.key(trial.recipe) if trial.recipe.dimensions or trial.extra else trial
-        for part in plans[id(condition)]:
-            groups[part, sharing][trial] = None
-    tasks = [(part, list(group)) for (part, _), group in groups.items()]
-    sizes = [(trial.recipe, len(part.rows()[0]), features[part.features]) for part, group in tasks for trial in group]
-    for recipe, documents, _ in sizes:
-        check_size(recipe.model, documents)
+    counts = {id(condition.counts): condition.counts for _, condition in trials}
+    plans = {key: tuple(_plan(split, condition)) for key, condition in {id(c): c for _, c in trials}.items()}
+    runs = [_Run(trial, plans[id(condition)]) for trial, condition in trials]
     if encodings := _encode(trials, stage(progress, 0, _ENCODING)):
         progress = stage(progress, _ENCODING, 1)
+    keys = _keys(split, runs, counts, encodings) if cache.folder else {}
+    results = {run: kept for run, key in keys.items() if (kept := cache.get(key, list[Result])) is not None}
+    results |= {run: [] for run in runs if not run.parts}
+    due = [run for run in dict.fromkeys(runs) if run not in results]
+
+    def note(run: _Run, found: list[Result]) -> None:
+        results[run] = found
+        cache.put(keys.get(run), found)
+
+    apart, joint = [run for run in due if not run.trial.is_joint], [run for run in due if run.trial.is_joint]
+    if apart:
+        found = _fit_apart(split, apart, counts, encodings, stage(progress, 0, len(apart) / len(due)))
+        for run in apart:
+            note(run, [found[part, run.trial] for part in run.parts])
+    for run, (trial, condition) in zip(runs, trials, strict=True):
+        if run not in results:
+            done = len(apart) + joint.index(run)
+            note(
+                run, _fit_jointly(split, run, condition.counts, stage(progress, done / len(due), (done + 1) / len(due)))
+            )
+        yield _gather(split, condition, trial, dict(zip(run.parts, results[run], strict=True)))
+
+
+def _keys(split: Split, runs: Sequence[_Run], counts: dict[int, Counts], encodings: _Encodings) -> dict[_Run, str]:
+    """Name each run by all that a fit is given."""
+    texts = {key: digest(own.text(), own.documents, own.recipe) for key, own in counts.items()}
+    labels = digest(split.classes, split.truth.indices, split.truth.indptr, split.multilabel)
+    return {
+        run: digest(
+            (labels, run.trial, [(part.fold, part.bits) for part in run.parts]),
+            (texts[run.parts[0].counts], encodings.get((run.parts[0].counts, run.trial.recipe.encoder))),
+        )
+        for run in runs
+        if run.parts
+    }
+
+
+def _fit_jointly(split: Split, run: _Run, counts: Counts, progress: Progress) -> list[Result]:
+    """Take as many folds at a time as one solve has room for. That keeps every core busy."""
+    outputs = 1 if len(split.classes) == 2 and not split.multilabel else len(split.classes)
+    count = -(-len(run.parts) // max(OUTPUTS_AT_ONCE // outputs, 1))
+    folds = [(part.fold, part.rows()) for part in run.parts]
+    tasks = [[folds[at] for at in some] for some in np.array_split(range(len(folds)), count)]
+    progress(0, "Counting words")
+    work = partial(fit_folds, split, counts.columns)
+    if machines := cluster.current():
+        found = machines.run_all(work, tasks, lambda done: progress(done / count, "Training"))
+    else:
+        found = [work(task, stage(progress, at / count, (at + 1) / count)) for at, task in enumerate(tasks)]
+    return [result for results in found for result in results]
+
+
+def _fit_apart(
+    split: Split, runs: Sequence[_Run], counts: dict[int, Counts], encodings: _Encodings, progress: Progress
+) -> dict[tuple[_Part, Trial], Result]:
+    groups: defaultdict[tuple[_Part, object], dict[Trial, None]] = defaultdict(dict)
+    for run in runs:
+        trial = run.trial
+        sharing = Basis.key(trial.recipe) if trial.recipe.dimensions or trial.extra else trial
+        for part in run.parts:
+            check_size(trial.recipe.model, len(part.rows()[0]))
+            groups[part, sharing][trial] = None
+    tasks = [(part, list(group)) for (part, _), group in groups.items()]
+    progress(0, "Counting words")
+    features = {part.counts: counts[part.counts].features for part, _ in tasks}
+    sizes = [(trial.recipe, len(part.rows()[0]), features[part.counts]) for part, group in tasks for trial in group]
     progress(0, f"Training model 1 of {len(tasks)}")
     threads, total = 1 if len(tasks) > 1 else None, len(tasks)
-    with _THREADS.limit(limits=threads):
+    with _blas().limit(limits=threads):
         results = run_all(
             partial(_fit, split, features, encodings, threads),
             tasks,
-            lambda done: progress(done / max(total, 1), f"Training model {min(done + 1, total)} of {total}"),
-            max((_bytes_needed(*size, len(split.classes)) for size in sizes), default=0),
-            thread_safe=all(trial.recipe.is_nb_ridge for trial, _ in trials),
+            lambda done: progress(done / total, f"Training model {min(done + 1, total)} of {total}"),
+            max(_bytes_needed(*size, len(split.classes)) for size in sizes),
+            thread_safe=all(run.trial.recipe.is_nb_ridge for run in runs),
         )
-    result_of = {
+    return {
         (part, trial): result
         for (part, group), found in zip(tasks, results, strict=True)
         for trial, result in zip(group, found, strict=True)
     }
-    return [
-        _gather(split, condition, trial, {part: result_of[part, trial] for part in plans[id(condition)]})
-        for trial, condition in trials
-    ]
+
+
+@lru_cache
+def _blas() -> ThreadpoolController:
+    import sklearn.base  # noqa: F401 (it controls only the libraries that are loaded by now)
+
+    return ThreadpoolController()
 
 
 def _encode(trials: Sequence[tuple[Trial, Condition]], progress: Progress) -> _Encodings:
-    wanted = {(id(c.features), trial.recipe.encoder): c.encode for trial, c in trials if trial.recipe.encoder}
+    wanted = {(id(c.counts), trial.recipe.encoder): c.encode for trial, c in trials if trial.recipe.encoder}
     encodings: _Encodings = {}
-    for number, ((features, encoder), encode) in enumerate(wanted.items()):
+    for number, ((counts, encoder), encode) in enumerate(wanted.items()):
         if encode is None:
             raise InputError("The encoder model needs the documents' text, and this dataset has only their tokens.")
-        encodings[features, encoder] = encode(
-            encoder, stage(progress, number / len(wanted), (number + 1) / len(wanted))
-        )
+        encodings[counts, encoder] = encode(encoder, stage(progress, number / len(wanted), (number + 1) / len(wanted)))
     return encodings
 
 
@@ -138,7 +224,7 @@ def _plan(split: Split, condition: Condition) -> list[_Part]:
         in_fold = split.fold == fold
         pool = np.concatenate([np.zeros_like(in_fold), condition.pool_part(in_fold, split.documents)])
         masks = condition.training_part(in_fold, split.documents), in_fold & condition.present, pool
-        parts.append(_Part(id(condition.features), fold, tuple(np.packbits(mask).tobytes() for mask in masks)))
+        parts.append(_Part(id(condition.counts), fold, tuple(np.packbits(mask).tobytes() for mask in masks)))
     return parts
 
 
@@ -159,10 +245,10 @@ def _fit(
     task: tuple[_Part, list[Trial]],
 ) -> list[Result]:
     part, trials = task
-    encoded = encodings.get((part.features, trials[0].recipe.encoder))
+    encoded = encodings.get((part.counts, trials[0].recipe.encoder))
     # Where processes share the cores, BLAS's own threads would only wait for each other.
-    with _THREADS.limit(limits=threads):
-        return fit_fold(split, features[part.features], part.fold, part.rows(), trials, encoded)
+    with _blas().limit(limits=threads):
+        return fit_fold(split, features[part.counts], part.fold, part.rows(), trials, encoded)
 
 
 def _gather(split: Split, condition: Condition, trial: Trial, results: dict[_Part, Result]) -> Outcome:
@@ -175,8 +261,8 @@ def _gather(split: Split, condition: Condition, trial: Trial, results: dict[_Par
         copies_left_out += int((condition.present & (split.fold != part.fold)).sum()) - len(training)
         thin_folds += len(np.unique(split.truth[training].indices)) < 2
         for label, weights in result.highest.items():
-            for feature, weight in weights.items():
-                means[label][plain_name(condition.features.names[feature])] += weight / len(results)
+            for word, weight in weights.items():
+                means[label][word] += weight / len(results)
     tested = condition.present & (split.fold != NEVER_TESTED)
     return Outcome(
         tested=tested,

@@ -1,8 +1,8 @@
 """Evaluates a recipe in every condition, and builds the report."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,14 @@ from msgspec.structs import asdict
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.evaluation import curves, groups, metrics, removals, significance
 from dechaff.learn.evaluation.conditions import Condition, check_remaining, copy_units, make_conditions
-from dechaff.learn.evaluation.cross_validation import Outcome, cross_validate
+from dechaff.learn.evaluation.cross_validation import Outcome, each_outcome
 from dechaff.learn.evaluation.curves import reliability
 from dechaff.learn.evaluation.folds import SEED, Split, make_split
 from dechaff.learn.evaluation.headline import notes, without_classes
 from dechaff.learn.evaluation.relabelling import changes, relabelling, with_current_classes
 from dechaff.learn.evaluation.report import (
     CONDITIONS,
+    METRICS,
     ClassFigures,
     Comparison,
     Figures,
@@ -25,14 +26,17 @@ from dechaff.learn.evaluation.report import (
     Relabelling,
     Report,
     Sampling,
+    Score,
     Stripping,
     TopWord,
+    interval_key,
 )
 from dechaff.learn.evaluation.stripping import stripping
 from dechaff.learn.evaluation.verdict import verdict
 from dechaff.learn.recipe import Recipe
 from dechaff.util.arrays import Ints
-from dechaff.util.progress import Progress, silent, stage
+from dechaff.util.cache import NO_CACHE, Cache
+from dechaff.util.progress import Progress, about, silent, stage
 
 TOP_WORDS = 12
 TIED_PASSAGES = 15
@@ -133,7 +137,7 @@ class Evaluation:
         shared = first.tested & second.tested
         before, after = (outcome.answers(self.split, self.units, shared) for outcome in (first, second))
         changed = (
-            self.conditions[baseline].features is not self.conditions[name].features
+            self.conditions[baseline].counts is not self.conditions[name].counts
             or (self.conditions[baseline].present != self.conditions[name].present).any()
             or _left_out(first) != _left_out(second)
         )
@@ -147,31 +151,59 @@ class Evaluation:
 
 
 def evaluate(
-    dataset: Dataset, recipe: Recipe | None = None, progress: Progress = silent, group_column: str | None = None
+    dataset: Dataset,
+    recipe: Recipe | None = None,
+    progress: Progress = silent,
+    group_column: str | None = None,
+    cache: Cache = NO_CACHE,
+    on_score: Callable[[Score], None] = lambda _: None,
 ) -> Evaluation:
     """Cross-validate a recipe in each of `CONDITIONS`. The same data always gives the same report.
 
-    `group_column` names a source whose groups are held out, whatever its tie to the label.
+    `group_column` names a source whose groups are held out, whatever its tie to the label. `on_score` is told of each
+    condition as it finishes. A large corpus has the counts of only one text in memory at a time.
     """
     recipe, data = recipe or Recipe(), with_current_classes(dataset)
     split = make_split(data.labels, data.folds, multilabel=data.multilabel, asked=data.asked)
     check_remaining(split, data.remaining[split.documents])
     groupings, restating = groups.choose(data, split, group_column)
-    progress(0, "Counting words")
-    conditions = make_conditions(data, split, recipe)
-    work = np.cumsum([0, 3, bool(data.corrected), 0.3 * bool(data.undecided), 2 * len(groupings)])
-    training, again, alone, holding_out = (stage(progress, *ends) for ends in pairwise(0.05 + 0.9 * work / work[-1]))
-    outcomes = cross_validate(recipe, split, conditions, training)
-    unit, cleaned, relabelled = copy_units(data)[split.documents], outcomes["cleaned"], None
+    conditions, unit = make_conditions(data, split, recipe), copy_units(data)[split.documents]
+    work = np.cumsum([0, len(conditions), 0.7 * len(groupings), 0.3 * bool(data.undecided), bool(data.corrected)])
+    training, holding_out, alone, again = (stage(progress, *ends) for ends in pairwise(0.95 * work / work[-1]))
+    outcomes = {}
+    for name, outcome in _in_turn(recipe, split, conditions, training, cache):
+        outcomes[name], figures = outcome, metrics.summarise(outcome.answers(split, unit))
+        on_score(Score(name, METRICS[split.metric], figures[split.metric], figures[interval_key(split.metric)]))
+    cleaned, last = conditions["cleaned"], conditions["stripped"]
+    held_out = groups.hold_out(groupings, recipe, split, last, unit, about(holding_out, "groups held out"), cache)
+    stripped = relabelled = None
+    if data.undecided and last.counts is not cleaned.counts:
+        last.counts.release()
+        pair, alone = (outcomes["cleaned"], outcomes["stripped"]), about(alone, "the stripped text alone")
+        stripped = stripping(data, data.undecided, split, cleaned, pair, unit, alone, cache)
     if corrected := changes(dataset, data):
-        relabelled = relabelling(data, corrected, recipe, split, conditions["cleaned"], cleaned, unit, again)
-    stripped = None
-    if data.undecided and conditions["stripped"].features is not conditions["cleaned"].features:
-        pair = cleaned, outcomes["stripped"]
-        stripped = stripping(data, data.undecided, split, conditions["cleaned"], pair, unit, alone)
-    held_out = groups.hold_out(groupings, recipe, split, conditions["stripped"], unit, holding_out)
+        again = about(again, "corrected labels")
+        relabelled = relabelling(data, corrected, recipe, split, cleaned, outcomes["cleaned"], unit, again, cache)
     progress(0.95, "Comparing the conditions")
     return Evaluation(data, recipe, split, conditions, outcomes, unit, relabelled, stripped, held_out, restating)
+
+
+def _in_turn(
+    recipe: Recipe, split: Split, conditions: dict[str, Condition], progress: Progress, cache: Cache
+) -> Iterator[tuple[str, Outcome]]:
+    """Take together the conditions that share a text, since they may share fits."""
+    waiting = list(conditions)
+
+    def tell(share: float, message: str) -> None:
+        progress(share, f"{message}: {waiting[0]}")
+
+    for counts, same in groupby(conditions.values(), lambda condition: condition.counts):
+        trials, done = [(recipe, condition) for condition in same], len(conditions) - len(waiting)
+        own = stage(tell, done / len(conditions), (done + len(trials)) / len(conditions))
+        for outcome in each_outcome(split, trials, own, cache):
+            yield waiting.pop(0), outcome
+        if waiting:
+            counts.release()
 
 
 def _left_out(outcome: Outcome) -> tuple[int, list[int]]:

@@ -1,26 +1,31 @@
-"""One fold: fit the features and the classifier to what they may see, and score the test documents."""
+"""Fits the features and the classifier to what a fold may see, and scores its test documents."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from sklearn import config_context
 
-from dechaff.learn.classifiers.encoder_ensemble import fit_head
 from dechaff.learn.evaluation.folds import Split
-from dechaff.learn.features.counts import Features
-from dechaff.learn.features.selection import idle_details
+from dechaff.learn.features.counting import spelt
+from dechaff.learn.features.counts import Features, plain_name
+from dechaff.learn.features.design import Columns
 from dechaff.learn.features.vectors import first_rows
 from dechaff.learn.features.weighting import Basis
-from dechaff.learn.pipeline import FittedPipeline
+from dechaff.learn.joint import JointFit
 from dechaff.learn.recipe import Recipe
+from dechaff.learn.scores import beside_best, by_class
 from dechaff.util.arrays import Bools, Floats, Ints
+from dechaff.util.progress import Progress, silent
 
-WEIGHTS_KEPT = 100
-"""A fit hands back this many of each class's highest weights."""
+if TYPE_CHECKING:
+    from dechaff.learn.pipeline import FittedPipeline
+
+WEIGHTS_KEPT, FEWEST_KEPT, KEPT_IN_ALL = 100, 24, 10_000
+"""A fit hands back this many of each class's highest weights; with many classes, fewer."""
 
 
 @dataclass(frozen=True)
@@ -49,12 +54,17 @@ class Trial:
     extra_only: bool = False
     """The classifier gets those features alone."""
 
+    @property
+    def is_joint(self) -> bool:
+        """Whether `fit_folds` can run it."""
+        return self == Trial(self.recipe, seed=self.seed) and self.recipe.is_nb_ridge and not self.recipe.encoder
+
 
 @dataclass(frozen=True)
 class Result:
     scores: Floats
-    highest: dict[int, dict[int, float]]
-    """By class: the columns of the counts that argue most for it, with their weights."""
+    highest: dict[int, dict[str, float]]
+    """By class: the words that argue most for it, with their weights."""
     details: dict[str, Any]
 
 
@@ -70,6 +80,12 @@ def fit_fold(
 
     `encodings` are for the encoder model, with a row for each document of the split.
     """
+    # These are slow to import, and the default model needs none of them.
+    from sklearn import config_context
+
+    from dechaff.learn.classifiers.encoder_ensemble import fit_head
+    from dechaff.learn.pipeline import FittedPipeline
+
     started = time.perf_counter()
     training, test, pool = parts
     widest = max((trial.recipe for trial in trials), key=lambda recipe: recipe.dimensions or 0)
@@ -80,7 +96,7 @@ def fit_fold(
     with config_context(assume_finite=True, skip_parameter_validation=True):
         counts, Y = features.matrix[rows], split.truth[training].astype(bool).toarray()
         known = features.matrix[seen] if widest.dimensions else first_rows(counts, visible)
-        basis = Basis(widest, known, len(split.classes), idle_details(features, training, Y))
+        basis = Basis(widest, known, len(split.classes), features.idle(training, Y))
         fold = Fold(number, features, seen, rows, basis)
         words = basis.words(counts)
         del counts, known
@@ -98,18 +114,51 @@ def fit_fold(
                 head = fit_head(fitted.X_train, encoded, fitted.Y_train, multilabel=split.multilabel)
                 scores = head.scores(scores, encodings[test], split.multilabel)
                 model.details_["encoder_share"] = 1 - head.mix
-            highest = {} if trial.extra_only else _highest(fitted, Y)
-            details = model.details_ | {
-                "fold": number,
-                "training_documents": len(fitted.Y_train),
-                "unlabelled_documents": len(pool),
-                "features": fitted.space.vectors.shape[1],
-                "dimensions": fitted.dimensions,
-                "seconds": shared + time.perf_counter() - started,
-            }
+            highest = {} if trial.extra_only else _highest(fitted, Y, features.names)
+            sizes = len(fitted.Y_train), len(pool), fitted.space.vectors.shape[1], fitted.dimensions
+            details = model.details_ | _details(number, *sizes, shared + time.perf_counter() - started)
             results.append(Result(scores, highest, details))
             del fitted, model  # Or the next trial would need room for two.
     return results
+
+
+def fit_folds(
+    split: Split, columns: Columns, folds: Sequence[tuple[int, Sequence[Ints]]], progress: Progress = silent
+) -> list[Result]:
+    """Do what `fit_fold` does with the default model, for several folds at once. Each has its number and `parts`."""
+    started = time.perf_counter()
+    design = columns.design(split.truth, [training for _, (training, _, _) in folds])
+    joint = JointFit(design, split.truth, multilabel=split.multilabel)
+    tests, codes = [test for _, (_, test, _) in folds], design.codes
+    found: list[list[Floats]] = [[np.zeros((len(test), 0), np.float32)] for test in tests]
+    highest: list[dict[int, dict[str, float]]] = [{} for _ in folds]
+
+    def best(weights: Floats) -> list[dict[str, float]]:
+        return _best(weights, len(split.classes), lambda column: spelt(int(codes[column]), columns.words))
+
+    for lot in joint.lots(progress):
+        for part in np.unique(lot.parts).tolist():
+            found[part].append(lot.solution.outputs[np.ix_(tests[part], lot.parts == part)])
+        telling = np.vstack(joint.telling(lot))
+        for part, label, words in zip(lot.parts.tolist(), lot.classes.tolist(), best(telling), strict=True):
+            highest[part][label] = words
+        mirrored = [len(own.fitted) < len(own.learnt) for own in map(joint.outputs.__getitem__, lot.parts)]
+        for part, words in zip(lot.parts[mirrored].tolist(), best(-telling[:, mirrored]), strict=True):
+            highest[part][int(joint.outputs[part].learnt[1])] = words
+        del lot, telling  # Or the next would need room for two.
+    results, seconds = [], (time.perf_counter() - started) / len(folds)
+    for part, (number, (training, _, pool)) in enumerate(folds):
+        outputs, scores = joint.outputs[part], np.hstack(found[part])
+        scores = beside_best(scores) if split.multilabel and scores.size else scores
+        details = _details(number, len(training), len(pool), int(design.features[part]), 0, seconds)
+        scores = by_class(scores, outputs.learnt, outputs.constant).astype(np.float32)
+        results.append(Result(scores, highest[part], details))
+    return results
+
+
+def _details(fold: int, training: int, pool: int, features: int, dimensions: int, seconds: float) -> dict[str, Any]:
+    sizes = {"training_documents": training, "unlabelled_documents": pool, "features": features}
+    return {"fold": fold, **sizes, "dimensions": dimensions, "seconds": seconds}
 
 
 def resolved(trial: Trial | Recipe) -> Trial:
@@ -128,7 +177,7 @@ def _labelled(Y: Bools, trial: Trial, fold: int) -> Ints | None:
     return np.sort(np.concatenate([rows[: max(1, round(trial.share * len(rows)))] for rows in strata]))
 
 
-def _highest(fitted: FittedPipeline, Y: Bools) -> dict[int, dict[int, float]]:
+def _highest(fitted: "FittedPipeline", Y: Bools, names: Sequence[str]) -> dict[int, dict[str, float]]:
     """Find a linear model's best words, among those that a class has more than its share of.
 
     A fit also gives high weights to a rival class's phrases, to take back what their words together overdid.
@@ -139,8 +188,21 @@ def _highest(fitted: FittedPipeline, Y: Bools) -> dict[int, dict[int, float]]:
     inside, overall = csr_matrix(Y.T, dtype=np.float32) @ words, words.T @ np.ones(len(Y), np.float32)
     for label, weighed in zip(fitted.classifier.learnt_.tolist(), fitted.on_words(weights), strict=True):
         row = weighed * (inside[label].toarray()[0] > Y[:, label].mean() * overall)
-        least = np.partition(row, -WEIGHTS_KEPT)[-WEIGHTS_KEPT] if len(row) > WEIGHTS_KEPT else 0
-        positive = np.flatnonzero((row > 0) & (row >= least))
-        best = positive[np.argsort(-row[positive], kind="stable")[:WEIGHTS_KEPT]]
-        highest[label] = dict(zip(fitted.basis.columns[best].tolist(), row[best].tolist(), strict=True))
+        (highest[label],) = _best(row[:, None], Y.shape[1], lambda column: names[fitted.basis.columns[column]])
     return highest
+
+
+def _best(weights: Floats, classes: int, name: Callable[[int], str]) -> list[dict[str, float]]:
+    """Name the highest positive weights in each column. Those of one word, wherever it was counted, are added up."""
+    kept, count = min(max(KEPT_IN_ALL // classes, FEWEST_KEPT), WEIGHTS_KEPT), weights.shape[1]
+    # As many weights as are kept reach the least of so many groups' highest, which is soon found.
+    stride = len(weights) // (4 * kept)
+    tops = weights[: 4 * kept * stride].reshape(stride, 4 * kept, count).max(axis=0, initial=0)
+    rows, columns = np.divmod(np.flatnonzero(weights >= np.sort(tops, axis=0)[-kept].clip(1e-30)), max(count, 1))
+    best: list[dict[str, float]] = []
+    for column in range(count):
+        own, words = rows[columns == column], defaultdict[str, float](float)
+        for row in own[np.argsort(-weights[own, column], kind="stable")[:kept]].tolist():
+            words[plain_name(name(row))] += float(weights[row, column])
+        best.append(dict(words))
+    return best

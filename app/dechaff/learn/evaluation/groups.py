@@ -16,6 +16,7 @@ from dechaff.learn.evaluation.folds import FEWEST_FOLDS, MANY_DOCUMENTS, NEVER_T
 from dechaff.learn.evaluation.report import GroupFigure, HeldOut, interval_key
 from dechaff.learn.recipe import Recipe
 from dechaff.util.arrays import Bools, Ints
+from dechaff.util.cache import NO_CACHE, Cache
 from dechaff.util.progress import Progress, silent, stage
 
 FOLDS = 4
@@ -192,6 +193,7 @@ def hold_out(
     condition: Condition,
     units: Ints,
     progress: Progress = silent,
+    cache: Cache = NO_CACHE,
 ) -> list[HeldOut]:
     """Cross-validate each grouping, and random folds of the same sizes. The greatest fall comes first.
 
@@ -204,7 +206,7 @@ def hold_out(
             part = stage(progress, step / (2 * len(groupings)), (step + 1) / (2 * len(groupings)))
             own = replace(split, fold=np.where(grouping.tested, fold[split.documents], NEVER_TESTED))
             apart = _Apart(**vars(condition), fold=fold, trainable=_trainable(split))
-            (outcome,) = run_trials(own, [(recipe, apart)], part)
+            (outcome,) = run_trials(own, [(recipe, apart)], part, cache)
             sides.append(outcome.answers(own, units))
         untested = int((condition.present & (split.fold != NEVER_TESTED) & ~outcome.tested).sum())
         group = grouping.source.codes[split.documents[outcome.tested]]

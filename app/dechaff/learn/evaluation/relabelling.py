@@ -13,6 +13,7 @@ from dechaff.learn.evaluation.folds import Split, foldable_classes, truth_of
 from dechaff.learn.evaluation.report import LabelChange, Relabelling
 from dechaff.learn.recipe import Recipe
 from dechaff.util.arrays import Ints
+from dechaff.util.cache import Cache
 from dechaff.util.progress import Progress
 
 CHANGES_NAMED = 15
@@ -58,6 +59,7 @@ def relabelling(
     before: Outcome,
     unit: Ints,
     progress: Progress,
+    cache: Cache,
 ) -> Relabelling:
     """Train the cleaned condition again, in the same folds, on the corrected labels. `before` is its first outcome.
 
@@ -77,7 +79,7 @@ def relabelling(
     if section.counted == section.changed or not rows.any() or len(np.unique(split.fold[present])) < 2:
         return section
     corrected = replace(split, truth=truth)
-    (after,) = run_trials(corrected, [(recipe, replace(cleaned, present=present))], progress)
+    (after,) = run_trials(corrected, [(recipe, replace(cleaned, present=present))], progress, cache)
     for name, labels in (("imported", split), ("corrected", corrected)):
         was, now = (outcome.answers(labels, unit, rows) for outcome in (before, after))
         section.against[name] = metrics.compare(was, now, split.metric)

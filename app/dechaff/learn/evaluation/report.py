@@ -93,6 +93,15 @@ def interval_key(figure: str) -> str:
     return "interval" if figure == "accuracy" else f"{figure}_interval"
 
 
+class Score(Struct):
+    """A condition's main figure, for those who wait for the rest of the report."""
+
+    condition: str
+    metric: str
+    score: float
+    interval: list[float]
+
+
 class Ranking(Struct):
     """How well scores put a class's members first. Without members and others, figures are None and curves empty."""
 

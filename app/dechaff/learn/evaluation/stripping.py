@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from dechaff.learn.classifiers.nb_ridge import DefaultModel
 from dechaff.learn.dataset import Dataset, Undecided
 from dechaff.learn.evaluation import metrics
 from dechaff.learn.evaluation.conditions import Condition
 from dechaff.learn.evaluation.cross_validation import Outcome, cross_validate
 from dechaff.learn.evaluation.folds import Split
 from dechaff.learn.evaluation.report import Culprit, Stripping, interval_key
-from dechaff.learn.features.counts import counts_for
+from dechaff.learn.features.counts import Counts, counts_for
 from dechaff.learn.features.weighting import weigh
 from dechaff.learn.recipe import Recipe
 from dechaff.text.tokens import Tokenized
 from dechaff.util.arrays import Floats, Ints, distinct, locate, run_starts
+from dechaff.util.cache import Cache
 from dechaff.util.progress import Progress
 
 MOST_CULPRITS, LEAST_SHARE, FEWEST_MISTAKES = 5, 0.05, 5
@@ -33,13 +33,15 @@ def stripping(
     outcomes: tuple[Outcome, Outcome],
     units: Ints,
     progress: Progress,
+    cache: Cache,
 ) -> Stripping:
     """`outcomes` are those of `cleaned` and `stripped`."""
     taken, bounds = np.flatnonzero(undecided.owners >= 0), data.imported.bounds
     owners, homes = undecided.owners[taken], locate(bounds, taken, "right") - 1
     away, recipe = data.imported.without(undecided.owners < 0), Recipe()
-    condition = Condition(counts_for(recipe, away, split.documents), cleaned.present, cleaned.copies)
-    alone = metrics.summarise(cross_validate(recipe, split, {"": condition}, progress)[""].answers(split, units))
+    condition = Condition(Counts(recipe, away, split.documents), cleaned.present, cleaned.copies)
+    alone = metrics.summarise(cross_validate(recipe, split, {"": condition}, progress, cache)[""].answers(split, units))
+    del condition
 
     before, after = (side.answers(split, units) for side in outcomes)
     fall = metrics.compare(before, after, split.metric)
@@ -82,6 +84,8 @@ def _mistakes(split: Split, before: Outcome, after: Outcome, away: Tokenized, ho
     Each mistake that stripping makes or mends is shared among the items that its document lost, by how far they speak
     for the earlier answer against the later. One fit of the default model to the other documents weighs their words.
     """
+    from dechaff.learn.classifiers.nb_ridge import DefaultModel  # Slow to import.
+
     wrong_before, wrong_after = ((side.predicted != split.truth).getnnz(axis=1) for side in (before, after))
     lost = (wrong_after - wrong_before) * after.tested
     row_of = np.full(len(away), -1)

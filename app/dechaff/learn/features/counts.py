@@ -1,19 +1,23 @@
 """Counting, which is done once for all folds: a document's row depends on no other document."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csc_matrix, csr_matrix, hstack
+from scipy.sparse import csr_matrix, hstack
 
+from dechaff.learn.features.counting import CLOSING, OPENING, Counter, detail_in, spelt
+from dechaff.learn.features.design import Columns
+from dechaff.learn.features.selection import idle_details
 from dechaff.learn.recipe import Recipe
 from dechaff.text.details import DETAIL, Detailed
 from dechaff.text.standard import NUMBER
 from dechaff.text.tokens import Tokenized
-from dechaff.util.arrays import Bools, Ints, offsets, ranges, run_starts
+from dechaff.util.arrays import BLOCK, Bools, Ints, batches, join, offsets, ranges
+from dechaff.util.threads import in_threads
 
 NEGATION = re.compile(
     r"not?|never|cannot|nor|neither|without|hardly|barely|scarcely|.*n't"
@@ -21,11 +25,8 @@ NEGATION = re.compile(
 )
 CLAUSE_ENDS = frozenset(".,:;!?()…。、")
 NEGATED = "NOT_"
-OPENING, CLOSING = "(opening)", "(closing)"
-"""A title or lead tells the topic, and an ending the verdict. No tokeniser makes these words."""
-OPENING_TOKENS = 20
-SHORT, CLOSING_PART = 100, 3
-"""The closing is the last third of what follows the first hundred tokens."""
+KEPT_BYTES = 100_000_000
+"""Counts up to this size are not worth making twice."""
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,18 @@ class Features:
     """Shape (n_documents, n_features)."""
     names: Sequence[str]
     details: tuple[Ints, Ints] | None = None
-    """The columns that hold one of `text.details`, and for each the column of that detail alone."""
+    """The columns that hold one of `text.details`, and for each which of them holds that detail alone."""
 
     @cached_property
     def by_detail(self) -> csr_matrix:
-        """Those columns of the matrix, which every fold looks at."""
-        return self.matrix[:, self.details[0] if self.details else []]
+        """Which documents hold each of those columns. Every fold looks at it."""
+        return self.matrix[:, self.details[0] if self.details else []] > 0
+
+    def idle(self, rows: Ints, Y: Bools) -> Ints:
+        """Return the columns of `idle_details`."""
+        if self.details is None:
+            return join([])
+        return self.details[0][idle_details(self.by_detail, self.details[1], csr_matrix(Y), rows)]
 
     @property
     def singles(self) -> int:
@@ -48,8 +55,12 @@ class Features:
 
 
 def only_documents(text: Tokenized, documents: Ints) -> Tokenized:
+    if np.array_equal(documents, np.arange(len(text))):
+        return text
     starts, lengths = text.bounds[documents], np.diff(text.bounds)[documents]
-    tokens, bounds = text.tokens[ranges(starts, lengths)], offsets(lengths)
+    tokens, bounds = np.empty(lengths.sum(), text.tokens.dtype), offsets(lengths)
+    for first, last in batches(bounds, 16 * BLOCK):
+        tokens[bounds[first] : bounds[last]] = text.tokens[ranges(starts[first:last], lengths[first:last])]
     fields = text.fields.take(documents) if text.fields else None
     if not isinstance(text, Detailed):
         return Tokenized(text.words, tokens, bounds, fields=fields)
@@ -63,34 +74,28 @@ def only_documents(text: Tokenized, documents: Ints) -> Tokenized:
 def word_counts(
     text: Tokenized, documents: Ints, *, pairs: bool = False, negation: bool = False, ends: bool = False
 ) -> Features:
-    """Count the words of the given documents. The columns are the words, and then the pairs, that occur in them.
-
-    With `ends`, a word near either end of a document is counted again, as a pair with `OPENING` or `CLOSING`, and
-    a token that has a detail is counted again as that, alone and in its pairs.
-    """
+    """Count the given documents, as a `Counter` does. The columns are the words, and then the pairs, that occur."""
     text = only_documents(text, documents)
     if negation:
         text = mark_negation(text)
-    tokens, bounds, is_detail = text.tokens, text.bounds, np.zeros(len(text.words) + 2, bool)
-    if ends and isinstance(text, Detailed):
-        tokens, bounds = np.insert(tokens, text.places, text.details), bounds + text.places.searchsorted(bounds)
-        is_detail[text.details] = True
-    matrix, occurring = _count(tokens, bounds, len(text.words))
-    del tokens
-    names = [text.words[word] for word in occurring]
-    if not (pairs or ends):
-        return Features(matrix, names)
-    words = [*text.words, OPENING, CLOSING]
-    pair_matrix, codes = _count_pairs(text, len(words), pairs, ends)
-    details = _detail_columns(occurring, codes, is_detail) if is_detail.any() else None
-    return Features(hstack([matrix, pair_matrix], "csr"), PairNames(names, words, codes), details)
+    counter = Counter(text, pairs=pairs, ends=ends)
 
+    def count(words: tuple[int, int]) -> list[tuple[Ints, Any]]:
+        codes, counts = counter.count(words)
+        singles = codes.searchsorted(0)
+        return [(codes[some], counts[:, some]) for some in (slice(singles), slice(singles, None))]
 
-def _detail_columns(singles: Ints, codes: Ints, is_detail: Bools) -> tuple[Ints, Ints]:
-    firsts, seconds = np.divmod(codes, len(is_detail))
-    words = np.concatenate([singles, np.where(is_detail[seconds], seconds, firsts)])
-    columns = np.flatnonzero(is_detail[words])
-    return columns, singles.searchsorted(words[columns])
+    found = [own for kind in zip(*in_threads(count, counter.ranges()), strict=True) for own in kind]
+    codes, matrix = join([codes for codes, _ in found]), hstack([counts for _, counts in found], "csc")
+    del found
+    matrix = matrix.tocsr()
+    matrix.data = matrix.data.astype(np.float32)
+    names, details = PairNames.of([*text.words, OPENING, CLOSING], codes), None
+    if len(counter.details):
+        detail = detail_in(codes, counter.is_detail)
+        columns = np.flatnonzero(detail >= 0)
+        details = columns, codes[columns].searchsorted(detail[columns] - counter.kinds)
+    return Features(matrix, names if pairs or ends else names.singles, details)
 
 
 def counts_for(recipe: Recipe, text: Tokenized, documents: Ints) -> Features:
@@ -101,40 +106,30 @@ def counts_for(recipe: Recipe, text: Tokenized, documents: Ints) -> Features:
     )
 
 
-def _find_pairs(text: Tokenized, pairs: bool, ends: bool) -> Iterator[tuple[Ints, Ints, Ints]]:
-    """Yield, for each kind of pair: their documents, their first words and their second words.
+class Counts:
+    """What a recipe counts in some documents of a text. Nothing is counted until it is asked for."""
 
-    `OPENING` and `CLOSING` are numbered after the text's own words.
-    """
-    starts, stops, lengths = text.bounds[:-1], text.bounds[1:], np.diff(text.bounds)
-    documents = np.arange(len(text), dtype=np.int32)
-    if pairs:
-        fields = text.by_field.bounds
-        places = ranges(fields[:-1], np.maximum(np.diff(fields) - 1, 0))
-        yield (
-            np.repeat(documents, np.diff(places.searchsorted(text.bounds))),
-            text.tokens[places],
-            text.tokens[places + 1],
-        )
-    if ends:
-        opening, closing = np.minimum(lengths, OPENING_TOKENS), np.maximum(lengths - SHORT, 0) // CLOSING_PART
-        for mark, (firsts, sizes) in enumerate([(starts, opening), (stops - closing, closing)], len(text.words)):
-            yield np.repeat(documents, sizes), text.tokens[ranges(firsts, sizes)], np.full(sizes.sum(), mark, np.int32)
-        if isinstance(text, Detailed):
-            yield from _pairs_of_details(text, starts + opening, stops - closing)
+    def __init__(self, recipe: Recipe, text: Tokenized | Callable[[], Tokenized], documents: Ints) -> None:
+        """A function makes the text each time that it is needed, so that it takes no room in between."""
+        self.recipe, self.documents = recipe, documents
+        self.text: Callable[[], Tokenized] = text if callable(text) else lambda: text
 
+    @cached_property
+    def features(self) -> Features:
+        return counts_for(self.recipe, self.text(), self.documents)
 
-def _pairs_of_details(text: Detailed, openings: Ints, closings: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:
-    """By document, `openings` says where the opening stops, and `closings` where the closing starts."""
-    places, details = text.places, text.details
-    documents, edges = text.bounds.searchsorted(places, "right") - 1, text.by_field.bounds
-    fields = edges.searchsorted(places, "right") - 1
-    some = places > edges[fields]
-    yield documents[some], text.tokens[places[some] - 1], details[some]
-    some = places + 1 < edges[fields + 1]
-    yield documents[some], details[some], text.tokens[places[some] + 1]
-    for mark, some in enumerate([places < openings[documents], places >= closings[documents]], len(text.words)):
-        yield documents[some], details[some], np.full(some.sum(), mark, np.int32)
+    @cached_property
+    def columns(self) -> Columns:
+        """The default model's counts, in the form that its joint fit takes."""
+        return Columns(only_documents(self.text(), self.documents))
+
+    def release(self) -> None:
+        """Make room for the counts of another text."""
+        held = vars(self)
+        if "features" in held and 8 * self.features.matrix.nnz > KEPT_BYTES:
+            del self.features
+        if "columns" in held and self.columns.nbytes > KEPT_BYTES:
+            del self.columns
 
 
 def plain_name(name: str) -> str:
@@ -151,38 +146,6 @@ def search_for(word: str) -> dict[str, str]:
     if host := re.search(r"[\w.-]+\.[^\W\d]{2,}", word):
         return {"text": host[0], "match": "exact"}
     return {"text": re.sub(r"\d+-digit|<number/>", NUMBER, word.replace(NEGATED, ""))}
-
-
-def _count_pairs(text: Tokenized, kinds: int, pairs: bool, ends: bool) -> tuple[csr_matrix, Ints]:
-    """One sort of numbers that hold pair and document together gives the matrix by column."""
-    size, parts = max(len(text), 1), []
-    step = (2**63 - 1) // (kinds * size)
-    for low in range(0, kinds, step):  # Once, unless millions of words meet millions of documents.
-        keys = []
-        for documents, words, seconds in _find_pairs(text, pairs, ends):
-            firsts = words.astype(np.int64) - low
-            some = (firsts * kinds + seconds) * size + documents
-            keys.append(some if step >= kinds else some[(firsts >= 0) & (firsts < step)])
-        ordered = np.concatenate(keys)
-        del keys
-        ordered.sort()
-        cells = np.flatnonzero(run_starts(ordered))
-        counts = np.diff(cells, append=len(ordered)).astype(np.float32)
-        ordered = ordered[cells]
-        codes = ordered // size
-        columns = np.flatnonzero(run_starts(codes))
-        by_pair = (counts, (ordered - codes * size).astype(np.int32), np.append(columns, len(cells)))
-        parts.append((csc_matrix(by_pair, shape=(len(text), len(columns))), codes[columns] + low * kinds))
-    return hstack([matrix for matrix, _ in parts], "csc").tocsr(), np.concatenate([codes for _, codes in parts])
-
-
-def _count(tokens: Ints, bounds: Ints, kinds: int) -> tuple[csr_matrix, Ints]:
-    ones = np.ones(len(tokens), dtype=np.float32)
-    # Transposing is a counting sort: it brings a word's repeats together sooner than sorting each row does.
-    by_word = csr_matrix((ones, tokens, bounds), shape=(len(bounds) - 1, kinds)).tocsc()
-    by_word.sum_duplicates()
-    occurring = np.flatnonzero(np.diff(by_word.indptr))
-    return by_word[:, occurring].tocsr(), occurring
 
 
 def mark_negation(text: Tokenized) -> Tokenized:
@@ -206,11 +169,16 @@ class PairNames(Sequence[str]):
     words: list[str]
     codes: Ints
 
+    @classmethod
+    def of(cls, words: list[str], codes: Ints) -> "PairNames":
+        """Name features by their codes, which are in order."""
+        singles = codes.searchsorted(0)
+        return cls([words[code] for code in codes[:singles].tolist()], words, codes[singles:])
+
     def __len__(self) -> int:
         return len(self.singles) + len(self.codes)
 
     def __getitem__(self, column: Any) -> Any:
         if column < len(self.singles):
             return self.singles[column]
-        first, second = divmod(int(self.codes[column - len(self.singles)]), len(self.words))
-        return f"{self.words[first]} {self.words[second]}"
+        return spelt(int(self.codes[column - len(self.singles)]), self.words)

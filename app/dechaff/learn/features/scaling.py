@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.sparse import csr_matrix, hstack
-from sklearn.preprocessing import StandardScaler, normalize
 
 from dechaff.errors import InputError
 from dechaff.learn.features.vectors import Matrix
@@ -38,6 +37,8 @@ class Space:
         elif scaled and self._words:
             self.vectors = self._scale_words(recipe, words, fitted)
         if recipe.unit_length and self.vectors is not words:
+            from sklearn.preprocessing import normalize
+
             self.vectors = normalize(self.vectors, copy=False)
 
     def unscaled(self, weights: Floats) -> tuple[Floats, Floats]:
@@ -60,6 +61,8 @@ class Space:
 
     def _scale_words(self, recipe: Recipe, words: csr_matrix, fitted: slice) -> Matrix:
         if recipe.scaling == "z-score":
+            from sklearn.preprocessing import StandardScaler
+
             scaler = StandardScaler(with_mean=False).fit(words[fitted])
             words, self._word_scale = scaler.transform(words), scaler.scale_
         mean = np.asarray(words[fitted].mean(axis=0), np.float32).ravel()

@@ -4,19 +4,22 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dechaff.cleaning.queue.leaks import BEYOND_CHANCE, g_statistic
-from dechaff.learn.features.counts import Features
-from dechaff.util.arrays import Bools, Ints, join
+from dechaff.util.arrays import Bools, Ints
 
 MIN_DOCUMENTS = 5
 
 
-def idle_details(features: Features, rows: Ints, Y: Bools) -> Ints:
-    """Return the columns of details that are rare, or tied to no class, in the training `rows` with labels `Y`."""
-    if features.details is None or not len(Y):
-        return join([])
-    columns, singles = features.details
-    held = features.by_detail[rows].sign()
-    frequency, inside = held.getnnz(axis=0), (csr_matrix(Y.T, dtype=np.float32) @ held).tocoo()
-    evidence = g_statistic(frequency[inside.col], inside.data / frequency[inside.col], Y.mean(axis=0)[inside.row])
-    telling = inside.col[(evidence >= BEYOND_CHANCE) & (frequency[inside.col] >= MIN_DOCUMENTS)]
-    return np.setdiff1d(columns, [columns[telling], singles[telling]])
+def idle_details(held: csr_matrix, singles: Ints, Y: csr_matrix, rows: Ints) -> Bools:
+    """Mark the columns of details that are rare, or tied to no class, in the training `rows` with labels `Y`.
+
+    `held` marks the documents that hold each, and `singles` says which column holds its detail alone.
+    """
+    idle = np.ones(len(singles), bool)
+    if len(rows) and len(singles):
+        held = held[rows]
+        frequency, inside = held.T @ np.ones(len(rows), np.float32), (Y.T.tocsr().astype(np.float32) @ held).tocoo()
+        holders, usual = frequency[inside.col].astype(np.int64), Y.getnnz(axis=0) / len(rows)
+        evidence = g_statistic(holders, inside.data / holders, usual[inside.row])
+        telling = inside.col[(evidence >= BEYOND_CHANCE) & (holders >= MIN_DOCUMENTS)]
+        idle[telling] = idle[singles[telling]] = False
+    return idle

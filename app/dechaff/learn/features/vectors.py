@@ -13,6 +13,7 @@ Matrix = Any
 
 BLOCK_CELLS = 2**23
 DENSE_CELLS = 2**25
+FEW_VECTORS = 3
 COMMON = 0.03
 """A column that this share of the rows has is multiplied sooner as a dense one."""
 
@@ -33,6 +34,19 @@ def first_rows(vectors: Matrix, count: int) -> Matrix:
         return vectors[:count]
     arrays = vectors.data, vectors.indices, vectors.indptr[: count + 1]
     return type(vectors)(arrays, shape=(count, vectors.shape[1]))
+
+
+def with_values(matrix: Matrix, values: Floats | float) -> Matrix:
+    """Return a sparse matrix with the same cells, and these values in them."""
+    data = values if isinstance(values, np.ndarray) else np.full(matrix.nnz, values, np.float32)
+    return type(matrix)((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def product(matrix: Matrix, vectors: Floats) -> Floats:
+    """`matrix @ vectors`. SciPy takes a few sooner one by one."""
+    if vectors.shape[1] > FEW_VECTORS:
+        return matrix @ vectors
+    return np.column_stack([matrix @ vector for vector in vectors.T])
 
 
 def blocks(rows: int, width: int) -> Iterator[slice]:

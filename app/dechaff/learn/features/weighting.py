@@ -19,8 +19,14 @@ MAX_CELLS = 30_000_000
 """Of the default model's weights, unless that would leave under `FEW_FEATURES`."""
 
 
-def idf(document_frequency: Ints | Floats, documents: int) -> Floats:
+def idf(document_frequency: Ints | Floats, documents: int | Floats) -> Floats:
     return (np.log((1 + documents) / (1 + document_frequency)) + 1).astype(np.float32)
+
+
+def sublinear(counts: Ints | Floats, out: Floats | None = None) -> Floats:
+    logs = np.log(counts, out=out, dtype=np.float32)
+    logs += 1
+    return logs
 
 
 def weigh(counts: csr_matrix, weighting: str, idfs: Floats, unit_length: bool) -> csr_matrix:
@@ -32,8 +38,7 @@ def weigh(counts: csr_matrix, weighting: str, idfs: Floats, unit_length: bool) -
     elif weighting == "log":
         np.log1p(counts.data, out=counts.data)
     elif weighting == "tfidf":
-        np.log(counts.data, out=counts.data)
-        counts.data += 1
+        sublinear(counts.data, out=counts.data)
         counts.data *= idfs[counts.indices]
     if unit_length:
         sizes = np.diff(counts.indptr)
@@ -42,12 +47,11 @@ def weigh(counts: csr_matrix, weighting: str, idfs: Floats, unit_length: bool) -
     return counts
 
 
-def _commonest(document_frequency: Ints, classes: int) -> Ints:
-    """Choose the default model's features, by how many documents hold each."""
+def least_holders(histogram: Ints, classes: int) -> int:
+    """Say how many documents must hold a feature of the default model. `histogram[n]` features are held by `n`."""
     most = np.clip(MAX_CELLS // classes, FEW_FEATURES, MAX_FEATURES)
-    held_by_at_least = np.bincount(document_frequency, minlength=3)[::-1].cumsum()[::-1]
-    least = 1 if held_by_at_least[1] <= FEW_FEATURES else 2 + int((held_by_at_least[2:-1] > most).sum())
-    return np.flatnonzero(document_frequency >= least)
+    held_by_at_least = np.trim_zeros(histogram[:0:-1].cumsum(), "f")[::-1]
+    return 1 if histogram[1:].sum() <= FEW_FEATURES else 2 + int((held_by_at_least[1:-1] > most).sum())
 
 
 class Basis:
@@ -58,11 +62,8 @@ class Basis:
         document_frequency = counts.getnnz(axis=0)
         if idle is not None:
             document_frequency[idle] = 0
-        self.columns = (
-            _commonest(document_frequency, classes)
-            if recipe.is_nb_ridge
-            else np.flatnonzero(document_frequency >= recipe.min_df)
-        )
+        least = least_holders(np.bincount(document_frequency), classes) if recipe.is_nb_ridge else recipe.min_df
+        self.columns = np.flatnonzero(document_frequency >= least)
         """The columns of the counts that are features."""
         self.lsa: Any = None
         self.directions: Floats = np.zeros((0, len(self.columns)), np.float32)

@@ -26,6 +26,7 @@ from dechaff.text.placeholders import redact
 from dechaff.text.spans import Cuts, field_reader
 from dechaff.text.tokens import TokenSpans
 from dechaff.util.arrays import Bools, Floats, Ints, merge_spans
+from dechaff.util.cache import Cache
 from dechaff.util.progress import Progress
 
 
@@ -54,6 +55,11 @@ def label_history(snapshot: Snapshot) -> tuple[list[Sequence[str]], dict[int, st
 
 def cache_folder(instance: Instance, corpus: Corpus) -> Path:
     return index_folder(instance, corpus).path.parent / "encodings"
+
+
+def cache_of(snapshot: Snapshot) -> Cache:
+    """It lies in the index's build, so it goes when documents come or go."""
+    return Cache(index_folder(snapshot.instance, snapshot.corpus).path / "cache")
 
 
 def encode_documents(

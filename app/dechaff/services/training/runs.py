@@ -192,7 +192,7 @@ def train(
     from dechaff.learn.evaluation.evaluate import evaluate
     from dechaff.model import io
     from dechaff.model.build import make_model
-    from dechaff.services.training.datasets import boilerplate_of, dataset_of
+    from dechaff.services.training.datasets import boilerplate_of, cache_of, dataset_of
     from dechaff.services.training.inventory import take_inventory
 
     recipe = Recipe.from_options(model, options)
@@ -203,7 +203,7 @@ def train(
     about: dict[str, Any] = {"min_length": seen.min_length, "min_count": seen.min_count}
     if not any(data.labels) and not group_column:
         return as_run(save(snapshot, model, take_inventory(snapshot, data, boilerplate).to_dict(), user_id, **about))
-    evaluation = evaluate(data, recipe, stage(progress, 0.05, 0.92), group_column)
+    evaluation = evaluate(data, recipe, stage(progress, 0.05, 0.92), group_column, cache_of(snapshot))
     bundle = make_model(data, recipe, evaluation, rules, stage(progress, 0.92, 0.97))
     report = evaluation.report(bundle.about["notes"]).to_dict()
     progress(1, "Saving the report")
