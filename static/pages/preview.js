@@ -17,6 +17,11 @@ $("texts").addEventListener("change", ({ target: { value, checked } }) => {
   texts = ticked = checked ? boxes.filter((name) => name === value || others.includes(name)) : others;
 });
 
+$("mail").addEventListener("change", ({ target: { checked } }) => {
+  ticked = checked ? ["subject", "body"] : [];
+  if (!checked) for (const role of ROLES) $(`${role}_column`).selectedIndex = 0;
+});
+
 /** The first entry of every list is "automatic", which is sent as null; "" means no such column. */
 export function readingChoices() {
   const lists = Object.fromEntries(LISTS.map((id) => [id, $(id).selectedIndex > 0 ? $(id).value : null]));
@@ -24,7 +29,7 @@ export function readingChoices() {
 }
 
 export function clearPreview({ choices }) {
-  for (const id of ["preview", "rows", "texts", "roles", "label-reading", "problem"]) $(id).hidden = true;
+  for (const id of ["preview", "rows", "mail", "texts", "roles", "label-reading", "problem"]) $(id).hidden = true;
   $("notes").replaceChildren();
   if (!choices) return;
   for (const id of LISTS) $(id).selectedIndex = 0;
@@ -97,6 +102,9 @@ function showRows({ headings, rows, undecided }) {
 export function showPreview(preview) {
   listTexts(preview);
   listColumns(preview);
+  // A refusal names no columns, and the box is needed to undo its cause.
+  $("mail").hidden = !preview.has_mail && !(preview.refusal && !$("mail").hidden);
+  $("mail").firstElementChild.checked = texts.some((name) => ["subject", "body"].includes(name));
   listLabelReading(preview);
   showRows(preview);
   const detected = $("encoding").selectedIndex === 0 && preview.encodings.join(", ");

@@ -50,6 +50,7 @@ class Preview:
     levels: list[list[str]] = field(default_factory=list)
     """The first names on each level of folders that may be the labels."""
     level: int | None = None
+    has_mail: bool = False
     encodings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     refusal: str | None = None
@@ -118,7 +119,7 @@ def preview(paths: Sequence[Path], options: ReadOptions, known: Container[str] =
                 _show(shown, first(replace(plain, raw_labels=True), written := ReadSummary()), written)
                 break
         shown.refusal = str(error)
-    shown.encodings = list(summary.encodings)
+    shown.encodings, shown.has_mail = list(summary.encodings), summary.has_mail
     shown.levels, shown.level = summary.folders.levels, summary.folders.level
     shown.notes += _notes(summary, labels)
     return shown

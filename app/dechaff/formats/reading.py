@@ -38,6 +38,7 @@ from dechaff.formats.registry import (
     Format,
     are_objects,
     is_message,
+    mail_texts,
     table_kind,
 )
 from dechaff.formats.sources.layout import CLASS_LIST, split_sides
@@ -51,6 +52,7 @@ from dechaff.util.progress import Progress, silent, stage
 
 Reader = Callable[[Source, ReadOptions, ReadSummary, Progress], Iterator[Document]]
 
+_MAIL = (MAILBOX, MESSAGE)
 _START_BYTES = 1 << 15
 _LONG_BYTES = 1 << 16
 _HUGE_BYTES = 1 << 20
@@ -109,7 +111,12 @@ def check_options_apply(sources: list[Source], options: ReadOptions, summary: Re
             "--delimiter is for plain text and delimited tables, and fits none of these files. Leave it out."
         )
     roles = [role for role in ROLES if getattr(options, f"{role}_column")]
-    if roles and none_is(lambda kind: kind.many_records and kind != MAILBOX):
+    if roles and none_is(lambda kind: bool(mail_texts(options)) if kind in _MAIL else kind.many_records):
+        if not none_is(lambda kind: kind in _MAIL):
+            raise InputError(
+                f"--{roles[0]}-column is for mail only if that is read in columns. Leave it out, or choose “subject”, "
+                "“body” or both with --text-column."
+            )
         raise InputError(
             f"--{roles[0]}-column is for tables, and none of these files is read as one. "
             "Leave it out, or say with --delimiter what separates the columns of a text file."

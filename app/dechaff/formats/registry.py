@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from dechaff.formats.options import ReadOptions, text_names
 from dechaff.formats.sources.layout import PAGE_SUFFIXES
 
 
@@ -52,6 +53,7 @@ BY_SUFFIX: dict[str, Format | None] = {
 MAILBOX_LINE = re.compile(rb"From .{0,200} \w{3} +\w{3} +\d+ +\d+:\d\d.{0,20}\d{4}.{0,40}$|From (?:-|\S+@\S+)\s*$")
 """The usual line before each message: a sender and a date."""
 MAIL_HEADERS = re.compile(rb"(?:>?From [^\n]*+\n)*+(?:[!-9;-~]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++")
+MAIL_COLUMNS = ("subject", "body", "from", "to", "cc", "date")
 _SENDER = re.compile(rb"^from:", re.IGNORECASE | re.MULTILINE)
 _OF_MAIL = re.compile(rb"^(?:subject|to|date|message-id|received):", re.IGNORECASE | re.MULTILINE)
 FASTTEXT_LABEL = "__label__"
@@ -65,6 +67,19 @@ _OBJECT_LINE = re.compile(r'\{\s*".*\}\s*')
 def is_message(start: bytes) -> bool:
     """Tell whether a file opens with headers, among them a sender and another that mail has."""
     return bool((headers := MAIL_HEADERS.match(start)) and _SENDER.search(headers[0]) and _OF_MAIL.search(headers[0]))
+
+
+def mail_texts(options: ReadOptions) -> tuple[str, ...]:
+    """Return the texts by which mail is read as records: the subject or body, and any header. With none, it is whole.
+
+    Unless they are asked for, they are those of a corpus's earlier imports, or of the rules or model being applied.
+    """
+    earlier = (*(choices.get("text_column") for choices in reversed(options.remembered)), *options.usual_text_columns)
+    for texts in [options.texts] if options.texts else map(text_names, earlier):
+        names = {name.lower() for name in texts}
+        if names & {"subject", "body"} and (options.texts or names <= set(MAIL_COLUMNS)):
+            return texts
+    return ()
 
 
 def table_kind(lines: list[str], texts: Sequence[str] = ()) -> Format | None:

@@ -156,6 +156,7 @@ class ReadSummary:
     """SHA-256 to file name, for each file of many records that was read."""
     labels: dict[str, None] = field(default_factory=dict)
     """The names of the labels that the tables so far have had."""
+    has_mail: bool = False
     folders: Folders = field(default_factory=Folders)
     tallies: dict[str, tuple[int, str]] = field(default_factory=dict)
     """For each thing that is too frequent for a sentence each: how many there were, and where the first is."""

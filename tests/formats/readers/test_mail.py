@@ -118,3 +118,36 @@ def test_a_mailbox_may_end_its_lines_in_carriage_returns(tmp_path):
 def test_attachments_take_one_line_of_the_summary(tmp_path):
     _, summary = read_file(tmp_path, "m.mbox", f"{FROM}Content-Type: image/png\n\nxx\n\n" * 30)
     assert summary.lines()[1:] == ["Attachments, which are left out of a message's text: 30, the first in m.mbox:1."]
+
+
+def message(number, tag="X-Folder: work\n"):
+    headers = (
+        f"Received: a\nReceived: b\n\tc\nFrom: p{number % 2}\nLabel: x\n{tag}Subject: =?utf-8?q?Caf=C3=A9?= {number}\n"
+    )
+    return f"{headers}\nBody {number}\n"
+
+
+def test_mail_is_a_record_if_its_texts_are_named(tmp_path):
+    write(tmp_path, {"ham/1": message(1), "ham/2.eml": message(2), "spam/all.mbox": FROM + message(3)})
+    documents, summary = read(tmp_path, text_column=["Subject", "body"])
+    assert [(d.id, d.texts, d.label, d.id_is_path) for d in documents] == [
+        ("ham/1", ["Café 1", "Body 1\n"], "ham", True),
+        ("ham/2.eml", ["Café 2", "Body 2\n"], "ham", True),
+        ("spam/all.mbox:1", ["Café 3", "Body 3\n"], "spam", False),
+    ]
+    assert documents[0].columns == {"received": "a\nb c", "from": "p1", "header-label": "x", "x-folder": "work"}
+    assert [(table.file, table.rows) for table in summary.tables] == [("Mail", 2), ("spam/all.mbox", 1)]
+
+
+def test_a_header_is_the_label_only_if_asked_for_and_the_choice_is_remembered(tmp_path):
+    write(tmp_path, {f"a/{n}.eml": message(n, "X-Folder: work\n" * (n > 0)) for n in range(6)})
+    assert {document.label for document in read(tmp_path, text_column="body")[0]} == {"a"}
+    documents, summary = read(tmp_path, text_column="body", label_column="X-Folder")
+    assert pairs(documents) == [(f"Body {n}\n", "work" if n else None) for n in range(6)]
+    assert read(tmp_path, remembered=summary.choices())[0] == documents
+
+
+def test_rules_for_subject_and_body_read_mail_so_but_those_for_other_columns_do_not(tmp_path):
+    write(tmp_path, {"1.eml": message(1)})
+    assert read(tmp_path, usual_text_columns=[["subject", "body"]])[0][0].texts == ["Café 1", "Body 1\n"]
+    assert read(tmp_path, usual_text_columns=[["title", "body"]])[0][0].text.startswith("Received")

@@ -1,43 +1,52 @@
-"""A mail message. Its document is the headers, a blank line and the decoded body."""
+"""Mail. A document is a message's headers and body as one text or, if texts are named, a record of them."""
 
-import binascii
 import codecs
 import re
 from collections.abc import Iterable, Iterator
-from copy import copy
-from email.errors import HeaderParseError
-from email.header import decode_header
-from email.message import Message
-from email.parser import BytesParser
-from typing import Any
+from dataclasses import replace
+from itertools import chain
 
-from dechaff.errors import InputError
-from dechaff.formats.decoding import codec_named, decode_anyway, encoding_of, note_encoding, stated_codec, storable
+from dechaff.formats.decoding import note_encoding
 from dechaff.formats.document import Document
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.readers import files
-from dechaff.formats.registry import MAIL_HEADERS
+from dechaff.formats.readers.mime import Decoder, Mail
+from dechaff.formats.registry import MAIL_COLUMNS, MAIL_HEADERS, mail_texts
 from dechaff.formats.sources.source import Source
-from dechaff.formats.summary import ReadSummary
+from dechaff.formats.summary import ReadSummary, Table
+from dechaff.formats.tables.columns import ROLES, Record
+from dechaff.formats.tables.records import to_documents
+from dechaff.formats.tables.roles import choose_columns
+from dechaff.formats.tables.schema import choose_scheme
+from dechaff.formats.template import FIELDS
 from dechaff.util.progress import Progress
 
 _CODED = re.compile(
     rb'content-transfer-encoding:\s*"?(?:base64|quoted)|content-type:\s*(?:multipart/|message/|text/html)|=\?[\w-]+\?[bq]\?'
 )
-_ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bBqQ]\?[^?]*\?=)*")
-_PADDED_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")
-_BASE64 = re.compile(rb"(?:^[A-Za-z0-9+/][A-Za-z0-9+/=]*+[ \t\r]*+(?:\n|\Z)|(?<=\n)==?\s*+\Z)++", re.MULTILINE)
+_HEADER = re.compile(r"^([!-9;-~]+):(.*(?:\n[ \t].*)*)", re.MULTILINE)
+_RESERVED = frozenset({*ROLES, FIELDS, "body"})
+"""A header of such a name would pass for something else."""
+_LOOSE = "Mail"
+"""The one table of all the messages that are a file each."""
 
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
     with open(source.location, "rb", buffering=0) as file:  # noqa: PTH123 (a Path for each file is slow)
         data = file.read()
     message = data.removeprefix(codecs.BOM_UTF8).lstrip(b"\r\n")
-    if source.suffix != ".eml" and _is_plain(message):
-        yield from files.read_bytes(data, source, options, summary)
-        return
-    for document in documents_of([(source.name, message)], options, summary):
-        document.label, document.id_is_path = source.label, True
+    mails, summary.has_mail = decoded([(source.name, message)], options, summary), True
+    if is_row := bool(mail_texts(options)):
+        documents = _as_row(mails, options, summary)
+    elif source.suffix != ".eml" and _is_plain(message):
+        documents = files.read_bytes(data, source, options, summary)
+    else:
+        documents = (Document(source.name, "".join(mail), source.label, id_given=False) for mail in mails)
+    for document in documents:
+        if is_row and summary.tables[-1].label is None:
+            document.label = source.label
+        if not document.id_given:
+            document.id, document.id_given, document.id_is_path = source.name, True, True
         yield document
 
 
@@ -49,109 +58,50 @@ def _is_plain(message: bytes) -> bool:
     )
 
 
-def documents_of(
-    messages: Iterable[tuple[str, bytes]], options: ReadOptions, summary: ReadSummary
-) -> Iterator[Document]:
-    """Yield a document for each name and message of one file."""
+def decoded(messages: Iterable[tuple[str, bytes]], options: ReadOptions, summary: ReadSummary) -> Iterator[Mail]:
+    """Decode the messages of one file, each given with its name."""
     noted: set[str] = set()
-    name = None
     for name, data in messages:
-        yield Document(name, _Mail(name, options, summary, noted).text(data))
-    if name and not noted:
+        yield Decoder(name, options, summary, noted).decode(data)
+    if not noted:
         note_encoding(summary, "ascii", "")
 
 
-class _Mail:
-    def __init__(self, name: str, options: ReadOptions, summary: ReadSummary, noted: set[str]) -> None:
-        self._name = name
-        self._options = options
-        self._given = options.encoding and codec_named(options.encoding)
-        self._summary = summary
-        self._noted = noted
-        """The encodings under which the summary already counts this file."""
-
-    def text(self, data: bytes) -> str:
-        data = data.lstrip(b"\r\n")
-        try:
-            message = BytesParser().parsebytes(data)
-            if not message.keys():
-                return storable(self._decode(data, None), self._summary)
-            gap = "\r\n" if data.partition(b"\n")[0].endswith(b"\r") else "\n"
-            return storable(self._message(message, gap), self._summary)
-        except RecursionError:
-            raise InputError(f"{self._name}: its parts nest too deeply to be read.") from None
-
-    def _message(self, message: Message, gap: str) -> str:
-        headers = "".join(f"{name}: {value}{gap}" for name, value in message.raw_items())
-        if not headers.isascii():
-            headers = self._decode(headers.encode("ascii", "surrogateescape"), None)
-        return _ENCODED_WORDS.sub(self._words, headers) + gap + gap.join(self._bodies(message, gap))
-
-    def _words(self, encoded: re.Match[str]) -> str:
-        try:
-            parts = decode_header(" ".join(encoded[0].split()))
-        except HeaderParseError:
-            return encoded[0]
-        return "".join(part if isinstance(part, str) else self._decode(part, charset) for part, charset in parts)
-
-    def _bodies(self, part: Message, gap: str) -> Iterator[str]:
-        kind = part.get_content_type()
-        if part.is_multipart():
-            inner: Any = part.get_payload()
-            if kind == "multipart/alternative":
-                plain = [each for each in inner if each.get_content_type() == "text/plain" and _payload(each).strip()]
-                inner = plain[:1] or inner[-1:]
-            for each in inner:
-                yield from [self._message(each, gap)] if kind.startswith("message/") else self._bodies(each, gap)
-        elif part.get_content_disposition() == "attachment" or not kind.startswith(("text/", "multipart/")):
-            self._summary.tally("Attachments, which are left out of a message's text", self._name)
-        else:
-            text = self._decode(_payload(part), part.get_content_charset(), markup=kind == "text/html")
-            if str(part.get_param("delsp")).lower() == "yes" and str(part.get_param("format")).lower() == "flowed":
-                text = _unwrapped(text)
-            yield files.page_text(text, self._name, self._options) if kind == "text/html" else text
-
-    def _decode(self, data: bytes, charset: str | None, *, markup: bool = False) -> str:
-        encoding = self._given or stated_codec(charset) or encoding_of(data, markup=markup)
-        text = decode_anyway(data, encoding, self._summary, self._name)
-        if encoding not in self._noted and not text.isascii():
-            self._noted.add(encoding)
-            note_encoding(self._summary, encoding, text)
-        return text
+def as_rows(file: str, mails: Iterator[Mail], options: ReadOptions, summary: ReadSummary) -> Iterator[Document]:
+    """Read messages as a table."""
+    records = map(_record, mails)
+    if first := next(records, None):
+        yield from to_documents(_table(file, first, options), enumerate(chain([first], records), 1), summary)
 
 
-def _unwrapped(text: str) -> str:
-    """Join the lines that a mail program broke with a space of its own, even in mid-word (RFC 3676)."""
-    pieces: list[str] = []
-    flowing = None
-    for line in text.splitlines(keepends=True):
-        depth, bare = len(line) - len(line.lstrip(">")), line.rstrip("\r\n")
-        if bare[depth:].strip() == "--":
-            flowing = None
-        if depth == flowing:
-            pieces[-1] = pieces[-1].rstrip("\r\n")[:-1]
-        pieces.append(line[depth:].removeprefix(" ") if depth == flowing else line)
-        flowing = depth if bare.endswith(" ") and bare[depth:].strip() not in ("", "--") else None
-    return "".join(pieces)
+def _as_row(mails: Iterator[Mail], options: ReadOptions, summary: ReadSummary) -> Iterator[Document]:
+    """Read a file's one message as a further row of the files before it."""
+    if not summary.tables or (table := summary.tables[-1]).file != _LOOSE:
+        yield from as_rows(_LOOSE, mails, options, summary)
+        return
+    yield from to_documents(replace(table, notes=[]), enumerate(map(_record, mails), table.rows + 1), summary)
+    longer = summary.tables.pop()
+    table.rows, table.empty_texts = longer.rows, longer.empty_texts
 
 
-def _payload(part: Message) -> bytes:
-    """Undo the transfer encoding. The standard library knows only its bare name, and trips over padding."""
-    stated = str(part.get("Content-Transfer-Encoding", "")).lower()
-    is_base64, is_quoted = "base64" in stated, "quoted-printable" in stated
-    if is_base64 or is_quoted:
-        part = copy(part)
-        del part["Content-Transfer-Encoding"]
-    data: Any = part.get_payload(decode=True) or b""
-    if is_quoted:
-        return binascii.a2b_qp(_PADDED_BREAK.sub(b"=", data))
-    return _BASE64.sub(_from_base64, data.strip()) if is_base64 else data
+def _record(mail: Mail) -> Record:
+    """Each header is a column in lower case. One that recurs, as Received does, has a line for each time."""
+    headers: dict[str, str] = {}
+    for written, value in _HEADER.findall(mail.headers):
+        name, value = written.lower(), " ".join(map(str.strip, value.split("\n"))).strip()
+        name = f"header-{name}" if name in _RESERVED else name
+        headers[name] = f"{headers[name]}\n{value}" if name in headers else value
+    return {"subject": "", "body": mail.body} | headers
 
 
-def _from_base64(lines: re.Match[bytes]) -> bytes:
-    """Decode a run of lines. Further down, a lone word belongs to a footer that a mailing list added as plain text."""
-    letters = b"".join(lines[0].split())
-    if lines.start() and len(letters) < 40 and not letters.endswith(b"="):
-        return lines[0]
-    # A last letter that stands alone was cut off, and holds no whole byte.
-    return b"".join(binascii.a2b_base64(run[: len(run) - (len(run) % 4 == 1)] + b"==") for run in letters.split(b"="))
+def _table(file: str, first: Record, options: ReadOptions) -> Table:
+    """The sample has only names, so that no header is taken for the label. One that is asked for may come later."""
+    options = replace(options, text_column=mail_texts(options))
+    earlier = [each for each in options.remembered if set(MAIL_COLUMNS) <= set(each.get("columns", ()))]
+    asked = [getattr(options, f"{role}_column") for role in ROLES[1:]]
+    asked += [each.get(f"{role}_column") for each in earlier for role in ROLES[1:]]
+    sample = [dict.fromkeys(name.lower() for name in (*MAIL_COLUMNS, *first, *options.texts, *asked) if name)]
+    table = choose_columns(file, sample, options)
+    choose_scheme(table, sample, options)
+    table.unit = "message"
+    return table

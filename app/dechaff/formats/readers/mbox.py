@@ -8,8 +8,8 @@ from itertools import chain, pairwise
 from dechaff.errors import InputError
 from dechaff.formats.document import Document
 from dechaff.formats.options import ReadOptions
-from dechaff.formats.readers.mail import documents_of
-from dechaff.formats.registry import MAILBOX_LINE
+from dechaff.formats.readers.mail import as_rows, decoded
+from dechaff.formats.registry import MAILBOX_LINE, mail_texts
 from dechaff.formats.sources.source import Source
 from dechaff.formats.summary import ReadSummary
 from dechaff.util.progress import Progress
@@ -21,12 +21,15 @@ _HEADER = re.compile(rb"[A-Za-z][\w-]*:|>From ")
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
     messages = ((f"{source.name}:{number}", data) for number, data in enumerate(_messages(source, progress), 1))
-    document = None
-    for document in documents_of(messages, options, summary):
-        document.id_given = False
-        yield document
-    if document is None:
+    if (first := next(messages, None)) is None:
         summary.skip(source.name, "it has no messages")
+        return
+    mails, summary.has_mail = decoded(chain([first], messages), options, summary), True
+    if mail_texts(options):
+        yield from as_rows(source.name, mails, options, summary)
+    else:
+        for number, mail in enumerate(mails, 1):
+            yield Document(f"{source.name}:{number}", "".join(mail), id_given=False)
 
 
 def _messages(source: Source, progress: Progress) -> Iterator[bytes]:
