@@ -1,5 +1,6 @@
 """A real scheduler, and two worker processes on loopback."""
 
+import gzip
 import json
 import socket
 import subprocess
@@ -13,6 +14,7 @@ from dechaff.apply.checkpoints import Checkpoints
 from dechaff.cluster.tasks import ClusterError, run
 from dechaff.errors import InputError
 from dechaff.services.apply import apply_rules
+from dechaff.services.overlap.files import check_files
 from dechaff.services.training.runs import train
 from sharded import contents, one_pass, write_lines, write_rules, write_shards
 from training_data import random_texts
@@ -50,6 +52,18 @@ def test_the_command_cleans_a_folder_of_shards(machines, cli, tmp_path):
     alone = apply_rules(rules, [folder], tmp_path / "alone")
     assert json.loads(done.stdout)["rules"] == [vars(effect) for effect in alone.rules]
     assert contents(tmp_path / "out") == contents(tmp_path / "alone") != {}
+
+
+def test_workers_find_the_overlap_that_one_machine_does(machines, tmp_path, monkeypatch):
+    monkeypatch.setattr(plan, "PIECE_BYTES", 300)
+    texts = [" ".join(f"w{n}x{at}" for at in range(12)) for n in range(40)]
+    write_lines(tmp_path / "in" / "a.jsonl", [{"text": text} for text in texts[:20]])
+    (tmp_path / "in" / "b.csv.gz").write_bytes(gzip.compress("\n".join(["text", *texts[10:30]]).encode()))
+    write_lines(test := tmp_path / "test.jsonl", [{"text": text} for text in texts[15:]])
+    with cluster.on_cluster(machines[0]):
+        shared = check_files(tmp_path / "in", test, tmp_path / "out.csv")
+    assert shared == check_files(tmp_path / "in", test) and len(shared.found) == 15
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "out.csv", "test.jsonl"]
 
 
 def test_refusals_come_back_from_workers(machines, tmp_path, monkeypatch):

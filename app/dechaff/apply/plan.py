@@ -11,10 +11,11 @@ from typing import Any
 from dechaff.apply.checkpoints import Checkpoints, key_of, stamp_of
 from dechaff.errors import InputError
 from dechaff.formats.decoding import TextFile
+from dechaff.formats.document import Document
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.readers import jsonl
 from dechaff.formats.readers.jsonl import SPLITTABLE, Piece, PieceReader
-from dechaff.formats.reading import kind_of, show_to_peers, survey
+from dechaff.formats.reading import kind_of, placed, read_source, show_to_peers, survey
 from dechaff.formats.registry import JSONL, Format
 from dechaff.formats.sources.source import Source
 from dechaff.formats.summary import ReadSummary, Table
@@ -78,6 +79,16 @@ class Part:
     """For JSON Lines that is read whole, its columns."""
     noted: dict[str, Any] | None = None
     """The summary of what planning found. A part with no sources is only that."""
+
+    def documents(self, options: ReadOptions, summary: ReadSummary, peers: Peers) -> Iterator[Document]:
+        if self.piece:
+            return placed(PieceReader(self.piece, summary).documents(), self.sources[0], options, summary)
+        if self.table:
+            documents = jsonl.read_as(replace(self.table), self.sources[0], options, summary)
+            return placed(documents, self.sources[0], options, summary)
+        for source in self.sources:
+            source.peers = peers
+        return (each for source in self.sources for each in read_source(source, options, summary))
 
 
 @dataclass

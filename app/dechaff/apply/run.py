@@ -91,7 +91,7 @@ class Run:
                 raise
 
     def _run(self, paths: Sequence[Path], ledger: Checkpoints, cleanup: ExitStack, progress: Progress) -> Outcome:
-        _check_workers(paths, ledger)
+        check_workers(paths, ledger)
         outcome = Outcome()
         # Archives are unpacked where workers can read them.
         sources = find_sources(paths, outcome.summary, cleanup, progress, scratch=ledger.folder, options=self.options)
@@ -174,7 +174,7 @@ def _finished(ledger: Checkpoints, plan: Plan, targets: list[Target]) -> dict[st
     return receipts
 
 
-def _check_workers(paths: Sequence[Path], ledger: Checkpoints) -> None:
+def check_workers(paths: Sequence[Path], ledger: Checkpoints) -> None:
     if machines := cluster.current():
         for worker, error in machines.on_each_worker(ledger.check_shared, [(str(p), None) for p in paths]).items():
             if error:

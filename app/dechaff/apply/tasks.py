@@ -14,9 +14,6 @@ from dechaff.cleaning.batches import Cleaning, CompiledRules, Vocabulary
 from dechaff.errors import InputError
 from dechaff.formats.document import Document, in_batches
 from dechaff.formats.options import ReadOptions
-from dechaff.formats.readers import jsonl
-from dechaff.formats.readers.jsonl import PieceReader
-from dechaff.formats.reading import placed, read_source
 from dechaff.formats.summary import ReadSummary
 from dechaff.formats.tables.schema import Peers
 from dechaff.formats.template import filled
@@ -77,7 +74,7 @@ class Job:
         peers.survey = lambda: consulted.append(True)
         path = self.ledger.folder / f"{task.key}.rows"
         try:
-            documents = cleaning.documents(self._documents(task.part, summary, peers))
+            documents = cleaning.documents(task.part.documents(self.options, summary, peers))
             write_whole(path, (_record_frames if self.as_imported else _frames)(documents, task.as_lines))
         except InputError as error:
             raise InputError(str(error)) from None  # Not every kind of it can pass between processes.
@@ -95,16 +92,6 @@ class Job:
         if task.target and cleaning.tally.documents:
             join(self.ledger, task.target)
         return receipt
-
-    def _documents(self, part: Part, summary: ReadSummary, peers: Peers) -> Iterator[Document]:
-        if part.piece:
-            return placed(PieceReader(part.piece, summary).documents(), part.sources[0], self.options, summary)
-        if part.table:
-            documents = jsonl.read_as(replace(part.table), part.sources[0], self.options, summary)
-            return placed(documents, part.sources[0], self.options, summary)
-        for source in part.sources:
-            source.peers = peers
-        return (each for source in part.sources for each in read_source(source, self.options, summary))
 
 
 def _frames(documents: Iterable[Document], as_lines: bool) -> Iterator[bytes]:

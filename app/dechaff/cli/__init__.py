@@ -10,7 +10,7 @@ from dechaff.cli.common import cli
 from dechaff.errors import DechaffError, NeedsConfirmationError, explain
 
 # Each of these adds its commands to the group.
-for _module in ("accounts", "corpus", "labelling", "predict", "review", "rules", "serve", "training"):
+for _module in ("accounts", "corpus", "labelling", "overlap", "predict", "review", "rules", "serve", "training"):
     import_module(f"dechaff.cli.{_module}")
 
 

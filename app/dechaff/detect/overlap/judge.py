@@ -19,7 +19,7 @@ NUMBER_WEIGHT = 20
 MANY_NUMBERS = 10
 """In a row with so many, one that is changed is a correction."""
 _SPELT_NUMBERS = frozenset(
-    b"one two three four five six seven eight nine ten eleven twelve "
+    b"nil zero one two three four five six seven eight nine ten eleven twelve "
     b"january february march april may june july august september october november december "
     b"jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday".split()
 )

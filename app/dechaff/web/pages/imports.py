@@ -14,6 +14,7 @@ from dechaff.services.corpus.findings import findings
 from dechaff.services.corpus.status import status
 from dechaff.services.corpus.uploads import preview_upload
 from dechaff.services.jobs import jobs
+from dechaff.services.overlap import corpus as overlap
 from dechaff.services.shapes import TOKENIZERS
 from dechaff.web import params
 from dechaff.web.filters import in_page_words
@@ -115,5 +116,6 @@ def progress(job_id: int) -> str:
         raise NotFoundError(f"There is no import {job_id}.")
     if job.state == "done":
         now, found = status(current_instance(), job.corpus), findings(current_instance(), job.corpus)
-        return render_template("imports/summary.html", job=job, status=now, findings=found)
+        shared = overlap.summary(current_instance(), job.corpus)
+        return render_template("imports/summary.html", job=job, status=now, findings=found, overlap=shared)
     return render_template("imports/progress.html", job=job)

@@ -1,0 +1,60 @@
+import gzip
+import json
+
+import pytest
+
+from dechaff.errors import InputError
+from dechaff.services.overlap.files import check_files
+from importing import write
+
+QUESTIONS = ["Which river flows through the city of Prague?", "Who wrote Hamlet?", "Who painted the Night Watch?"]
+
+
+def lines(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def chat(question):
+    turns = ("system", "You are a helpful assistant."), ("user", question), ("assistant", "I would have to look it up.")
+    return {"messages": [{"role": role, "content": content} for role, content in turns]}
+
+
+@pytest.fixture
+def files(tmp_path):
+    shards = {"train/a.jsonl": lines(chat("Is it raining?"), chat(QUESTIONS[1].upper()))}
+    shards["train/b.jsonl.gz"] = gzip.compress(lines(chat(f"Tell me: {QUESTIONS[0]} Be brief.")).encode())
+    table = "id;question\n" + "".join(f"={n}+1;{question}\n" for n, question in enumerate(QUESTIONS))
+    return write(tmp_path, shards | {"test.csv": table, "empty.jsonl": ""})
+
+
+def test_plain_questions_are_found_in_shards_of_chats(cli, files):
+    done = cli("overlap", files / "train", files / "test.csv", "--json", "--out", files / "out.csv")
+    assert json.loads(done.stdout) == [
+        {"test": "=0+1", "train": "b.jsonl:1", "share": 1.0},
+        {"test": "=1+1", "train": "a.jsonl:2", "share": 1.0},
+    ]
+    assert (files / "out.csv").read_text().splitlines()[:2] == ["test,train,share", "'=0+1,b.jsonl:1,1.0"]
+    said = cli("overlap", files / "train", files / "test.csv", "--test-column", "question").stdout
+    assert said.startswith("2 of 3 test documents (66.7%) occur in the 3 training documents.")
+
+
+@pytest.mark.parametrize(
+    ("paths", "refusal"),
+    [
+        (("empty.jsonl", "test.csv"), "No documents were found in empty.jsonl"),
+        (("train", "empty.jsonl"), "No documents were found in empty.jsonl"),
+        (("train", "train/a.jsonl"), "found in itself"),
+        (("train", "test.csv", "test.csv"), "one of the inputs"),
+        (("train", "test.csv", "out.txt"), "jsonl"),
+    ],
+)
+def test_a_check_that_would_mislead_or_lose_a_file_is_refused(files, paths, refusal):
+    with pytest.raises(InputError, match=refusal):
+        check_files(*(files / path for path in paths))
+
+
+def test_a_corpus_is_previewed_and_then_rid_of_its_overlap(cli, make_corpus):
+    make_corpus([QUESTIONS[0], *QUESTIONS], folds=["train", "test", "test", "train"])
+    assert "would take out 1 document and 9 tokens" in cli("remove-overlap", "c", "--preview").stdout
+    assert cli("remove-overlap", "c").stdout == "Decision 1: Remove takes out 1 document and 9 tokens.\n"
+    assert "No test document occurs" in cli("remove-overlap", "c").stderr
