@@ -11,7 +11,7 @@ from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.keepers import Election, Keepers
 from dechaff.cleaning.rule import Ruling
 from dechaff.util.arrays import Bools, Ints, distinct, join, locate, merge_spans, offsets, ranges
-from dechaff.util.intervals import IntervalSet
+from dechaff.util.bitmap import WORD, Bitmap, word_count, words_under
 
 FULL_WEIGHT = 256
 SHORT_DOCUMENT = 200
@@ -20,11 +20,13 @@ SHORT_DOCUMENT = 200
 
 @dataclass(frozen=True)
 class Change:
-    """The spans of tokens that became covered, seen or free, and the documents that left or came back."""
+    """Where the coverage has changed."""
 
     starts: Ints
     stops: Ints
+    """Sorted, disjoint spans round the tokens that became covered, seen or free, and round the `documents`."""
     documents: Ints
+    """Those that left or came back."""
     frees: bool
     """Whether any gain can have risen, as when a token or document came back."""
     effect: Effect
@@ -46,15 +48,16 @@ class _Recount:
     positions: Ints
     after: Ints
     """The tokens that it touches, and their new counts."""
-    flips: Bools
-    """Which of those gain their first ruling or lose their last."""
-    homes: Ints
+    starts: Ints
+    stops: Ints
+    """The pieces of the touched text."""
     covered: Ints
-    """For each piece of the touched text: its document, and how many more of its tokens are then under a ruling."""
+    """By piece: how many more of its tokens are then under a ruling."""
 
 
 _NONE = np.zeros(0, np.int32)
-_UNTOUCHED = _Recount(_NONE, _NONE, np.zeros(0, bool), _NONE, _NONE)
+_UNTOUCHED = _Recount(_NONE, _NONE, _NONE, _NONE, _NONE)
+_COUNTED = Does.CUT_TEXT, Does.KEEP_TEXT, Does.PASS_OVER
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,8 @@ class _Moves:
 class _Plan:
     noise: _Recount
     moves: _Moves
+    cut: Ints
+    """For each document of `losses`: how many more of its tokens are noise."""
     losses: Losses
 
 
@@ -90,15 +95,13 @@ class Coverage:
     def __init__(self, bounds: Ints, tested: Bools | None = None, labelled: Bools | None = None) -> None:
         """`tested` and `labelled` are by document, and help to choose a keeper's replacement."""
         self.bounds, self.sizes = bounds, np.diff(bounds)
-        self.noise: Ints = np.zeros(bounds[-1], np.int8)
-        """By token: the `noise` rulings over it."""
-        self._relevant: Ints = np.zeros(bounds[-1], np.int8)
-        self.covered = IntervalSet()
+        self._counts: dict[Does, Ints] = {does: np.zeros(word_count(bounds[-1]) * WORD, np.int8) for does in _COUNTED}
+        """By token: the `noise`, `relevant` and `ignore` rulings over it."""
+        self.covered = Bitmap.empty(bounds[-1])
         """The tokens under a `noise` or `relevant` ruling."""
-        self._ignored: Ints = np.zeros(bounds[-1], np.int8)
         self._ignoring = False
         self.seen = self.covered
-        """Those, and the ones under an `ignore`."""
+        """Those, and the ones under an `ignore`. Until there is such a ruling, it is the same object."""
         usual = max(2 * float(np.median(self.sizes)), SHORT_DOCUMENT) if len(self.sizes) else 0
         self.weights = np.clip(FULL_WEIGHT * usual / np.maximum(self.sizes, 1), 1, FULL_WEIGHT).astype(np.int64)
         """By document: what each token adds to a gain. A long one counts as if it had twice the median length."""
@@ -109,6 +112,11 @@ class Coverage:
         """Replaced whole when it changes, and only then."""
         self.keepers = Keepers(*(~self.remains if marks is None else marks for marks in (tested, labelled)))
         self.tokens_removed = 0
+
+    @property
+    def noise(self) -> Ints:
+        """By token: the `noise` rulings over it."""
+        return self._counts[Does.CUT_TEXT][: self.bounds[-1]]
 
     def effect(self, adding: Sequence[Ruling], lifting: Sequence[Ruling] = ()) -> Effect:
         """Return what `apply` would do. Every preview comes from here, and so shares its reckoning."""
@@ -127,17 +135,9 @@ class Coverage:
     def apply(self, adding: Sequence[Ruling], lifting: Sequence[Ruling] = ()) -> Change:
         """Add rulings, and take back ones added before. Costs in proportion to what they touch."""
         plan = self._plan(adding, lifting)
-        noise, moves, relevant = plan.noise, plan.moves, self._recount(self._relevant, Does.KEEP_TEXT, adding, lifting)
-        ignored = self._recount(self._ignored, Does.PASS_OVER, adding, lifting)
-        flipped = distinct(join([recount.positions[recount.flips] for recount in (noise, relevant, ignored)]))
-        was_free, was_unseen = self._free(flipped)
-        self.noise, self._relevant = _recounted(self.noise, noise), _recounted(self._relevant, relevant)
-        self._ignored = _recounted(self._ignored, ignored)
-        free, unseen = self._free(flipped)
-        self.covered = self.covered.flipped(*_runs(flipped[was_free != free]))
-        self.seen = self.seen.flipped(*_runs(flipped[was_unseen != unseen]))
-        starts, stops = _runs(flipped[(was_free != free) | (was_unseen != unseen)])
-        np.add.at(self.cut, noise.homes, noise.covered.astype(np.int64))
+        moves, relevant = plan.moves, self._recount(Does.KEEP_TEXT, adding, lifting)
+        starts, stops = self._count_in(plan.noise, relevant, self._recount(Does.PASS_OVER, adding, lifting))
+        self.cut[plan.losses.documents] += plan.cut
         if moves.removals is not None:
             self._removals += moves.removals
         if moves.election:
@@ -147,25 +147,51 @@ class Coverage:
             self.remains[moves.documents] ^= True
         effect = plan.losses.effect
         self.tokens_removed += effect.tokens - effect.tokens_restored
-        self._ignoring |= len(ignored.positions) > 0
         # With less of an item's ignored text left, it may no longer be a variant.
-        unties = self._ignoring and (len(moves.documents) or self._ignored.take(flipped[was_free != free]).any())
-        frees = bool(lifting or effect.documents_restored or unties)
-        return Change(starts, stops, moves.documents, frees, effect)
+        ignored = (self._counts[Does.PASS_OVER].take(recount.positions).any() for recount in (plan.noise, relevant))
+        frees = bool(
+            lifting or effect.documents_restored or (self._ignoring and (len(moves.documents) or any(ignored)))
+        )
+        edges = join([starts, self.bounds[moves.documents]]), join([stops, self.bounds[moves.documents + 1]])
+        return Change(
+            *merge_spans(*(np.sort(side, kind="stable") for side in edges), 1), moves.documents, frees, effect
+        )
 
     def unseen(self, starts: Ints, stops: Ints) -> Ints:
         """Count the tokens of each span that no ruling has been over."""
         return stops - starts - self.seen.count(starts, stops)
 
-    def _free(self, positions: Ints) -> tuple[Bools, Bools]:
-        """Mark the tokens that are not covered, and those that are not even seen."""
-        free = (self.noise.take(positions) == 0) & (self._relevant.take(positions) == 0)
-        return free, free & (self._ignored.take(positions) == 0)
+    def uncovered(self, starts: Ints, stops: Ints) -> Bools:
+        """Mark the spans with a token that no ruling covers."""
+        return self.covered.count(starts, stops) < stops - starts
+
+    def _count_in(self, *recounts: _Recount) -> tuple[Ints, Ints]:
+        """Take one for each of `_COUNTED`. Return the pieces in which a token got its first ruling or lost its last."""
+        for does, recount in zip(_COUNTED, recounts, strict=True):
+            self._counts[does] = _recounted(self._counts[does], recount)
+        starts = join([recount.starts[recount.covered != 0] for recount in recounts])
+        stops = join([recount.stops[recount.covered != 0] for recount in recounts])
+        self._ignoring |= len(recounts[-1].positions) > 0
+        if len(numbers := words_under(starts, stops)):
+
+            def marks(does: Does) -> Bools:
+                return self._counts[does].reshape(-1, WORD).take(numbers, axis=0) != 0
+
+            covered = marks(Does.CUT_TEXT) | marks(Does.KEEP_TEXT)
+            self.covered = self.covered.rewritten(numbers, covered)
+            self.seen = (
+                self.seen.rewritten(numbers, covered | marks(Does.PASS_OVER)) if self._ignoring else self.covered
+            )
+        return starts, stops
 
     def _plan(self, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Plan:
-        noise = self._recount(self.noise, Does.CUT_TEXT, adding, lifting)
-        moves = self._moves(adding, lifting)
-        return _Plan(noise, moves, self._losses(noise, moves.documents))
+        noise, moves = self._recount(Does.CUT_TEXT, adding, lifting), self._moves(adding, lifting)
+        touched, cut = moves.documents, np.zeros(len(moves.documents), np.int64)
+        if len(noise.starts):
+            homes = documents_of(self.bounds, noise.starts)
+            touched = distinct(join([homes, moves.documents]))
+            cut = np.bincount(homes, noise.covered, len(self.sizes))[touched].astype(np.int64)
+        return _Plan(noise, moves, cut, self._losses(touched, cut, moves.documents))
 
     def _moves(self, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Moves:
         if not (named := [r.documents for r in (*adding, *lifting) if r.action.drops_documents]):
@@ -184,13 +210,9 @@ class Coverage:
         remain = ~removed(reached) & (election.dropped_by[reached] == 0 if election else True)
         return _Moves(reached[remain != self.remains[reached]], removals, election)
 
-    def _losses(self, noise: _Recount, moved: Ints) -> Losses:
-        touched, cut, stays = moved, np.zeros(len(moved), np.int64), ~self.remains[moved]
-        if len(noise.homes):
-            touched = distinct(join([noise.homes, moved]))
-            cut = np.bincount(locate(touched, noise.homes), noise.covered, len(touched)).astype(np.int64)
-            stays = self.remains[touched]
-            stays[locate(touched, moved)] ^= True
+    def _losses(self, touched: Ints, cut: Ints, moved: Ints) -> Losses:
+        stays = self.remains[touched]
+        stays[locate(touched, moved) if len(moved) < len(touched) else slice(None)] ^= True
         was, left = self.remains[touched], self.sizes[touched] - self.cut[touched]
         before, after = left * was, (left - cut) * stays
         lost = before - after
@@ -205,7 +227,7 @@ class Coverage:
         )
         return Losses(effect, touched, shares)
 
-    def _recount(self, counter: Ints, does: Does, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Recount:
+    def _recount(self, does: Does, adding: Sequence[Ruling], lifting: Sequence[Ruling]) -> _Recount:
         adding, lifting = _of(does, adding), _of(does, lifting)
         if not adding and not lifting:
             return _UNTOUCHED
@@ -218,15 +240,11 @@ class Coverage:
         starts, depths = edges[pieces], depths[pieces]
         widths = edges[pieces + 1] - starts
         positions = ranges(starts, widths)
-        before = counter.take(positions)
+        before = self._counts[does].take(positions)
         after = before + np.repeat(depths, widths)
         flips = (before == 0) | (after == 0)
         covered = np.add.reduceat(flips, offsets(widths)[:-1], dtype=np.int32) * np.sign(depths)
-        return _Recount(positions, after, flips, documents_of(self.bounds, starts), covered)
-
-
-def _runs(positions: Ints) -> tuple[Ints, Ints]:
-    return merge_spans(positions, positions + 1, reach=1)
+        return _Recount(positions, after, starts, starts + widths, covered)
 
 
 def _of(does: Does, rulings: Sequence[Ruling]) -> list[Ruling]:

@@ -8,7 +8,8 @@ from html.entities import html5
 
 import numpy as np
 
-from dechaff.util.arrays import Ints, join, locate, ranges
+from dechaff.util.arrays import Ints, join, locate
+from dechaff.util.bitmap import Bitmap
 
 BREAK, FIXED_SPACE, QUOTES = "<br>", "&nbsp;", (">", ">>")
 WORDS = (BREAK, FIXED_SPACE, *QUOTES)
@@ -67,6 +68,10 @@ class Markup:
     """The first token of each line, and then the number of tokens."""
 
     @cached_property
+    def bitmap(self) -> Bitmap:
+        return Bitmap.empty(self.lines[-1]).united(self.positions, self.positions + 1)
+
+    @cached_property
     def _bare_before(self) -> Ints:
         return (self.positions - np.arange(len(self.positions))).astype(np.int32)
 
@@ -74,7 +79,7 @@ class Markup:
         """Count the bare tokens before each position."""
         if not len(self.positions):
             return positions
-        return positions - locate(self.positions, positions).astype(positions.dtype)
+        return positions - self.bitmap.rank(positions).astype(positions.dtype)
 
     def position(self, bare: Ints) -> Ints:
         """Return where the bare tokens with these numbers stand."""
@@ -84,27 +89,24 @@ class Markup:
 
     def stops(self, starts: Ints, lengths: Ints | int) -> Ints:
         """Return where passages stop, given their first token. A token of markup is a passage only by itself."""
-        if not len(self.positions):
-            return (starts + lengths).astype(np.int32)
-        lasts = self.position((self.bare(starts) + lengths - 1).astype(np.int32))
-        return (np.where(np.equal(lengths, 1), starts, lasts) + 1).astype(np.int32)
+        stops = (starts + lengths).astype(np.int32)
+        if len(self.positions):
+            some = np.flatnonzero(self.bitmap.count(starts, stops) * np.greater(lengths, 1))
+            stops[some] = self.position(self.bare(starts[some]) + (stops[some] - starts[some]) - 1) + 1
+        return stops
 
     def spans(self, starts: Ints, lengths: Ints | int) -> tuple[Ints, Ints]:
         """Return what passages take. One of whole lines takes the quote marks of its first line too."""
         stops = self.stops(starts, lengths)
-        if not len(self.positions):
-            return starts, stops
-        firsts = self.lines[locate(self.lines, starts, "right") - 1]
-        whole = (self.bare(firsts) == self.bare(starts)) & (self.lines[locate(self.lines, stops)] == stops)
-        return np.where(whole, firsts, starts), stops
+        if len(self.positions) and len(some := np.flatnonzero(self.bitmap.holds(np.maximum(starts - 1, 0)))):
+            firsts, ends = self.lines[locate(self.lines, starts[some], "right") - 1], stops[some]
+            whole = (self.bare(firsts) == self.bare(starts[some])) & (self.lines[locate(self.lines, ends)] == ends)
+            starts = starts.copy()
+            starts[some[whole]] = firsts[whole]
+        return starts, stops
 
-    def split(self, starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
-        """Leave the markup out of sorted, disjoint spans, whose bits above 32 may say whose they are."""
-        if not len(self.positions):
-            return starts, stops
-        firsts, lasts = (locate(self.positions, edges.astype(np.int32)) for edges in (starts, stops))
-        inside = np.repeat(starts >> 32 << 32, lasts - firsts) | self.positions[ranges(firsts, lasts - firsts)]
-        return np.sort(np.append(starts, inside + 1)), np.sort(np.append(stops, inside))
+    def added_to(self, tokens: Bitmap) -> Bitmap:
+        return tokens | self.bitmap if len(self.positions) else tokens
 
 
 NO_MARKUP = Markup(np.zeros(0, np.int32), np.zeros(1, np.int32))

@@ -13,7 +13,12 @@ from dechaff.util.arrays import BLOCK, Bools, Ints, distinct, in_order, join, lo
 
 WRAPPED = range(55, 101)
 """The widths, in characters, of a line that may have been broken in mid-sentence."""
+_SAMPLED = 200
 _STOPS, _UNSPACED_STOPS, _CLOSERS = ".!?؟।۔", "。", "\"')]»」』"
+
+
+def sample_of(spans: Ints) -> slice:
+    return slice(None, None, len(spans) // _SAMPLED + 1)
 
 
 class ByWord:
@@ -116,6 +121,13 @@ class Structure:
             some = np.flatnonzero((extents == extent)[which])
             starts[some], stops[some] = self.reach(starts[some], stops[some], extent)
         return starts, stops
+
+    def unlike_extents(self, starts: Ints, stops: Ints, extents: Sequence[str]) -> list[str]:
+        """Leave out each extent that takes the same as an earlier one, as far as a sample of the spans tells."""
+        some, unlike = sample_of(starts), dict[bytes, str]()
+        for name in dict.fromkeys(extents):
+            unlike.setdefault(b"".join(side.tobytes() for side in self.reach(starts[some], stops[some], name)), name)
+        return list(unlike.values())
 
     def _edges(self, firsts: Ints) -> Ints:
         return np.append(firsts, len(self.text.tokens)).astype(np.int32)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from dechaff.text.hashing import Hashes, hash_passages
 from dechaff.text.placeholders import TextReader
 from dechaff.text.structure import Structure
 from dechaff.text.tokens import TokenSpans
-from dechaff.util.arrays import Bools, Ints, locate, merge_spans
+from dechaff.util.arrays import Bools, Ints, locate, merge_spans, run_starts
 
 Spans = tuple[Ints, Ints, Ints]
 """For each match: which selector it is of, its first token, and its stop. Sorted by the first two."""
@@ -60,8 +60,8 @@ class Occurrences:
     """The items of a listed kind. Item `which[m]`, an index into `selectors`, has the tokens `starts[m]:stops[m]`."""
 
     selectors: list[str]
-    extents: list[str]
-    """By item: the likeliest, which its occurrences already have."""
+    offered: list[list[str]]
+    """By item: the extents that differ for it. The first is the likeliest, which its occurrences already have."""
     which: Ints
     starts: Ints
     stops: Ints
@@ -94,10 +94,16 @@ class ItemKind:
     def find_items(self, corpus: Searchable, min_length: int, min_count: int) -> Occurrences:
         found = self.detect(corpus, min_length, min_count)
         selectors, extents = list(found), list(found.values())
-        which, starts, stops = self.reach(self.match(selectors, corpus), np.array(extents), corpus)
-        kept = np.bincount(which, minlength=len(selectors)) > 0
-        which = (np.cumsum(kept, dtype=np.int32) - 1)[which]
-        return Occurrences(list(compress(selectors, kept)), list(compress(extents, kept)), which, starts, stops)
+        which, starts, stops = self.match(selectors, corpus)
+        edges = pairwise(locate(which, np.arange(len(selectors) + 1)).tolist())
+        offered = {
+            selector: corpus.structure.unlike_extents(starts[a:b], stops[a:b], (found[selector], *self.extents))
+            for selector, (a, b) in zip(selectors, edges, strict=True)
+            if a < b
+        }
+        which, starts, stops = self.reach((which, starts, stops), np.array(extents), corpus)
+        which = np.cumsum(run_starts(which), dtype=np.int32) - 1
+        return Occurrences(list(offered), list(offered.values()), which, starts, stops)
 
     def matcher(self, selectors: Sequence[str]) -> Callable[[Searchable], Spans]:
         """Make selectors ready for many batches. The result pickles, and threads may share it."""

@@ -50,7 +50,7 @@ def find_boilerplate(items: ItemTable, is_open: Bools, coverage: Coverage, struc
     chosen = choose_boilerplate(items, is_open, coverage.bounds, structure)
     starts, stops = items.spans_of_all(chosen)
     owners = first_over(starts, stops, np.repeat(np.arange(len(chosen)), items.totals[chosen]), len(coverage.noise))
-    owners[_decided(coverage) | np.repeat(~coverage.remains, coverage.sizes)] = -1
+    owners[coverage.covered.mask(len(owners)) | np.repeat(~coverage.remains, coverage.sizes)] = -1
     indices, firsts = chosen.tolist(), offsets(items.totals[chosen])[:-1]
     return Boilerplate(
         ids=items.ids[chosen],
@@ -60,11 +60,6 @@ def find_boilerplate(items: ItemTable, is_open: Bools, coverage: Coverage, struc
         examples=np.column_stack([starts[firsts], stops[firsts]]),
         owners=owners,
     )
-
-
-def _decided(coverage: Coverage) -> Bools:
-    positions = np.arange(len(coverage.noise), dtype=np.int32)
-    return coverage.covered.run_from(positions) > 0
 
 
 def _passages(items: ItemTable, passages: Ints, bounds: Ints, structure: Structure) -> Ints:

@@ -45,7 +45,7 @@ class Contention:
         """Mark the items that the held ones do not put at risk."""
         found = self._occurrences(item_indices)
         apart = found.where(self._holders[found.documents] == 0)
-        return self._stay_open(item_indices, apart.owners, self._uncovered(apart.starts, apart.stops))
+        return self._stay_open(item_indices, apart.owners, self._coverage.uncovered(apart.starts, apart.stops))
 
     def is_apart(self, item_index: int) -> bool:
         """Tell whether an item shares no document with a held one. Most do not, and this is the quickest check."""
@@ -90,9 +90,6 @@ class Contention:
         marked[documents] = True
         return marked
 
-    def _uncovered(self, starts: Ints, stops: Ints) -> Bools:
-        return self._coverage.covered.run_from(starts) < stops - starts
-
     def _stay_open(self, item_indices: Ints, owners: Ints, uncovered: Bools) -> Bools:
         """Mark the items that just these occurrences would keep open. One that awaits a second opinion needs none."""
         enough = np.bincount(owners, minlength=len(item_indices)) >= self._items.least[item_indices]
@@ -102,7 +99,7 @@ class Contention:
     def _unshared(self) -> tuple[_Occurrences, Bools]:
         """The held items' occurrences in documents that no other held item is in, and which are uncovered."""
         unshared = self._held.where(self._holders[self._held.documents] == 1)
-        return unshared, self._uncovered(unshared.starts, unshared.stops)
+        return unshared, self._coverage.uncovered(unshared.starts, unshared.stops)
 
     def _safe_beside(self, item_index: int | None) -> Bools:
         """Mark the held items that would not be at risk, with this one leased too."""
@@ -121,6 +118,6 @@ class Contention:
         opening, closing = np.sort(found.starts), np.sort(found.stops)
         starts, stops = opening.copy(), closing.copy()
         starts[1:], stops[:-1] = np.maximum(opening[1:], closing[:-1]), np.minimum(closing[:-1], opening[1:])
-        free = starts[self._uncovered(starts, stops)]
+        free = starts[self._coverage.uncovered(starts, stops)]
         has_free = locate(free, found.stops) > locate(free, found.starts)
         return self._stay_open(item_indices, found.owners[left], has_free[left])

@@ -15,6 +15,7 @@ from dechaff.detect.passages.maximal import Repeats, starts_of_all
 from dechaff.detect.patterns.pattern import is_short
 from dechaff.detect.regions.selectors import may_be_text
 from dechaff.util.arrays import Bools, Ints, join, offsets, ranges, run_starts
+from dechaff.util.span_index import SpanIndex
 
 _FEW_PAGES = 4
 
@@ -30,7 +31,7 @@ class ItemTable:
         edges = offsets(np.array([len(sizes), *(len(own.selectors) for own in listed.values()), len(repeats)])).tolist()
         self._kinds = dict(zip(("copies", *listed, "passage"), map(slice, edges, edges[1:]), strict=True))
         self._selectors = ["" for _ in sizes] + [selector for own in listed.values() for selector in own.selectors]
-        self._extents = ["passage" for _ in sizes] + [extent for own in listed.values() for extent in own.extents]
+        self._offered = [["passage"] for _ in sizes] + [extents for own in listed.values() for extents in own.offered]
         self.first_passage = count = len(self._selectors)
 
         # The occurrences of all but passages are listed.
@@ -56,7 +57,7 @@ class ItemTable:
         self._counted, self._sums = np.zeros((3, len(self._starts)), np.int32), np.zeros((4, count), np.int64)
         """By listed occurrence: whether it remains, whether it is uncovered, and its unseen tokens. By item: their
         sums, and that of the weighted tokens."""
-        self._recount(slice(None))
+        self._recount(np.arange(len(self._starts)))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -89,7 +90,11 @@ class ItemTable:
 
     def extent(self, item_index: int) -> str:
         """Return the extent that an item's spans have."""
-        return self._extents[item_index] if item_index < self.first_passage else "passage"
+        return self._offered[item_index][0] if item_index < self.first_passage else "passage"
+
+    def offered(self, item_index: int) -> list[str]:
+        """Return the extents that differ for an item of a listed kind, the likeliest first."""
+        return list(self._offered[item_index])
 
     @cached_property
     def short(self) -> Ints:
@@ -158,29 +163,39 @@ class ItemTable:
         fresh = run_starts(item_indices) | run_starts(documents)
         return item_indices[fresh], documents[fresh]
 
+    @cached_property
+    def _listed(self) -> SpanIndex:
+        return SpanIndex(self._starts, self._stops.take)
+
+    def prepare(self) -> None:
+        """Make now the tables that the first change would wait for."""
+        _ = self._listed
+        self.passages.prepare()
+
     def follow(self, change: Change) -> Ints:
         """Take in a change that the coverage has just made. Return the items that it may have touched."""
         passages = self.passages.follow(change) + self.first_passage
-        bounds = self._coverage.bounds
-        firsts, lasts = documents_of(bounds, change.starts), documents_of(bounds, change.stops - 1)
-        changed = np.zeros(len(bounds), bool)
-        changed[join([ranges(firsts, lasts - firsts + 1), change.documents])] = True
-        return join([self._recount(np.flatnonzero(changed.take(self._documents))), passages])
+        return join([self._recount(self._listed.touching(change.starts, change.stops)), passages])
 
     def work_out_gains(self, item_indices: Ints) -> None:
         self.passages.work_out_gains(item_indices[~self.tallies.exact[item_indices]] - self.first_passage)
 
-    def _recount(self, some: Ints | slice) -> Ints:
+    def _recount(self, some: Ints) -> Ints:
         """Bring the sums up to date with these listed occurrences, and return their items."""
-        coverage, tallies, owners, documents = self._coverage, self.tallies, self._owners[some], self._documents[some]
-        starts, stops, remains = self._starts[some], self._stops[some], coverage.remains[documents]
-        uncovered = remains & (coverage.covered.run_from(starts) < stops - starts)
-        now = np.stack([remains, uncovered, coverage.unseen(starts, stops) * remains], dtype=np.int32)
-        changes, heads = now - self._counted[:, some], np.flatnonzero(run_starts(owners))
-        self._counted[:, some], items = now, owners[heads]
+        coverage, tallies, some = self._coverage, self.tallies, some.astype(np.intp)
+        owners, documents, starts, stops = (
+            of.take(some) for of in (self._owners, self._documents, self._starts, self._stops)
+        )
+        remains, unseen = coverage.remains.take(documents), coverage.unseen(starts, stops)
+        uncovered = unseen > 0 if coverage.seen is coverage.covered else coverage.uncovered(starts, stops)
+        changes = []
+        for counted, now in zip(self._counted, (remains, remains & uncovered, unseen * remains), strict=True):
+            changes.append(now - counted.take(some))
+            counted[some] = now
         # All of a group's copies count, so that it comes before the passages that they share, and settles them.
-        for sums, change in zip(self._sums, (*changes, changes[2] * coverage.weights[documents]), strict=True):
-            sums[items] += np.add.reduceat(change, heads, dtype=np.int64)
+        for sums, change in zip(self._sums, (*changes, changes[2] * coverage.weights.take(documents)), strict=True):
+            np.add.at(sums, owners, change.astype(np.int64))
+        items = np.flatnonzero(np.bincount(owners))
         counts, open_spans, unseen, weighted = self._sums[:, items]
         tallies.counts[items], tallies.uncovered[items], tallies.exact[items] = counts, open_spans > 0, True
         tallies.unseen[items], tallies.gains[items] = unseen, as_gain(weighted)

@@ -12,7 +12,6 @@ from dechaff.cleaning.queue.item_table import ItemTable
 from dechaff.cleaning.queue.repeat_stats import Tallies
 from dechaff.cleaning.rule import Ruling
 from dechaff.util.arrays import Bools, Ints, distinct, join, locate, merge_spans, offsets, ranges
-from dechaff.util.intervals import IntervalSet
 
 _NEVER = np.iinfo(np.int64).max
 
@@ -149,11 +148,5 @@ class Forecast:
         return np.delete(starts, staying), np.delete(stops, staying)
 
     def _cover(self, starts: Ints, stops: Ints) -> None:
-        starts, stops = merge_spans(starts, stops)
-        tokens, coverage = ranges(starts, stops - starts), self._coverage
-
-        def with_tokens(held: IntervalSet) -> IntervalSet:
-            new = tokens[held.run_from(tokens) == 0]
-            return held.flipped(*merge_spans(new, new + 1, reach=1))
-
-        coverage.seen, coverage.covered = with_tokens(coverage.seen), with_tokens(coverage.covered)
+        coverage = self._coverage
+        coverage.seen, coverage.covered = coverage.seen.united(starts, stops), coverage.covered.united(starts, stops)

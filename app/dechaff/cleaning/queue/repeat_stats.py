@@ -5,7 +5,6 @@ The work is done on suffixes, not on occurrences, of which nested repeats have m
 
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -24,29 +23,27 @@ from dechaff.util.arrays import (
     offsets,
     ranges,
 )
+from dechaff.util.bitmap import Bitmap
+from dechaff.util.span_index import SpanIndex
 
 _GONE = np.iinfo(np.int32).max
 
 
 class _Suffixes:
-    """The suffixes in corpus order, each reaching as far as the longest repeat that starts with it can.
+    """The suffixes by their place, each reaching as far as the longest repeat that starts with it can.
 
     A family is the suffixes that begin with the same `min-length` tokens. Every repeat lies within one.
     """
 
-    def __init__(self, repeats: Repeats) -> None:
-        self._order, self._starts = in_order(repeats.suffixes)
+    def __init__(self, repeats: Repeats, coverage: Coverage) -> None:
         before = np.roll(repeats.shared, 1)
-        longest = np.maximum(repeats.shared, before).take(self._order)
-        self._reach = np.maximum.accumulate(repeats.markup.stops(self._starts, longest))
+        longest, starts = np.maximum(repeats.shared, before), repeats.suffixes
+        self.spans = SpanIndex(starts, lambda order: repeats.markup.stops(starts.take(order), longest.take(order)))
+        weights = offsets(self.spans.by_piece(coverage.bounds, coverage.weights))
+        self.weights = weights[repeats.firsts + repeats.counts] - weights[repeats.firsts]
+        """By repeat: the weights of its occurrences' documents, added up."""
         self._families = np.append(np.flatnonzero(before == 0), len(before)).astype(np.int32)
         self._repeats, self._firsts = in_order(repeats.firsts)
-
-    def touching(self, starts: Ints, stops: Ints) -> Ints:
-        """Return all that reach into these sorted, disjoint spans, and a few that lie near."""
-        lasts = locate(self._starts, stops)
-        firsts = np.maximum(locate(self._reach, starts, "right"), np.append(0, lasts[:-1]))
-        return self._order[ranges(firsts, np.maximum(lasts - firsts, 0))]
 
     def families_of(self, suffixes: Ints) -> tuple[Ints, Ints, Ints]:
         """Return all suffixes of these ones' families, the repeats among them, and where in that list each starts.
@@ -97,6 +94,8 @@ class RepeatStats:
         self._repeats, self._coverage, self._tallies = repeats, coverage, tallies
         # By suffix: how many covered bare tokens it starts with, or _GONE with its document.
         self._runs = np.zeros(len(repeats.suffixes), np.int32)
+        self._suffixes: _Suffixes | None = None
+        self._with_markup: dict[Bitmap, Bitmap] = {}
 
     def fork(self, coverage: Coverage, tallies: Tallies) -> "RepeatStats":
         """Return one that works out gains under a copy of the coverage, which may go on to cover more."""
@@ -104,29 +103,35 @@ class RepeatStats:
         fork._coverage, fork._tallies, fork._runs = coverage, tallies, self._runs.copy()
         return fork
 
-    @cached_property
-    def _suffixes(self) -> _Suffixes:
-        return _Suffixes(self._repeats)
+    def prepare(self) -> _Suffixes:
+        """Make the tables that a change needs, unless they are made."""
+        if self._suffixes is None:
+            self._suffixes = _Suffixes(self._repeats, self._coverage)
+            # Or the repeats of one long, periodic document would all have to be worked out before any other leads.
+            gains = self._tallies.gains
+            np.minimum(gains, as_gain(self._suffixes.weights * self._repeats.lengths), out=gains)
+        return self._suffixes
 
-    def prepare(self) -> None:
-        """Make now the tables that the first change would wait for."""
-        _ = self._suffixes
+    def _passed(self) -> tuple[Bitmap, Bitmap]:
+        """Return the covered tokens and the seen ones, both with the markup, which is no part of a passage."""
+        covered, seen = self._coverage.covered, self._coverage.seen
+        known, add = self._with_markup, self._repeats.markup.added_to
+        self._with_markup = {tokens: known.get(tokens) or add(tokens) for tokens in {covered, seen}}
+        return self._with_markup[covered], self._with_markup[seen]
 
     def follow(self, change: Change) -> Ints:
         """Take in a change that the coverage has just made. Return the repeats that it may have touched."""
-        if not len(self._repeats) or not len(change.starts) + len(change.documents):
+        if not len(self._repeats) or not len(change.starts):
             return join([])
-        repeats, coverage, tallies, bounds = self._repeats, self._coverage, self._tallies, self._coverage.bounds
-        touched = np.append(
-            self._suffixes.touching(change.starts, change.stops),
-            self._suffixes.touching(bounds[change.documents], bounds[change.documents + 1]),
-        )
+        index = self.prepare()
+        touched = index.spans.touching(change.starts, change.stops)
+        repeats, coverage, tallies = self._repeats, self._coverage, self._tallies
         starts, bare = repeats.suffixes[touched], repeats.markup.bare
-        remains = coverage.remains[documents_of(bounds, starts)]
         # A run may be left too long or too short only where it is longer than every repeat that starts there.
-        self._runs[touched] = np.where(remains, coverage.covered.renumbered(bare).run_from(bare(starts)), _GONE)
+        runs = bare(self._passed()[0].next_gap(starts)) - bare(starts)
+        self._runs[touched] = np.where(coverage.remains[documents_of(coverage.bounds, starts)], runs, _GONE)
 
-        suffixes, item_indices, firsts = self._suffixes.families_of(touched)
+        suffixes, item_indices, firsts = index.families_of(touched)
         if not len(item_indices):
             return item_indices
         # In descending order, reduceat does no work between one interval and the next. It needs one spare element.
@@ -137,8 +142,9 @@ class RepeatStats:
         if len(change.documents):
             tallies.counts[item_indices] = np.diff(offsets((runs != _GONE).view(np.int8))[edges])[::2]
         most = tallies.counts[item_indices] * most_free
-        for bound in (tallies.unseen, tallies.gains):
-            bound[item_indices] = most if change.frees else np.minimum(most, bound[item_indices])
+        most_gain = np.minimum(most, as_gain(index.weights[item_indices] * most_free))
+        for bound, limit in ((tallies.unseen, most), (tallies.gains, most_gain)):
+            bound[item_indices] = limit if change.frees else np.minimum(limit, bound[item_indices])
         tallies.exact[item_indices] = False
         return item_indices
 
@@ -163,11 +169,16 @@ class RepeatStats:
         keys = np.repeat(np.arange(len(item_indices)) << 32, counts) | repeats.suffixes.take(suffixes[live])
         keys.sort()
         ends = keys >> 32 << 32 | repeats.markup.stops(keys.astype(np.int32), np.repeat(lengths, counts))
-        keys, ends = repeats.markup.split(*merge_spans(keys, ends))
-        coverage, starts, owners = self._coverage, keys.astype(np.int32), keys >> 32
-        unseen = coverage.unseen(starts, ends.astype(np.int32))
-        weighted = unseen * coverage.weights[documents_of(coverage.bounds, starts)]
-        uncovered = ends - keys - coverage.covered.count(starts, ends.astype(np.int32))
-        unseen, weighted, uncovered = (np.bincount(owners, each, len(counts)) for each in (unseen, weighted, uncovered))
-        # If half of what is left of it was ignored, it is a variant of what was, and has had its answer.
-        return unseen, as_gain(weighted) * (2 * unseen > uncovered)
+        keys, ends = merge_spans(keys, ends)
+        starts, stops, owners = keys.astype(np.int32), ends.astype(np.int32), keys >> 32
+        coverage, (covered, seen) = self._coverage, self._passed()
+
+        def total(by_span: Ints) -> Ints:
+            return np.bincount(owners, by_span, len(counts))
+
+        unseen = stops - starts - seen.count(starts, stops)
+        gains = as_gain(total(unseen * coverage.weights[documents_of(coverage.bounds, starts)]))
+        if seen is not covered:
+            # If half of what is left of it was ignored, it is a variant of what was, and has had its answer.
+            gains *= 2 * total(unseen) > total(stops - starts - covered.count(starts, stops))
+        return total(unseen), gains

@@ -10,7 +10,7 @@ from dechaff.cleaning.queue.item_table import ItemTable
 from dechaff.text.markup import QUOTES
 from dechaff.text.structure import Structure
 from dechaff.util.arrays import Bools, Ints, in_order, join, merge_spans, offsets, ranges, run_starts
-from dechaff.util.intervals import IntervalSet
+from dechaff.util.bitmap import Bitmap
 
 SORTS = ("headers", "quotes", "regions", "endings", "patterns", "passages")
 """A token that is of several sorts counts for the first."""
@@ -74,7 +74,7 @@ def _under(items: ItemTable, item_indices: Ints) -> tuple[Ints, Ints]:
     return merge_spans(starts, stops)
 
 
-def _leader(items: ItemTable, candidates: Ints, taken: IntervalSet) -> int:
+def _leader(items: ItemTable, candidates: Ints, taken: Bitmap) -> int:
     (starts, stops), totals = items.spans_of_all(candidates), items.totals[candidates]
     free = stops - starts - taken.count(starts, stops)
     return int(candidates[np.add.reduceat(free, offsets(totals)[:-1], dtype=np.int64).argmax()])

@@ -92,29 +92,33 @@ def real_words(texts: Sequence[str]) -> Words:
     return tokens.wordy(is_wordy(initials))
 
 
-def runs_found(texts: Words, others: Words, width: int) -> Bools:
-    """Mark the words that start a run which the matching one of `others`, or the only one, has too."""
+def runs_found(texts: Words, others: Words, width: int, partners: Ints | None = None) -> Bools:
+    """Mark the words that start a run which the text's partner among `others` has too.
 
-    def keyed(words: Words) -> tuple[Ints, Hashes]:
+    Unless `partners` names them by text, that is the one in the same place, or the only one.
+    """
+
+    def keyed(words: Words, numbers: Ints | None = None) -> tuple[Ints, Hashes]:
         starts, hashes = words.runs(width)
         if len(others) > 1:
-            bits = len(others).bit_length()
-            hashes = hashes >> np.uint64(bits) | words.owners.take(starts).astype(np.uint64) << np.uint64(64 - bits)
+            bits, owners = len(others).bit_length(), words.owners.take(starts)
+            owners = owners if numbers is None else numbers.take(owners)
+            hashes = hashes >> np.uint64(bits) | owners.astype(np.uint64) << np.uint64(64 - bits)
         return starts, hashes
 
-    (starts, sought), known = keyed(texts), np.sort(keyed(others)[1])
+    (starts, sought), known = keyed(texts, partners), np.sort(keyed(others)[1])
     found = np.zeros(len(texts.values), bool)
     if len(known):
         found[starts] = known.take(known.searchsorted(sought), mode="clip") == sought
     return found
 
 
-def outside(texts: Words, keepers: Words) -> Bools:
-    """Mark the words that would be lost if each text were dropped for the matching keeper, or for the only one."""
+def outside(texts: Words, keepers: Words, partners: Ints | None = None) -> Bools:
+    """Mark the words that would be lost if each text were dropped for its partner among the keepers."""
     inside = np.zeros(len(texts.values), bool)
     widths = np.minimum(texts.sizes, RUN)
     for width in set(widths.tolist()) - {0}:
-        found = runs_found(texts, keepers, width) & np.repeat(widths == width, texts.sizes)
+        found = runs_found(texts, keepers, width, partners) & np.repeat(widths == width, texts.sizes)
         for step in range(width):
             inside[step:] |= found[: len(found) - step]
     return ~inside

@@ -19,8 +19,8 @@ from dechaff.services.view.view import View
 from dechaff.store import decisions, double_review
 from dechaff.store.database import Connection
 from dechaff.store.decisions import DISPUTED, OVERRULED, NewDecision
-from dechaff.util.arrays import Ints, join, merge_spans
-from dechaff.util.intervals import IntervalSet
+from dechaff.util.arrays import Ints, join
+from dechaff.util.bitmap import Bitmap
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _overturned(
             after[number] = sparing(view.text.bounds, after[number], [document])
 
     @cache
-    def taken(then: bool, action: Action, of_copies: bool) -> IntervalSet:
+    def taken(then: bool, action: Action, of_copies: bool) -> Bitmap:
         # Thinning out copies says nothing about a passage that they hold.
         some = (one for one in (after if then else view.active).values() if one.ruling.action is action)
         return _covered(view, [one for one in some if of_copies or (action, one.kind) != (Action.KEEP_ONE, "copies")])
@@ -134,7 +134,6 @@ def _spans(view: View, placed: ResolvedDecision) -> tuple[Ints, Ints]:
     return (ruling.starts, ruling.stops) if len(ruling.starts) else view.spans_of(ruling.documents)
 
 
-def _covered(view: View, some: Sequence[ResolvedDecision]) -> IntervalSet:
+def _covered(view: View, some: Sequence[ResolvedDecision]) -> Bitmap:
     spans = [_spans(view, placed) for placed in some]
-    starts, stops = (np.sort(join([pair[side] for pair in spans])) for side in (0, 1))
-    return IntervalSet().flipped(*merge_spans(starts, stops, reach=1))
+    return Bitmap.empty(len(view.text.tokens)).united(*(join([pair[side] for pair in spans]) for side in (0, 1)))

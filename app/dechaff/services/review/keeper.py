@@ -112,8 +112,10 @@ def choose_keeper(view: View, db: Connection, target: Target) -> int:
 
 def _has_words_of(view: View, document: int, other: int) -> bool:
     """Few documents pass this test, which spares every card the reading of texts."""
-    own, others = (set(view.text.tokens[slice(*view.text.bounds[at : at + 2])].tolist()) for at in (document, other))
-    return not any(view.text.words[token].isalpha() for token in others - own)
+    own, others = (view.text.tokens[slice(*view.text.bounds[at : at + 2])] for at in (document, other))
+    lacks = np.ones(len(view.text.words), bool)
+    lacks[own] = False
+    return not any(view.text.words[token].isalpha() for token in others[lacks[others]].tolist())
 
 
 def _few_at_a_time(view: View, positions: Ints) -> Iterator[list[int]]:
@@ -190,27 +192,37 @@ def _lost_words(view: View, db: Connection, going: Ints, keepers: Ints) -> Doubt
             "If they only share a footer or a template, Noise cuts that and keeps the rest."
         )
 
+    # One pair for each keeper and each text that is not its own.
     same = view.items.copies.same
-    for keeper in np.unique(keepers[same[going] != same[keepers]]).tolist():
-        others = _unlike(view, going[keepers == keeper], keeper)
-        for cleaned in (False, True) if view.coverage.cut[np.append(others, keeper)].any() else (False,):
-            for loss in islice(_losses(view, db, others, keeper, cleaned), 1):
-                yield keeper, partial(why, keeper, cleaned, *loss)
+    _, firsts = np.unique(keepers.astype(np.int64) << 32 | same[going], return_index=True)
+    firsts = firsts[same[going[firsts]] != same[keepers[firsts]]]
+    going, keepers = going[firsts], keepers[firsts]
+    is_cut = np.isin(keepers, keepers[view.coverage.cut[going] + view.coverage.cut[keepers] > 0])
+    for cleaned, some in ((False, slice(None)), (True, is_cut)):
+        for keeper, *loss in _losses(view, db, going[some], keepers[some], cleaned):
+            yield keeper, partial(why, keeper, cleaned, *loss)
 
 
-def _losses(view: View, db: Connection, others: Ints, keeper: int, cleaned: bool) -> Iterator[tuple[int, str, float]]:
-    """Yield a document, a field and the share of its words that the keeper's fields of that name lack, if too great.
+def _losses(
+    view: View, db: Connection, going: Ints, keepers: Ints, cleaned: bool
+) -> Iterator[tuple[int, int, str, float]]:
+    """Yield a keeper, a document, a field and the share of its words that the keeper's fields of that name lack.
 
-    Each field is judged by itself, or a long shared prompt would make any two chats copies.
+    Only shares that are too great come, of each batch the greatest first. Each field is judged by itself, or a long
+    shared prompt would make any two chats copies.
     """
-    named = _fields(view, db, [keeper], cleaned).items()
-    kept = {name: real_words([SEPARATOR.join(text for _, text in own)]) for name, own in named}
-    for some in _few_at_a_time(view, others):
-        for name, own in _fields(view, db, some, cleaned).items():
-            words = real_words([text for _, text in own])
-            shares = share_of(words, outside(words, kept[name] if name in kept else real_words([""])))
-            if shares.max() > MAX_OUTSIDE:
-                yield own[shares.argmax()][0], name, shares.max()
+    for first, last in batches(offsets(view.coverage.sizes[going]), _TOKENS_FETCHED):
+        keeper_of = dict(zip(going[first:last].tolist(), keepers[first:last].tolist(), strict=True))
+        places = {keeper: place for place, keeper in enumerate(set(keeper_of.values()))}
+        kept = _fields(view, db, list(places), cleaned)
+        for name, own in _fields(view, db, list(keeper_of), cleaned).items():
+            texts: list[list[str]] = [[] for _ in places]
+            for keeper, text in kept.get(name, ()):
+                texts[places[keeper]].append(text)
+            words, partners = real_words([text for _, text in own]), np.array([places[keeper_of[at]] for at, _ in own])
+            shares = share_of(words, outside(words, real_words([*map(SEPARATOR.join, texts)]), partners))
+            for at in np.argsort(-shares, kind="stable")[: np.count_nonzero(shares > MAX_OUTSIDE)].tolist():
+                yield keeper_of[own[at][0]], own[at][0], name, shares[at]
 
 
 def _lost_columns(view: View, db: Connection, going: Ints, keepers: Ints) -> Doubts:

@@ -4,16 +4,11 @@ from dechaff.errors import InputError, check_choice
 from dechaff.services.corpus import corpora
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import ORDERS
-from dechaff.store import double_review, policies
+from dechaff.store import policies
 from dechaff.store.database import Connection
 from dechaff.store.policies import Policy, policy_of
 
 LONGEST_GUIDELINES = 20_000
-
-
-def is_doubled(db: Connection, corpus_id: int, item_id: int) -> bool:
-    """Tell whether two people decide an item: it is drawn now, or was when it got its first opinion."""
-    return policy_of(db, corpus_id).doubles(item_id) or double_review.awaiting_on(db, corpus_id, item_id) is not None
 
 
 def note_order(db: Connection, corpus_id: int, order: str) -> None:

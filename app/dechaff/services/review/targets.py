@@ -21,9 +21,9 @@ from dechaff.store import documents
 from dechaff.store.database import Connection
 from dechaff.text.extents import EXTENTS
 from dechaff.text.placeholders import literal_kinds, parse_passages, redact, split_literal, with_literals
+from dechaff.text.structure import sample_of
 from dechaff.util.arrays import BLOCK, Bools, Ints, batches, in_order, locate, offsets, run_starts
 
-_SAMPLED = 200
 _SHORT_REST = 4
 _ANCHORS = {"line-start": "whole-line", "line-end": "whole-line", "line": "passage"}
 """The shapes of pattern that people type, with the extent that each has unless they name one."""
@@ -60,7 +60,7 @@ class Target:
 
     def reached(self, view: View) -> "Target":
         """Widen the occurrences to the extent, and unite those that then touch."""
-        if self.extent == "passage":
+        if self.extent == "passage" or (self.item_index is not None and self.extent == self.likeliest):
             return self
         starts, stops = view.searchable.structure.reach(self.starts, self.stops, self.extent)
         _, starts, stops = joined(np.zeros(len(starts), np.int32), starts, stops, view.searchable.structure.documents)
@@ -177,21 +177,16 @@ def _as_matched(view: View, target: Target) -> Target:
 
 def extents_of(view: View, target: Target) -> list[str]:
     """Return the extents that differ on a sample of the occurrences, the likeliest first."""
-    possible = kind_named(target.kind).extents
-    if len(possible) == 1:
-        return list(possible)
-    matched, structure = _as_matched(view, target), view.searchable.structure
-    some = slice(None, None, len(matched.starts) // _SAMPLED + 1)
-    reached = {name: np.stack(structure.reach(matched.starts[some], matched.stops[some], name)) for name in possible}
-    likeliest = target.likeliest
-    # Words that open their lines, and leave only a few that vary, are a field with its value.
-    if target.kind == "passage" and (reached["line"] == reached["whole-line"]).all():
-        rest = reached["line"][1] - reached["passage"][1]
-        likeliest = "line" if rest.min() > 0 and rest.max() <= _SHORT_REST else likeliest
-    unlike: dict[bytes, str] = {}
-    for name in (likeliest, *possible):
-        unlike.setdefault(reached[name].tobytes(), name)
-    return list(unlike.values())
+    if target.item_index is not None and target.kind != "passage":
+        return view.items.offered(target.item_index)
+    structure, likeliest, some = view.searchable.structure, target.likeliest, sample_of(target.starts)
+    starts, stops = target.starts[some], target.stops[some]
+    if target.kind == "passage":
+        # Words that open their lines, and leave only a few that vary, are a field with its value.
+        line, whole_line = (np.stack(structure.reach(starts, stops, name)) for name in ("line", "whole-line"))
+        rest = line[1] - stops
+        likeliest = "line" if (line == whole_line).all() and rest.min() > 0 and rest.max() <= _SHORT_REST else likeliest
+    return structure.unlike_extents(starts, stops, (likeliest, *kind_named(target.kind).extents))
 
 
 def items_containing(view: View, text: str) -> Bools:

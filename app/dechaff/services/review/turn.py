@@ -14,12 +14,13 @@ from dechaff.services.instance import Instance
 from dechaff.services.review.card import context
 from dechaff.services.review.copy_diff import Group, SafeGroups, compare, safe_groups
 from dechaff.services.review.history import last_decision
-from dechaff.services.review.policies import is_doubled
 from dechaff.services.review.progress import Prospect, prospect
 from dechaff.services.review.queue import next_item
 from dechaff.services.shapes import Choice, Context, Decision, Offer, Status
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
+from dechaff.store.database import Connection
+from dechaff.store.policies import policy_of
 from dechaff.text.spans import without_stray_punctuation
 from dechaff.util.arrays import Ints
 
@@ -43,17 +44,16 @@ class _Memory:
         self.describer = Describer(view.text)
         self._kinds: dict[str, tuple[list[int], Described]] = {}
 
-    def recall(self, view: View, kind: str, ids: list[int]) -> Described:
+    def recall(self, view: View, kind: str, ids: list[int], item_index: int) -> tuple[Described, Described]:
+        """Describe these decisions, and an item. Each call to the describer costs more than an item in it does."""
         known, described = self._kinds.get(kind, ([], None))
         rows = {n: row for row, n in enumerate(known)}
         new = [n for n in ids if n not in rows]
-        if new or described is None:
-            added = self.describer.describe([_spans(view, view.active[n]) for n in new])
-            described = added if described is None else described.followed_by(added)
-            rows |= {n: row for row, n in enumerate(new, len(known))}
-        described = described.take(np.array([rows[n] for n in ids]))
-        self._kinds[kind] = ids, described
-        return described
+        added = self.describer.describe([*(_spans(view, view.active[n]) for n in new), view.items.spans(item_index)])
+        described = added if described is None else described.followed_by(added)
+        rows |= {n: row for row, n in enumerate(new, len(known))}
+        self._kinds[kind] = ids, described.take(np.array([rows[n] for n in ids]))
+        return self._kinds[kind][1], added.take(np.array([-1]))
 
 
 _memories: WeakKeyDictionary[View, _Memory] = WeakKeyDictionary()
@@ -75,19 +75,26 @@ def _examples(view: View, kind: str, item_index: int) -> list[int]:
     return ids[::-1]
 
 
+def _is_doubled(view: View, db: Connection, item_id: int) -> bool:
+    """Tell whether two people decide an item: it is drawn now, or was when it got its first opinion."""
+    return policy_of(db, view.corpus.id).doubles(item_id) or view.awaiting_on(db, item_id) is not None
+
+
 def suggest(instance: Instance, corpus: str, item_id: int) -> Suggestion | None:
     """Return None when unsure, and for an item that two people decide, whose opinions must be their own."""
     with viewing(instance, corpus) as (view, db):
-        item_index = view.items.find(item_id)
-        if item_index is None or len(ids := _examples(view, kind := view.items.kind(item_index), item_index)) < FEWEST:
-            return None
-        if is_doubled(db, view.corpus.id, item_id):
-            return None
-        memory = _memories.get(view) or _memories.setdefault(view, _Memory(view))
-        decided, item = memory.recall(view, kind, ids), memory.describer.describe([view.items.spans(item_index)])
-        actions = np.array([_CODES[view.active[n].ruling.action] for n in ids])
-        traits = decided.traits(view.coverage.noise, actions == _CODES[Action.NOISE])
-        (own,) = item.traits(view.coverage.noise, np.zeros(1, bool))
+        return None if _is_doubled(view, db, item_id) else _suggestion(view, item_id)
+
+
+def _suggestion(view: View, item_id: int) -> Suggestion | None:
+    item_index = view.items.find(item_id)
+    if item_index is None or len(ids := _examples(view, kind := view.items.kind(item_index), item_index)) < FEWEST:
+        return None
+    memory = _memories.get(view) or _memories.setdefault(view, _Memory(view))
+    decided, item = memory.recall(view, kind, ids, item_index)
+    actions = np.array([_CODES[view.active[n].ruling.action] for n in ids])
+    traits = decided.traits(view.coverage.noise, actions == _CODES[Action.NOISE])
+    (own,) = item.traits(view.coverage.noise, np.zeros(1, bool))
     found = hint(own, traits, memory.describer.likeness(item.words[0], decided.words), actions)
     return Suggestion(RULE_ACTIONS[found.action], _reason(found, kind)) if found else None
 
@@ -179,13 +186,13 @@ def stage(instance: Instance, corpus: str, user_id: int, choice: Choice | None, 
 def turn(instance: Instance, corpus: str, choice: Choice) -> Turn:
     with viewing(instance, corpus) as (view, db):
         found, item = context(instance, corpus, choice), choice.item
-        doubled = item is not None and is_doubled(db, view.corpus.id, item)
+        doubled = item is not None and _is_doubled(view, db, item)
         adjustable = len(kind_named(found.item.kind).extents) > 1 and not doubled
         if adjustable and choice.extent is None and found.extent != (likeliest := found.item.extents[0]):
             found = context(instance, corpus, replace(choice, extent=likeliest))
         movable = adjustable and found.item.kind == "passage"
         trimmed = without_stray_punctuation(view.text, *found.tokens) if movable else found.tokens
-        suggestion = None if item is None else suggest(instance, corpus, item)
+        suggestion = None if item is None or doubled else _suggestion(view, item)
         copies = compare(instance, corpus, found.item.id) if found.item.kind == "copies" else None
         spellings = _spellings(view, found.item.id)
     return Turn(found, adjustable, None if trimmed == found.tokens else trimmed, suggestion, copies, spellings)

@@ -79,4 +79,4 @@ def warm_up(instance: Instance) -> None:
             name = corpora.last_reviewed(db)
         if name is not None:
             with viewing(instance, name) as (view, _):
-                view.items.passages.prepare()
+                view.items.prepare()
