@@ -52,7 +52,8 @@ BY_SUFFIX: dict[str, Format | None] = {
 
 MAILBOX_LINE = re.compile(rb"From .{0,200} \w{3} +\w{3} +\d+ +\d+:\d\d.{0,20}\d{4}.{0,40}$|From (?:-|\S+@\S+)\s*$")
 """The usual line before each message: a sender and a date."""
-MAIL_HEADERS = re.compile(rb"(?:>?From [^\n]*+\n)*+(?:[!-9;-~]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++")
+MAIL_HEADERS = re.compile(rb"(?:>?From [^\n]*+\n| \S++\r?\n)*+(?:[!-9;-~]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++")
+"""Above the first may stand a mailbox's line, or the tail of a header that a corpus's maker took off."""
 MAIL_COLUMNS = ("subject", "body", "from", "to", "cc", "date")
 _SENDER = re.compile(rb"^from:", re.IGNORECASE | re.MULTILINE)
 _OF_MAIL = re.compile(rb"^(?:subject|to|date|message-id|received):", re.IGNORECASE | re.MULTILINE)

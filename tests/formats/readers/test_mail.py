@@ -128,7 +128,9 @@ def message(number, tag="X-Folder: work\n"):
 
 
 def test_mail_is_a_record_if_its_texts_are_named(tmp_path):
-    write(tmp_path, {"ham/1": message(1), "ham/2.eml": message(2), "spam/all.mbox": FROM + message(3)})
+    write(
+        tmp_path, {"ham/1": " uunet!tail\n" + message(1), "ham/2.eml": message(2), "spam/all.mbox": FROM + message(3)}
+    )
     documents, summary = read(tmp_path, text_column=["Subject", "body"])
     assert [(d.id, d.texts, d.label, d.id_is_path) for d in documents] == [
         ("ham/1", ["Café 1", "Body 1\n"], "ham", True),
