@@ -4,7 +4,7 @@ import { make } from "../lib/elements.js";
 
 const $ = (id) => document.getElementById(id);
 const ROLES = ["label", "id", "fold", "verdict"];
-const LISTS = [...ROLES.map((role) => `${role}_column`), "label_separator", "label_level", "encoding", "delimiter"];
+const LISTS = [...ROLES.map((role) => `${role}_column`), "label_separator", "label_level", "test_file", "encoding", "delimiter"];
 
 /** The texts that were ticked. With none, they are found automatically. */
 let ticked = [];
@@ -70,6 +70,15 @@ function listColumns({ columns, candidates, roles, undecided }) {
   $("roles").hidden = !columns.length && ROLES.every((role) => asked[`${role}_column`] === null);
 }
 
+/** Of several tables with no fold column, one can be the test side. */
+function listTestFile({ files, roles }) {
+  const chosen = readingChoices().test_file;
+  const names = [...new Set([...files, ...(chosen ? [chosen] : [])])];
+  $("test_file").replaceChildren(new Option("Automatic"), ...names.map((name) => new Option(name, name)));
+  $("test_file").selectedIndex = names.indexOf(chosen) + 1;
+  $("test_file").closest(".field").hidden = !chosen && (!files.length || Boolean(roles.fold));
+}
+
 /** Show the fields that say what labels mean: those that apply to these files, and any that is set. */
 function listLabelReading({ columns, roles, levels, level, refusal }) {
   const asked = readingChoices();
@@ -102,6 +111,7 @@ function showRows({ headings, rows, undecided }) {
 export function showPreview(preview) {
   listTexts(preview);
   listColumns(preview);
+  listTestFile(preview);
   // A refusal names no columns, and the box is needed to undo its cause.
   $("mail").hidden = !preview.has_mail && !(preview.refusal && !$("mail").hidden);
   $("mail").firstElementChild.checked = texts.some((name) => ["subject", "body"].includes(name));

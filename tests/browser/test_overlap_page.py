@@ -9,7 +9,7 @@ from helpers import cleaned
 QUESTION = "Which <b>river</b> flows through the city of Prague?"
 
 
-@pytest.mark.parametrize("names", [("train", "test")])
+@pytest.mark.parametrize("names", [("train", "test"), ("chats", "questions")])
 def test_two_files_are_uploaded_and_their_overlap_removed_and_brought_back(sign_in, instance, tmp_path, names):
     sides = [f"Please tell me. {QUESTION} The Vltava.", "Rain is due in the north."], [QUESTION, "We won the cup."]
     paths = [tmp_path / f"{name}.jsonl" for name in names]
@@ -18,13 +18,17 @@ def test_two_files_are_uploaded_and_their_overlap_removed_and_brought_back(sign_
     page = sign_in()
     page.goto("/import?corpus=c")
     page.locator("input[type=file]").first.set_input_files(paths)
+    if names[1] != "test":
+        page.get_by_label("Test file").select_option(paths[1].name)
+    expect(page.get_by_role("cell", name="train", exact=True)).to_have_count(2)
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("4 documents added.")).to_be_visible(timeout=60_000)
 
+    expect(page.get_by_text("1 of 2 test documents")).to_be_visible()
     page.goto("/corpora/c")
     page.get_by_role("link", name="1 of 2 test documents occurs in 1 training document.").click()
     expect(page.get_by_role("cell").filter(has_text=QUESTION)).to_have_count(2)
-    if AXE.exists():
+    if AXE.exists() and names[1] == "test":
         assert check(page, PHONE, "dark", ON_A_PHONE) + check(page, LAPTOP, "light") == []
     page.get_by_role("button", name="Remove 1 training document").click()
     expect(page.get_by_role("heading", name="No test document occurs in the training side.")).to_be_visible()

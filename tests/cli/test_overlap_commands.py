@@ -5,7 +5,7 @@ import pytest
 
 from dechaff.errors import InputError
 from dechaff.services.overlap.files import check_files
-from importing import write
+from importing import read, write
 
 QUESTIONS = ["Which river flows through the city of Prague?", "Who wrote Hamlet?", "Who painted the Night Watch?"]
 
@@ -51,6 +51,13 @@ def test_plain_questions_are_found_in_shards_of_chats(cli, files):
 def test_a_check_that_would_mislead_or_lose_a_file_is_refused(files, paths, refusal):
     with pytest.raises(InputError, match=refusal):
         check_files(*(files / path for path in paths))
+
+
+def test_any_file_can_be_named_as_the_test_side(files):
+    paths = files / "train" / "a.jsonl", files / "test.csv"
+    assert [d.fold for d in read(*paths, test_file=str(paths[0]))[0]] == ["test", "test", "train", "train", "train"]
+    with pytest.raises(InputError, match="names none of these files"):
+        read(*paths, test_file="other.csv")
 
 
 def test_a_corpus_is_previewed_and_then_rid_of_its_overlap(cli, make_corpus):

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 @click.argument("paths", nargs=-1, required=True, type=IN_PATH)
 @read_options
 @label_options
+@click.option("--test-file", metavar="NAME", help="The file that is the test side. The others are for training.")
 @click.option("--sample", type=int, metavar="N", help="Take only N documents, drawn uniformly from all the files.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Which sample is drawn.")
 @click.option("--min-length", type=int, help="The fewest tokens in an item.  [default: 8]")

@@ -51,6 +51,8 @@ class ReadOptions:
     """Values that mean that a document has no label."""
     label_level: int | None = None
     """Which of the folders round a file is its label. The outermost is 1."""
+    test_file: str | None = None
+    """The name of the file that is the test side. The others are then the training side."""
     raw_labels: bool = False
     """Hand labels on as they are written and question none, for a job that only passes them through."""
     encoding: str | None = None

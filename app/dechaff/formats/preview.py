@@ -51,6 +51,8 @@ class Preview:
     """The first names on each level of folders that may be the labels."""
     level: int | None = None
     has_mail: bool = False
+    files: list[str] = field(default_factory=list)
+    """What may be its test file."""
     encodings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     refusal: str | None = None
@@ -120,7 +122,7 @@ def preview(paths: Sequence[Path], options: ReadOptions, known: Container[str] =
                 break
         shown.refusal = str(error)
     shown.encodings, shown.has_mail = list(summary.encodings), summary.has_mail
-    shown.levels, shown.level = summary.folders.levels, summary.folders.level
+    shown.levels, shown.level, shown.files = summary.folders.levels, summary.folders.level, summary.files
     shown.notes += _notes(summary, labels)
     return shown
 
@@ -140,7 +142,8 @@ def _show(shown: Preview, documents: list[Document], summary: ReadSummary) -> No
             cells |= _texts(documents, shown.roles.get(role))
         elif shown.roles.get(role) or any(value[role] for value in values):
             cells[Heading(role, shown.roles.get(role))] = [value[role] for value in values]
-    names = dict.fromkeys(name for d in documents for name in d.columns if name != shown.roles.get("fold"))
+    fold = shown.roles.get("fold") or (documents[0].fold and "fold")
+    names = dict.fromkeys(name for d in documents for name in d.columns if name != fold)
     cells |= {Heading(None, name): [d.columns.get(name) for d in documents] for name in list(names)[:_OTHER_COLUMNS]}
     shown.headings, shown.rows = list(cells), [list(map(_cell, row)) for row in zip(*cells.values(), strict=True)]
 

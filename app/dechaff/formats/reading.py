@@ -182,7 +182,7 @@ def placed(
     The reader must not have started. A document that is too long is refused here.
     """
     label = None if source.top or options.label_column == "" else source.label
-    fold = None if options.fold_column == "" else source.fold
+    fold = None if options.fold_column == "" and not options.test_file else source.fold
     tables = len(summary.tables)
     for document in documents:
         if len(document.text) > limits.DOCUMENT_CHARACTERS:
@@ -191,7 +191,7 @@ def placed(
             table = summary.tables[-1] if len(summary.tables) > tables else None
             if label and (table is None or not (table.label or table.label_candidates)):
                 document.label = label
-            if fold and (table is None or table.fold is None):
+            if fold and (table is None or table.fold is None or options.test_file):
                 document.fold = fold
                 document.columns.setdefault("fold", fold)
         yield document

@@ -152,6 +152,8 @@ class ReadSummary:
     skipped_count: int = 0
     replaced_characters: int = 0
     """NULs and lone surrogates, which are not text and became U+FFFD."""
+    files: list[str] = field(default_factory=list)
+    """Their names, if they are several and few: one may be the `test_file`."""
     digests: dict[str, str] = field(default_factory=dict)
     """SHA-256 to file name, for each file of many records that was read."""
     labels: dict[str, None] = field(default_factory=dict)

@@ -36,6 +36,7 @@ READING_FIELDS = {
     "label_level": "Label folders",
     "label_separator": "Label separator",
     "no_label": "Means no label",
+    "test_file": "Test file",
     "encoding": "Encoding",
     "delimiter": "Delimiter",
 }

@@ -105,12 +105,24 @@ def find_sources(
         else:
             sources.append(Source(node.path, name, node.size, layout.suffix_of(name), None, fold, True, True))
     _label_by_folders(sources, options, summary.folders)
+    summary.files = [source.name for source in sources] if 1 < len(sources) <= _NAMES_REMEMBERED else []
+    if options.test_file:
+        _split_at(options.test_file, sources)
     for start in range(0, len(sources), GROUP):
         group = sources[start : start + GROUP]
         neighbours = Neighbours({each.name: File(each.location, each.size) for each in group}, len(sources))
         for source in group:
             source.neighbours = neighbours
     return sources
+
+
+def _split_at(test_file: str, sources: list[Source]) -> None:
+    """The name may come with the path that it was given by."""
+    names = [source.name for source in sources]
+    if (name := test_file if test_file in names else Path(test_file).name) not in names:
+        raise InputError(f"--test-file names none of these files, which are {quoted_names(names)}.")
+    for source in sources:
+        source.fold = "test" if source.name == name else "train"
 
 
 def _label_by_folders(sources: list[Source], options: ReadOptions, folders: Folders) -> None:

@@ -33,7 +33,7 @@ class Target(Sizes):
 
 
 # Those of the `ReadOptions` that the page offers.
-_TYPES: Any = dict.fromkeys((*_OPTIONAL_COLUMNS, "label_separator", "encoding", "delimiter"), str)
+_TYPES: Any = dict.fromkeys((*_OPTIONAL_COLUMNS, "label_separator", "test_file", "encoding", "delimiter"), str)
 _TYPES |= {"sample": Count, "seed": Count, "label_level": Count, "no_label": list[str]}
 _TYPES["text_column"] = list[str] | str
 _Reading = defstruct("Reading", [(name, kind, None) for name, kind in _TYPES.items()], omit_defaults=True)
