@@ -3,26 +3,28 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.special import expit
 
 from dechaff.errors import InputError
-from dechaff.learn.classifiers.nb_ridge import RECIPE, NBRidgeClassifier
+from dechaff.learn.classifiers.nb_ridge import RECIPE
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.evaluation.conditions import copy_units
 from dechaff.learn.evaluation.folds import SEED, check_class_count, deal, truth_of
 from dechaff.learn.features.counts import counts_for, plain_name
+from dechaff.learn.features.design import Design
 from dechaff.learn.features.weighting import Basis
-from dechaff.learn.scores import NEVER, Calibration
+from dechaff.learn.joint import JointFit
+from dechaff.learn.scores import NEVER, Calibration, beside_best, by_class
 from dechaff.util.arrays import Bools, Floats, Ints
-from dechaff.util.parallel import run_here
-from dechaff.util.progress import Progress, silent
+from dechaff.util.progress import Progress, silent, stage
 
 ROUNDS, WEIGHTS = (5, 10), (0.2, 0.8)
 """The folds of each, and its weight in the scores."""
+MOST_FITS, FEWEST_FOLDS = 300, 3
+"""A fit is one class in one fold. Many classes get fewer folds."""
 CLEAR_DOUBT = 0.6
 """A label is left out of the second round above this many standard deviations. Borderline ones teach most."""
 MAX_LEFT_OUT = 0.5
@@ -70,7 +72,7 @@ def find_suspects(data: Dataset, trusted: Sequence[int] = (), progress: Progress
     counts = features.matrix[:, shared]
     basis = Basis(RECIPE, counts, len(classes))
     vectors, columns = basis.words(counts), shared[basis.columns]
-    scores, evidence = _score(vectors, truth, unit, np.isin(documents, trusted), multi, progress)
+    scores, weights = _score(vectors, truth, unit, np.isin(documents, trusted), multi, progress)
 
     rival, own, doubt = _contest(scores, truth, multi)
     calibration = Calibration.fit(scores, truth, multilabel=multi)
@@ -79,8 +81,13 @@ def find_suspects(data: Dataset, trusted: Sequence[int] = (), progress: Progress
 
     def suspect(row: int) -> Suspect:
         cells, argued = slice(*vectors.indptr[row : row + 2]), Counter[str]()
-        for cell in cells.start + np.argsort(-evidence[cells])[: 3 * WORDS]:
-            argued[plain_name(features.names[columns[vectors.indices[cell]]])] += evidence[cell]
+        held = vectors.indices[cells]
+        # Of several labels, only one that would change has anything to explain.
+        gained = not multi or scores[row, rival[row]] >= min(doubt[row], 0)
+        lost = not multi or -scores[row, own[row]] >= min(doubt[row], 0)
+        evidence = vectors.data[cells] * (gained * weights[rival[row], held] - lost * weights[own[row], held])
+        for cell in np.argsort(-evidence)[: 3 * WORDS]:
+            argued[plain_name(features.names[columns[held[cell]]])] += evidence[cell]
         least = FAINT * max([0, *argued.values()])
         suggested = _suggestion(scores[row], truth[row], rival[row], own[row]) if multi else [rival[row]]
         return Suspect(
@@ -107,39 +114,40 @@ def _classes(given: Sequence[Sequence[str]]) -> list[str]:
 def _score(
     vectors: csr_matrix, truth: Bools, unit: Ints, trusted: Bools, multi: bool, progress: Progress
 ) -> tuple[Floats, Floats]:
-    """Return the scores, shaped as `truth`, and how much each of `vectors.data` argues against its document's label."""
-    total, evidence = np.zeros(truth.shape, np.float32), np.zeros(vectors.nnz, np.float32)
+    """Return the scores, shaped as `truth`, and the last round's summed weights, shape (n_classes, n_features)."""
+    total, spared = np.zeros(truth.shape, np.float32), np.zeros_like(truth)
     generator, usable = np.random.default_rng(SEED), np.ones(len(truth), bool)
-    spared = np.zeros_like(truth)
     strata = truth.argmax(axis=1)[np.unique(unit, return_index=True)[1]]  # Groups of copies are dealt whole.
-    strictness = SHORT_STRICTNESS if vectors.nnz < SHORT * len(truth) else 1
-
-    def score_fold(turn: int, held: Bools) -> None:
-        """Writes only to the held rows, so folds can run side by side."""
-        training, tested = usable & ~held, vectors[held]
-        model = NBRidgeClassifier(strictness=strictness).fit_memberships(
-            vectors[training], truth[training], multilabel=multi
-        )
-        scores = model.class_scores(tested)
-        # A label that no training document has may be a misspelling, or just rare: it scores as any absent one.
-        scores[scores <= NEVER] = -1
-        total[held] += WEIGHTS[turn] * np.where(spared[held], np.abs(scores), scores)
-        if turn == len(ROUNDS) - 1:
-            cells = np.repeat(held, np.diff(vectors.indptr))
-            evidence[cells] = _evidence(model, tested, total[held], truth[held], multi)
-
-    def tell(before: int, done: int) -> None:
-        progress(0.1 + 0.9 * (before + done) / sum(ROUNDS), f"Trained model {before + done} of {sum(ROUNDS)}")
-
-    for turn, count in enumerate(ROUNDS):
-        folds = deal(strata, count, generator)[unit]
-        parts = [folds == fold for fold in np.unique(folds)]
-        run_here(partial(score_fold, turn), parts, 24 * vectors.nnz, partial(tell, sum(ROUNDS[:turn])))
+    for turn, (count, weight) in enumerate(zip(ROUNDS, WEIGHTS, strict=True)):
+        folds = deal(strata, max(min(count, MOST_FITS // truth.shape[1]), FEWEST_FOLDS), generator)[unit]
+        tell = stage(progress, 0.1 + 0.4 * turn, 0.5 + 0.5 * turn)
+        scores, weights = _held_out(vectors, truth, folds, usable, multi, tell)
         if multi and not turn:
-            spared = truth & ((truth & (total > 0)).sum(axis=0) < LEAST_RECALL * truth.sum(axis=0))
-            total[spared] = np.abs(total[spared])
+            spared = truth & ((truth & (scores > 0)).sum(axis=0) < LEAST_RECALL * truth.sum(axis=0))
+        total += weight * np.where(spared, np.abs(scores), scores)
         usable = trusted | ~_doubted(_contest(total, truth, multi)[2], truth)
-    return total, evidence
+    return total, weights
+
+
+def _held_out(
+    vectors: csr_matrix, truth: Bools, folds: Ints, usable: Bools, multi: bool, progress: Progress
+) -> tuple[Floats, Floats]:
+    """Score each fold by a model of the `usable` documents in the others."""
+    tests = [folds == fold for fold in np.unique(folds)]
+    design = Design.of(vectors, [np.flatnonzero(usable & ~test) for test in tests])
+    strictness = SHORT_STRICTNESS if vectors.nnz < SHORT * len(truth) else 1
+    joint = JointFit(design, csr_matrix(truth), multilabel=multi, strictness=strictness)
+    scores, weights = np.zeros(truth.shape, np.float32), np.zeros((truth.shape[1], vectors.shape[1]), np.float32)
+    for lot in joint.lots(progress):
+        fitted = zip(lot.parts, lot.classes, lot.solution.outputs.T, np.vstack(lot.solution.weights).T, strict=True)
+        for part, label, outputs, own in fitted:
+            scores[tests[part], label] = outputs[tests[part]]
+            weights[label] += own
+    for test, outputs in zip(tests, joint.outputs, strict=True):
+        found = scores[np.ix_(test, outputs.fitted)]
+        scores[test] = by_class(beside_best(found) if multi and found.size else found, outputs.learnt, outputs.constant)
+    # A label that no training document has may be a misspelling, or just rare: it scores as any absent one.
+    return np.where(scores > NEVER, scores, -1), weights
 
 
 def _contest(scores: Floats, truth: Bools, multi: bool) -> tuple[Ints, Ints, Floats]:
@@ -157,22 +165,6 @@ def _doubted(doubt: Floats, truth: Bools) -> Bools:
     for members in map(np.flatnonzero, truth.T):
         doubted[members[np.argsort(-doubt[members], kind="stable")[int(MAX_LEFT_OUT * len(members)) :]]] = False
     return doubted
-
-
-def _evidence(model: NBRidgeClassifier, vectors: csr_matrix, scores: Floats, truth: Bools, multi: bool) -> Floats:
-    """Return what each of `vectors.data` adds to the rival's score and takes from that of the document's own label."""
-    evidence, weights = np.zeros(vectors.nnz, np.float32), model.weights()
-    if weights is None:
-        return evidence
-    rival, own, doubt = _contest(scores, truth, multi)
-    sizes, row_of = np.diff(vectors.indptr), np.full(truth.shape[1], -1)
-    row_of[model.learnt_] = np.arange(len(model.learnt_))
-    for column, sign in ((rival, 1), (own, -1)):
-        # Of several labels, only one that would change has anything to explain.
-        disputed = sign * scores[np.arange(len(column)), column] >= np.minimum(doubt, 0) if multi else True
-        factor = np.repeat(sign * (disputed & (row_of[column] >= 0)), sizes)
-        evidence += factor * weights[np.repeat(row_of[column], sizes), vectors.indices]
-    return evidence * vectors.data
 
 
 def _suggestion(scores: Floats, truth: Bools, rival: int, own: int) -> list[int]:
