@@ -2,6 +2,8 @@
 
 import { change, decide } from "../lib/changing.js";
 
-document.getElementById("remove-overlap")?.addEventListener("click", ({ target }) => {
-  change(() => decide(null, { at_most: Number(target.dataset.atMost) }, target.dataset.url));
-});
+const button = document.getElementById("remove-overlap");
+if (button) {
+  button.addEventListener("click", () => change(() => decide(null, { at_most: Number(button.dataset.atMost) }, button.dataset.url)));
+  button.disabled = false;
+}
