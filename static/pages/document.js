@@ -56,7 +56,7 @@ form.addEventListener("submit", (event) => {
   const labels = new FormData(form).getAll("label").filter((name) => name.trim());
   // Where a document has one label, a name that is typed takes the place of the one that is ticked.
   if (form.dataset.several !== "true") labels.splice(0, labels.length - 1);
-  const body = { document: text.dataset.document, labels, was: JSON.parse(form.dataset.was) };
+  const body = { document: text.dataset.document, labels, was: JSON.parse(form.dataset.was), renamed: form.dataset.renamed };
   change(() => decide(labels.length ? `Labelled ${labels.join(" + ")}.` : "It has no label now.", body, form.action));
 });
 

@@ -5,7 +5,7 @@ import click
 JOBS = {
     "Start here": "demo import serve train export",
     "Review": "status queue search decide keep-one-of-each spare history undo overlap remove-overlap",
-    "Label": "label labels suspects",
+    "Label": "label labels relabel suspects",
     "Measure and predict": "compare study model predict shares",
     "Use the decisions elsewhere": "rules load-rules apply appendix",
     "Work as a team": "user token access team settle undo-since take-back",

@@ -1,4 +1,4 @@
-"""Commands that label documents, and list likely wrong labels."""
+"""Commands that label documents, rename labels, and list likely wrong labels."""
 
 import click
 
@@ -35,12 +35,45 @@ def labels(corpus: str) -> None:
     from dechaff.services.labelling.active_learning import labelling
 
     now = labelling(open_instance(), corpus)
-    lines = [f"{count:>9,}  {name}" for name, count in now.labels.items()]
+    lines = _count_lines(now.labels)
     lines.append(f"People have answered on {counted(now.answered, 'document')}; {now.waiting:,} can still be asked.")
     if found := now.accuracy:
         low, high = found.interval
         lines.append(f"Accuracy on {found.documents:,} random ones: {found.accuracy:.1%} ({low:.1%} to {high:.1%}).")
     answer(now, *lines)
+
+
+def _count_lines(counts: dict[str, int]) -> list[str]:
+    return [f"{count:>9,}  {name}" for name, count in counts.items()]
+
+
+@command("relabel")
+@click.argument("corpus")
+@click.option(
+    "--rename",
+    nargs=2,
+    multiple=True,
+    metavar="OLD NEW",
+    help="Labels that get one name are merged. OLD may be a pattern, such as 'comp.*'. May be given several times.",
+)
+@click.option("--drop", multiple=True, metavar="OLD", help="Take this label off its documents. They stay, unlabelled.")
+@click.option("--dry-run", is_flag=True, help="Only say what it would do.")
+def relabel(corpus: str, rename: tuple[tuple[str, str], ...], drop: tuple[str, ...], dry_run: bool) -> None:
+    """Rename, merge or drop labels in all documents. The imported ones are kept, and undo restores them."""
+    from dechaff.services.labelling import renaming
+
+    if not rename and not drop:
+        raise InputError("Give --rename OLD NEW or --drop OLD.")
+    instance = open_instance()
+    changes = renaming.expand(instance, corpus, [*rename, *((old, None) for old in drop)])
+    preview = renaming.preview_rename(instance, corpus, changes)
+    lines = [f"{old} -> {'no label' if new is None else new}" for old, new in preview.renames.items()]
+    lines += ["", *_count_lines(preview.labels), ""]
+    if dry_run:
+        return answer(preview, *lines, preview.message)
+    made = renaming.rename_labels(instance, corpus, changes, renamed=preview.renamed)
+    shown = vars(preview) | {"id": made.id, "message": made.message}
+    return answer(shown, *lines, f"Decision {made.id}. {made.message}")
 
 
 PRINTED = 20

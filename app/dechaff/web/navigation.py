@@ -9,6 +9,9 @@ from dechaff.services.accounts.permissions import is_shared
 from dechaff.services.corpus.status import has_unlabelled
 from dechaff.web.security import current_instance, current_user
 
+_ELSEWHERE = {"browsing.search": None, "labelling.names": "corpora"}
+"""The pages that belong with another blueprint than their own, or with none."""
+
 
 @dataclass(frozen=True)
 class Link:
@@ -19,8 +22,8 @@ class Link:
 
     @property
     def current(self) -> bool:
-        """A link stands for the pages of its blueprint, and for its views. Search belongs to no tab."""
-        own = self.endpoint.partition(".")[0] == request.blueprint and request.endpoint != "browsing.search"
+        """A link stands for the pages of its blueprint, and for its views."""
+        own = self.endpoint.partition(".")[0] == _ELSEWHERE.get(request.endpoint or "", request.blueprint)
         return own or any(view.current for view in self.views)
 
 

@@ -102,6 +102,11 @@ def test_real_requests_and_answers_fit_it(client, described, instance, make_corp
     assert call("GET", C + "/runs/{run_id}", run_id=run) == client.get(f"/corpora/c/reports/{run}.json").json
     call("DELETE", "/api/jobs/{job_id}", job_id=retrain)
     call("POST", f"{C}/suspects")
+    renames = {"renames": {"new": None}}
+    seen = call("POST", f"{C}/labels/rename/preview", renames)["renamed"]
+    for key, status in (("r", 201), ("r", 200), ("other", 409)):
+        call("POST", f"{C}/labels/rename", renames | {"renamed": seen, "key": key}, status=status)
+    assert call("GET", f"{C}/decisions")["decisions"][-1]["renames"] == {"new": None}
     assert made == calls(described)
 
 

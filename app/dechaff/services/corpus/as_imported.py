@@ -71,7 +71,7 @@ def _records(snapshot: Snapshot) -> Iterator[str]:
 
 
 def _notes(snapshot: Snapshot, origin: Origin) -> Iterator[str]:
-    current, labels = snapshot.current_labels(), snapshot.labels
+    current, labels = snapshot.current_labels(), snapshot.imported_labels
     if changed := sum(list(current[at]) != list(labels.of(at)) for at in snapshot.remains.nonzero()[0].tolist()):
         yield (
             f"Labels are as the files had them, so the new label of {counted(changed, 'document')} is not in this "

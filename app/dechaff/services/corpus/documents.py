@@ -126,7 +126,7 @@ def get_document(
             return DocumentView(
                 id=document_id,
                 labels=labels,
-                imported_labels=view.labels.of(at),
+                imported_labels=view.imported_labels.of(at),
                 labelled_by=labelled_by,
                 columns=row.other_columns,
                 pieces=list(with_names(pieces, start, shown_fields(view, at, row.text), first=True)),

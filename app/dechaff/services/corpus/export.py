@@ -1,5 +1,6 @@
 """The cleaned corpus, in import order, and the record of what was taken out of it."""
 
+import re
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -8,6 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from threading import Semaphore
 from typing import IO
+
+import numpy as np
 
 from dechaff.cleaning.actions import Action, Does
 from dechaff.cleaning.coverage import documents_of
@@ -31,6 +34,7 @@ from dechaff.services.instance import Instance
 
 REMOVED_COLUMNS = ("id", "label", "action", "decisions", "kept")
 IMPORTED_LABEL = "label_imported"
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _CHUNK_BYTES = 1 << 18
 _writing = Semaphore(2)
 """More files at once would be done no sooner, and would keep the interpreter from people who review."""
@@ -55,18 +59,21 @@ def cleaned_documents(snapshot: Snapshot, *, cuts: bool = False) -> Iterator[Doc
 
 
 def _relabelled(snapshot: Snapshot) -> dict[int, Label]:
-    """By document: the labels given that differ from the imported, as the file had them, so that 1 stays a number."""
-    changed = {
-        at: assigned.labels for at, assigned in snapshot.assigned.items() if assigned.labels != snapshot.labels.of(at)
-    }
-    if not changed:
+    """By document: the labels that differ from the imported, typed as the file had them, so that 1 stays a number."""
+    if not snapshot.assigned and not snapshot.renames.active:
+        return {}
+    now = snapshot.labels.given({at: assigned.labels for at, assigned in snapshot.assigned.items()})
+    if not len(changed := np.flatnonzero(now.differs_from(snapshot.imported_labels))):
         return {}
     values: dict[str, Scalar] = {}
     for (label,) in snapshot.rows("label"):
         if label is not None:
             values.update(zip(label_names(label), label if isinstance(label, list) else [label], strict=True))
-    lists, multi = {at: [values.get(name, name) for name in names] for at, names in changed.items()}, snapshot.multi
-    return {at: some if multi else next(iter(some), None) for at, some in lists.items()}
+    if set(map(type, values.values())) == {int}:
+        values |= {name: int(name) for names in now.sets for name in names if _INTEGER.fullmatch(name)}
+    lists = ([values.get(name, name) for name in names] for names in now.sets)
+    labels: list[Label] = [some if now.multi else next(iter(some), None) for some in lists]
+    return dict(zip(changed.tolist(), map(labels.__getitem__, now.codes[changed].tolist()), strict=True))
 
 
 def _causes(snapshot: Snapshot) -> dict[int, list[tuple[int, int]]]:

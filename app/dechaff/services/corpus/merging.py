@@ -14,7 +14,7 @@ from dechaff.errors import InputError
 from dechaff.formats.document import Document, Label, Scalar, label_names
 from dechaff.formats.memory_estimate import MemoryEstimate
 from dechaff.formats.summary import SHOWN
-from dechaff.formats.tables.labels import label_counts_sentence, without_point
+from dechaff.formats.tables.labels import label_counts_sentence, name_key
 from dechaff.formats.writers.rows import set_aside
 from dechaff.store import documents, imports
 from dechaff.store.corpora import Corpus
@@ -25,11 +25,6 @@ from dechaff.util.arrays import Ints
 from dechaff.util.plural import counted, with_and
 
 _CODE = re.compile(r"-?\d+\.(?![05]0*$)\d+")
-
-
-def name_key(name: str) -> str:
-    """Return what all spellings of a label share. They differ in case or Unicode form, or as 1.0 does from 1."""
-    return fold(without_point(name))
 
 
 def label_key(label: Label) -> frozenset[str]:

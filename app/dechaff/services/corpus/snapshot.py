@@ -9,6 +9,7 @@ import numpy as np
 from dechaff.cleaning.actions import Action
 from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.queue.progress import effects_in_turn
+from dechaff.cleaning.renames import Renames
 from dechaff.cleaning.rule import FIXED, Ruling
 from dechaff.detect.copies.detect import Copies
 from dechaff.formats.document import Document
@@ -42,8 +43,10 @@ class Snapshot:
     """The last decision event seen; `store.decisions.count_changed_since` counts what came later."""
     status: Status
     text: TokenSpans
+    imported_labels: Labels
+    renames: Renames
     labels: Labels
-    """As imported."""
+    """Those imported, as they are called now."""
     assigned: dict[int, AssignedLabel]
     """By position: the labels that people have given in their place."""
     noise: Bools
@@ -127,6 +130,8 @@ def snapshot_of(instance: Instance, view: View, db: Connection) -> Snapshot:
         revision=view.revision,
         status=status_of(view),
         text=view.text,
+        imported_labels=view.imported_labels,
+        renames=view.renames,
         labels=view.labels,
         assigned=view.assigned.current.copy(),
         noise=view.coverage.noise > 0,

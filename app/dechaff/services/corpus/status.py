@@ -16,6 +16,7 @@ from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import corpora as corpus_table
 from dechaff.store.corpora import Corpus
+from dechaff.store.decisions import renames_of
 from dechaff.store.index_files import DamagedIndexError, Labels
 from dechaff.util.files import read_checked, write_checked
 
@@ -48,10 +49,12 @@ def assigned_label_counts(instance: Instance, corpus: str) -> dict[str, int]:
 
 
 def has_unlabelled(instance: Instance, corpus: str) -> bool:
-    """Tell whether a document was imported without a label. Every page asks, so this waits for no view."""
-    folder = indexing.index_folder(instance, get_corpus(instance, corpus))
+    """Tell whether a document's imported label is missing or dropped. Every page asks, so this waits for no view."""
+    found = get_corpus(instance, corpus)
+    with instance.db.read() as db:
+        renames = renames_of(db, found.id)
     try:
-        return not folder.load_part(Labels).labelled().all()
+        return not all(map(renames.of, indexing.index_folder(instance, found).load_part(Labels).sets))
     except (DamagedIndexError, IndexError, TypeError):  # The next view to be loaded repairs the index.
         return True
 

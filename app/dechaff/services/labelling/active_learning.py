@@ -82,6 +82,12 @@ def load(instance: Instance, corpus: Corpus) -> Ranking | None:
     return Ranking(**stored | {"accuracy": stored["accuracy"] and Accuracy(**stored["accuracy"])})
 
 
+def _current(instance: Instance, view: View) -> Ranking | None:
+    """One from before a rename is about other classes."""
+    ranking = load(instance, view.corpus)
+    return ranking if ranking and ranking.revision >= view.renames.revision else None
+
+
 @dataclass(frozen=True)
 class Question:
     id: str
@@ -105,6 +111,8 @@ class Labelling:
     accuracy: Accuracy | None
     fitted_on: int | None
     """How many labelled documents the model had at its last fit. None until there is one."""
+    renamed: int
+    """It rises whenever labels are renamed, or that is undone."""
 
 
 @dataclass(frozen=True)
@@ -131,10 +139,10 @@ class Pool:
 
 
 class _Unlabelled:
-    """What of a pool only cleaning changes. It is kept, since giving a label must not cost a pass over the corpus."""
+    """What of a pool only cleaning and renaming change. Giving a label must not cost a pass over the corpus."""
 
     def __init__(self, view: View, draw: Draw) -> None:
-        self.draw, self.changes = draw, view.changes
+        self.draw, self.changes = draw, (view.changes, view.renames)
         self.usable = view.coverage.remains & (view.coverage.sizes > view.coverage.cut)
         self.waiting = draw.waiting(self.usable, view.labelled)
         self.groups = draw.groups[self.waiting]
@@ -145,7 +153,7 @@ _unlabelled: WeakKeyDictionary[View, _Unlabelled] = WeakKeyDictionary()
 
 def pool_of(view: View) -> Pool:
     kept, assigned = _unlabelled.get(view), view.assigned
-    if kept is None or kept.changes != view.changes:
+    if kept is None or kept.changes != (view.changes, view.renames):
         kept = _unlabelled[view] = _Unlabelled(view, kept.draw if kept else Draw(view.items.copies.keepers()))
     answered, unasked = assigned.answered & kept.usable & ~view.labelled, np.ones(view.corpus.size, bool)
     unasked[kept.draw.groups[answered]] = False
@@ -161,7 +169,7 @@ def next_document(
     the draw's or the model's next, by turns.
     """
     with viewing(instance, corpus, write=True, durable=False) as (view, db):
-        pool, ranking = pool_of(view), load(instance, view.corpus)
+        pool, ranking = pool_of(view), _current(instance, view)
         wanted = [] if prefer is None else [position_of(view, db, prefer)]
         if not fresh and (held := leases.document_held_by(db, view.corpus.id, user_id)) is not None:
             wanted.append(held)
@@ -209,12 +217,13 @@ def _labelling(view: View, db: Connection, viewer: int | None, pool: Pool, ranki
         waiting=len(pool.waiting),
         accuracy=ranking.accuracy if ranking else None,
         fitted_on=ranking.fitted_on or None if ranking else None,
+        renamed=view.renames.revision,
     )
 
 
 def labelling(instance: Instance, corpus: str, viewer: int | None = None) -> Labelling:
     with viewing(instance, corpus) as (view, db):
-        return _labelling(view, db, viewer, pool_of(view), load(instance, view.corpus))
+        return _labelling(view, db, viewer, pool_of(view), _current(instance, view))
 
 
 def refit(instance: Instance, corpus: str, progress: Progress = silent) -> Ranking:

@@ -51,6 +51,7 @@ def give_label(
     *,
     asked: str,
     was: Sequence[str] | None = None,
+    renamed: int | None = None,
     user_id: int | None = None,
     key: str | None = None,
 ) -> Receipt:
@@ -62,6 +63,7 @@ def give_label(
     with viewing(instance, corpus, write=True) as (view, db):
         if receipt := sent_before(view, db, user_id, key):
             return receipt
+        check_names_current(view, renamed)
         at = position_of(view, db, document)
         names = _spelt(view, labels)
         leases.release_document(db, view.corpus.id, user_id, at)
@@ -81,6 +83,12 @@ def give_label(
             key,
             [replace(new, double=user_id is not None and (chosen or first is not None), about=second)],
         )
+
+
+def check_names_current(view: View, renamed: int | None) -> None:
+    """Refuse names from before a rename. `renamed` is the `Renames.revision` that they were shown with, if known."""
+    if renamed not in (None, view.renames.revision):
+        raise ConflictError("Labels have been renamed meanwhile. Look at them again.")
 
 
 def _settled(view: View, at: int, asked: str, user_id: int | None) -> bool:
@@ -107,7 +115,7 @@ def known_labels(view: View) -> list[str]:
 
 def allows_several(view: View) -> bool:
     """A corpus that was imported with one label a document stays so."""
-    return view.labels.multi or not any(view.labels.sets)
+    return view.labels.multi or not any(view.imported_labels.sets)
 
 
 def _spelt(view: View, labels: Sequence[str]) -> list[str]:
@@ -119,13 +127,18 @@ def _spelt(view: View, labels: Sequence[str]) -> list[str]:
     spellings, names = {fold(name): name for name in [*view.label_counts, *known_labels(view)]}, set()
     for name in labels:
         if fold(name) not in spellings:
-            name = " ".join(name.split())
-            if not 0 < len(name) <= LONGEST_LABEL or any("\ud800" <= letter <= "\udfff" for letter in name):
-                raise InputError(f"A label is a name of 1 to {LONGEST_LABEL} characters.")
+            name = checked_name(name)
         names.add(spellings.setdefault(fold(name), name))
     if len(names) > 1 and not allows_several(view):
         raise InputError(f"The documents of {view.corpus.name} have one label each. Give one.")
     return sorted(names)
+
+
+def checked_name(typed: str) -> str:
+    name = " ".join(typed.split())
+    if not 0 < len(name) <= LONGEST_LABEL or any("\ud800" <= letter <= "\udfff" for letter in name):
+        raise InputError(f"A label is a name of 1 to {LONGEST_LABEL} characters.")
+    return name
 
 
 def lease_among(view: View, db: Connection, user_id: int, positions: Iterable[int]) -> Lease:

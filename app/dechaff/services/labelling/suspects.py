@@ -85,6 +85,7 @@ class Turn:
     retry_after: int | None
     listing: SuspectList
     labels: Keyed
+    renamed: int
 
 
 def start(instance: Instance, corpus: str, user_id: int | None) -> jobs.Job:
@@ -140,12 +141,14 @@ def next_suspect(
         lease = lease_among(view, db, user_id, order)
         text = "" if lease.position is None else cleaned_document(view, db, lease.position)[1].strip()
         labels, tokenizer, due = keyed_labels(view), view.corpus.tokenizer, _is_due(view, now)
+        renamed = view.renames.revision
     if due:
         now = replace(now, job=start(instance, corpus, user_id))
     if lease.position is None:
-        return Turn(None, lease.retry_after, now, labels)
+        return Turn(None, lease.retry_after, now, labels, renamed)
     suspect, shown = offered[lease.position], text[:SHOWN_CHARACTERS]
-    return Turn(Case(suspect, shown, shown == text, find_words(shown, suspect.words, tokenizer)), None, now, labels)
+    case = Case(suspect, shown, shown == text, find_words(shown, suspect.words, tokenizer))
+    return Turn(case, None, now, labels, renamed)
 
 
 def last_review(instance: Instance, corpus: str, user_id: int) -> Decision | None:
@@ -158,7 +161,9 @@ def _suspect_list(
 ) -> SuspectList:
     assigned = view.assigned.current
     reviewed = sum(one.asked == SUSPECT for one in assigned.values())
-    if (found := read_checked(indexing.path_of(instance, view.corpus, _FILE))) is None:
+    found = read_checked(indexing.path_of(instance, view.corpus, _FILE))
+    # Those from before a rename are about other classes.
+    if found is None or found[0] < view.renames.revision:
         return SuspectList(None, reviewed, 0, job)
     revision, stored = found
     hidden = () if viewer is None else set(double_review.withheld_from(db, view.corpus.id, viewer))

@@ -19,6 +19,7 @@ from dechaff.store.database import Connection
 from dechaff.store.decisions import ACTIVE, DISPUTED, OVERRULED, UNDONE, Event, events_of, switch
 from dechaff.store.double_review import Opinion
 from dechaff.util.arrays import distinct, join, merge_spans
+from dechaff.util.plural import counted
 
 
 @dataclass(frozen=True)
@@ -75,15 +76,21 @@ def switch_and_explain(
     """
     corpus_id, changes = view.corpus.id, view.changes
     lifted = [view.active[n].ruling for n, state in wanted.items() if state == UNDONE and n in view.active]
+    labels = None if view.renames.ids.isdisjoint(wanted) else view.current_labels
     undone = {n: some[-1] for n, some in events_of(db, wanted).items() if some[-1].state == UNDONE}
     for state in dict.fromkeys(wanted.values()):
         switch(db, corpus_id, user_id, [n for n in wanted if wanted[n] == state], state, bulk_undo_id)
     _meet_rivals(db, corpus_id, user_id, {n: undo for n, undo in undone.items() if wanted[n] == ACTIVE})
     double_review.reconcile(db, corpus_id, user_id, wanted)
+    if labels:
+        double_review.reconcile_labels(db, corpus_id, user_id)
 
     effect = view.catch_up(db)
     beside = [one for question in double_review.decisions_beside(db, wanted) for one in question]
     sentences = [f"That {effect.in_words()}."] if view.changes != changes else []
+    if labels:
+        changed = np.count_nonzero(labels.differs_from(view.current_labels) & view.coverage.remains)
+        sentences.append(f"That changed the labels of {counted(int(changed), 'document')}.")
     if disputed := [one for one in beside if one.id in undone and one.state == DISPUTED]:
         subject = f"Decision {disputed[0].id} is" if len(disputed) == 1 else f"{len(disputed):,} of them are"
         sentences.append(f"{subject} in conflict with another, so neither applies until an admin settles that.")

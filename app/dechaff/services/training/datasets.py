@@ -40,9 +40,9 @@ def label_history(snapshot: Snapshot) -> tuple[list[Sequence[str]], dict[int, st
     asked: dict[int, str] = {}
     if first:
         with snapshot.instance.db.read() as db:
-            for decision, at, given, how in active_labels(db, snapshot.corpus.id):
+            for decision, at, said, how, made_at in active_labels(db, snapshot.corpus.id):
                 wanted = at in first and at not in asked and decision <= snapshot.assigned[at].decision
-                if wanted and given:
+                if wanted and (given := snapshot.renames.of(said, made_at)):
                     first[at], asked[at] = given, how
     for at, names in first.items():
         labels[at] = names

@@ -102,6 +102,8 @@ def save(
     """
     seen = snapshot.corpus
     software = ", ".join(f"{name} {version(name)}" for name in ("dechaff", "scikit-learn"))
+    if renames := snapshot.renames.active:
+        about["renamed_labels"] = "; then ".join(rename.in_words() for rename in renames)
     report = report | {"run": {"corpus": seen.name, "tokenizer": seen.tokenizer, **about, "software": software}}
     with snapshot.instance.db.write() as db:
         corpora.require(db, seen)

@@ -44,7 +44,7 @@ def sources_of(snapshot: Snapshot) -> list[Source]:
     for at, row in enumerate(snapshot.rows("name", "fold", "other_columns", "text")):
         for column, value in row.other_columns.items():
             columns[column][at] = _text(value)
-        known = [*snapshot.labels.sets[snapshot.labels.codes[at]], row.fold or ""]
+        known = [*snapshot.imported_labels.of(at), row.fold or ""]
         for column, value in (*_in_id(row.name, known), *_in_headers(row.text)):
             found[column][at] = _text(value)
     size = snapshot.corpus.size

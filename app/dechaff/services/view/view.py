@@ -11,12 +11,13 @@ from functools import cached_property
 
 import numpy as np
 
-from dechaff.cleaning.actions import Action, Does
+from dechaff.cleaning.actions import ON_LABELS, Action, Does
 from dechaff.cleaning.coverage import Coverage, documents_of
 from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.kinds.base import Searchable
 from dechaff.cleaning.queue.item_table import ItemTable
 from dechaff.cleaning.queue.leaks import Leaks, Variants, find_leaks, find_variants
+from dechaff.cleaning.renames import Renames
 from dechaff.cleaning.resolve import ResolvedDecision, resolve_decisions, sparing
 from dechaff.errors import NotFoundError
 from dechaff.services.view.assigned_labels import AssignedLabels
@@ -32,7 +33,10 @@ from dechaff.util.arrays import Bools, Ints, join, run_starts
 
 class View:
     def __init__(self, corpus: Corpus, index: Index, read: TextReader) -> None:
-        self.corpus, self.text, self.labels = corpus, index.text, index.labels
+        self.corpus, self.text, self.imported_labels = corpus, index.text, index.labels
+        self.renames = Renames()
+        self.labels = index.labels
+        """Those imported, as they are called now."""
         self.rows = index.rows
         self.coverage = Coverage(index.text.bounds, index.rows.tested, self.labelled)
         copies = index.copies.divided(index.rows.other_text)
@@ -82,12 +86,12 @@ class View:
 
     @cached_property
     def labelled(self) -> Bools:
-        """By document: whether it was imported with a label."""
+        """By document: whether it was imported with a label that is not dropped."""
         return self.labels.labelled()
 
     @cached_property
     def label_counts(self) -> dict[str, int]:
-        """Of all documents, as imported."""
+        """Of all documents, by `labels`."""
         return self.labels.count(slice(None))
 
     def remaining_label_counts(self, labels: Labels | None = None) -> dict[str, int]:
@@ -161,9 +165,19 @@ class View:
         if not events:
             return Effect()
         self.revision = events[-1].revision
+        if any(row.action == Action.RENAME for row in events):
+            self._rename(decisions.renames_of(db, self.corpus.id))
         self.assigned.follow(row for row in events if row.action == Action.LABEL)
-        latest = {row.id: row for row in events if row.action != Action.LABEL}
+        latest = {row.id: row for row in events if row.action not in ON_LABELS}
         return self._follow(latest) if latest else Effect()
+
+    def _rename(self, renames: Renames) -> None:
+        """The coverage is not told, so that a rename never changes which of some copies is kept."""
+        self.renames = renames
+        self.labels = self.imported_labels.renamed(renames.of) if renames.active else self.imported_labels
+        self.assigned.rename(renames)
+        for cached in ("labelled", "label_counts"):
+            vars(self).pop(cached, None)
 
     def _follow(self, latest: dict[int, AnyRow]) -> Effect:
         self.last_id = max(self.last_id, *latest)

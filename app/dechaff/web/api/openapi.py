@@ -17,6 +17,7 @@ from dechaff.model.prediction import Prediction
 from dechaff.services.corpus.findings import Finding
 from dechaff.services.jobs.jobs import Job
 from dechaff.services.labelling.active_learning import Labelling, Question
+from dechaff.services.labelling.renaming import RenamePreview
 from dechaff.services.overlap.corpus import Listing
 from dechaff.services.shapes import Context, Decision, Excerpt, Item, Occurrence, Status
 from dechaff.services.training.models import SavedModelInfo
@@ -107,6 +108,8 @@ CALLS: dict[str, tuple[str, dict[int, Any]]] = {
     "labelling.progress": ("Get the labels, and how far labelling has come", {200: Labelling}),
     "labelling.next_document": ("Lease the next document to label", {200: Question, 204: _WAIT}),
     "labelling.give": ("Give a document its labels", _MADE),
+    "labelling.preview_rename": ("Say what renaming, merging or dropping labels would do", {200: RenamePreview}),
+    "labelling.rename": ("Rename, merge or drop labels in all documents", _MADE),
     "suspects.listed": ("List the likely wrong labels", {200: _Suspects}),
     "suspects.refresh": ("Find the likely wrong labels again", {202: _object("Refreshing", job=_Progress)}),
     "suspects.next_suspect": (

@@ -1,21 +1,26 @@
-"""The labelling page, and the calls of the JSON API that it and other programs label with."""
+"""The pages that give labels and rename them, and the calls of the JSON API that they and other programs use."""
 
 from typing import Annotated, Any
 
-from flask import Blueprint, jsonify, render_template
+from flask import Blueprint, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
-from msgspec import Struct, structs
+from msgspec import Meta, Struct, structs
 
-from dechaff.services.labelling import active_learning, assign
+from dechaff.cleaning.actions import Action
+from dechaff.services.labelling import active_learning, assign, renaming
 from dechaff.services.review import history, policies
 from dechaff.services.shapes import ASKED
-from dechaff.web.params import Key, one_of
+from dechaff.web.params import Count, Key, current_page, one_of
 from dechaff.web.responses import nothing_now
 from dechaff.web.security import current_instance, current_user
 
 bp = Blueprint("labelling", __name__)
 
 SHOWN_CHARACTERS = 50_000
+LABELS_A_PAGE = 200
+RENAMES_SHOWN = 10
+
+Renamed = Annotated[Count, Meta(description="As you were told it. The call is refused if labels were renamed since.")]
 
 
 class DocumentWanted(Struct):
@@ -28,6 +33,16 @@ class NewLabels(Struct):
     labels: list[str]
     asked: Annotated[str, one_of(ASKED)] = "free"
     was: list[str] | None = None
+    renamed: Renamed | None = None
+    key: Key | None = None
+
+
+class Renames(Struct):
+    renames: Annotated[dict[str, str | None], Meta(description="Each label's new name, or null to drop it.")]
+
+
+class NewRename(Renames):
+    renamed: Renamed | None = None
     key: Key | None = None
 
 
@@ -48,7 +63,7 @@ def stage(corpus: str, body: DocumentWanted) -> ResponseReturnValue:
     last = history.last_answer(current_instance(), corpus, current_user().id)
     return {
         "html": render_template("labelling/stage.html", corpus=corpus, last=last, most=SHOWN_CHARACTERS, **vars(found)),
-        "question": question and {"document": question.id, "asked": question.asked},
+        "question": question and {"document": question.id, "asked": question.asked, "renamed": progress.renamed},
         "labels": found.keyed,
         "multi": progress.multi,
         "allows_several": progress.allows_several,
@@ -72,5 +87,35 @@ def next_document(corpus: str, body: DocumentWanted) -> ResponseReturnValue:
 @bp.post("/api/corpora/<corpus>/labels")
 def give(corpus: str, body: NewLabels) -> ResponseReturnValue:
     terms: dict[str, Any] = {"asked": body.asked, "was": body.was, "key": body.key, "user_id": current_user().id}
-    receipt = assign.give_label(current_instance(), corpus, body.document, body.labels, **terms)
+    receipt = assign.give_label(current_instance(), corpus, body.document, body.labels, renamed=body.renamed, **terms)
     return {"id": receipt.id}, 201 if receipt.created else 200
+
+
+@bp.get("/corpora/<corpus>/labels")
+def names(corpus: str) -> str:
+    instance, page, contains = current_instance(), current_page(LABELS_A_PAGE), request.args.get("contains", "")
+    labelling = active_learning.labelling(instance, corpus, current_user().id)
+    rows = sorted(row for row in labelling.labels.items() if contains.casefold() in row[0].casefold())
+    _, earlier = history.list_decisions(instance, corpus, action=Action.RENAME, limit=RENAMES_SHOWN, newest_first=True)
+    return render_template(
+        "labelling/names.html",
+        corpus=corpus,
+        labelling=labelling,
+        contains=contains,
+        rows=rows[page.offset : page.offset + page.size],
+        total=len(rows),
+        page=page,
+        earlier=earlier,
+    )
+
+
+@bp.post("/api/corpora/<corpus>/labels/rename/preview")
+def preview_rename(corpus: str, body: Renames) -> ResponseReturnValue:
+    return jsonify(renaming.preview_rename(current_instance(), corpus, body.renames, current_user().id))
+
+
+@bp.post("/api/corpora/<corpus>/labels/rename")
+def rename(corpus: str, body: NewRename) -> ResponseReturnValue:
+    terms: dict[str, Any] = {"renamed": body.renamed, "key": body.key, "user_id": current_user().id}
+    receipt = renaming.rename_labels(current_instance(), corpus, body.renames, **terms)
+    return {"id": receipt.id, "message": receipt.message}, 201 if receipt.created else 200

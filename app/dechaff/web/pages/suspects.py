@@ -36,9 +36,10 @@ def stage(corpus: str, body: SuspectWanted) -> ResponseReturnValue:
     suspect, job = turn.case.suspect if turn.case else None, turn.listing.job
     running = job is not None and job.unfinished
     last = suspects.last_review(current_instance(), corpus, current_user().id)
+    question = suspect and {"document": suspect.id, "asked": SUSPECT, "was": suspect.labels, "renamed": turn.renamed}
     return {
         "html": render_template("suspects/stage.html", corpus=corpus, last=last, running=running, **vars(turn)),
-        "question": suspect and {"document": suspect.id, "asked": SUSPECT, "was": suspect.labels},
+        "question": question,
         "suspect": suspect,
         "labels": turn.labels,
         "multi": bool(suspect and suspect.multi),
