@@ -24,7 +24,7 @@ from dechaff.util.progress import Progress, silent, stage
 ROUNDS, WEIGHTS = (5, 10), (0.2, 0.8)
 """The folds of each, and its weight in the scores."""
 MOST_FITS, FEWEST_FOLDS = 300, 3
-"""A fit is one class in one fold. Many classes get fewer folds."""
+"""A fit is one class in one fold. Many classes get fewer folds, and words without their pairs."""
 CLEAR_DOUBT = 0.6
 """A label is left out of the second round above this many standard deviations. Borderline ones teach most."""
 MAX_LEFT_OUT = 0.5
@@ -69,6 +69,8 @@ def find_suspects(data: Dataset, trusted: Sequence[int] = (), progress: Progress
     # The vocabulary and its weights owe nothing to the labels, so all folds share them. A word that only one
     # document holds cannot speak about another.
     shared = np.flatnonzero(features.matrix.getnnz(axis=0) > 1)
+    if len(classes) * max(ROUNDS) > MOST_FITS:
+        shared = shared[shared < features.singles]
     counts = features.matrix[:, shared]
     basis = Basis(RECIPE, counts, len(classes))
     vectors, columns = basis.words(counts), shared[basis.columns]
