@@ -17,6 +17,8 @@ CASES = {
     "generate": ("scale:generate", "nothing: it writes those corpora, for other cases"),
     "readers": ("formats:readers", "documents a second for each reader"),
     "writers": ("formats:writers", "documents a second for each writer"),
+    "wide": ("records:wide", "each writer's time and memory for rows with columns of their own"),
+    "as-imported": ("records:as_imported", "`import`, `export` and `apply` of chats"),
     "apply": ("formats:apply", "`apply` with 1,000 rules, alone and on Dask workers"),
     "copies": ("copies:copies", "planted near copies that are grouped, and false ones"),
     "crowds": ("copies:crowds", "the time to find copies where most documents share text"),

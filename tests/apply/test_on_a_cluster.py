@@ -16,6 +16,7 @@ from dechaff.errors import InputError
 from dechaff.services.apply import apply_rules
 from dechaff.services.overlap.files import check_files
 from dechaff.services.training.runs import train
+from records import records
 from sharded import contents, one_pass, write_lines, write_rules, write_shards
 from training_data import random_texts
 
@@ -44,6 +45,14 @@ def test_workers_remove_only_the_address_that_a_rule_names(machines, cli, tmp_pa
         write_lines(tmp_path / "in" / f"{site}.jsonl", [{"text": f"see http://{site}.example"}])
     cli("apply", rules, tmp_path / "in", out := tmp_path / "out.jsonl", "--scheduler", machines[0])
     assert json.loads(out.read_text())["text"] == "see http://b.example"
+
+
+def test_workers_give_records_back_as_imported(machines, cli, tmp_path):
+    rules, rows = write_rules(tmp_path / "rules.json"), records("tools", footer=" Sent from my phone")
+    write_lines(tmp_path / "in" / "a.jsonl", rows[:12])
+    (tmp_path / "in" / "b.json").write_text(json.dumps(rows[12:]))
+    cli("apply", rules, tmp_path / "in", out := tmp_path / "out.json", "--as-imported", "--scheduler", machines[0])
+    assert json.loads(out.read_text()) == records("tools", footer=" ")
 
 
 def test_the_command_cleans_a_folder_of_shards(machines, cli, tmp_path):

@@ -76,6 +76,8 @@ SHAPES = {
     "snli": (_snli, ["sentence1", "sentence2"]),
     "news": (lambda n, a, b: {"id": n, "title": a[:20], "body": b, "topic": KINDS[n % 3]}, ["title", "body"]),
     "squad": (_squad, ["paragraphs.context", "paragraphs.qas.question"]),
+    "batch": (lambda n, a, b: {"body": {"messages": [turn("user", a), turn("assistant", b)]}}, ["user", "assistant"]),
+    "history": (lambda n, a, b: {"history": [[a, b]]}, ["history", "history"]),
     "dialogue": (lambda n, a, b: {"dialog": [a, b], "lang": "en"}, ["dialog", "dialog"]),
     "label studio": (_label_studio, ["data.question", "data.answer"]),
 }

@@ -110,7 +110,10 @@ def _record_frames(documents: Iterable[Document], as_lines: bool) -> Iterator[by
 
 
 def _documents_of(batch: list[Any]) -> list[Document]:
-    return [Document(*row, fields=tuple(starmap(Field, fields))) for *row, fields in batch]
+    return [
+        Document(name, text, label, fold, columns, fields=tuple(starmap(Field, fields)))
+        for name, text, label, fold, columns, fields in batch
+    ]
 
 
 def _lines(batches: Iterable[Any]) -> Iterator[bytes]:

@@ -152,7 +152,8 @@ def _texts(documents: list[Document], column: str | None) -> dict[Heading, list[
     """Return a column for each field or speaker. One speaker's turns share a cell."""
     cells: defaultdict[Heading, list[Any]] = defaultdict(lambda: [""] * len(documents))
     for row, document in enumerate(documents):
-        for name, text in zip([each.name for each in document.fields] or [column], document.texts, strict=True):
+        names: list[str | None] = [each.name for each in document.fields]
+        for name, text in zip(names or [column], document.texts, strict=True):
             own = cells[Heading("text", name)]
             own[row] = f"{own[row]} ¶ {text}" if own[row] else text
     return dict(islice(cells.items(), _OTHER_COLUMNS))

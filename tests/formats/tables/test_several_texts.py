@@ -50,13 +50,15 @@ def test_a_chat_is_read_from_a_table(tmp_path, how):
 NO_TEXTS = {
     "url": lambda n, text: f"https://example.org/{text[:20].replace(' ', '-')}",
     "reviewerName": lambda n, text: sentence(-n),
+    "user": lambda n, text: sentence(-n, 2).replace(" ", "")[:-1],
+    "source": lambda n, text: sentence(-n, 3).title(),
     "signed": lambda n, text: sentence(-n, 5).title(),
     "ships_to": lambda n, text: f"{n} High Street, Flat {n}, Springfield, IL 62704",
     "product_title": lambda n, text: sentence(-n),
     "user_description": lambda n, text: sentence(-n),
     "annotator_comment": lambda n, text: sentence(-n, 20),
     "explanation": lambda n, text: sentence(-n, 12),
-    "why": lambda n, text: f"I chose {KINDS[n % 3]} since {sentence(-n)}",
+    "why": lambda n, text: f"I chose {KINDS[n % 3]} since {sentence(-n, 20)}",
     "meaning": lambda n, text: sentence(n % 3, 14),
     "cleaned": lambda n, text: " ".join(word[:4] for word in text.lower().split()[::2]),
     "v2": lambda n, text: text.lower().strip("."),
@@ -80,6 +82,11 @@ def test_what_is_about_the_row_or_made_from_its_text_is_no_text(tmp_path, name):
 def test_such_a_column_is_the_text_where_there_is_no_other(tmp_path, name):
     rows = [{name: sentence(n), "label": KINDS[n % 3]} for n in range(24)]
     assert read_file(tmp_path, "t.jsonl", as_jsonl(rows))[0][0].text == sentence(0)
+
+
+def test_a_system_prompt_is_a_text_though_it_goes_with_the_label(tmp_path):
+    rows = [{"system": sentence(n % 3), "query": sentence(n % 3) + sentence(n), "label": n % 3} for n in range(24)]
+    assert names(read_file(tmp_path, "t.jsonl", as_jsonl(rows))[0][0]) == ["system", "query"]
 
 
 def test_an_answer_of_few_classes_stays_the_label(tmp_path):

@@ -6,6 +6,7 @@ Names and values are both weighed. A text is prose, and is not about the row, ab
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from dechaff.formats.tables.columns import (
@@ -19,12 +20,24 @@ from dechaff.formats.tables.columns import (
     name_words,
     quoted_names,
 )
-from dechaff.formats.tables.paths import is_path, leaves
+from dechaff.formats.tables.paths import is_path
+from dechaff.formats.tables.words import (
+    are_sentences,
+    are_words,
+    count_words,
+    have_words,
+    is_excerpt,
+    is_reworked,
+    read_as_sentences,
+    strings,
+)
 
-_PARTS = frozenset(
+_VAGUE = frozenset({"source", "target", "src", "tgt", "original", "corrected", "user", "assistant", "system"})
+"""These name a part only where they hold sentences."""
+_PARTS = _VAGUE | frozenset(
     {"title", "headline", "subject", "summary", "question", "answer", "query", "context", "passage", "document"}
-    | {"system", "instruction", "input", "output", "prompt", "response", "completion", "chosen", "rejected"}
-    | {"premise", "hypothesis", "sentence", "claim", "evidence", "source", "target", "user", "assistant"}
+    | {"instruction", "input", "output", "prompt", "response", "completion", "chosen", "rejected"}
+    | {"premise", "hypothesis", "sentence", "claim", "evidence"}
 )
 """What the parts of one record are called. Such a part may be short, never vary, or repeat another."""
 _OF_A_TEXT = _PARTS - {"user"} | TEXT_WORDS | {"post", "article", "page", "doc", "news", "paper", "story", "short"}
@@ -39,19 +52,15 @@ _ASIDES = frozenset(
 """Objects whose values are about the record."""
 _OF_THE_LABEL = frozenset({"label", "labeler", "labeller", "class", "category", "annotator", "annotation", "rater"})
 _REASONS = frozenset({"note", "notes", "remark", "remarks", "reason", "rationale", "explanation", "justification"})
-_DERIVED = re.compile(r"clean|process|normali[sz]|token|lemma|stem|lower|parse|html|combined|formatted", re.IGNORECASE)
+_DERIVED = re.compile(r"clean|(pre)?process|normali[sz]|token|lemma|stem(s|med)|lower|parse|html|combined|formatted")
+_SAID = frozenset({"content", "text", "value"})
 _SPEAKERS = ("role", "from", "speaker", "sender", "author")
 _MAX_SPEAKERS = 20
 _STATES = 50
 """Short values that recur are states, not texts, unless there are more than this."""
+_RARE = 100
+"""A column that fewer than one record in so many has is no text."""
 _COMPARED = 20
-_WORD_START = re.compile(r"([^\W\d_]{1,3})[^\W\d_]*")
-_NOT_WORDS = re.compile(
-    r"[!-~]*(?:[\d@_/]|\w\.\w)[!-~]*|\b(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-    r"(?:[a-z]{0,3}day|uary|ruary|ch|il|e|y|ust|t?ember|ober)?\b|\b(?:[ap]m|utc|gmt|[a-z]{1,2}[sd]t|at)\b(?![a-z])",
-    re.IGNORECASE,
-)
-"""The parts of ids, addresses and dates."""
 
 
 def speakers_of(texts: Sequence[str], sample: Sequence[Record]) -> list[str]:
@@ -59,9 +68,10 @@ def speakers_of(texts: Sequence[str], sample: Sequence[Record]) -> list[str]:
     above = dict.fromkeys(text.rsplit(".", up)[0] for text in texts for up in range(text.count(".") + 1))
     found = []
     for turns in above:
-        listed = [record for record in sample if type(record.get(turns.partition(".")[0])) is list]
-        paths = (f"{turns}.{key}" for key in _SPEAKERS)
-        found += [path for path in paths if 0 < len(set(_strings(column_values(listed, path)))) <= _MAX_SPEAKERS][:1]
+        # Outside a list, a `from` or an `author` is a fact about the record.
+        is_list = any(type(record.get(turns.partition(".")[0])) is list for record in sample)
+        paths = (f"{turns}.{key}" for key in _SPEAKERS if is_list or key == "role")
+        found += [path for path in paths if 0 < len(set(strings(column_values(sample, path)))) <= _MAX_SPEAKERS][:1]
     return found
 
 
@@ -72,37 +82,24 @@ class Prose:
         """`columns` have no role yet, and `classes` are or may be the label."""
         self._columns, self._sample, self._classes = columns, sample, classes
         self._names = dict.fromkeys(column_names(sample))
-        filled = {
-            name: texts
-            for name, values in columns.items()
-            if 100 * len(values) >= len(sample)
-            if (texts := _strings(values))
-        }
-        self._turns = {
-            name for name in filled if "." in name and name_words(name)[-1:] in (["content"], ["text"], ["value"])
-            if speakers_of([name], sample)
-        }  # fmt: skip
-        self._texts = {name: texts for name, texts in filled.items() if self._is_prose(name, texts)}
-        self._words = Counter({name: _words(texts) for name, texts in self._texts.items()})
+        common = {name: strings(values) for name, values in columns.items() if _RARE * len(values) >= len(sample)}
+        self._turns = {name for name in common if name.rpartition(".")[2] in _SAID and speakers_of([name], sample)}
+        self._texts = {name: texts for name, texts in common.items() if texts and self._is_prose(name, texts)}
+        self._words = Counter({name: count_words(texts) for name, texts in self._texts.items()})
 
     def choose(self, file: str) -> list[str]:
         """Return the texts, in the order of the columns. Raises TextColumnError."""
-        chosen = self._evident()
-        varied = Counter({name: words for name, words in self._words.items() if len(set(self._texts[name])) > 1})
-        own = Counter({name: words for name, words in varied.items() if not self._is_aside(name)})
-        # The column with clearly the most words is a text, whatever it looks like.
-        ranked = (own if chosen or own else varied or self._words).most_common(2)
+        chosen = self._evident() or self._wordiest(file)
         most = max((self._words[name] for name in chosen), default=0)
-        if ranked and ranked[0][1] >= 1.5 * most and not any(self._is_copy(ranked[0][0], name) for name in chosen):
-            if not chosen and len(ranked) == 2 and ranked[0][1] < 1.5 * ranked[1][1]:
-                problem = (
-                    f"the text could be “{ranked[0][0]}” or “{ranked[1][0]}”. Choose one or both with --text-column."
-                )
-                raise TextColumnError(file, problem, self._sample)
-            chosen.append(ranked[0][0])
+        # A column with far more words than those is a text too, whatever it looks like or is called.
+        for name, words in self._words.most_common(1):
+            is_doubtful = self._is_aside(name) or self._restates_label(name)
+            if words > (3 if is_doubtful else 1.5) * most and not any(self._is_copy(name, each) for each in chosen):
+                is_never = is_doubtful and (self._is_nested(name) or _OF_THE_LABEL.intersection(name_words(name)))
+                chosen += [] if is_never else [name]
         if not chosen and len(self._names) == 2:
             # Beside a label, the only other column is the text, though it be a few single words.
-            chosen = [name for name, values in self._columns.items() if len(self._columns) == 1 and _are_words(values)]
+            chosen = [name for name, values in self._columns.items() if len(self._columns) == 1 and are_words(values)]
         self._check(file, chosen)
         return self._in_order(chosen)
 
@@ -113,35 +110,37 @@ class Prose:
         )
 
     def _evident(self) -> list[str]:
-        wanted = [name for name in self._texts if self._is_part(name) or _read_as_sentences(self._texts[name])]
+        wanted = [name for name in self._texts if self._is_part(name) or read_as_sentences(self._texts[name])]
         own = [name for name in wanted if not self._is_aside(name) and not self._restates_label(name)]
         if any(name_ends_in(name, TEXT_WORDS) for name in own if not self._is_nested(name)):
             own = [name for name in own if self._is_part(name) or not self._is_nested(name)]
-        # Notes that far outweigh all else are what the record is.
-        most = max((self._words[name] for name in own), default=0)
-        own += [
-            name for name in wanted if name not in own and self._words[name] > 3 * most
-            if not self._is_nested(name) and _OF_THE_LABEL.isdisjoint(name_words(name))
-            if not most or not self._restates_label(name)
-        ]  # fmt: skip
         kept: list[str] = []
-        for name in sorted(own, key=lambda name: (bool(_DERIVED.search(name)), -sum(map(len, self._texts[name])))):
+        for name in sorted(own, key=lambda name: (_is_derived(name), -sum(map(len, self._texts[name])))):
             if not any(self._is_copy(name, other) for other in kept):
                 kept.append(name)
         return kept
 
+    def _wordiest(self, file: str) -> list[str]:
+        """Return the one column with clearly the most words, where none is evidently a text."""
+        own = Counter({name: words for name, words in self._words.items() if not self._is_aside(name)})
+        ranked = (own or self._words).most_common(2)
+        if len(ranked) == 2 and ranked[0][1] < 1.5 * ranked[1][1]:
+            problem = f"the text could be “{ranked[0][0]}” or “{ranked[1][0]}”. Choose one or both with --text-column."
+            raise TextColumnError(file, problem, self._sample)
+        return [name for name, _ in ranked[:1]]
+
     def _check(self, file: str, chosen: list[str]) -> None:
-        if not any(
-            name_ends_in(name, TEXT_WORDS) or name in self._turns or _are_sentences(self._texts.get(name, []))
-            for name in chosen
-        ):
-            lists = {
-                name: _words(_strings(values)) for name, values in self._columns.items() if list in map(type, values)
-            }
-            most = max(lists.keys() - chosen, key=lists.__getitem__, default=None)
-            if most and lists[most] > 3 * sum(self._words[name] for name in chosen):
-                problem = f"most of the words are in the lists under “{most}”, one to an item. Join each list"
-                raise TextColumnError(file, f"{problem}, or choose another column with --text-column.", self._sample)
+        named = self._turns.union(name for name in chosen if name_ends_in(name, TEXT_WORDS))
+        if not any(name in named or are_sentences(self._texts.get(name, [])) for name in chosen):
+            lists = (name for name, values in self._columns.items() if list in map(type, values) and name not in chosen)
+            for name, words in Counter({name: count_words(strings(self._columns[name])) for name in lists}).most_common(
+                1
+            ):
+                if words > 3 * sum(self._words[each] for each in chosen):
+                    problem = f"most of the words are in the lists under “{name}”, one to an item. Join each list"
+                    raise TextColumnError(
+                        file, f"{problem}, or choose another column with --text-column.", self._sample
+                    )
         if not chosen:
             problem = f"no column holds text. With --text-column, choose one of {quoted_names(self._names)}."
             raise TextColumnError(file, problem, self._sample)
@@ -159,15 +158,11 @@ class Prose:
         """Tell whether a column is called what a record's texts are. A `product_title` is not the review's."""
         words = _own_words(name)
         if words[-1:] in (["title"], ["description"]) and not _OF_A_TEXT.issuperset(words):
-            return any(
-                other != name
-                and _own_words(other)[:1] == words[:1]
-                and _own_words(other)[-1] in TEXT_WORDS - {"description"}
-                for other in self._columns
-            )
-        return name in self._turns or (
-            0 < len(words) <= 3 and words[-1].removesuffix("s") in _PARTS | TEXT_WORDS | {"hypothesi"}
-        )
+            others = (_own_words(other) for other in self._columns if other != name)
+            return any(each[:1] == words[:1] and each[-1] in TEXT_WORDS - {"description"} for each in others)
+        if _ends_in(words, _VAGUE):
+            return read_as_sentences(strings(self._columns[name]))
+        return name in self._turns or (len(words) <= 3 and _ends_in(words, _PARTS | TEXT_WORDS))
 
     def _is_aside(self, name: str) -> bool:
         words = _own_words(name)
@@ -182,107 +177,71 @@ class Prose:
         """Tell whether values are varied and made of words: not a few states, and not ids, addresses or dates."""
         distinct = list(dict.fromkeys(texts))
         some = distinct[:: len(distinct) // 50 + 1]
-        worded = sum(len(text) > 300 or any(map(str.isalpha, _NOT_WORDS.sub("", text))) for text in some)
-        if 4 * worded <= len(some):
+        if not have_words(some):
             return False
         if name in self._turns:
             return True
-        if list in map(type, self._columns[name]) and _words(some) < 2 * len(some):
+        if list in map(type, self._columns[name]) and count_words(some) < 2 * len(some):
             return False
-        if name_ends_in(name, TEXT_WORDS) and len(distinct) > 1 and _words(some) > len(some):
+        if name_ends_in(name, TEXT_WORDS) and len(distinct) > 1 and count_words(some) > len(some):
             return True
-        if self._is_part(name) and _are_sentences(some):
+        if self._is_part(name) and are_sentences(some):
             return True
         few = len(texts) > 3 and len(distinct) <= min(len(texts) / 3, _STATES)
-        tags = fits_as_label(texts) and _words(some) <= len(some)
-        return not tags and not (few and (len(distinct) == 1 or not _are_sentences(some)))
+        tags = fits_as_label(texts) and count_words(some) <= len(some)
+        return not tags and not (few and (len(distinct) == 1 or not are_sentences(some)))
 
     def _restates_label(self, name: str) -> bool:
         """Tell whether a column is itself a class, follows from the label, or names the label as others do not."""
-        if name in self._classes and not _are_sentences(self._texts[name]):
+        if name in self._classes and not are_sentences(self._texts[name]):
             return True
-        for label in (each for each in self._classes if each != name and name not in self._turns):
-            pairs = {
-                (str(row[label]), row[name]) for row in self._sample if label in row and type(row.get(name)) is str
-            }
+        if name in self._turns or _ends_in(_own_words(name), _PARTS):
+            return False
+        for label in (each for each in self._classes if each != name):
+            pairs = {(str(row[label]), str(row[name])) for row in self._sample if label in row and name in row}
             if 1 < len(pairs) == len(dict(pairs)) == len({text for _, text in pairs}) <= len(self._texts[name]) / 3:
                 return True
-            if not self._is_part(name) or "comment" in name.lower():
-                rates = {other: self._naming(other, label) for other in self._texts if other not in self._classes}
-                if rates.get(name, 0) > 0.6 and min(rates.values()) < 0.3:
+            if (not self._is_part(name) or "comment" in name.lower()) and self._naming(name, label) > 0.6:
+                others = (other for other in self._texts if other not in self._classes)
+                if any(self._naming(other, label) < 0.3 for other in others):
                     return True
         return False
 
     def _naming(self, name: str, label: str) -> float:
-        rows = [row for row in self._sample[:: len(self._sample) // 50 + 1] if row.get(name) and row.get(label)]
-        return sum(len(word := str(row[label]).lower()) > 2 and word in str(row[name]).lower() for row in rows) / (
-            len(rows) or 1
-        )
+        """Return the share of a column's values that have their row's label in them."""
+        pairs = [(str(text).lower(), str(word).lower()) for text, word in self._pairs(name, label)]
+        return sum(len(word) > 2 and word in text for text, word in pairs) / (len(pairs) or 1)
 
     def _is_copy(self, name: str, original: str) -> bool:
-        """Tell whether a column is made from another: an excerpt, or the same words cleaned, stemmed or marked up."""
-        words, is_derived = name_words(name.rpartition(".")[2]), bool(_DERIVED.search(name))
-        numbered = _own_words(name) == _own_words(original) != words
-        if (
-            name == original
-            or name in self._turns
-            or (not is_derived and (numbered or not _PARTS.isdisjoint(words[-1:])))
-        ):
-            return name == original
-        rows = [row for row in self._sample if row.get(name) and row.get(original)]
-        rows, misses = rows[:: len(rows) // _COMPARED + 1], 0
-        for row in rows:
-            one, other = (
-                _WORD_START.findall(" ".join(_strings([row[each]]))[:3000].lower()) for each in (name, original)
-            )
-            fewer, more = sorted((one, other), key=len)
-            alike = (
-                4 * len(fewer) >= len(more) and _follows(fewer, more, 0.7) if is_derived else _follows(one, other, 0.9)
-            )
-            misses += not alike
-            if 5 * misses > len(rows):
-                return False
-        return bool(rows)
+        """Tell whether a column is made from another. The parts of a record, and its text1 and text2, may be alike."""
+        if name == original:
+            return True
+        words = _own_words(name)
+        may_be_alike = (
+            name in self._turns
+            or _ends_in(words, _PARTS)
+            or (words == _own_words(original) and not self._is_nested(name))
+        )
+        if may_be_alike and not _is_derived(name):
+            return False
+        pairs, alike = self._pairs(name, original), is_reworked if _is_derived(name) else is_excerpt
+        unlike = (pair for pair in pairs if not alike(*pair))
+        return bool(pairs) and next(islice(unlike, len(pairs) // 5, None), None) is None
+
+    def _pairs(self, one: str, other: str) -> list[tuple[Any, Any]]:
+        pairs = [(row[one], row[other]) for row in self._sample if row.get(one) and row.get(other)]
+        return pairs[:: len(pairs) // _COMPARED + 1]
 
 
-def _follows(words: list[str], within: list[str], share: float) -> bool:
-    """Tell whether that share of some words stands among others, in the same order."""
-    at = found = 0
-    for word in words:
-        if word in within[at:]:
-            at, found = within.index(word, at) + 1, found + 1
-    return bool(words) and found >= share * len(words)
+def _is_derived(name: str) -> bool:
+    return any(map(_DERIVED.match, name_words(name)))
+
+
+def _ends_in(words: list[str], wanted: frozenset[str]) -> bool:
+    return any(word in wanted or word.removesuffix("s") in wanted for word in words[-1:])
 
 
 def _own_words(name: str) -> list[str]:
     """Return the words of a path's last name, less the 1 or b that tells it from its like."""
     words = name_words(name.rpartition(".")[2])
     return words[:-1] if len(words) > 1 and (len(words[-1]) == 1 or words[-1].isdecimal()) else words
-
-
-def _strings(values: list[Any]) -> list[str]:
-    return [value for value in leaves(values) if type(value) is str and value]
-
-
-def _are_words(values: list[Any]) -> bool:
-    return all(type(value) is str and not _NOT_WORDS.search(value) for value in values) and len(set(values)) > 3
-
-
-def _are_sentences(texts: list[str]) -> bool:
-    return _words(texts) > 4 * len(set(texts))
-
-
-def _read_as_sentences(texts: list[str]) -> bool:
-    """Names, addresses and titles are mostly capitals and digits, lists are full of commas, and data is in brackets."""
-    some = texts[:: len(texts) // 50 + 1]
-    words = [word for text in some if text[0] + text[-1] not in ("{}", "[]") for word in text[:500].split()]
-    plain = sum(word[0].isalpha() and not word[0].isupper() and word[-1] not in ",;" for word in words)
-    return _are_sentences(some) and 5 * plain > 2 * len(words)
-
-
-def _words(texts: list[str]) -> float:
-    """Estimate the words in a column's distinct values. An address or a hash is one; Chinese has no spaces."""
-    starts = {text[:2000] for text in texts}
-    return sum(
-        len(text.split()) + (len(text.encode()) - len(text)) / 4 for text in starts if any(map(str.isalpha, text))
-    )

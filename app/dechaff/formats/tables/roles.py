@@ -84,6 +84,7 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
         # Nothing in a list of texts, such as a chat's turns, is the label of the whole.
         tops = {name.partition(".")[0] for name in texts}
         inside = tuple(f"{name}." for name in tops if list in map(type, columns.get(name, [])))
+        inside += tuple(table.speakers)
         free = {name: values for name, values in free.items() if name not in texts and not name.startswith(inside)}
         evident, possible = _label_columns(free, said, names, options)
         # What an earlier table had as an ordinary column does not become the label because this one lacks another.

@@ -2,8 +2,9 @@
 
 import errno
 import glob
+import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import reduce
 from typing import Any
@@ -11,7 +12,6 @@ from typing import Any
 import duckdb
 
 from dechaff.formats.readers.parquet import is_text
-from dechaff.formats.template import SPELLINGS
 from dechaff.formats.writers import Output
 from dechaff.formats.writers.rows import Row, Spool, to_json
 
@@ -42,7 +42,7 @@ def write(rows: Iterable[Row], output: Output) -> int:
     shapes: dict[str, Shape] = dict.fromkeys(keys.values())
     own = {keys[name]: kind for name, kind in output.form.get("types", {}).items() if name in keys}
     # Only the standard library writes NaN, which a column of that type may hold.
-    dumps = (lambda row: SPELLINGS["compact"](row).encode()) if own else to_json
+    dumps: Callable[[Row], bytes] = (lambda row: json.dumps(row).encode()) if own else to_json
     count, longest = spool.count, 0
     with source.open("wb") as file:
         for row in spool:

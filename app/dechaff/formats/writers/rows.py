@@ -27,7 +27,7 @@ class RowMaker:
         """Those that have held the fold in every row so far."""
 
     def row(self, document: Document) -> Row:
-        row = {"id": document.id, "text": document.text, "label": document.label}
+        row: Row = {"id": document.id, "text": document.text, "label": document.label}
         columns, fold = document.columns, document.fold
         if document.fields:
             row[FIELDS] = field_list(document)

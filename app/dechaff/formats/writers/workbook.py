@@ -86,7 +86,7 @@ def write(rows: Iterable[Row], output: Output) -> int:
         dates = set(output.form.get("dates", ()))
         day, moment = (book.add_format({"num_format": f"yyyy-mm-dd{time}"}) for time in ("", " hh:mm:ss"))
         for line, row in enumerate(_fitting(spool) if spool.rare else spool, int(bool(header))):
-            for name, value in row.items():
+            for name, value in zip(row, map(_cell, row.values()), strict=True):
                 if value == "":
                     continue
                 if name in dates and (date := _date(value)):
@@ -117,20 +117,19 @@ def _called(row: Row, number: int) -> str:
 
 
 def _fitting(rows: Iterable[Row]) -> Iterator[Row]:
-    """Yield each row's cells, and refuse at the first that a sheet cannot hold."""
+    """Yield the rows, and refuse at the first that a sheet cannot hold."""
     for number, row in enumerate(rows, 1):
         if number > MAX_ROWS:
             raise InputError(
                 f"Document {_called(row, number)} is past the {MAX_ROWS:,} rows that a sheet holds. {_CURE}"
             )
-        cells = {name: _cell(value) for name, value in row.items()}
-        for name, cell in cells.items():
-            if (length := max(_length(cell), _length(name))) > LONGEST_CELL:
+        for name, value in row.items():
+            if (length := max(_length(_cell(value)), _length(name))) > LONGEST_CELL:
                 raise InputError(
                     f"Document {_called(row, number)} has {length:,} characters in “{name[:40]}”, and a "
                     f"workbook's cell holds {LONGEST_CELL:,}. {_CURE}"
                 )
-        yield cells
+        yield row
 
 
 def _cell(value: Any) -> str | float:

@@ -45,7 +45,7 @@ def _origin(instance: Instance, corpus: Corpus) -> Origin:
             documents.first_without_template(db, corpus.id, corpus.size),
             imports.count_repeats(db, corpus.id),
         )
-    refusal = bare and str(no_template(bare.name))
+    refusal = str(no_template(bare.name)) if bare else None
     own = [each for each in past if bare and 0 <= bare.position - each.first < each.added]
     if any(not each.forms and any("text_column" in choices for choices in each.choices) for each in own):
         refusal = (
