@@ -8,7 +8,10 @@ import pytest
 from dechaff.apply import plan
 from dechaff.errors import InputError
 from dechaff.formats.options import ReadOptions
+from dechaff.formats.sources.archives import zstd
 from dechaff.services.apply import apply_rules
+from importing import write
+from pdfs import pdf
 from sharded import RULES, contents, one_pass, texts, write_lines, write_rules, write_shards
 
 
@@ -64,6 +67,18 @@ def test_a_mixed_folder_gives_what_one_pass_gives(rules, tmp_path, out):
     assert not any(b"time" in path.read_bytes() for path in (tmp_path / "clean" / ".dechaff").iterdir())
     again = apply_rules(rules, [folder], tmp_path / "clean")
     assert again.parts_reused == again.parts
+
+
+def test_zstd_crawls_and_pdfs_give_what_one_pass_gives(rules, tmp_path):
+    page = "<p>A page. Sent from my phone"
+    files = {
+        "a/rows.jsonl.zst": zstd.compress(b'{"text": "packed, sent from my phone"}\n'),
+        "b/1.pdf": pdf(["A letter.", "Sent from my phone"]),
+        "c/x.warc": f"WARC/1.0\r\nWARC-Type: resource\r\nContent-Type: text/html\r\nContent-Length: 29\r\n\r\n{page}",
+    }
+    assert_as_one_pass(rules, write(tmp_path / "in", files), tmp_path / "out.jsonl")
+    cleaned = (tmp_path / "out.jsonl").read_text()
+    assert cleaned.count("\n") == 3 and "phone" not in cleaned
 
 
 def test_each_rule_is_told_what_it_took(rules, tmp_path):

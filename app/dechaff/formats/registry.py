@@ -55,8 +55,7 @@ MAILBOX_LINE = re.compile(rb"From .{0,200} \w{3} +\w{3} +\d+ +\d+:\d\d.{0,20}\d{
 MAIL_HEADERS = re.compile(rb"(?:>?From [^\n]*+\n| \S++\r?\n)*+(?:[!-9;-~]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++")
 """Above the first may stand a mailbox's line, or the tail of a header that a corpus's maker took off."""
 MAIL_COLUMNS = ("subject", "body", "from", "to", "cc", "date")
-_SENDER = re.compile(rb"^from:", re.IGNORECASE | re.MULTILINE)
-_OF_MAIL = re.compile(rb"^(?:subject|to|date|message-id|received):", re.IGNORECASE | re.MULTILINE)
+_OF_MAIL = re.compile(rb"^(?:from|to|subject|message-id|received|mime-version):", re.MULTILINE)
 FASTTEXT_LABEL = "__label__"
 FEW_FILES = 50
 MIN_RECORDS = 10
@@ -66,8 +65,8 @@ _OBJECT_LINE = re.compile(r'\{\s*".*\}\s*')
 
 
 def is_message(start: bytes) -> bool:
-    """Tell whether a file opens with headers, among them a sender and another that mail has."""
-    return bool((headers := MAIL_HEADERS.match(start)) and _SENDER.search(headers[0]) and _OF_MAIL.search(headers[0]))
+    """Tell whether a file opens with headers, two of them those of mail."""
+    return (headers := MAIL_HEADERS.match(start)) is not None and len(set(_OF_MAIL.findall(headers[0].lower()))) > 1
 
 
 def mail_texts(options: ReadOptions) -> tuple[str, ...]:
