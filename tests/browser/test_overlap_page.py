@@ -36,3 +36,9 @@ def test_two_files_are_uploaded_and_their_overlap_removed_and_brought_back(sign_
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_role("button", name="Remove 1 training document")).to_be_visible()
     assert len(cleaned(instance)) == 4
+
+    page.get_by_role("button", name="Remove 1 training document").click()
+    page.get_by_role("link", name="Export the training side").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="JSONL as imported").click()
+    assert json.loads(download.value.path().read_text()) == {"text": sides[0][1]}

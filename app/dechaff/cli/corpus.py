@@ -182,9 +182,10 @@ def configure(
 @click.argument("out", type=OUT_FILE)
 @click.option("--cuts", is_flag=True, help="Add a column with each cut's offsets and the decisions behind it.")
 @click.option("--removed", type=OUT_FILE, help="Also list the removed documents, with the copy that was kept, here.")
+@click.option("--side", type=click.Choice(["train", "test"]), help="Write only this side of the split.")
 @exact_option
 @as_imported_option
-def export(corpus: str, out: Path, cuts: bool, removed: Path | None, exact: bool, as_imported: bool) -> None:
+def export(corpus: str, out: Path, removed: Path | None, **options: Any) -> None:
     """Write the cleaned corpus. OUT's ending gives the format: .jsonl, .csv, .xlsx, .parquet or .zip.
 
     With --as-imported it may also be .json or .tsv, but not .zip.
@@ -192,7 +193,7 @@ def export(corpus: str, out: Path, cuts: bool, removed: Path | None, exact: bool
     from dechaff.services.corpus.export import export
 
     instance = open_for_output(corpus, out, removed)
-    written, listed = export(instance, corpus, out, cuts=cuts, exact=exact, as_imported=as_imported, removed=removed)
+    written, listed = export(instance, corpus, out, removed=removed, **options)
     result = {"path": str(out), **vars(written)}
     lines = [f"Wrote {counted(written.documents, 'document')} to {out}."]
     tell(*written.notes)

@@ -4,7 +4,7 @@ import re
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from threading import Semaphore
@@ -31,8 +31,10 @@ from dechaff.formats.writing import (
 from dechaff.services.corpus.as_imported import write_as_imported
 from dechaff.services.corpus.snapshot import Snapshot, take_snapshot
 from dechaff.services.instance import Instance
+from dechaff.services.view.session import viewing
 
 REMOVED_COLUMNS = ("id", "label", "action", "decisions", "kept")
+SIDES = ("train", "test")
 IMPORTED_LABEL = "label_imported"
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _CHUNK_BYTES = 1 << 18
@@ -128,6 +130,7 @@ def export(
     exact: bool = False,
     as_imported: bool = False,
     removed: Path | None = None,
+    side: str | None = None,
 ) -> tuple[Written, Written | None]:
     """Write the cleaned corpus to `path`, and the list of removed documents, as of the same moment, to `removed`."""
     format_of(path, _formats(cuts, as_imported))
@@ -136,8 +139,24 @@ def export(
         if removed.resolve() == path.resolve():
             raise InputError("The cleaned corpus and the list of removed documents each need a file of their own.")
     snapshot = take_snapshot(instance, corpus)
-    written = _write(snapshot, path, cuts, exact, as_imported)
+    written = _write(_only(side, snapshot), path, cuts, exact, as_imported)
     return written, write_rows(removed_documents(snapshot), REMOVED_COLUMNS, removed, exact=exact) if removed else None
+
+
+def has_test_side(instance: Instance, corpus: str) -> bool:
+    with viewing(instance, corpus) as (view, _):
+        return bool(view.rows.tested.any())
+
+
+def _only(side: str | None, snapshot: Snapshot) -> Snapshot:
+    """Leave out what is not on one side of the split."""
+    if side is None:
+        return snapshot
+    check_choice("side", side, SIDES)
+    wanted = np.array([(fold or "").strip().lower() == side for (fold,) in snapshot.rows("fold")], bool)
+    if not wanted.any():
+        raise InputError(f"No document of {snapshot.corpus.name} has the fold {side}.")
+    return replace(snapshot, remains=snapshot.remains & wanted)
 
 
 def _formats(cuts: bool, as_imported: bool) -> dict[str, Format]:
@@ -159,11 +178,18 @@ class Download:
 
 
 def download_cleaned(
-    instance: Instance, corpus: str, format: str, *, cuts: bool, exact: bool, as_imported: bool = False
+    instance: Instance,
+    corpus: str,
+    format: str,
+    *,
+    cuts: bool,
+    exact: bool,
+    as_imported: bool = False,
+    side: str | None = None,
 ) -> Download:
     """JSONL is sent as it is made, where there can be no notes."""
     check_choice("format", format, _formats(cuts, as_imported))
-    snapshot = take_snapshot(instance, corpus)
+    snapshot = _only(side, take_snapshot(instance, corpus))
     if format == "jsonl" and not as_imported:
         return Download(jsonl.chunks(document_rows(cleaned_documents(snapshot, cuts=cuts))), [])
     return _download(instance, format, lambda path: _write(snapshot, path, cuts, exact, as_imported))

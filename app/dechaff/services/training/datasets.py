@@ -1,6 +1,7 @@
 """Turns a snapshot of a corpus into what the models are evaluated on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from dechaff.learn.evaluation.removals import shortened
 from dechaff.services.corpus.indexing import index_folder
 from dechaff.services.corpus.snapshot import Snapshot
 from dechaff.services.instance import Instance
+from dechaff.services.overlap.corpus import find_cases
 from dechaff.services.training.sources import sources_of
 from dechaff.services.view.view import View
 from dechaff.store.corpora import Corpus
@@ -103,7 +105,10 @@ def dataset_of(snapshot: Snapshot, boilerplate: Boilerplate | None = None) -> Da
     if boilerplate and (taken := boilerplate.owners >= 0).any():
         stripped = text.without(snapshot.noise | taken)
         undecided = Undecided(stripped, boilerplate.owners, partial(describe_item, snapshot, boilerplate))
-    cleaned, cleaned_copies = text, snapshot.copies
+    # A training document that holds a test document is kept from it as a copy is.
+    holding = find_cases(snapshot.instance, snapshot.corpus).links()
+    copies = replace(snapshot.copies, links=np.hstack([snapshot.copies.links, holding]))
+    cleaned, cleaned_copies = text, copies
     if snapshot.noise.any():
         cleaned = text.without(snapshot.noise)
         cleaned_copies = find_copies(
@@ -115,7 +120,7 @@ def dataset_of(snapshot: Snapshot, boilerplate: Boilerplate | None = None) -> Da
         cleaned=cleaned,
         remaining=snapshot.remains,
         labels=labels,
-        imported_copies=snapshot.copies,
+        imported_copies=copies,
         cleaned_copies=cleaned_copies,
         folds=[row.fold for row in snapshot.rows("fold")],
         multilabel=snapshot.multi,

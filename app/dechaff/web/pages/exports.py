@@ -4,13 +4,13 @@ import json
 
 from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from dechaff.errors import InputError
 from dechaff.formats.writing import AS_IMPORTED, FORMATS
 from dechaff.services.corpus import rules
 from dechaff.services.corpus.as_imported import origin_of
-from dechaff.services.corpus.export import Download, download_cleaned, download_removed
+from dechaff.services.corpus.export import Download, download_cleaned, download_removed, has_test_side
 from dechaff.services.corpus.status import status
 from dechaff.web.filters import in_page_words
 from dechaff.web.responses import download
@@ -25,6 +25,7 @@ class Switches(Struct):
     cuts: bool = False
     exact: bool = False
     as_imported: bool = False
+    side: str | None = None
 
 
 @bp.get("/corpora/<corpus>/export")
@@ -34,6 +35,7 @@ def index(corpus: str) -> str:
         "exports/index.html",
         corpus=corpus,
         status=status(current_instance(), corpus),
+        split=has_test_side(current_instance(), corpus),
         origin=origin_of(current_instance(), corpus),
     )
 
@@ -41,9 +43,7 @@ def index(corpus: str) -> str:
 @bp.get("/corpora/<corpus>/export.<format>")
 @admin_only
 def export(corpus: str, format: str, query: Switches) -> Response:
-    made = download_cleaned(
-        current_instance(), corpus, format, cuts=query.cuts, exact=query.exact, as_imported=query.as_imported
-    )
+    made = download_cleaned(current_instance(), corpus, format, **structs.asdict(query))
     return _send(made, f"{corpus}-cleaned", format)
 
 
