@@ -64,7 +64,7 @@ def test_a_label_that_only_looks_like_more_stays_as_typed(tmp_path, cell):
     ("rows", "cause"),
     [
         ([[0.2, 0.8], [0.6, 0.4]], "holds scores"),
-        ([{"a": 0.2, "b": 0.8}], "holds “0.2” where a class needs 0 or 1"),
+        ([{"a": 2.5, "b": 0.8}], "holds “2.5” where a class needs 0 to 1"),
         ([{"id": 0, "score": 1}], "not a label"),
         ([["a", "a", "b"], ["b", "b", "b"]], "repeat a value"),
         ([[0, 0, 3, 4], [0, 1, 0]], "repeat a value"),
@@ -157,11 +157,23 @@ def test_a_mark_for_nothing_is_pointed_out_and_can_mean_no_label(tmp_path, mark)
     assert labels_of(tmp_path, "later.csv", cells([mark, "1"]), remembered=summary.choices()) == [None, "1"]
 
 
-@pytest.mark.parametrize(
-    ("joint", "option"),
-    [("#", "#"), (", ", ","), ("|", "|"), (" ; ", ";"), ("/", "/"), ("+", "+"), (" ", "space"), ("\n", "line")],
-)
-def test_labels_joined_in_a_cell_are_asked_about_and_both_answers_work(tmp_path, joint, option):
+@pytest.mark.parametrize("joint", ["#", ", ", "|", " ; ", "\n", "、"])
+def test_labels_that_also_stand_alone_are_split_unless_that_is_declined(tmp_path, joint):
+    rows = ["billing", f"billing{joint}login", "login"]
+    documents, summary = read_file(tmp_path, "t.csv", cells(rows))
+    assert [d.label for d in documents] == [["billing"], ["billing", "login"], ["login"]]
+    assert "set --label-separator to none" in " ".join(summary.lines())
+    assert labels_of(tmp_path, "later.csv", cells([f"a{joint}b"]), remembered=summary.choices()) == [["a", "b"]]
+    assert labels_of(tmp_path, "t.csv", cells(rows), label_separator="none") == rows
+
+
+@pytest.mark.parametrize("rows", [["[a, b]", "[b]", "[a]"], ["<a><b>", "<b>", "<a>"], ["a|b", "b|a", "c|a|b"]])
+def test_labels_are_split_in_brackets_and_where_none_stands_alone(tmp_path, rows):
+    assert labels_of(tmp_path, "t.csv", cells(rows))[0] == ["a", "b"]
+
+
+@pytest.mark.parametrize(("joint", "option"), [("/", "/"), ("+", "+"), (" ", "space")])
+def test_a_sign_that_names_have_too_is_asked_about_and_both_answers_work(tmp_path, joint, option):
     rows = ["billing", f"billing{joint}login", "login"]
     with pytest.raises(InputError, match=r"one label or several. Set --label-separator to") as refusal:
         read_file(tmp_path, "t.csv", cells(rows))
@@ -175,18 +187,17 @@ def test_labels_joined_in_a_cell_are_asked_about_and_both_answers_work(tmp_path,
 @pytest.mark.parametrize(
     "files",
     [
-        {"t.jsonl": jsonl(["a", "b"] * 200 + ["a#b"])},
+        {"test.csv": cells(["a|c"]), "train.csv": cells(["a", "b", "a|b"])},
+        {"t.csv": cells(["Smith, John", "Doe, John", "Doe, Jane"])},
         {"test.csv": cells(["a|b"]), "train.csv": cells(["a", "b"])},
         {"t.csv": cells(["a|b", "a|c", "b|c"])},
-        {"t.csv": cells(["[a, b]", "[b]", "[a]"])},
         {"t.csv": cells(["<a><b>", "<b>"])},
         {"t.csv": cells(["8,20", "8", "20"])},
         {"t.csv": cells(["8,20", "8", "4", "1,4"])},
         {"t.csv": cells(["Action, Drama", "Comedy, Drama", "Action, Romance"])},
-        {"t.csv": cells(["价格、服务", "价格", "服务"])},
     ],
 )
-def test_joined_labels_are_noticed_wherever_the_sign_is(tmp_path, files):
+def test_labels_that_may_be_joined_are_asked_about_wherever_the_sign_is(tmp_path, files):
     with pytest.raises(InputError, match="one label or several"):
         read(write(tmp_path, files))
 

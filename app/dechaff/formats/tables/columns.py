@@ -19,7 +19,7 @@ LONGEST_LABEL = 60
 MAX_LABELS = 200
 LABEL_WORDS = frozenset(
     {"label", "labels", "sentiment", "class", "category", "categories", "target", "polarity", "topic", "intent"}
-    | {"emotion", "genre", "stance", "verdict"}
+    | {"emotion", "genre", "stance", "verdict", "annotation"}
 )
 TEXT_WORDS = frozenset(
     {"text", "review", "comment", "feedback", "message", "sentence", "tweet", "body", "content", "description"}
@@ -167,12 +167,21 @@ def fits_as_label(values: list[Any]) -> bool:
 
 def short_items(values: list[Any]) -> list[str]:
     """Return the values, out of their lists and case-folded, or nothing if one is too long for a label."""
-    if any(type(value) is str and len(value) > LONGEST_LABEL and value[0] != "[" for value in values):
+    if any(type(value) is str and len(value) > LONGEST_LABEL and value[0] not in "[{" for value in values):
         return []
-    flat = _flat([labels.unpacked(value) if type(value) is str and value[:1] == "[" else value for value in values])
+    flat = _flat(
+        [
+            _listed(value) if type(value) is dict or (type(value) is str and value[:1] in "[{") else value
+            for value in values
+        ]
+    )
     if any(isinstance(item, dict | list) or len(str(item)) > LONGEST_LABEL for item in flat):
         return []
     return [str(item).strip().casefold() for item in flat]
+
+
+def _listed(value: Any) -> Any:
+    return items if type(items := labels.unpacked(value)) is list else value
 
 
 def quoted_names(names: Iterable[str]) -> str:

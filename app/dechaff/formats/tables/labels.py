@@ -32,6 +32,7 @@ NONE_OF_THESE = "none of these"
 """The class of a row that says no to every class. Such a row was judged, unlike one whose cells are empty."""
 
 _LISTED = 20
+_ROUNDING = 0.02
 _IN_LISTS = (";", ",", "、", "，", "；", "\n")
 _IN_LEVELS = ("#", "|", "><")
 """Separators that also stand between the levels of a hierarchy."""
@@ -41,6 +42,7 @@ _FIELDS = frozenset({"id", "name", "value", "score", "label", "confidence"})
 _NAMED = {"space": " ", "line": "\n"}
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d{0,14}))\.0+")
 _DECIMAL_COMMA = re.compile(r"-?\d+,(?:[05]0*|[27]5)")
+_TWO_NUMBERS = re.compile(r"-?\d+,\d+")
 _SPACED_ITEM = r"""'[^'\\]*'|"[^"\\]*"|[-\d.]+|True|False"""
 _SPACED_LIST = re.compile(rf"\[\s*+(?:(?:{_SPACED_ITEM})\s++)++(?:{_SPACED_ITEM})?\s*\]")
 _CALLED_LIST = re.compile(r"(?:c|list|set|frozenset)\((?=[\"'\d)])(.*)\)|character\(0\)", re.DOTALL)
@@ -53,6 +55,10 @@ class LabelError(InputError):
 
 def find_scheme(values: Sequence[Any], separator: str | None, no_label: Sequence[str]) -> LabelScheme:
     """Judge how to read a column from some of its values. Raises InputError if they are no labels."""
+    if not separator:
+        texts = {value.strip(): None for value in map(unpacked, _distinct(values)) if isinstance(value, str)}
+        if not (separator := _evident_separator(texts)):
+            check_not_joined(texts)
     scheme = LabelScheme(separator, [value.strip() for value in no_label])
     values = [unpacked(value, separator) for value in _distinct(values)]
     lists = [value for value in values if isinstance(value, list) and value]
@@ -64,11 +70,29 @@ def find_scheme(values: Sequence[Any], separator: str | None, no_label: Sequence
             "holds lists that repeat a value, as votes or the tags of single words do, not the labels of a document. "
             + _OTHER_COLUMN
         )
-    rows = [value.values() for value in values if isinstance(value, dict)] + lists * scheme.indicators
-    scheme.single = bool(rows) and all(sum(map(says_yes, row)) <= 1 for row in rows)
-    if not separator:
-        check_not_joined({value.strip(): None for value in values if isinstance(value, str)})
+    rows = [list(value.values()) for value in values if isinstance(value, dict)] + lists * scheme.indicators
+    scheme.single = bool(rows) and all(map(_names_one, rows))
     return scheme
+
+
+def _names_one(row: list[Any]) -> bool:
+    """Tell whether a row's ticks or scores allow one class at most. Scores do if they add up to 1."""
+    scores = _scores(row)
+    return abs(sum(scores) - 1) <= _ROUNDING if scores else sum(map(says_yes, row)) <= 1
+
+
+def _scores(row: list[Any]) -> list[float] | None:
+    """Return a row's values if all are numbers from 0 to 1, and not all are 0 or 1."""
+    with suppress(ValueError, TypeError, OverflowError):
+        if not are_bits(row) and all(0 <= score <= 1 for score in map(float, row)):
+            return list(map(float, row))
+    return None
+
+
+def are_indicators(value: Any) -> bool:
+    """Tell whether a value is an object that has a 0, a 1 or a score for each class."""
+    row = list(value.values()) if isinstance(value, dict) and names_classes(value) else None
+    return row is not None and (are_bits(row) or bool(_scores(row)))
 
 
 def _distinct(values: Sequence[Any]) -> Sequence[Any]:
@@ -114,7 +138,10 @@ class LabelReader:
             type(item) is str and item[:1].isalpha() and item in self.names for item in value
         ):
             return value
-        value = unpacked(value, scheme.separator if scheme else None)
+        separator = scheme.separator if scheme else None
+        written, value = value, unpacked(value, separator)
+        if separator and type(value) is list and value[1:] and type(written) is str and unpacked(written) is written:
+            self._note(f"Labels are split at “{separator}”. If a cell is one label, set --label-separator to none.")
         if not isinstance(value, list | dict):
             return self._one(value)
         items = list(value.values()) if isinstance(value, dict) else value
@@ -144,9 +171,18 @@ class LabelReader:
         return labels if labels or not scheme else None
 
     def _ticked(self, classes: Iterable[Scalar], ticks: list[Any], scheme: LabelScheme) -> Label:
+        if scores := _scores(ticks):
+            if scheme.single and _names_one(ticks):
+                self._note("Each row's scores add up to 1, so its label is the highest. A tie gives none.")
+                if scores.count(max(scores)) > 1:
+                    return None
+                ticks = [score == max(scores) for score in scores]
+            else:
+                self._note("Each class has a score, and is a label of the rows where that is 0.5 or more.")
+                ticks = [score >= 0.5 for score in scores]
         if odd := [tick for tick in ticks if not is_tick(tick) and _word(tick) not in self._no_label]:
             raise InputError(
-                f"holds “{str(odd[0])[:40]}” where a class needs 0 or 1. Mend it, or add it to --no-label. "
+                f"holds “{str(odd[0])[:40]}” where a class needs 0 to 1. Mend it, or add it to --no-label. "
                 + _OTHER_COLUMN
             )
         if not any(map(_word, ticks)):
@@ -211,6 +247,8 @@ def check_length(name: str) -> None:
 
 def unpacked(value: Any, separator: str | None = None) -> Any:
     """Return the list or object that a text spells out, or else the value."""
+    if type(value) is dict:
+        return _unwrapped(value)
     if type(value) is not str or not (text := value.strip()):
         return value
     if called := _CALLED_LIST.fullmatch(text):
@@ -220,13 +258,22 @@ def unpacked(value: Any, separator: str | None = None) -> Any:
     return value if not separator or separator == "none" else _parts(text, _NAMED.get(separator, separator))
 
 
+def _unwrapped(value: Any) -> Any:
+    """An object that has only a list of texts, as `{"choices": ["a", "b"]}` does, stands for that list."""
+    if type(value) is dict and len(value) == 1:
+        (inner,) = value.values()
+        if type(inner) is list and all(type(item) is str for item in inner):
+            return inner
+    return value
+
+
 def _written(text: str) -> list[Any] | dict[str, Any] | None:
     """Read a list or an object as JSON, Python, NumPy or R writes it."""
     if _SPACED_LIST.fullmatch(text.replace("]", " ]")):
         text = f"[{','.join(re.findall(_SPACED_ITEM, text))}]"
     for parse in (json.loads, ast.literal_eval):
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            found = parse(text)
+            found = _unwrapped(parse(text))
             if isinstance(found, dict):
                 keys, items = list(found), list(found.values())
             elif isinstance(found, list | tuple | set):
@@ -289,6 +336,38 @@ def is_placeholder(label: Label) -> bool:
     return _word(label) in MISSING or _word(label) == "-1"
 
 
+def _evident_separator(names: Collection[str]) -> str | None:
+    """Return what joins labels, if most cells with it have two parts that also stand alone, or both first and later.
+
+    A separator that is as often part of a name is never evident, and neither is a comma that may be a decimal one.
+    """
+    everything = "\0".join(names)
+    for separator in (each for each in _IN_LEVELS + _IN_LISTS if each in everything):
+        split = {name: parts for name in names if (parts := _parts(name.casefold(), separator))}
+        joined = {name: parts for name, parts in split.items() if parts[1:]}
+        later = {part for parts in joined.values() for part in parts[1:] if part != parts[0]}
+        free = {parts[0] for parts in split.values() if len(parts) == 1 or parts[0] in later}
+        evident = sum(len(free.intersection(parts)) > 1 for parts in joined.values())
+        if 2 * evident > len(joined) and not all(map(_TWO_NUMBERS.fullmatch, joined)):
+            return next((name for name in _NAMED if _NAMED[name] == separator), separator)
+    return None
+
+
+def check_split_alike(names: Iterable[str], separator: str) -> None:
+    """Refuse the labels of earlier tables if they hold what this one's are split at."""
+    sign = _NAMED.get(separator, separator)
+    if separator != "none" and (whole := next((name for name in names if _parts(name, sign)[1:]), None)):
+        raise _one_or_several(f"is split into several labels, and an earlier table holds “{whole[:80]}”", sign)
+
+
+def _one_or_several(finding: str, separator: str) -> InputError:
+    option = next((name for name in _NAMED if _NAMED[name] == separator), f"“{separator}”")
+    return InputError(
+        f"{finding}, which may be one label or several. "
+        f"Set --label-separator to {option} if it is several, or to none if it is one."
+    )
+
+
 def check_not_joined(names: Collection[str]) -> None:
     """Refuse labels such as `billing#login` where the other labels show that they may be two.
 
@@ -312,11 +391,7 @@ def check_not_joined(names: Collection[str]) -> None:
             both = later.intersection(parts[0] for parts in split.values() if parts)
             shown = [name for name, parts in joined.items() if not both.isdisjoint(parts)]
         if 2 * len(shown) + (separator in _IN_LISTS) > len(joined):
-            option = next((name for name in _NAMED if _NAMED[name] == separator), f"“{separator}”")
-            raise InputError(
-                f"holds “{shown[0][:80]}”, which may be one label or several. "
-                f"Set --label-separator to {option} if it is several, or to none if it is one."
-            )
+            raise _one_or_several(f"holds “{shown[0][:80]}”", separator)
 
 
 def doubts(names: Collection[str], documents: int) -> list[str]:

@@ -9,7 +9,7 @@ from dechaff.errors import InputError
 from dechaff.formats.document import Document, Label
 from dechaff.formats.sources.layout import is_test_part
 from dechaff.formats.summary import ReadSummary, Table
-from dechaff.formats.tables import labels
+from dechaff.formats.tables import answers, labels
 from dechaff.formats.tables.columns import ROLES, Record, named
 from dechaff.formats.tables.header import Layout, Row
 from dechaff.formats.tables.paths import lift
@@ -44,6 +44,9 @@ def to_documents(table: Table, records: Iterable[tuple[int, Record]], summary: R
         table.notes.append(
             "None of its labels is among those of the tables before it. Check that they are spelt alike."
         )
+    if table.scheme.separator:
+        with labels.about(table.file, table.label):
+            labels.check_split_alike(summary.labels.keys() - reader.names.keys(), table.scheme.separator)
     if not reader.names.keys() <= summary.labels.keys():
         summary.labels |= reader.names
         if not table.scheme.separator and any(type(label) is str for label in reader.known.values()):
@@ -60,6 +63,7 @@ def _documents(
     unexpected, known, taker = _other_spellings(table), reader.known, TextTaker(table)
     plain = None if table.fields or table.whole_text or table.spelt else table.text
     lifted = [name for role in ROLES[1:] if (name := getattr(table, role)) and ("." in name or "," in name)]
+    answered, disputed = table.label if table.scheme and table.label in lifted else None, 0
     for row, (line, record) in enumerate(records, 1):
         if plain and type(text := record.get(plain)) is str and type(record) is dict and FIELDS not in record:
             record[plain] = WHOLE
@@ -72,6 +76,8 @@ def _documents(
             except InputError as error:
                 raise _at(table, line, error) from None
             record = record if type(record) is dict else dict(record)
+        if answered:
+            disputed += answers.settle(record, answered)
         for name in lifted:
             lift(record, name)
         if not unexpected.isdisjoint(record):
@@ -95,6 +101,11 @@ def _documents(
             yield Document(given, text, label, fold, record, None, True, False, fields, template)
         else:
             yield Document(f"{table.file}:{row}", text, label, fold, record, None, False, False, fields, template)
+    if disputed:
+        table.notes.append(
+            f"People disagree on {counted(disputed, 'row')}. The commonest answer is the label, or of equally common "
+            f"ones the first, and the others are kept in the column “{answers.OTHER_LABELS}”."
+        )
 
 
 def cells_to_documents(

@@ -7,7 +7,7 @@ from typing import Any
 from dechaff.errors import InputError
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.summary import Table
-from dechaff.formats.tables import labels
+from dechaff.formats.tables import answers, labels
 from dechaff.formats.tables.columns import (
     LABEL_WORDS,
     MAX_LABELS,
@@ -30,9 +30,11 @@ from dechaff.formats.tables.prose import Prose, speakers_of
 
 _HOLDS_LABELS = LABEL_WORDS | {"cats", "choices", "classes", "topics", "intents", "emotions", "genres", "tags"}
 """Names that say label for an object, or for a value inside one."""
+_HOLDS_AN_ANSWER = _HOLDS_LABELS | {"value", "responses"}
 _ABOUT_THE_ROW = frozenset({"lang", "locale", "source", "status", "annotator", "user", "version", "year"})
 """Names of columns that are seldom the label of a table that has many."""
 _PREDICTED = re.compile(r"pred|suggest|model", re.IGNORECASE)
+_ANNOTATOR = re.compile(r"annotator|labell?er|rater|coder|worker|session", re.IGNORECASE)
 _FLAG = re.compile(r"(?:is|has|was)(?:[_ ]|[A-Z])")
 _SPLIT = frozenset({"train", "test"})
 _SIDES = _SPLIT | {"training", "testing", "dev", "development", "val", "valid", "validation", "eval", "holdout"}
@@ -56,8 +58,10 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
                 chosen[role] = name
     declined = [role for role in ROLES[1:] if asked[role] == ""]
     texts = texts or _texts_by_name(columns, [name for name in names if name not in chosen.values()], options)
+    answered = [] if options.raw_labels else _answer_columns(sample, names)
+    busy = {*texts, *(name.rpartition(".")[0] for name in answered)}
     for role in ROLES[1:]:
-        if role not in (*chosen, *declined) and (name := named(role, names)) and name not in (*texts, *chosen.values()):
+        if role not in (*chosen, *declined) and (name := named(role, names)) and name not in (*busy, *chosen.values()):
             chosen[role] = name
     taken = {part for name in chosen.values() for part in ([name] if name in names else name.split(","))}
     taken |= {*texts, *(name for name in names if name.partition(".")[0] == "fields" and is_export(columns))}
@@ -87,12 +91,20 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
         inside += tuple(table.speakers)
         free = {name: values for name, values in free.items() if name not in texts and not name.startswith(inside)}
         evident, possible = _label_columns(free, said, names, options)
+        if (answered := [name for name in answered if name in free]) and all(is_path(name, names) for name in said):
+            evident, possible = None if answered[1:] else answered[0], list(dict.fromkeys(answered + possible))
         # What an earlier table had as an ordinary column does not become the label because this one lacks another.
         if evident and (evident in said or not find_column(evident, earlier.get("columns", []))):
             table.label = evident
         else:
             table.label_candidates = possible
     return table
+
+
+def _answer_columns(sample: Sequence[Record], names: list[str]) -> list[str]:
+    """Return the paths at which people have given labels. They come before what a model or the input said."""
+    inner = (name for name in names if "." in name and name_ends_in(name.rpartition(".")[2], _HOLDS_AN_ANSWER))
+    return [name for name in inner if _may_be_labels(given := answers.labels_at(sample, name)) or fits_as_label(given)]
 
 
 def _label_columns(
@@ -106,6 +118,8 @@ def _label_columns(
     fitting = [name for name in fitting if labels.make_sense(free[name])] or [n for n in fitting if n in said]
     if len(fitting) > 1:
         fitting = [name for name in fitting if name.casefold() != "answer" or not are_verdicts(free[name])]
+        if any(answers.names_person(name) and _ANNOTATOR.search(name) for name in fitting):
+            fitting = [name for name in fitting if not answers.names_person(name)] or fitting
     # A column for each class. Flags beside other columns are as likely to be facts about the row.
     ticks = [name for name, values in outer.items() if values and "," not in name and _mostly(labels.is_tick, values)]
     if sum(name in fitting or outer[name][0] in ("x", "X") for name in ticks) > 1 and not said:
@@ -126,7 +140,9 @@ def _label_columns(
     aside = len(outer) > 3 and any(name.casefold() in _ABOUT_THE_ROW for name in fitting)
     if len(fitting) == 1 and (fitting[0] in said or not (plain or aside)):
         return fitting[0], fitting
-    if len(called := [name for name in fitting if name in said]) == 1 and not _PREDICTED.search(called[0]):
+    called = [name for name in fitting if name in said]
+    called = [name for name in called if len(set(short_items(free[name]))) > 1] or called
+    if len(called) == 1 and not _PREDICTED.search(called[0]):
         return called[0], fitting
     if len(plain) == len(sure) == 1 and set(said).isdisjoint(fitting):
         return sure[0], sure
@@ -139,10 +155,7 @@ def _mostly(fits: Callable[[Any], bool], values: list[Any]) -> bool:
 
 
 def _are_indicator_objects(values: list[Any]) -> bool:
-    return bool(values) and all(
-        isinstance(each, dict) and labels.names_classes(each) and labels.are_bits(each.values())
-        for each in map(labels.unpacked, values)
-    )
+    return bool(values) and all(map(labels.are_indicators, map(labels.unpacked, values)))
 
 
 def _texts_by_name(columns: dict[str, list[Any]], names: list[str], options: ReadOptions) -> list[str]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from dechaff.errors import InputError
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.summary import Table
-from dechaff.formats.tables import labels
+from dechaff.formats.tables import answers, labels
 from dechaff.formats.tables.columns import (
     LABEL_WORDS,
     ROLES,
@@ -48,7 +48,7 @@ def choose_scheme(table: Table, sample: Sequence[Record], options: ReadOptions) 
         table.notes.append(f"“{table.text}” is cut short in some rows, so the text is “{whole}” where a row has that.")
     if options.raw_labels:
         return
-    values = column_values(sample, table.label) if table.label else []
+    values = answers.labels_at(sample, table.label) or column_values(sample, table.label) if table.label else []
     separator = options.label_separator or earlier.get("label_separator")
     with labels.about(table.file, table.label):
         table.scheme = labels.find_scheme(values, separator, options.no_label or earlier.get("no_label", []))

@@ -14,6 +14,7 @@ from dechaff.errors import InputError
 from dechaff.formats.document import Document, Label, Scalar, label_names
 from dechaff.formats.memory_estimate import MemoryEstimate
 from dechaff.formats.summary import SHOWN
+from dechaff.formats.tables.answers import OTHER_LABELS
 from dechaff.formats.tables.labels import label_counts_sentence, name_key
 from dechaff.formats.writers.rows import set_aside
 from dechaff.store import documents, imports
@@ -127,8 +128,6 @@ def _in_order(codes: Ints) -> list[int]:
     return list(dict.fromkeys(codes.tolist()))
 
 
-OTHER_LABELS = "other_labels"
-"""The column that holds the labels which later rows gave a document, where they differ from its own."""
 _TEXTS_AT_ONCE = 32
 _AMENDED_AT_ONCE = 10_000
 _NUMBERED = re.compile(r"#\d+$")
