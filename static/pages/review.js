@@ -22,11 +22,11 @@ let adjusting = false;
 
 const spanWanted = () => JSON.stringify(span?.fields ?? null);
 
-/** Show the next item. `outcome` says what led here; `note` is shown as well as spoken. */
-function load({ query = {}, outcome = "", note = "", missed = "", poll = false } = {}) {
+/** Show the next item, which is asked for unless it is `ready`. `outcome` says what led here; `note` is shown as well as spoken. */
+function load({ ready, query = {}, outcome = "", note = "", missed = "", poll = false } = {}) {
   if (!poll) stage = null;
   return page.attempt(`${outcome} The next item could not be loaded.`, async () => {
-    const answer = await request(urls.next, { method: "POST", body: { order, kind: kinds.value, ...query } });
+    const answer = ready ?? (await request(urls.next, { method: "POST", body: { order, kind: kinds.value, ...query } }));
     if (missed && String(answer.item) !== query.prefer) note = missed;
     if (answer.html !== stage?.html) {
       show(answer);
@@ -79,9 +79,9 @@ function save(url, agree, shown = false) {
   let receipt;
   const send = async () => {
     const body = await agree();
-    return (receipt = body && (await sendDecision(url, body)));
+    return (receipt = body && (await sendDecision(url, Object.assign(body, { order, kind: kinds.value }))));
   };
-  const saved = () => ({ [shown ? "note" : "outcome"]: receipt.message ?? "Saved." });
+  const saved = () => ({ ready: receipt.next, [shown ? "note" : "outcome"]: receipt.message ?? "Saved." });
   page.save(send, (refusal) => load(refusal ?? saved()));
 }
 
@@ -92,7 +92,7 @@ function decide(data) {
   if (stage?.item == null || !page.seen || spanShown !== spanWanted()) return;
   const body = { item: stage.item, items: stage.items, action, key: `${showing}-${action}`, at_most: documents, ...span?.fieldsFor(data) };
   if ("keepsOne" in data) body.keeper = tickedKeeper();
-  save(urls.decisions, async () => (!ask || (await confirmed("Leave no text?", ask, "Empty them"))) && body, stage.items.length > 0);
+  save(urls.decide, async () => (!ask || (await confirmed("Leave no text?", ask, "Empty them"))) && body, stage.items.length > 0);
 }
 
 function undo() {

@@ -149,13 +149,11 @@ class Coverage:
         self.tokens_removed += effect.tokens - effect.tokens_restored
         # With less of an item's ignored text left, it may no longer be a variant.
         ignored = (self._counts[Does.PASS_OVER].take(recount.positions).any() for recount in (plan.noise, relevant))
-        frees = bool(
-            lifting or effect.documents_restored or (self._ignoring and (len(moves.documents) or any(ignored)))
-        )
-        edges = join([starts, self.bounds[moves.documents]]), join([stops, self.bounds[moves.documents + 1]])
-        return Change(
-            *merge_spans(*(np.sort(side, kind="stable") for side in edges), 1), moves.documents, frees, effect
-        )
+        unties = self._ignoring and (len(moves.documents) or any(ignored))
+        sides = join([starts, self.bounds[moves.documents]]), join([stops, self.bounds[moves.documents + 1]])
+        starts, stops = (np.sort(side, kind="stable") for side in sides)
+        frees = bool(lifting or effect.documents_restored or unties)
+        return Change(*merge_spans(starts, stops, reach=1), moves.documents, frees, effect)
 
     def unseen(self, starts: Ints, stops: Ints) -> Ints:
         """Count the tokens of each span that no ruling has been over."""

@@ -1,6 +1,7 @@
 """Serving the application on waitress."""
 
 import errno
+import gc
 import ipaddress
 import signal
 import socket
@@ -10,6 +11,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from flask import Flask
 
 from dechaff.errors import DechaffError, InputError
 from dechaff.services.address import Address, host_name
@@ -85,18 +88,26 @@ def serve(
     own = socket.gethostname() if host == "0.0.0.0" or ":" in host else host
     public = proxying.public
     names = [own, public.name] if public else [own]
-    app: WSGIApplication = create_app(instance, hosts=[*names, *hosts])
+    pages = create_app(instance, hosts=[*names, *hosts])
+    app: WSGIApplication = pages
     if public and public.needs_proxy:
         app = _reached_at(public, allowed_hosts(names), app)
     logs.start()
+    gc.freeze()  # Or a turn now and then waits for the collector to walk through every library.
     with _listen(host, port) as listener, suppress(KeyboardInterrupt), _sigterm_interrupts():
         server = Server(app, listener, **proxying.settings())
         try:
-            threading.Thread(target=warm_up, args=[instance], daemon=True).start()
+            threading.Thread(target=_warm_up, args=[instance, pages], daemon=True).start()
             ready(f"http://{_REACHED_AS.get(host, own)}:{listener.getsockname()[1]}")
             server.run()
         finally:
             server.close()
+
+
+def _warm_up(instance: Instance, pages: Flask) -> None:
+    warm_up(instance)
+    for name in pages.jinja_env.list_templates(filter_func=lambda name: name.startswith("review/")):
+        pages.jinja_env.get_template(name)
 
 
 def _listen(host: str, port: int) -> socket.socket:

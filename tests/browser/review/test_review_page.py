@@ -69,6 +69,7 @@ def test_whichever_answer_is_lost_an_item_gets_one_decision(page, decided):
     assert passage(page) == PASSAGES[1]
     assert decided() == [("noise", PASSAGES[0])]
 
+    page.route("**/decisions", lambda route: route.fulfill(json=route.fetch().json() | {"next": None}), times=1)
     page.route("**/review/next", lambda route: route.abort(), times=1)
     press(page, "r", "x")
     expect(page.get_by_role("alert")).to_contain_text("no text. The next item could not be loaded.")

@@ -43,17 +43,19 @@ class _Suffixes:
         self.weights = weights[repeats.firsts + repeats.counts] - weights[repeats.firsts]
         """By repeat: the weights of its occurrences' documents, added up."""
         self._families = np.append(np.flatnonzero(before == 0), len(before)).astype(np.int32)
+        self._family_of = np.cumsum(before == 0, dtype=np.int32)
         self._repeats, self._firsts = in_order(repeats.firsts)
+        self._repeats_before = locate(self._firsts, self._families)
 
     def families_of(self, suffixes: Ints) -> tuple[Ints, Ints, Ints]:
         """Return all suffixes of these ones' families, the repeats among them, and where in that list each starts.
 
         The repeats come in descending order of their start.
         """
-        families = distinct(locate(self._families, np.sort(suffixes), "right"))
+        families = distinct(self._family_of.take(suffixes))
         starts, stops = self._families[families - 1], self._families[families]
-        firsts = locate(self._firsts, starts)
-        counts = locate(self._firsts, stops) - firsts
+        firsts = self._repeats_before[families - 1]
+        counts = self._repeats_before[families] - firsts
         among = ranges(firsts, counts)
         places = self._firsts[among] + np.repeat(offsets(stops - starts)[:-1] - starts, counts)
         return ranges(starts, stops - starts), self._repeats[among][::-1], places[::-1]
@@ -126,10 +128,15 @@ class RepeatStats:
         index = self.prepare()
         touched = index.spans.touching(change.starts, change.stops)
         repeats, coverage, tallies = self._repeats, self._coverage, self._tallies
-        starts, bare = repeats.suffixes[touched], repeats.markup.bare
+        starts, bare, passed = repeats.suffixes.take(touched), repeats.markup.bare, self._passed()[0]
         # A run may be left too long or too short only where it is longer than every repeat that starts there.
-        runs = bare(self._passed()[0].next_gap(starts)) - bare(starts)
-        self._runs[touched] = np.where(coverage.remains[documents_of(coverage.bounds, starts)], runs, _GONE)
+        runs, covered = np.zeros(len(touched), np.int32), np.flatnonzero(passed.holds(starts))
+        runs[covered] = bare(passed.next_gap(starts[covered])) - bare(starts[covered])
+        if len(change.documents):
+            gone = ~coverage.remains[documents_of(coverage.bounds, starts)]
+        else:
+            gone = self._runs.take(touched) == _GONE
+        self._runs[touched] = np.where(gone, _GONE, runs)
 
         suffixes, item_indices, firsts = index.families_of(touched)
         if not len(item_indices):

@@ -100,7 +100,20 @@ def next_item(
     prefer: int | None = None,
     kind: str | None = None,
 ) -> Offer:
-    """Lease an item to an annotator.
+    """Lease an item to an annotator, as `lease_next` does, and describe it."""
+    with viewing(instance, corpus, write=True, durable=False) as (view, db):
+        leased = lease_next(instance, corpus, user_id, order, fresh=fresh, prefer=prefer, kind=kind)
+        if isinstance(leased, Offer):
+            return leased
+        first = view.awaiting_on(db, leased)
+        with view.lifted(first.id if first else None):
+            return Offer(to_item(view, db, of_item(view, view.index_of(leased))))
+
+
+def lease_next(
+    instance: Instance, corpus: str, user_id: int, order: str, *, fresh: bool, prefer: int | None, kind: str | None
+) -> int | Offer:
+    """Lease an item to an annotator. Return its id, or else why there is none.
 
     It is `prefer` if that is free; else the one they hold, unless `fresh`; else one that another person has decided
     and that awaits a second opinion; else the first in order. A lease covers what deciding its item would settle, so an
@@ -125,10 +138,8 @@ def next_item(
         if item_index is None:
             wait = math.ceil(min(held.values()) - now) if held and shown.any() else None
             return Offer(None, wait, int(np.count_nonzero(wanting & ~shown)))
-        with view.lifted(seconds.get(item_index)):
-            item = to_item(view, db, of_item(view, item_index))
-        leases.take(db, view.corpus.id, user_id, item.id, now)
-        return Offer(item)
+        leases.take(db, view.corpus.id, user_id, item_id := int(view.items.ids[item_index]), now)
+        return item_id
 
 
 def _choose(view: View, order: str, free: Bools, wanted: list[int], held: list[int]) -> int | None:

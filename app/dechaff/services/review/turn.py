@@ -15,7 +15,7 @@ from dechaff.services.review.card import context
 from dechaff.services.review.copy_diff import Group, SafeGroups, compare, safe_groups
 from dechaff.services.review.history import last_decision
 from dechaff.services.review.progress import Prospect, prospect
-from dechaff.services.review.queue import next_item
+from dechaff.services.review.queue import lease_next
 from dechaff.services.shapes import Choice, Context, Decision, Offer, Status
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
@@ -149,6 +149,7 @@ class Stage:
     choice: Choice | None
     turn: Turn | None
     offer: Offer | None
+    """Why there is no item, if there is none."""
     status: Status
     prospect: Prospect
     last: Decision | None
@@ -158,10 +159,12 @@ class Stage:
 def next_stage(
     instance: Instance, corpus: str, user_id: int, order: str, *, fresh: bool, prefer: int | None, kind: str | None
 ) -> Stage:
-    """Lease the next item, as `next_item` does, and show it."""
+    """Lease the next item, as `lease_next` does, and show it."""
     with viewing(instance, corpus, write=True, durable=False):
-        offer = next_item(instance, corpus, user_id, order, fresh=fresh, prefer=prefer, kind=kind)
-        shown = stage(instance, corpus, user_id, Choice(offer.item.id) if offer.item else None, offer)
+        leased = lease_next(instance, corpus, user_id, order, fresh=fresh, prefer=prefer, kind=kind)
+        if isinstance(leased, Offer):
+            return stage(instance, corpus, user_id, None, leased)
+        shown = stage(instance, corpus, user_id, Choice(leased))
         # Whoever asks for copies, or follows a link to one group, wants to look at each.
         gathers = order == "gain" and kind is None and not (fresh and prefer)
         if gathers and shown.turn and shown.turn.copies:

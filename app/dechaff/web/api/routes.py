@@ -119,6 +119,12 @@ class NewDecision(Terms, kw_only=True):
     item: Id | None = None
     items: list[Id] = []
 
+    def make(self, corpus: str, passage: Passage) -> Receipt:
+        if self.items:
+            return decisions.decide_many(current_instance(), corpus, self.action, self.items, **self.agreed())
+        chosen: dict[str, Any] = vars(passage.choice(self.item)) | {"keeper": self.keeper}
+        return decisions.decide(current_instance(), corpus, self.action, **chosen, **self.agreed())
+
 
 class Spared(Explain, kw_only=True):
     document: str
@@ -126,11 +132,7 @@ class Spared(Explain, kw_only=True):
 
 @bp.post("/api/corpora/<corpus>/decisions")
 def decide(corpus: str, body: NewDecision, passage: Search) -> ResponseReturnValue:
-    instance, agreed = current_instance(), body.agreed()
-    if body.items:
-        return _made(decisions.decide_many(instance, corpus, body.action, body.items, **agreed), body.explain)
-    chosen: dict[str, Any] = vars(passage.choice(body.item)) | {"keeper": body.keeper}
-    return _made(decisions.decide(instance, corpus, body.action, **chosen, **agreed), body.explain)
+    return _made(body.make(corpus, passage), body.explain)
 
 
 @bp.post("/api/corpora/<corpus>/keep-one-of-each")

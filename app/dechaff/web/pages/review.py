@@ -1,14 +1,18 @@
-"""The review page. Its script asks here for each item as HTML, and sends decisions to the JSON API."""
+"""The review page. Its script sends a decision and gets the next item, as HTML, in one request."""
+
+from contextlib import suppress
 
 from flask import Blueprint, render_template
 
 from dechaff.cleaning.kinds import KINDS
+from dechaff.errors import DechaffError
 from dechaff.services.labelling.assign import label_counts
 from dechaff.services.review import policies, undo
 from dechaff.services.review.turn import Stage, next_stage, stage
 from dechaff.services.shapes import ORDERS
 from dechaff.services.view.session import viewing
 from dechaff.text.extents import EXTENTS
+from dechaff.web.api.routes import NewDecision
 from dechaff.web.params import Id, ItemWanted, Passage
 from dechaff.web.security import current_instance, current_user
 
@@ -42,6 +46,16 @@ def next_item(corpus: str, body: Next) -> dict[str, object]:
         policies.remember_order(instance, corpus, user_id, body.order)
     shown = next_stage(instance, corpus, user_id, body.order, fresh=body.fresh, prefer=body.prefer, kind=body.kind)
     return _answer(corpus, shown, order=body.order, kind=body.kind)
+
+
+@bp.post("/decisions")
+def decide(corpus: str, body: NewDecision, passage: Passage, wanted: Next) -> tuple[dict[str, object], int]:
+    """The decision is on disk before the next item is chosen, and stands even if that cannot be shown."""
+    receipt = body.make(corpus, passage)
+    answer: dict[str, object] = {"id": receipt.id, "message": receipt.message or None}
+    with suppress(DechaffError):
+        answer["next"] = next_item(corpus, wanted)
+    return answer, 201 if receipt.created else 200
 
 
 @bp.post("/adjust")
