@@ -17,7 +17,7 @@ with open(sys.argv[1], encoding="utf-8") as lines, open(sys.argv[2], "w", encodi
     for line in lines:
         out.write(json.dumps(json.loads(line), ensure_ascii=False) + "\\n")
 """
-_CROSS_VALIDATE = """
+_PIPELINE = """
 import json, sys
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import cross_val_score
@@ -26,7 +26,9 @@ from sklearn.svm import LinearSVC
 
 rows = [json.loads(line) for line in open(sys.argv[1], encoding="utf-8")]
 pipeline = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), min_df=2), LinearSVC())
-cross_val_score(pipeline, [row["text"] for row in rows], [row["label"] for row in rows], cv=10, n_jobs=-1)
+
+def side(fold=None):
+    return [[row[key] for row in rows if fold in (None, row.get("fold"))] for key in ("text", "label")]
 """
 
 
@@ -35,7 +37,12 @@ def suffix_array(path: Path) -> Timed[str]:
 
 
 def cross_validation(path: Path) -> Timed[str]:
-    return python("-c", _CROSS_VALIDATE, path)
+    return python("-c", f"{_PIPELINE}cross_val_score(pipeline, *side(), cv=10, n_jobs=-1)", path)
+
+
+def one_fit(path: Path) -> Timed[str]:
+    """It prints its accuracy on the test part."""
+    return python("-c", f"{_PIPELINE}print(pipeline.fit(*side('train')).score(*side('test')))", path)
 
 
 def json_loop(path: Path, out: Path) -> Timed[str]:
