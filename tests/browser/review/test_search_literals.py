@@ -33,7 +33,7 @@ def search(page, typed, how):
 def test_anchors_and_expressions_are_previewed_decided_and_undone(instance, make_corpus, sign_in):
     make_corpus(["> hi there\nSo 3 > 2, see ticket <AB-12> now", "fine"])
     page = sign_in()
-    page.goto("/corpora/c/queue")
+    page.goto("/corpora/c/search")
     search(page, "(", "Regular expression")
     expect(page.locator(".empty")).to_contain_text("missing )")
     search(page, "so 3 > 2, see", "Words anywhere")
