@@ -42,6 +42,7 @@ CASES = {
     "intervals": ("intervals:intervals", "how often the 95% intervals hold the true figure"),
     "labelling": ("labels:labelling", "accuracy from chosen labels, beside random ones"),
     "suspects": ("labels:suspects", "wrong labels that are missed, beside cleanlab"),
+    "renaming": ("labels:renaming", "merging labels in a large corpus, by API and by command"),
     "shares": ("labels:shares", "the error of a batch's estimated label shares"),
     "predict": ("labels:predict", "a saved model's speed, beside scikit-learn's"),
     "papers": ("papers:papers", "the studies beside the papers; writes that section of docs/figures.md"),

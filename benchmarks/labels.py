@@ -13,7 +13,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from benchmarks import peers
-from benchmarks.harness import Lines, Scratch, case, in_turns, prepared, read_corpus, timed, write_rows
+from benchmarks.harness import Client, Lines, Scratch, case, in_turns, prepared, read_corpus, timed, write_rows
 from dechaff.formats.document import Document, label_names
 from dechaff.learn.active import Asker, affordable
 from dechaff.learn.evaluation.folds import make_split
@@ -203,6 +203,28 @@ def shares(names: Sequence[str], splits: int | None) -> Lines:
                 f"{100 * found['counted']:.2f} counted, interval {100 * found['width']:.1f} wide, "
                 f"covers {found['covers']:.1%} (source {found['covers_source']:.1%})"
             )
+
+
+@click.command()
+@click.option("--documents", default=1_000_000)
+def renaming(documents: int) -> Lines:
+    """Merge five labels into two in a corpus of very short documents. Each time is the median of five."""
+    changes, scratch = {"easy_ham": "ham", "easy_ham_2": "ham", "hard_ham": "ham", "spam_2": "spam"}, Scratch()
+    rows = ({"text": f"w{n % 997} v{n // 997}", "label": [*changes, "spam"][n % 5]} for n in range(documents))
+    scratch.run("import", "c", write_rows(scratch.folder / "c.jsonl", rows))
+    with scratch.serving() as port:
+        client, made = Client(port, scratch.token()), list[int]()
+        client("GET", "")
+        steps = {
+            "preview": lambda: client("POST", "/labels/rename/preview", {"renames": changes}),
+            "rename": lambda: made.append(client("POST", "/labels/rename", {"renames": changes})["id"]),
+            "the page": lambda: client.request("GET", "/corpora/c/labels"),
+            "undo": lambda: client("DELETE", f"/decisions/{made.pop()}"),
+        }
+        for step, runs in in_turns({step: partial(timed, work) for step, work in steps.items()}, 5).items():
+            yield f"{step}: {1000 * np.median([run.seconds for run in runs]):.0f} ms"
+    command = scratch.run("relabel", "c", "--rename", "*ham*", "ham", "--rename", "spam*", "spam")
+    yield f"the command, once: {command.seconds:.2f} s, beside {scratch.run('status', 'c').seconds:.2f} s for `status`"
 
 
 @case("sms-spam", "waimai", "polarity")

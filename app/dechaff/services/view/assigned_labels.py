@@ -104,7 +104,7 @@ class AssignedLabels:
 
     def agreeing_after(self, rename: Rename) -> dict[int, list[str]]:
         """Return the documents on which a further rename would end a dispute, with the labels that would then hold."""
-        agreed = {}
+        agreed: dict[int, list[str]] = {}
         for at, live in self._live.items():
             if not live or live[max(live)][1]:
                 continue
