@@ -30,7 +30,7 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
     try:
         reason = _refusal(source)
         text = "" if reason else _text(source.location)
-    except (*ZIP_DAMAGE, OpcError, SyntaxError, AttributeError):
+    except (*ZIP_DAMAGE, OpcError, SyntaxError, AttributeError, TypeError):
         reason = "it is damaged, cut off or no ordinary Word file; open it and save it again as .docx"
     if reason or not text:
         summary.skip(source.name, reason or "it has no text; if it holds scanned pages, run OCR on them first")
