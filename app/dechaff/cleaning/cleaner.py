@@ -1,6 +1,7 @@
 """Rules as a scikit-learn transformer."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -38,7 +39,7 @@ class Cleaner(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         cleaning = Cleaning(self._compiled)
         return [
             as_given(document, left.texts if left else [""] * len(document.texts))
-            for batch in in_batches(documents_from(X))
+            for batch in in_batches(replace(document, id="") for document in documents_from(X))
             for document, left in zip(batch, cleaning.clean(batch), strict=True)
         ]
 

@@ -18,6 +18,7 @@ from dechaff.studies.catalog import STUDIES
 @click.argument("corpus")
 @click.option("--model", help=f"One of {', '.join(MODELS)}.")
 @click.option("--encoder", metavar="ID|FOLDER", help=f"For the model encoder; ${VARIABLE} or {DEFAULT} if not given.")
+@click.option("--field", "fields", metavar="NAME", multiple=True, help="Read only this field or speaker. Repeatable.")
 @click.option("--weighting", metavar="|".join(WEIGHTINGS), help="What a word's count becomes.")
 @click.option("--min-df", metavar="N", help="Keep words that at least N documents hold.")
 @click.option("--pairs/--no-pairs", default=None, help="Count pairs of neighbouring words too.")
@@ -62,6 +63,7 @@ def train(
         f"against {held.random_score:.1%} in random folds"
         for held in run.report.groups
     ]
+    scores += [f"{one.name!r} alone: {one.score:.1%} {run.metric} ({_span(one.interval)})" for one in run.report.fields]
     settings = run.report.settings
     notes = [f"Transductive: {settings['transductive']}."] if "transductive" in settings else []
     if "encoder" in settings:

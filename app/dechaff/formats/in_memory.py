@@ -11,14 +11,14 @@ Texts = str | Mapping[str, str] | Sequence[tuple[str, str]]
 
 
 def documents_from(given: Iterable[Texts]) -> Iterator[Document]:
-    """They have no ids."""
-    for texts in checked_texts(given, or_else=_is_record):
+    """Each has its place as its id."""
+    for position, texts in enumerate(checked_texts(given, or_else=_is_record)):
         if isinstance(texts, str):
-            yield Document("", texts)
+            yield Document(str(position), texts)
         else:
             named, pairs = isinstance(texts, Mapping), enumerate(_pairs(texts))
             text, fields = join_fields((name, (name,) if named else (at, 1), own) for at, (name, own) in pairs)
-            yield Document("", text, fields=fields)
+            yield Document(str(position), text, fields=fields)
 
 
 def as_given(document: Document, texts: Sequence[str]) -> Texts:

@@ -9,6 +9,7 @@ from typing import Any
 from dechaff.errors import InputError, check_choice
 from dechaff.learn.encoders.catalog import default_encoder, find
 from dechaff.learn.registry import ENCODER, MODELS, ModelSpec, check_model
+from dechaff.util.plural import with_and
 
 WEIGHTINGS = {
     "binary": "presence",
@@ -54,6 +55,8 @@ class Recipe:
     """The feature steps may see the test documents' text."""
     encoder: str | None = None
     """A hub id or a folder, for the model `encoder`."""
+    fields: tuple[str, ...] | None = None
+    """Where records have several texts: the names or speakers of those that it reads, if not all."""
 
     def __post_init__(self) -> None:
         check_model(self.model)
@@ -65,6 +68,8 @@ class Recipe:
                 raise InputError(f"The option {name} is either true or false.")
         _check_count("The minimum document frequency", self.min_df, 10**9)
         _check_count("The number of dimensions", self.dimensions, MAX_DIMENSIONS)
+        if not isinstance(self.fields, tuple | None) or not all(isinstance(name, str) for name in self.fields or ()):
+            raise InputError("The option fields is a list of names.")
         self._check_encoder()
         self._check_cost()
         self._check_combination()
@@ -103,7 +108,7 @@ class Recipe:
     @property
     def is_nb_ridge(self) -> bool:
         """The default model has no setting. An option that would change it is applied to `thesis` instead."""
-        own = {**_OFF, **self.spec.features, "encoder": self.encoder}
+        own = {**_OFF, **self.spec.features, "encoder": self.encoder, "fields": self.fields}
         return self.model in ("default", ENCODER) and self.options().items() <= own.items()
 
     @property
@@ -112,6 +117,8 @@ class Recipe:
 
     def describe(self) -> str:
         """Name the model and whatever was chosen for it: `svm (weighting log, pairs)`."""
+        if self.fields:
+            return f"{replace(self, fields=None).describe()}, {self.describe_fields()}"
         if self.model == ENCODER:
             return f"{ENCODER} ({self.resolved().encoder})"
         chosen = [
@@ -119,6 +126,10 @@ class Recipe:
             for name, value in self.options().items()
         ]
         return f"{self.model} ({', '.join(chosen)})" if chosen else self.model
+
+    def describe_fields(self) -> str:
+        """`on “title” alone`, or nothing if it reads all."""
+        return f"on {with_and(f'“{name}”' for name in self.fields)} alone" if self.fields else ""
 
     def settings(self) -> dict[str, str]:
         """Spell out every choice, for a report's reader."""
@@ -138,6 +149,8 @@ class Recipe:
             "features": "; ".join(filter(None, steps)),
             "classifier": _SVMS_SAID.get(full.model, full.spec.description),
         }
+        if full.fields:
+            settings["fields"] = ", ".join(full.fields)
         if full.encoder:
             source = find(full.encoder)
             settings["encoder"] = f"{source.name}, revision {source.revision[:12]}"
@@ -193,6 +206,8 @@ def _check_count(what: str, value: object, most: int) -> None:
 
 
 def _read(name: str, value: object) -> Any:
+    if name == "fields" and isinstance(value, str | list | tuple):
+        return tuple(filter(None, [value] if isinstance(value, str) else value)) or None
     if isinstance(value, Path):
         value = str(value)
     if not isinstance(value, str):

@@ -91,7 +91,7 @@ def make_model(
     recipe, split = asked, evaluation.split
     notes = missing_classes(split, condition.present)
     if reason := _obstacle(asked.resolved(), condition.counts, len(split.classes)):
-        recipe = Recipe()
+        recipe = Recipe(fields=asked.fields)
         notes.append(f"{asked.describe()} {reason}, so predictions come from the default model, fitted in its place.")
         condition = make_conditions(data, split, recipe, ["cleaned"])["cleaned"]
         outcome = cross_validate(recipe, split, {"cleaned": condition}, lambda _, message: progress(0, message))[
@@ -137,6 +137,7 @@ def make_model(
         Calibration.fit(scores, truth, multilabel=split.multilabel),
         tally_answers(truth, given, split.multilabel),
         encoding,
+        asked.fields or (),
     )
 
 

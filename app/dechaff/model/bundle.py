@@ -180,6 +180,8 @@ class ModelBundle:
     answers: Ints
     """How the model answered documents that it had not seen: see `shares.tally_answers`."""
     encoding: Encoding | None = None
+    fields: tuple[str, ...] = ()
+    """The names of those that it reads of a record, if not all. The rules still see them all."""
 
     @property
     def multilabel(self) -> bool:

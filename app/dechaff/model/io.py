@@ -45,6 +45,7 @@ def dumps(bundle: ModelBundle) -> bytes:
         "about": bundle.about,
         "classes": bundle.classes,
         "multilabel": bundle.multilabel,
+        "fields": bundle.fields,
         "counting": asdict(vocabulary.counting),
         "link": scorer.link,
         "slope": bundle.calibration.slope,
@@ -164,6 +165,7 @@ def _read(archive: ZipFile) -> ModelBundle:
         Calibration(_field(header, "slope", float), multilabel),
         _array(archive, "answers", "i", *((count, 2, 2) if multilabel else (count, count))),
         encoding,
+        tuple(_names("'fields'", header.get("fields", []))),
     )
 
 

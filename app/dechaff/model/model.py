@@ -17,14 +17,16 @@ from dechaff.cleaning.batches import CompiledRules, Vocabulary
 from dechaff.cleaning.coverage import documents_of
 from dechaff.errors import InputError
 from dechaff.formats.document import Document, in_batches
+from dechaff.formats.in_memory import Texts, documents_from
 from dechaff.learn.scores import choose
 from dechaff.model import io
 from dechaff.model.bundle import ModelBundle, is_lettered
 from dechaff.model.prediction import REMOVED, UNKNOWN, UNSURE, Answer, Evidence, Prediction, checked_confidence
 from dechaff.model.shares import Share, estimate_shares
 from dechaff.text.details import Detailed, with_details
+from dechaff.text.field_table import chosen_text
 from dechaff.text.spans import Cuts
-from dechaff.text.tokens import Tokenized, TokenSpans, checked_texts
+from dechaff.text.tokens import Tokenized, TokenSpans
 from dechaff.util.arrays import Bools, Floats, Ints, merge_spans, ranges
 from dechaff.util.prefetch import one_ahead
 
@@ -46,14 +48,14 @@ class _Batch:
     documents: list[Document]
     token_spans: TokenSpans
     noise: Bools
-    """By token of `token_spans`."""
+    """By token of `token_spans`: whether it is cut, or in a field that the model does not read."""
     cleaned: Tokenized
     cuts: Cuts
     removed: Bools
     """By document: whether a `remove` rule hits it."""
 
 
-def _preprocess(batch: list[Document], rules: CompiledRules, vocabulary: Vocabulary, details: bool) -> _Batch:
+def _preprocess(batch: list[Document], rules: CompiledRules, vocabulary: Vocabulary, bundle: ModelBundle) -> _Batch:
     """The tokens that the rules were matched on are the ones counted, as in training."""
     token_spans, which, starts, stops = rules.matches(batch, vocabulary)
     removes, removed = rules.removes[which], np.zeros(len(batch), bool)
@@ -62,6 +64,9 @@ def _preprocess(batch: list[Document], rules: CompiledRules, vocabulary: Vocabul
     starts, stops = merge_spans(starts[order], stops[order])
     noise = np.zeros(len(token_spans.tokens), bool)
     noise[ranges(starts, stops - starts)] = True
+    if token_spans.fields:
+        noise |= token_spans.fields.outside(bundle.fields)
+    details = bundle.vocabulary.has_details
     text = with_details(token_spans, lambda some: [batch[at].text for at in some]) if details else token_spans
     return _Batch(batch, token_spans, noise, text.without(noise), Cuts(token_spans, starts, stops), removed)
 
@@ -75,7 +80,7 @@ class _Scored:
 
 
 class Model:
-    """Labels strings. It never changes, so threads may share it."""
+    """Labels strings, or records whose texts are given by name. It never changes, so threads may share it."""
 
     def __init__(self, bundle: ModelBundle) -> None:
         self.bundle, self.about, self.multilabel = bundle, bundle.about, bundle.multilabel
@@ -91,33 +96,35 @@ class Model:
     def __repr__(self) -> str:
         return f"<dechaff model: {self.about['model']}, {len(self.classes_):,} labels>"
 
-    def predict(self, texts: Iterable[str], min_confidence: float = 0.0) -> list[Answer]:
+    def predict(self, texts: Iterable[Texts], min_confidence: float = 0.0) -> list[Answer]:
         """Return each text's label, or list of labels. None is an abstention, and `explain` says why."""
-        return [made.label for _, made in Labelling(self, min_confidence).of(_documents(texts))]
+        return [made.label for _, made in Labelling(self, min_confidence).of(documents_from(texts))]
 
-    def explain(self, texts: Iterable[str], min_confidence: float = 0.0) -> list[Prediction]:
+    def explain(self, texts: Iterable[Texts], min_confidence: float = 0.0) -> list[Prediction]:
         """Return each text's label and confidence, with the words that decided it and what the rules cut."""
-        return [made for _, made in Labelling(self, min_confidence, explain=True).of(_documents(texts))]
+        return [made for _, made in Labelling(self, min_confidence, explain=True).of(documents_from(texts))]
 
-    def decision_function(self, texts: Iterable[str]) -> Floats:
+    def decision_function(self, texts: Iterable[Texts]) -> Floats:
         """Return scores, shape (n_texts, n_classes), also for texts on which `predict` abstains."""
-        return np.vstack([np.zeros((0, len(self.classes_))), *(part.scores for part in self.score(_documents(texts)))])
+        return np.vstack(
+            [np.zeros((0, len(self.classes_))), *(part.scores for part in self.score(documents_from(texts)))]
+        )
 
-    def predict_proba(self, texts: Iterable[str]) -> Floats:
+    def predict_proba(self, texts: Iterable[Texts]) -> Floats:
         """Return shape (n_texts, n_classes), in the order of `classes_`."""
         return self.bundle.calibration.probabilities(self.decision_function(texts))
 
-    def shares(self, texts: Iterable[str]) -> list[Share]:
+    def shares(self, texts: Iterable[Texts]) -> list[Share]:
         """Estimate each label's share, with a 95% interval. Texts with no guess are left out."""
         labelling = Labelling(self)
-        for _ in labelling.of(_documents(texts)):
+        for _ in labelling.of(documents_from(texts)):
             pass
         return labelling.shares()
 
     def score(self, documents: Iterable[Document]) -> Iterator[_Scored]:
         """Yield batches. One is counted and scored while the next is read and cleaned."""
-        vocabulary, details = Vocabulary(), self.bundle.vocabulary.has_details
-        read = (_preprocess(batch, self._rules, vocabulary, details) for batch in in_batches(documents))
+        vocabulary = Vocabulary()
+        read = (_preprocess(batch, self._rules, vocabulary, self.bundle) for batch in in_batches(documents))
         return one_ahead(self._score, read)
 
     def _score(self, read: _Batch) -> _Scored:
@@ -128,7 +135,10 @@ class Model:
         if bundle.encoding:
             from dechaff.learn.encoders.encoder import encode
 
-            texts = [read.cuts.apply(at, each.text) for at, each in enumerate(read.documents)]
+            texts = [
+                chosen_text(read.cuts.texts(at, each.text, each.fields), each.fields, bundle.fields)
+                for at, each in enumerate(read.documents)
+            ]
             with _ENCODING:
                 encodings = encode(self._encoder, texts)
             if encodings.shape[1] != bundle.encoding.head.weights.shape[1]:
@@ -204,10 +214,6 @@ def _understood(bundle: ModelBundle, scored: _Scored) -> Bools:
     return understood
 
 
-def _documents(texts: Iterable[str]) -> Iterator[Document]:
-    return (Document(str(number), text) for number, text in enumerate(checked_texts(texts)))
-
-
 class Explainer:
     """Explains the documents of one batch."""
 
@@ -247,6 +253,8 @@ class Explainer:
         firsts, seconds = ((self._readings[:, origin:stop] == word).any(axis=0) for word in (first, second))
         paired = int(second >= 0)
         places: Ints = origin + np.flatnonzero(firsts[:-1] & seconds[1:] if paired else firsts)
+        if paired and self._text.fields:
+            places = places[self._text.fields.at(places) == self._text.fields.at(places + 1)]
         starts, ends, one = self._starts, self._ends, places[0]
         word = text[starts[one] : ends[one]]
         if paired:

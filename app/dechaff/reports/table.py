@@ -64,6 +64,10 @@ def _leaks(report: Report) -> Iterator[Row]:
         yield _bounded(stripping, "alone", stripping.alone_interval, table="stripping")
         for culprit in stripping.culprits:
             yield from _entries(asdict(culprit), table="culprit", item=culprit.item)
+    for field in report.fields:
+        where = {"table": "field", "condition": "cleaned", "item": field.name}
+        yield _bounded(field, "score", field.interval, **where)
+        yield from _measures(field, ["majority", "token_share"], **where)
     for group in report.groups:
         where = {"table": "held_out", "condition": group.column}
         yield from _measures(group, ["kind", "chosen", "tie", "values", "folds", "untested", "accuracy"], **where)

@@ -59,9 +59,13 @@ class FieldTable:
         return FieldTable(self.names, self.codes[own], offsets(counts), self.starts[own], bounds)
 
     def sizes(self) -> dict[str, int]:
-        """Count the tokens under each name, in the order in which the names first stand."""
+        """Count the tokens under each name that has any, in the order in which the names first stand."""
         sizes = np.bincount(self.codes, np.diff(self.bounds), len(self.names)).tolist()
-        return {name: int(size) for name, size in zip(self.names, sizes, strict=True) if name != UNNAMED}
+        return {name: int(size) for name, size in zip(self.names, sizes, strict=True) if size and name != UNNAMED}
+
+    def under(self, name: str) -> Bools:
+        """Mark the tokens of the fields with this name."""
+        return np.repeat(self.codes == self.names.index(name), np.diff(self.bounds))
 
     def outside(self, names: Collection[str]) -> Bools:
         """Mark the tokens of the fields with other names."""
@@ -81,6 +85,11 @@ class FieldTable:
 def is_among(name: str, chosen: Collection[str]) -> bool:
     """Whether a field is read when some are chosen. A lone text always is, and so is any field if none is chosen."""
     return not chosen or name == UNNAMED or name in chosen
+
+
+def chosen_text(texts: Sequence[str], fields: Fields, chosen: Collection[str]) -> str:
+    """Join those of a document's texts that are read."""
+    return SEPARATOR.join(text for at, text in enumerate(texts) if not fields or is_among(fields[at].name, chosen))
 
 
 def join_tables(parts: Sequence[tuple[Ints, FieldTable | None]]) -> FieldTable | None:

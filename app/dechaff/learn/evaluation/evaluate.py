@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.evaluation import curves, groups, metrics, removals, significance
+from dechaff.learn.evaluation.alone import each_field, field_notes, fields_to_score
 from dechaff.learn.evaluation.conditions import Condition, check_remaining, copy_units, make_conditions
 from dechaff.learn.evaluation.cross_validation import Outcome, each_outcome
 from dechaff.learn.evaluation.curves import reliability
@@ -21,6 +22,7 @@ from dechaff.learn.evaluation.report import (
     METRICS,
     ClassFigures,
     Comparison,
+    FieldFigure,
     Figures,
     HeldOut,
     Relabelling,
@@ -57,6 +59,7 @@ class Evaluation:
     stripping: Stripping | None
     groups: list[HeldOut]
     restating_columns: list[str]
+    fields: list[FieldFigure]
 
     def report(self, model_notes: Sequence[str] = ()) -> Report:
         """`model_notes` are about the model that is saved with the report."""
@@ -77,7 +80,9 @@ class Evaluation:
             transductive=recipe.sees_test_text,
             relabelling=self.relabelling,
         )
-        proviso = without_classes(split) if split.set_aside else ""
+        figures = {name: self._figures(name, tested.answers) for name, tested in predictions.items()}
+        caveats = [*field_notes(self.fields, split.metric, figures["cleaned"].score(split.metric)), *caveats]
+        proviso = f"{recipe.describe_fields()} {without_classes(split) if split.set_aside else ''}".strip()
         return Report(
             finding=verdict(split.metric, comparisons, self.stripping, self.groups, proviso),
             model=recipe.model,
@@ -89,7 +94,7 @@ class Evaluation:
             metric=split.metric,
             multilabel=split.multilabel,
             labels=split.classes,
-            conditions={name: self._figures(name, tested.answers) for name, tested in predictions.items()},
+            conditions=figures,
             comparisons=comparisons,
             notes=list(dict.fromkeys([*caveats, *model_notes])),
             relabelling=self.relabelling,
@@ -99,6 +104,7 @@ class Evaluation:
             ),
             stripping=self.stripping,
             groups=self.groups,
+            fields=self.fields,
             restating_columns=self.restating_columns,
             leak_used=data.leak_used,
             set_aside=split.set_aside,
@@ -168,8 +174,13 @@ def evaluate(
     check_remaining(split, data.remaining[split.documents])
     groupings, restating = groups.choose(data, split, group_column)
     conditions, unit = make_conditions(data, split, recipe), copy_units(data)[split.documents]
-    work = np.cumsum([0, len(conditions), 0.7 * len(groupings), 0.3 * bool(data.undecided), bool(data.corrected)])
-    training, holding_out, alone, again = (stage(progress, *ends) for ends in pairwise(0.95 * work / work[-1]))
+    shares = fields_to_score(data, split.documents[conditions["cleaned"].present])
+    work = np.cumsum(
+        [0, len(conditions), 0.7 * len(groupings), 0.3 * bool(data.undecided), bool(shares), bool(data.corrected)]
+    )
+    training, holding_out, alone, by_field, again = (
+        stage(progress, *ends) for ends in pairwise(0.95 * work / work[-1])
+    )
     outcomes = {}
     for name, outcome in _in_turn(recipe, split, conditions, training, cache):
         outcomes[name], figures = outcome, metrics.summarise(outcome.answers(split, unit))
@@ -181,11 +192,14 @@ def evaluate(
         last.counts.release()
         pair, alone = (outcomes["cleaned"], outcomes["stripped"]), about(alone, "the stripped text alone")
         stripped = stripping(data, data.undecided, split, cleaned, pair, unit, alone, cache)
+    fields = list(each_field(shares, data, split, cleaned, unit, by_field, cache))
     if corrected := changes(dataset, data):
         again = about(again, "corrected labels")
         relabelled = relabelling(data, corrected, recipe, split, cleaned, outcomes["cleaned"], unit, again, cache)
     progress(0.95, "Comparing the conditions")
-    return Evaluation(data, recipe, split, conditions, outcomes, unit, relabelled, stripped, held_out, restating)
+    return Evaluation(
+        data, recipe, split, conditions, outcomes, unit, relabelled, stripped, held_out, restating, fields
+    )
 
 
 def _in_turn(

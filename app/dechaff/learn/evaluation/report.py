@@ -345,6 +345,19 @@ class Stripping(Struct):
     """The greatest share first. Empty unless `stripped` is lower than `cleaned`, beyond noise."""
 
 
+class FieldFigure(Struct):
+    """The default model on the cleaned text of one field alone, with the folds and documents of `cleaned`."""
+
+    name: str
+    token_share: float
+    """Of the cleaned text."""
+    score: float
+    """The report's `metric`."""
+    interval: list[float]
+    majority: float
+    """That for always answering the commonest class of the training part."""
+
+
 class Report(Struct, kw_only=True, frozen=True):
     finding: str
     model: str
@@ -367,6 +380,8 @@ class Report(Struct, kw_only=True, frozen=True):
     """None if nothing was there to strip."""
     groups: list[HeldOut] = []
     """The greatest fall first."""
+    fields: list[FieldFigure] = []
+    """Where the model reads several."""
     restating_columns: list[str] = []
     """Those that only say the label again, and so are not held out."""
     leak_used: bool

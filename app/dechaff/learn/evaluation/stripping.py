@@ -7,11 +7,12 @@ from scipy.sparse import csr_matrix
 
 from dechaff.learn.dataset import Dataset, Undecided
 from dechaff.learn.evaluation import metrics
+from dechaff.learn.evaluation.alone import score_alone
 from dechaff.learn.evaluation.conditions import Condition
-from dechaff.learn.evaluation.cross_validation import Outcome, cross_validate
+from dechaff.learn.evaluation.cross_validation import Outcome
 from dechaff.learn.evaluation.folds import Split
-from dechaff.learn.evaluation.report import Culprit, Stripping, interval_key
-from dechaff.learn.features.counts import Counts, counts_for
+from dechaff.learn.evaluation.report import Culprit, Stripping
+from dechaff.learn.features.counts import counts_for
 from dechaff.learn.features.weighting import weigh
 from dechaff.learn.recipe import Recipe
 from dechaff.text.tokens import Tokenized
@@ -38,10 +39,8 @@ def stripping(
     """`outcomes` are those of `cleaned` and `stripped`."""
     taken, bounds = np.flatnonzero(undecided.owners >= 0), data.imported.bounds
     owners, homes = undecided.owners[taken], locate(bounds, taken, "right") - 1
-    away, recipe = data.imported.without(undecided.owners < 0), Recipe()
-    condition = Condition(Counts(recipe, away, split.documents), cleaned.present, cleaned.copies)
-    alone = metrics.summarise(cross_validate(recipe, split, {"": condition}, progress, cache)[""].answers(split, units))
-    del condition
+    away = data.imported.without(undecided.owners < 0)
+    alone, interval, majority = score_alone(away, split, cleaned, units, progress, cache)
 
     before, after = (side.answers(split, units) for side in outcomes)
     fall = metrics.compare(before, after, split.metric)
@@ -61,21 +60,11 @@ def stripping(
         emptied=int((np.diff(undecided.stripped.bounds)[distinct(homes)] == 0).sum()),
         tokens=len(taken),
         token_share=len(taken) / int(np.diff(data.cleaned.bounds)[data.remaining].sum()),
-        alone=alone[split.metric],
-        alone_interval=alone[interval_key(split.metric)],
-        majority=_majority(split, cleaned, before),
+        alone=alone,
+        alone_interval=interval,
+        majority=majority,
         culprits=culprits,
     )
-
-
-def _majority(split: Split, condition: Condition, tested: metrics.Answers) -> float:
-    """Score the commonest class of each training part as the answer for its test documents."""
-    commonest = np.zeros(len(split.fold_names), np.int64)
-    for fold in np.unique(tested.fold).tolist():
-        commonest[fold] = split.truth[condition.present & (split.fold != fold)].getnnz(axis=0).argmax()
-    count = len(tested.fold)
-    answers = csr_matrix((np.ones(count, np.int64), commonest[tested.fold], np.arange(count + 1)), tested.truth.shape)
-    return metrics.summarise(replace(tested, predicted=answers))[split.metric]
 
 
 def _mistakes(split: Split, before: Outcome, after: Outcome, away: Tokenized, homes: Ints, owners: Ints) -> Floats:

@@ -23,10 +23,12 @@ def falls(test: PairedTest) -> bool:
 
 
 def gives_away(stripping: Stripping | None, cleaned: float) -> bool:
-    """Tell whether the stripped-away text alone gets at least half way from a guess to the `cleaned` figure."""
-    if not stripping or stripping.alone_interval[0] <= stripping.majority:
-        return False
-    return stripping.alone >= (stripping.majority + cleaned) / 2
+    return bool(stripping and goes_half_way(stripping.alone, stripping.alone_interval, stripping.majority, cleaned))
+
+
+def goes_half_way(alone: float, interval: Sequence[float], majority: float, cleaned: float) -> bool:
+    """Tell whether a part of the text, alone, gets at least half way from a guess to the `cleaned` figure."""
+    return interval[0] > majority and alone >= (majority + cleaned) / 2
 
 
 def steps(comparisons: Sequence[Comparison]) -> dict[str, Comparison]:

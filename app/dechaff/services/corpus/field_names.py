@@ -1,11 +1,14 @@
 """Names the fields in what is shown of a corpus. Where every record has one text, there is nothing to tell apart."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from dechaff.errors import InputError, check_choice
+from dechaff.services.instance import Instance
 from dechaff.services.shapes import Piece
+from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.text.field_table import UNNAMED, FieldTable
 from dechaff.text.fields import Fields
@@ -14,6 +17,21 @@ from dechaff.util.arrays import Ints
 
 def _table(view: View) -> FieldTable | None:
     return table if (table := view.text.fields) and table.several else None
+
+
+def list_fields(instance: Instance, corpus: str) -> list[str]:
+    """Return the names that a model may be limited to, those with most text first."""
+    with viewing(instance, corpus) as (view, _):
+        sizes = table.sizes() if (table := _table(view)) else {}
+    return sorted(sizes, key=lambda name: -sizes[name])
+
+
+def check_fields(instance: Instance, corpus: str, chosen: Sequence[str] | None) -> None:
+    known = list_fields(instance, corpus) if chosen else []
+    for name in chosen or ():
+        if not known:
+            raise InputError(f"The documents of {corpus} have one text each, so there is no field to choose.")
+        check_choice("field", name, known)
 
 
 def field_names(view: View, starts: Ints, stops: Ints) -> list[str | None]:

@@ -10,7 +10,7 @@ import numpy as np
 from dechaff.cleaning.coverage import documents_of
 from dechaff.cleaning.kinds import kind_named
 from dechaff.cleaning.queue.boilerplate import Boilerplate, find_boilerplate
-from dechaff.detect.copies.detect import find_copies
+from dechaff.detect.copies.detect import Copies, find_copies
 from dechaff.learn.dataset import Dataset, Decision, OpenItem, Undecided
 from dechaff.learn.encoders.catalog import find
 from dechaff.learn.encoders.encoder import encode
@@ -24,9 +24,11 @@ from dechaff.services.view.view import View
 from dechaff.store.corpora import Corpus
 from dechaff.store.decisions import active_labels
 from dechaff.text.details import with_details
+from dechaff.text.field_table import chosen_text
+from dechaff.text.fields import texts_of
 from dechaff.text.placeholders import redact
 from dechaff.text.spans import Cuts, field_reader
-from dechaff.text.tokens import TokenSpans
+from dechaff.text.tokens import Tokenized, TokenSpans
 from dechaff.util.arrays import Bools, Floats, Ints, merge_spans
 from dechaff.util.cache import Cache
 from dechaff.util.progress import Progress
@@ -65,16 +67,23 @@ def cache_of(snapshot: Snapshot) -> Cache:
 
 
 def encode_documents(
-    snapshot: Snapshot, undecided: Undecided | None, condition: str, documents: Ints, encoder: str, progress: Progress
+    snapshot: Snapshot,
+    boilerplate: Boilerplate | None,
+    condition: str,
+    documents: Ints,
+    encoder: str,
+    progress: Progress,
+    fields: Sequence[str] = (),
 ) -> Floats:
     """Return a row for each of `documents`. A removed one is taken as imported, so that it is not encoded again."""
     source = find(encoder, progress=progress)
     texts, cuts = dict.fromkeys(documents.tolist(), ""), snapshot.cuts
-    if condition == "stripped" and undecided:
-        cuts = _cuts(snapshot.text, snapshot.noise | (undecided.owners >= 0))
-    for at, row in enumerate(snapshot.rows("text")):
+    if condition == "stripped" and boilerplate:
+        cuts = _cuts(snapshot.text, snapshot.noise | (boilerplate.owners >= 0))
+    for at, row in enumerate(snapshot.rows("text", "fields")):
         if at in texts:
-            texts[at] = cuts.apply(at, row.text) if condition != "imported" and snapshot.remains[at] else row.text
+            own = cuts.texts(at, *row) if condition != "imported" and snapshot.remains[at] else texts_of(*row)
+            texts[at] = chosen_text(own, row.fields, fields)
     cache = cache_folder(snapshot.instance, snapshot.corpus)
     return encode(source, [texts[at] for at in documents.tolist()], cache, progress)
 
@@ -99,21 +108,28 @@ def describe_item(snapshot: Snapshot, found: Boilerplate, at: int) -> OpenItem:
     return OpenItem(int(found.ids[at]), kind.name, shortened(said), found.extents[at])
 
 
-def dataset_of(snapshot: Snapshot, boilerplate: Boilerplate | None = None) -> Dataset:
-    """Only a report needs the `boilerplate` of the snapshot's view. Without it, no sources are sought either."""
-    text, undecided = with_details(snapshot.text, snapshot.imported_texts), None
-    if boilerplate and (taken := boilerplate.owners >= 0).any():
-        stripped = text.without(snapshot.noise | taken)
-        undecided = Undecided(stripped, boilerplate.owners, partial(describe_item, snapshot, boilerplate))
+def dataset_of(snapshot: Snapshot, boilerplate: Boilerplate | None = None, fields: Sequence[str] = ()) -> Dataset:
+    """Only a report needs the `boilerplate` of the snapshot's view. Without it, no sources are sought either.
+
+    Given `fields`, the documents have no text in any other, and are copies by those alone.
+    """
+
+    def copies_in(text: Tokenized, cuts: Cuts | None = None) -> Copies:
+        return find_copies(text, field_reader(text, snapshot.imported_texts, cuts), snapshot.labels.labelled())
+
+    text, copies, undecided = with_details(snapshot.text, snapshot.imported_texts), snapshot.copies, None
+    read: Bools | slice = slice(None)
+    if fields and text.fields:
+        read = ~(unread := text.fields.outside(fields))
+        copies = copies_in(text := text.without(unread))
     # A training document that holds a test document is kept from it as a copy is.
     holding = find_cases(snapshot.instance, snapshot.corpus).links()
-    copies = replace(snapshot.copies, links=np.hstack([snapshot.copies.links, holding]))
+    copies, noise = replace(copies, links=np.hstack([copies.links, holding])), snapshot.noise[read]
+    if boilerplate and (taken := (owners := boilerplate.owners[read]) >= 0).any():
+        undecided = Undecided(text.without(noise | taken), owners, partial(describe_item, snapshot, boilerplate))
     cleaned, cleaned_copies = text, copies
-    if snapshot.noise.any():
-        cleaned = text.without(snapshot.noise)
-        cleaned_copies = find_copies(
-            cleaned, field_reader(text, snapshot.imported_texts, snapshot.cuts), snapshot.labels.labelled()
-        )
+    if noise.any():
+        cleaned_copies = copies_in(cleaned := text.without(noise), snapshot.cuts)
     labels, asked, corrected = label_history(snapshot)
     return Dataset(
         imported=text,
@@ -138,7 +154,7 @@ def dataset_of(snapshot: Snapshot, boilerplate: Boilerplate | None = None) -> Da
             for made, ruling in snapshot.decisions
         ],
         leak_used=snapshot.leak_used,
-        encode=partial(encode_documents, snapshot, undecided),
+        encode=partial(encode_documents, snapshot, boilerplate, fields=fields),
         asked=asked,
         corrected=corrected,
         undecided=undecided,

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from dechaff.errors import InputError
 from dechaff.formats.document import Document
+from dechaff.formats.in_memory import Texts, documents_from
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.summary import ReadSummary
@@ -57,8 +58,8 @@ class Batch:
         self._labelling = Labelling(model, min_confidence, explain=words)
         self._read, self._notes = ReadSummary(), list[str]()
 
-    def of_texts(self, texts: Iterable[str]) -> list[Prediction]:
-        return [made for _, made in self._labelling.of(Document(str(at), text) for at, text in enumerate(texts))]
+    def of_texts(self, texts: Iterable[Texts]) -> list[Prediction]:
+        return [made for _, made in self._labelling.of(documents_from(texts))]
 
     def of_files(
         self, paths: Sequence[Path], options: ReadOptions = ReadOptions(), progress: Progress = silent

@@ -14,6 +14,7 @@ from dechaff.learn.recipe import Recipe
 from dechaff.learn.registry import check_model
 from dechaff.reports.inventory import Inventory
 from dechaff.services.corpus import corpora
+from dechaff.services.corpus.field_names import check_fields
 from dechaff.services.corpus.rules import redact_report, rules_of
 from dechaff.services.corpus.snapshot import snapshot_of
 from dechaff.services.instance import Instance
@@ -198,12 +199,13 @@ def train(
     from dechaff.services.training.inventory import take_inventory
 
     recipe = Recipe.from_options(model, options)
+    check_fields(instance, corpus, recipe.fields)
     progress(0, "Reading the corpus")
     with viewing(instance, corpus) as (view, db):
         snapshot, rules, boilerplate = snapshot_of(instance, view, db), rules_of(view, db), boilerplate_of(view)
-    seen, data = snapshot.corpus, dataset_of(snapshot, boilerplate)
+    seen, data = snapshot.corpus, dataset_of(snapshot, boilerplate, recipe.fields or ())
     about: dict[str, Any] = {"min_length": seen.min_length, "min_count": seen.min_count}
-    if not any(data.labels) and not group_column:
+    if not any(data.labels) and not group_column and not recipe.fields:
         return as_run(save(snapshot, model, take_inventory(snapshot, data, boilerplate).to_dict(), user_id, **about))
     evaluation = evaluate(data, recipe, stage(progress, 0.05, 0.92), group_column, cache_of(snapshot))
     bundle = make_model(data, recipe, evaluation, rules, stage(progress, 0.92, 0.97))

@@ -41,7 +41,7 @@ class RunWanted(Struct):
 
 
 class Texts(RunWanted, kw_only=True):
-    texts: list[str]
+    texts: list[str | dict[str, str] | list[tuple[str, str]]]
     min_confidence: float = 0
     explain: bool = False
     shares: bool = False

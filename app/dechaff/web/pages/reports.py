@@ -12,6 +12,7 @@ from dechaff.learn import recipe
 from dechaff.learn.encoders import catalog
 from dechaff.learn.evaluation.report import CONDITIONS, FIGURES
 from dechaff.learn.registry import ENCODER, MODELS
+from dechaff.services.corpus.field_names import check_fields, list_fields
 from dechaff.services.jobs import jobs
 from dechaff.services.training import compare, runs
 from dechaff.web.params import Count, one_of
@@ -20,8 +21,9 @@ from dechaff.web.security import admin_only, current_instance, current_user
 
 bp = Blueprint("reports", __name__)
 
-_OPTIONS = {name: {"type": ["string", "number", "boolean"]} for name in recipe.OPTIONS}
+_OPTIONS: dict[str, dict[str, Any]] = {name: {"type": ["string", "number", "boolean"]} for name in recipe.OPTIONS}
 _OPTIONS["group_column"] = {"type": ["string"]}
+_OPTIONS["fields"] = {"type": ["array"], "items": {"type": "string"}}
 
 
 class Retrain(Struct):
@@ -39,6 +41,7 @@ class Compared(Struct):
 def index(corpus: str, refusal: InputError | None = None) -> str:
     with (instance := current_instance()).db.sharing():
         job, listed = jobs.latest_job(instance, "train", corpus), runs.list_runs(instance, corpus)
+        fields = list_fields(instance, corpus)
     asked = job.arguments if job else {}
     return render_template(
         "runs/index.html",
@@ -48,9 +51,14 @@ def index(corpus: str, refusal: InputError | None = None) -> str:
         models={name: spec.description for name, spec in MODELS.items()},
         encoders=catalog.offered(),
         recipe=recipe,
-        chosen=request.form if refusal else asked | asked.get("options", {}),
+        fields=fields,
+        chosen=request.form.to_dict() | _ticked() if refusal else asked | asked.get("options", {}),
         refusal=refusal,
     )
+
+
+def _ticked() -> dict[str, Any]:
+    return {"fields": request.form.getlist("fields")}
 
 
 def _start(corpus: str, model: str, options: dict[str, Any]) -> jobs.Job:
@@ -63,6 +71,7 @@ def _start(corpus: str, model: str, options: dict[str, Any]) -> jobs.Job:
     if wanted.encoder:
         catalog.check_offered(wanted.encoder)
         catalog.check_installed()
+    check_fields(current_instance(), corpus, wanted.fields)
     return runs.start(
         current_instance(),
         corpus,
@@ -80,7 +89,7 @@ def retrain(corpus: str) -> Response | tuple[str, int]:
     # The form sends its encoder whichever model is chosen.
     options = {name: request.form.get(name) for name in _OPTIONS if name != "encoder" or model == ENCODER}
     try:
-        _start(corpus, model, options)
+        _start(corpus, model, options | _ticked())
     except InputError as refusal:
         return index(corpus, refusal), refusal.status
     return redirect(url_for(".index", corpus=corpus), 303)
