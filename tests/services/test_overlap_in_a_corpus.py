@@ -6,6 +6,7 @@ from dechaff.services.corpus.rules import load_rules, save_rules
 from dechaff.services.overlap import corpus as overlap
 from dechaff.services.review.decisions import decide, spare
 from dechaff.services.review.undo import undo
+from dechaff.services.training import runs
 from helpers import cleaned
 
 STORM = "A storm closed the harbour on the northern coast and kept all the boats in for a week"
@@ -65,6 +66,22 @@ def test_it_is_found_once_for_each_import(instance, make_split, make_corpus, mon
     monkeypatch.setattr(overlap, "QUICK_TOKENS", 1)
     assert overlap.summary(instance, "c").test_documents is None
     assert overlap.list_pairs(instance, "c").summary == overlap.summary(instance, "c") == overlap.Summary(4, 4, 4)
+
+
+def test_the_report_counts_what_deduplicated_leaves_out(instance, make_corpus):
+    texts = [" ".join([f"w{n}x{at}" for at in range(12)] + ["ab"[n % 2]]) for n in range(30)]
+    texts[0] += f" {LEAD * 3} {texts[28]}"
+    make_corpus(texts, ["ab"[n % 2] for n in range(30)], folds=["train"] * 20 + ["test"] * 10)
+    overlap.remove_holders(instance, "c")
+    run = runs.train(instance, "c", model="naive-bayes")
+    assert run.report.conditions["deduplicated"].copies_left_out == run.report.overlap.train_documents == 1
+    said = " ".join(runs.render(run, "html").decode().split())
+    assert "As imported, 1 of the 10 test documents occurs in 1 training document" in said
+    assert "After the decisions, none does." in said
+
+
+def test_a_report_with_no_labels_has_it_too(instance, make_split):
+    assert b"3 of the 4 test documents" in runs.render(runs.train(instance, make_split()), "html")
 
 
 @pytest.mark.parametrize("folds", [None, ["1", "2"], ["test", "test"]])

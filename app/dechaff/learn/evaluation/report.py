@@ -358,6 +358,16 @@ class FieldFigure(Struct):
     """That for always answering the commonest class of the training part."""
 
 
+class Overlap(Struct):
+    """Of the `tests`, `test_documents` occur in `train_documents`. All are counted as imported, labelled or not."""
+
+    tests: int
+    test_documents: int
+    train_documents: int
+    test_documents_left: int
+    """Those that still do after the decisions."""
+
+
 class Report(Struct, kw_only=True, frozen=True):
     finding: str
     model: str
@@ -384,6 +394,8 @@ class Report(Struct, kw_only=True, frozen=True):
     """Where the model reads several."""
     restating_columns: list[str] = []
     """Those that only say the label again, and so are not held out."""
+    overlap: Overlap | None = None
+    """None if the corpus has no training and test side."""
     leak_used: bool
     set_aside: dict[str, int]
     left_out: dict[str, int]

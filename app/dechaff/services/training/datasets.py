@@ -15,6 +15,7 @@ from dechaff.learn.dataset import Dataset, Decision, OpenItem, Undecided
 from dechaff.learn.encoders.catalog import find
 from dechaff.learn.encoders.encoder import encode
 from dechaff.learn.evaluation.removals import shortened
+from dechaff.learn.evaluation.report import Overlap
 from dechaff.services.corpus.indexing import index_folder
 from dechaff.services.corpus.snapshot import Snapshot
 from dechaff.services.instance import Instance
@@ -106,6 +107,13 @@ def describe_item(snapshot: Snapshot, found: Boilerplate, at: int) -> OpenItem:
         written = snapshot.imported_texts([home])[0][text.starts[start] : text.ends[stop - 1]]
         (said,) = redact([written], [()], snapshot.corpus.tokenizer)
     return OpenItem(int(found.ids[at]), kind.name, shortened(said), found.extents[at])
+
+
+def overlap_of(snapshot: Snapshot) -> Overlap | None:
+    if not (found := find_cases(snapshot.instance, snapshot.corpus)).tests:
+        return None
+    whole, left = found.summary(), found.among(snapshot.remains).summary()
+    return Overlap(whole.tests, whole.test_documents or 0, whole.train_documents, left.test_documents or 0)
 
 
 def dataset_of(snapshot: Snapshot, boilerplate: Boilerplate | None = None, fields: Sequence[str] = ()) -> Dataset:

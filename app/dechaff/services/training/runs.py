@@ -7,6 +7,8 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakKeyDictionary
 
+from msgspec import to_builtins
+
 from dechaff import reports
 from dechaff.errors import NotFoundError
 from dechaff.learn.evaluation.report import METRICS, Report
@@ -195,7 +197,7 @@ def train(
     from dechaff.learn.evaluation.evaluate import evaluate
     from dechaff.model import io
     from dechaff.model.build import make_model
-    from dechaff.services.training.datasets import boilerplate_of, cache_of, dataset_of
+    from dechaff.services.training.datasets import boilerplate_of, cache_of, dataset_of, overlap_of
     from dechaff.services.training.inventory import take_inventory
 
     recipe = Recipe.from_options(model, options)
@@ -205,11 +207,13 @@ def train(
         snapshot, rules, boilerplate = snapshot_of(instance, view, db), rules_of(view, db), boilerplate_of(view)
     seen, data = snapshot.corpus, dataset_of(snapshot, boilerplate, recipe.fields or ())
     about: dict[str, Any] = {"min_length": seen.min_length, "min_count": seen.min_count}
+    overlap = {"overlap": to_builtins(overlap_of(snapshot))}
     if not any(data.labels) and not group_column and not recipe.fields:
-        return as_run(save(snapshot, model, take_inventory(snapshot, data, boilerplate).to_dict(), user_id, **about))
+        report = take_inventory(snapshot, data, boilerplate).to_dict()
+        return as_run(save(snapshot, model, report | overlap, user_id, **about))
     evaluation = evaluate(data, recipe, stage(progress, 0.05, 0.92), group_column, cache_of(snapshot))
     bundle = make_model(data, recipe, evaluation, rules, stage(progress, 0.92, 0.97))
     report = evaluation.report(bundle.about["notes"]).to_dict()
     progress(1, "Saving the report")
     fitted = bundle.about, io.dumps(bundle)
-    return as_run(save(snapshot, model, report, user_id, fitted, **about))
+    return as_run(save(snapshot, model, report | overlap, user_id, fitted, **about))
