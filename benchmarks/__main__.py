@@ -10,7 +10,7 @@ from benchmarks.harness import ROOT
 
 CASES = {
     "import": ("speed:importing", "`import` and a first `queue`, beside a plain suffix array"),
-    "turn": ("speed:turn", "a review turn over HTTP, alone and in a team"),
+    "turn": ("turn:turn", "a review turn over HTTP, alone and in a team"),
     "report": ("speed:report", "`train`, beside a scikit-learn cross-validation"),
     "again": ("retrain:again", "the next Retrain after a few decisions, beside the first"),
     "classes": ("retrain:classes", "`train` with 200 and 1,000 classes, beside one scikit-learn fit"),

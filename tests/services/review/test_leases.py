@@ -77,3 +77,11 @@ def test_a_skip_hides_passages_of_its_length_or_else_one_item_and_changes_no_cou
         decide(instance, "c", "skip", item=offer.item.id, user_id=ann)
     assert sorted(groups) == [("copies", "four five six"), ("copies", "red green blue")]
     assert offer.skipped == list_items(instance, "c")[0] == status(instance, "c").open_items == count
+
+
+def test_what_shares_its_text_with_a_leased_item_comes_after_the_rest(instance, make_corpus):
+    shared = [f"{a} {a}1 {a}2 {a}3 {a}4 {a}5 {a}6 {a}7 one two three four five" for a in "ab"]
+    wider = [f"{text} {a}8 {a}9 two three four five" for text, a in zip(shared, "ab", strict=True)]
+    make_corpus([f"{text} {a}0 red green blue" for text, a in zip(wider, "ab", strict=True)])
+    leased = [next_item(instance, "c", add_user(instance, name).id, kind="passage").item.text for name in "abc"]
+    assert leased == ["one two three four five", "red green blue", "two three four five"]

@@ -10,9 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dechaff.cleaning.coverage import Coverage, documents_of
+from dechaff.cleaning.coverage import Coverage
 from dechaff.cleaning.queue.item_table import ItemTable
-from dechaff.util.arrays import Bools, Ints, locate, run_starts
+from dechaff.util.arrays import Bools, Ints, join, locate, offsets, run_starts
+from dechaff.util.bitmap import Bitmap
+
+_SAMPLED = 32
 
 
 class _Occurrences(NamedTuple):
@@ -24,7 +27,8 @@ class _Occurrences(NamedTuple):
     documents: Ints
 
     def where(self, kept: Bools) -> "_Occurrences":
-        return _Occurrences(*(values[kept] for values in self))
+        some = slice(None) if kept.all() else np.flatnonzero(kept)
+        return _Occurrences(*(values[some] for values in self))
 
     def firsts(self) -> Bools:
         """Mark each item's first in each document."""
@@ -49,7 +53,12 @@ class Contention:
 
     def is_apart(self, item_index: int) -> bool:
         """Tell whether an item shares no document with a held one. Most do not, and this is the quickest check."""
-        return not self._holders[documents_of(self._coverage.bounds, self._items.spans(item_index)[0])].any()
+        return not self._holders[self._items.places(item_index)[2]].any()
+
+    def variants(self) -> Bools:
+        """Mark, by item, those that share half their text with the held ones, going by one occurrence of each."""
+        held, (starts, stops) = Bitmap.empty(self._coverage.bounds[-1]), self._items.samples
+        return 2 * held.united(self._held.starts, self._held.stops).count(starts, stops) >= stops - starts
 
     def puts_at_risk(self, item_index: int) -> bool:
         """Tell whether a held item would be at risk that is not yet."""
@@ -71,8 +80,15 @@ class Contention:
         firsts = everyone.where(everyone.firsts())
         sizes = np.bincount(firsts.owners, self._coverage.sizes[firsts.documents], len(item_indices))
         large = 2 * np.bincount(everyone.owners, everyone.stops - everyone.starts, len(item_indices)) >= sizes
-        near = everyone.where(self._marked(everyone.documents[doubtful[everyone.owners]])[everyone.documents])
-        lost = doubtful & ~self._survive(item_indices, near, large)
+        # Whatever survives in some of its documents survives, and most do so in a few.
+        lost, counts = doubtful, np.bincount(everyone.owners, minlength=len(item_indices))
+        picks = offsets(counts)[:-1, None] + np.arange(_SAMPLED) * counts[:, None] // _SAMPLED
+        sample = picks[doubtful & (counts > 0)]
+        for sampled in (True, False):
+            if lost.any():
+                documents = everyone.documents[sample if sampled else lost.take(everyone.owners)]
+                near = everyone.where(self._marked(documents).take(everyone.documents))
+                lost = lost & ~self._survive(item_indices, near, large)
         if lost[-1] or not lost.any():
             return bool(lost[-1])
         return bool(
@@ -80,10 +96,9 @@ class Contention:
         )
 
     def _occurrences(self, item_indices: Ints) -> _Occurrences:
-        starts, stops = self._items.spans_of_all(item_indices)
+        starts, stops, documents = map(join, zip(*map(self._items.places, item_indices.tolist()), strict=True))
         owners = np.repeat(np.arange(len(item_indices)), self._items.totals[item_indices])
-        documents = documents_of(self._coverage.bounds, starts)
-        return _Occurrences(owners, starts, stops, documents).where(self._coverage.remains[documents])
+        return _Occurrences(owners, starts, stops, documents).where(self._coverage.remains.take(documents))
 
     def _marked(self, documents: Ints) -> Bools:
         marked = np.zeros(len(self._holders), bool)
@@ -105,8 +120,8 @@ class Contention:
         """Mark the held items that would not be at risk, with this one leased too."""
         if item_index not in self._safe:
             unshared, uncovered = self._unshared
-            starts = unshared.starts[:0] if item_index is None else self._items.spans(item_index)[0]
-            left = ~self._marked(documents_of(self._coverage.bounds, starts))[unshared.documents]
+            documents = unshared.documents[:0] if item_index is None else self._items.places(item_index)[2]
+            left = ~self._marked(documents).take(unshared.documents)
             self._safe[item_index] = self._stay_open(self._item_indices, unshared.owners[left], uncovered[left])
         return self._safe[item_index]
 

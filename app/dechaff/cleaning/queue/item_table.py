@@ -18,6 +18,7 @@ from dechaff.util.arrays import Bools, Ints, join, offsets, ranges, run_starts
 from dechaff.util.span_index import SpanIndex
 
 _FEW_PAGES = 4
+_KEPT_PLACES = 128
 
 
 class ItemTable:
@@ -57,6 +58,7 @@ class ItemTable:
         self._counted, self._sums = np.zeros((3, len(self._starts)), np.int32), np.zeros((4, count), np.int64)
         """By listed occurrence: whether it remains, whether it is uncovered, and its unseen tokens. By item: their
         sums, and that of the weighted tokens."""
+        self._places: dict[int, tuple[Ints, Ints, Ints]] = {}
         self._recount(np.arange(len(self._starts)))
 
     def __len__(self) -> int:
@@ -136,6 +138,16 @@ class ItemTable:
         starts = self.repeats.starts(item_index - self.first_passage)
         return self.repeats.markup.spans(starts, self.lengths[item_index])
 
+    def places(self, item_index: int) -> tuple[Ints, Ints, Ints]:
+        """Return an item's `spans` and their documents. The latest are kept: everyone's turn asks for the leased."""
+        if (found := self._places.pop(item_index, None)) is None:
+            starts, stops = self.spans(item_index)
+            found = starts, stops, documents_of(self._coverage.bounds, starts)
+        self._places[item_index] = found
+        if len(self._places) > _KEPT_PLACES:
+            del self._places[next(iter(self._places))]
+        return found
+
     def spans_of_all(self, item_indices: Ints) -> tuple[Ints, Ints]:
         """Return the `spans` of these items, laid end to end. `totals[item_indices]` says how many each has."""
         listed, totals = item_indices < self.first_passage, self.totals[item_indices]
@@ -147,6 +159,7 @@ class ItemTable:
         starts[~in_listed], stops[~in_listed] = self.repeats.markup.spans(found, self.repeats.lengths[passages][owners])
         return starts, stops
 
+    @cached_property
     def samples(self) -> tuple[Ints, Ints]:
         """Return the span of one occurrence of every item."""
         firsts, starts = self._firsts[:-1], self.repeats.suffixes[self.repeats.firsts]

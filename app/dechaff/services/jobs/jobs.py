@@ -77,7 +77,8 @@ def advance(
     progress: float | None = None,
 ) -> bool:
     """Change an unfinished job. Return False if it had already ended."""
-    with instance.db.write() as db:
+    # Annotators would wait while the disk took in each step of progress.
+    with instance.db.write(durable=state is not None or progress is None or progress >= 1) as db:
         return jobs.advance(db, job_id, message, state, progress)
 
 

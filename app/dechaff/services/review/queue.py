@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, islice
 from typing import TypeVar
 
 import numpy as np
@@ -153,11 +153,22 @@ def _choose(view: View, order: str, free: Bools, wanted: list[int], held: list[i
         return item_index
     if (first := _worth_serving(view, order, free, 1)) and others.is_apart(first[0]):
         return first[0]
-    for item_indices in _in_batches(view, order, free):
-        riskless = filterfalse(others.puts_at_risk, item_indices[others.out_of_risk(item_indices)].tolist())
-        if (item_index := next(filterfalse(others.clashes, chain(riskless, item_indices.tolist())), None)) is not None:
-            return item_index
-    return None
+    return next(filterfalse(others.clashes, _candidates(view, order, free, others)), None)
+
+
+def _candidates(view: View, order: str, free: Bools, others: Contention) -> Iterator[int]:
+    """Yield free items a batch at a time, of each batch first those that risk nothing."""
+
+    def riskless(item_indices: Ints) -> Iterator[int]:
+        return filterfalse(others.puts_at_risk, item_indices[others.out_of_risk(item_indices)].tolist())
+
+    for item_indices in islice(_in_batches(view, order, free.copy()), 1):
+        yield from riskless(item_indices)
+    # A footer can have thousands of variants that all clash with it, so they come last, and only the first are tried.
+    variants = free & others.variants()
+    batches = _in_batches(view, order, free & ~variants), islice(_in_batches(view, order, variants), 2)
+    for item_indices in chain(*batches):
+        yield from chain(riskless(item_indices), item_indices.tolist())
 
 
 def _in_batches(view: View, order: str, free: Bools) -> Iterator[Ints]:

@@ -79,13 +79,12 @@ class Target:
 
 
 def of_item(view: View, item_index: int) -> Target:
-    items, (starts, stops) = view.items, view.items.spans(item_index)
-    places = starts, stops, view.documents_at(starts)
+    items = view.items
     return Target(
         items.kind(item_index),
         int(items.ids[item_index]),
         int(items.lengths[item_index]),
-        *places,
+        *items.places(item_index),
         item_index,
         items.extent(item_index),
         likeliest=items.extent(item_index),
@@ -195,7 +194,7 @@ def items_containing(view: View, text: str) -> Bools:
     if not words:
         return np.ones(len(items), bool)
     tokens = tuple(split_literal(word)[0] for word in words)
-    containing = _contain(view, tokens, *items.samples())
+    containing = _contain(view, tokens, *items.samples)
     if tokens != words:
         # An item's occurrences have the same tokens, but not the same spellings.
         item_indices = np.flatnonzero(containing)
