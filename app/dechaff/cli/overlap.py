@@ -55,9 +55,9 @@ def overlap(
     from dechaff.formats.options import ReadOptions
     from dechaff.services.overlap.files import check_files
 
-    sides = (ReadOptions([*names] or None, **options) for names in (text_column, test_column or text_column))
+    training, tests = (ReadOptions([*names] or None, **options) for names in (text_column, test_column or text_column))
     with on_cluster(scheduler), progress_line() as progress:
-        checked = check_files(train, test, out, *sides, progress=progress)
+        checked = check_files(train, test, out, training, tests, progress)
     tell(*checked.notes)
     lines = [f"Wrote {out}."] if out else _table(checked.found, "--out or --json lists them all.")
     answer(checked.found, checked.sentence(), *lines)

@@ -68,6 +68,9 @@ class _Seeds:
         # By a hash of the place, since edits at even steps could break all seeds at even steps.
         luck = places.astype(np.uint32) * np.uint32(0x9E3779B9) >> 16
         places = places[luck < np.repeat(((SEEDS << 16) // np.maximum(counts, 1)).astype(np.uint32), counts)]
+        # Once for each row, or a text that repeats itself would hit every seed at every word.
+        keyed = runs[places] + rows.words.bounds.searchsorted(places, "right").view(np.uint64)
+        places = places[np.sort(np.unique(keyed, return_index=True)[1])]
         counts = np.diff(places.searchsorted(rows.words.bounds))
         self._rows = np.repeat(np.arange(len(counts)), counts)
         self._offsets = places - rows.words.bounds[self._rows]
