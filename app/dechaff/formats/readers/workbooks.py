@@ -34,7 +34,6 @@ from dechaff.util.progress import Progress
 Formulas = dict[int, dict[int, str]]
 """Those with no result, by row number and then by column from 0."""
 
-_TYPED = (int, float, datetime.date)
 _BLOCK = 1 << 22
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3}+)(\d{1,9}+)"[^>]*+(?<!/)><(?!/)')
 _OPEN_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(?![\w-])([^<>]*+)")
@@ -253,11 +252,18 @@ def _rows(sheet: CalamineSheet, formulas: Formulas, name: str, summary: ReadSumm
         for line, row in enumerate(rows, 1):
             if row.count("") == len(row) and line not in formulas:
                 continue
-            cells = [cell if type(cell) is str else _text(cell, name, line, summary) for cell in row]
-            if cells != row:
-                typed[line] = {at: _value(cell, cells[at]) for at, cell in enumerate(row) if isinstance(cell, _TYPED)}
+            cells, values = row.copy(), {}
+            for at, cell in enumerate(row):
+                if type(cell) is float and cell.is_integer() and abs(cell) < 2**63:
+                    cells[at], values[at] = str(whole := int(cell)), whole
+                elif type(cell) is not str:
+                    cells[at] = _text(cell, name, line, summary)
+                    if isinstance(cell, int | float | datetime.date):
+                        values[at] = cells[at] if isinstance(cell, datetime.date) else cell
+            if values:
+                typed[line] = values
             for column, formula in formulas.get(line, {}).items():
-                typed.get(line, {}).pop(column - left, None)
+                values.pop(column - left, None)
                 if 0 <= column - left < len(cells):
                     cells[column - left] = formula
                 summary.tally("Formulas with no result, kept as they were typed", f"{name}, row {line}")
@@ -268,12 +274,6 @@ def _rows(sheet: CalamineSheet, formulas: Formulas, name: str, summary: ReadSumm
             f"{name}, row {line + 1}: a number is too large for the date or time format of its cell. "
             "Give the cell the format General."
         ) from None
-
-
-def _value(cell: object, text: str) -> object:
-    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**63:
-        return int(cell)
-    return text if isinstance(cell, datetime.date) else cell
 
 
 def _text(cell: object, sheet: str, line: int, summary: ReadSummary) -> str:

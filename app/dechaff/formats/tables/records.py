@@ -65,17 +65,19 @@ def _documents(
     lifted = [name for role in ROLES[1:] if (name := getattr(table, role)) and ("." in name or "," in name)]
     answered, disputed = table.label if table.scheme and table.label in lifted else None, 0
     for row, (line, record) in enumerate(records, 1):
-        if plain and type(text := record.get(plain)) is str and type(record) is dict and FIELDS not in record:
-            record[plain] = WHOLE
+        if plain and type(text := record.get(plain)) is str and FIELDS not in record:
+            written = record.written if type(record) is Converted else record
+            written[plain] = WHOLE
             fields: Fields = ()
-            template = dumps(record).decode()
+            template = dumps(written).decode()
             del record[plain]
         else:
             try:
                 text, fields, template = taker.take(record)
             except InputError as error:
                 raise _at(table, line, error) from None
-            record = record if type(record) is dict else dict(record)
+        if type(record) is not dict:
+            record = dict(record)
         if answered:
             disputed += answers.settle(record, answered)
         for name in lifted:
@@ -123,14 +125,16 @@ def cells_to_documents(
     table.header = layout.header is not None
     table.form["header"] = dict(zip(layout.names, layout.header, strict=True)) if layout.header else None
     records = layout.records(layout.body(rows, lambda row: skip(row, "is a row of totals")))
-    if typed:
-        records = ((line, _with_types(record, typed.pop(line, {}), layout.names)) for line, record in records)
-    return to_documents(table, records, summary)
+    return to_documents(table, _with_types(records, typed, layout.names) if typed else records, summary)
 
 
-def _with_types(record: Record, values: dict[int, Any], names: list[str]) -> Record:
-    written = {names[at]: value for at, value in values.items() if at < len(names)}
-    return Converted(record, record | written) if written else record
+def _with_types(records: Iterable[tuple[int, Record]], typed: Typed, names: list[str]) -> Iterator[tuple[int, Record]]:
+    for line, record in records:
+        written = record.copy()
+        for at, value in typed.pop(line, {}).items():
+            if at < len(names):
+                written[names[at]] = value
+        yield line, Converted(record, written)
 
 
 def _label(reader: labels.LabelReader, value: Any, table: Table, line: int) -> Label:

@@ -42,8 +42,8 @@ class _Step:
             for at, item in enumerate(value):
                 self.gather(item, (*path, at), speaker, found)
         elif isinstance(value, dict):
-            if self.speaker and type(name := value.get(self.speaker)) is str and name:
-                speaker = self.prefix + name
+            if self.speaker and type(name := value.get(self.speaker)) is str and name.strip():
+                speaker = self.prefix + name.strip()
             for key, step in self.further.items():
                 if key in value:
                     step.gather(value[key], (*path, key), speaker, found)
