@@ -45,7 +45,7 @@ function listTexts({ columns, texts: found }) {
   const boxes = () => [...list.querySelectorAll("input")];
   const shown = boxes().map((box) => box.value);
   const place = (name) => columns.indexOf(name.split(".")[0]) + 1 || columns.indexOf(name) + 1;
-  const names = columns.filter((name) => !outer.has(name) || texts.includes(name)).sort((a, b) => place(a) - place(b));
+  const names = columns.filter((name) => !outer.has(name) || texts.includes(name) || shown.includes(name)).sort((a, b) => place(a) - place(b));
   // A refusal names no columns, and the boxes are needed to undo its cause.
   if (columns.length && names.join() !== shown.join()) {
     const box = (value) => make("label", { className: "check" }, make("input", { type: "checkbox", value }), make("bdi", {}, value));

@@ -6,7 +6,11 @@ from contextlib import closing
 from hashlib import blake2b, sha256
 from pathlib import Path
 
+import pytest
+
+from dechaff.errors import InputError
 from dechaff.services.corpus.admin import count_reverts
+from dechaff.services.corpus.export import export
 from dechaff.services.corpus.importing import import_files
 from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.corpus.undo_import import preview_revert, revert_import
@@ -57,3 +61,9 @@ def test_the_columns_and_the_sample_of_an_old_import_are_remembered(tmp_path):
     instance = opened(tmp_path, (31, [note], [digest, f"sampled {digest} {stamp}"]))
     notes = import_files(instance, "c", [table]).notes
     assert {"Skipped 1 that an earlier sample already added.", "Found 1 label: “mies” 29."} <= set(notes)
+
+
+def test_an_old_table_is_not_given_back_as_imported_and_the_message_says_how_to_get_it(tmp_path):
+    instance = opened(tmp_path, (31, ["t.csv: 31 rows and no header; text from “column1”; no label."], []))
+    with pytest.raises(InputError, match=r"imported by an earlier version.*dechaff apply --as-imported"):
+        export(instance, "c", tmp_path / "out.jsonl", as_imported=True)

@@ -47,6 +47,7 @@ from dechaff.formats.sources.tree import unreadable
 from dechaff.formats.summary import ReadSummary
 from dechaff.formats.tables.columns import ROLES
 from dechaff.formats.tables.schema import NoTextError, Peers
+from dechaff.formats.template import UNWRITTEN
 from dechaff.util.files import digest_of
 from dechaff.util.progress import Progress, silent, stage
 
@@ -164,7 +165,10 @@ def read_source(
         elif _is_new(source, kind, summary, known):
             if kind.many_records and source.name in source.neighbours.plain:
                 source.fold = source.fold or split_sides(source.neighbours.plain).get(source.name)
+            before = len(summary.tables)
             yield from placed(_reader(kind.module)(source, options, summary, progress), source, options, summary)
+            for table in summary.tables[before:]:
+                table.form.setdefault("format", "jsonl" if kind == JSONL else UNWRITTEN)
     except NoTextError as error:
         summary.skip(source.name, str(error))
         summary.digests.popitem()  # It can still be imported by itself.

@@ -6,7 +6,7 @@ A template is JSON. A hole is a string that starts with NUL, which no imported v
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, TypedDict
 
@@ -23,6 +23,8 @@ FIELD_LIST = "\0fields"
 """The hole for that list."""
 SPELT = "\0spelt"
 """The only key of an object that stands for a list written out in a string. It holds the spelling and the list."""
+UNWRITTEN = "other"
+"""The format of a file that has records, and no writer."""
 
 SPELLINGS: dict[str, Callable[[Any], str]] = {
     "json": json.dumps,
@@ -89,10 +91,12 @@ def _agreed(some: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     }
 
 
-def offset_notes(forms: Sequence[Form]) -> list[str]:
-    """Return what to say where texts were cut."""
-    note = "If “{}” counts characters, it still counts those of the text as imported: cuts do not move it."
-    return [note.format(name) for name in dict.fromkeys(form["offsets"] for form in forms if "offsets" in form)]
+def form_notes(forms: Sequence[Form], *, was_cut: bool) -> Iterator[str]:
+    """Yield what records from these files cannot have as it was."""
+    if any(form.get("format") == UNWRITTEN for form in forms):
+        yield "dechaff does not write XML, mail, crawls or lines, so their records have the columns that it read."
+    for name in dict.fromkeys(form["offsets"] for form in forms if "offsets" in form and was_cut):
+        yield f"If “{name}” counts characters, it still counts those of the text as imported: cuts do not move it."
 
 
 def field_list(document: Document) -> list[dict[str, Any]]:

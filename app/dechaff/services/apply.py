@@ -11,7 +11,7 @@ from dechaff.cleaning.batches import Tally
 from dechaff.cleaning.rule import RuleSet
 from dechaff.errors import InputError
 from dechaff.formats.options import ReadOptions
-from dechaff.formats.template import offset_notes
+from dechaff.formats.template import form_notes
 from dechaff.formats.writing import AS_IMPORTED, FORMATS, format_of
 from dechaff.util.plural import counted
 from dechaff.util.progress import Progress, silent
@@ -65,8 +65,8 @@ def apply_rules(
     done = Run(rule_set, out, to_folder, rule_set.reading(options), exact, as_imported).over(paths, progress)
     if not done.tally.documents:
         raise InputError(" ".join(["No documents were found.", *done.summary.lines()]))
-    if as_imported and done.tally.documents_cut:
-        done.notes += offset_notes(done.summary.forms())
+    if as_imported:
+        done.notes += form_notes(done.summary.forms(), was_cut=bool(done.tally.documents_cut))
     effects = [
         Effect(at + 1, rule.action, rule.text, done.by_rule.documents[at], done.by_rule.characters[at])
         for at, rule in enumerate(rule_set.rules)

@@ -11,14 +11,16 @@ from python_calamine import CalamineWorkbook
 
 from dechaff.errors import InputError
 from dechaff.formats.options import ReadOptions
+from dechaff.formats.writing import AS_IMPORTED
 from dechaff.services.apply import apply_rules
 from dechaff.services.corpus.corpora import Settings
 from dechaff.services.corpus.export import export
 from dechaff.services.corpus.importing import import_files
 from dechaff.services.corpus.rules import save_rules
 from dechaff.services.corpus.undo_import import preview_revert, revert_import
+from dechaff.services.labelling.assign import give_label
 from dechaff.services.review.decisions import decide
-from importing import write
+from importing import read, write
 from records import SHAPES, as_csv, as_jsonl, records, sentence, turn
 
 FOOTER = " Sent from my own little telephone"
@@ -171,6 +173,32 @@ def test_labels_are_those_of_the_rows_that_remain_after_an_import_is_taken_back(
     revert_import(instance, "c", first, preview_revert(instance, "c", first).losses.token)
     export(instance, "c", out, as_imported=True)
     assert spelt(out.read_text()) == spelt(as_jsonl(rows[1]))
+
+
+def test_a_label_given_here_is_not_written_and_that_is_said(instance, tmp_path):
+    import_files(instance, "c", [write(tmp_path, {"t.jsonl": as_jsonl(records("nli"))}) / "t.jsonl"])
+    give_label(instance, "c", "t.jsonl:1", ["2"], asked="random")
+    [note] = export(instance, "c", out := tmp_path / "out.jsonl", as_imported=True)[0].notes
+    assert "the new label of 1 document is not in this file" in note
+    assert spelt(out.read_text()) == spelt(as_jsonl(records("nli")))
+
+
+def test_an_ordinary_export_keeps_its_list_of_fields_true(back, instance, tmp_path):
+    rows = [{"premise": sentence(n) + FOOTER, "hypothesis": sentence(-n)} for n in range(1, 9)]
+    import_files(instance, "c", [write(tmp_path, {"first.jsonl": as_jsonl(rows)}) / "first.jsonl"])
+    export(instance, "c", tmp_path / "t.csv")
+    assert read(back("t.csv", None, [("noise", FOOTER.strip())]))[0][0].texts == [sentence(1) + " ", sentence(-1)]
+
+
+@pytest.mark.parametrize("suffix", AS_IMPORTED)
+def test_any_format_takes_the_records_or_none(instance, tmp_path, suffix):
+    content = "".join(f"__label__a ={sentence(n)}{FOOTER}\n" for n in range(3))
+    import_files(instance, "c", [write(tmp_path, {"t.txt": content}) / "t.txt"])
+    written = export(instance, "c", out := tmp_path / f"out.{suffix}", as_imported=True)[0]
+    assert "does not write XML, mail, crawls or lines" in written.notes[-1]
+    assert read(out)[0][0].text == "'" * (suffix in ("csv", "tsv")) + f"={sentence(0)}{FOOTER}"
+    decide(instance, "c", "remove", text=FOOTER.strip(), confirm=True)
+    assert (export(instance, "c", out, as_imported=True)[0].documents, read(out)[0]) == (0, [])
 
 
 def test_what_has_no_record_is_refused_and_nothing_is_written(instance, tmp_path):

@@ -252,7 +252,8 @@ def _rows(sheet: CalamineSheet, formulas: Formulas, name: str, summary: ReadSumm
         for line, row in enumerate(rows, 1):
             if row.count("") == len(row) and line not in formulas:
                 continue
-            cells, values = row.copy(), {}
+            cells = row.copy()
+            values: dict[int, Any] = {}
             for at, cell in enumerate(row):
                 if type(cell) is float and cell.is_integer() and abs(cell) < 2**63:
                     cells[at], values[at] = str(whole := int(cell)), whole

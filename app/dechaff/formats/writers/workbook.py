@@ -90,7 +90,7 @@ def write(rows: Iterable[Row], output: Output) -> int:
                 if value == "":
                     continue
                 if name in dates and (date := _date(value)):
-                    sheet.write_datetime(line, places[name], date, moment if " " in value else day)
+                    sheet.write_datetime(line, places[name], date, moment if " " in str(value) else day)
                 elif isinstance(value, str):
                     sheet.write_string(line, places[name], value)
                 elif isinstance(value, bool):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dechaff.errors import InputError
 from dechaff.formats.document import Document
-from dechaff.formats.template import Form, filled, no_template, offset_notes
+from dechaff.formats.template import UNWRITTEN, Form, filled, form_notes, no_template
 from dechaff.formats.writing import Written, write_records
 from dechaff.services.corpus.corpora import get_corpus
 from dechaff.services.corpus.snapshot import Snapshot
@@ -31,7 +31,7 @@ class Origin:
     @property
     def format(self) -> str:
         formats = {form.get("format", "jsonl") for form in self.forms}
-        return formats.pop() if len(formats) == 1 else "jsonl"
+        return formats.pop() if len(formats) == 1 and UNWRITTEN not in formats else "jsonl"
 
 
 def origin_of(instance: Instance, name: str) -> Origin:
@@ -40,14 +40,14 @@ def origin_of(instance: Instance, name: str) -> Origin:
 
 def _origin(instance: Instance, corpus: Corpus) -> Origin:
     with instance.db.read() as db:
-        past = imports.scan(db, corpus.id, "first", "added", "forms", "digests", "choices")
+        past = imports.scan(db, corpus.id, "first", "added", "forms", "digests", "notes")
         bare, repeats = (
             documents.first_without_template(db, corpus.id, corpus.size),
             imports.count_repeats(db, corpus.id),
         )
     refusal = str(no_template(bare.name)) if bare else None
     own = [each for each in past if bare and 0 <= bare.position - each.first < each.added]
-    if any(not each.forms and any("text_column" in choices for choices in each.choices) for each in own):
+    if any(not each.forms and any("; text from “" in note for note in each.notes) for each in own):
         refusal = (
             f"{corpus.name} was imported by an earlier version, which did not keep its records' shape. "
             f"Save its rules, and run {_APPLY} on the files that it came from."
@@ -84,5 +84,4 @@ def _notes(snapshot: Snapshot, origin: Origin) -> Iterator[str]:
             f"The records of {origin.files:,} files are together here. "
             f"For a file each, save the rules and run {_APPLY} on their folder."
         )
-    if snapshot.documents_cut:
-        yield from offset_notes(origin.forms)
+    yield from form_notes(origin.forms, was_cut=bool(snapshot.documents_cut))
