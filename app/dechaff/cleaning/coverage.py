@@ -229,12 +229,12 @@ class Coverage:
         adding, lifting = _of(does, adding), _of(does, lifting)
         if not adding and not lifting:
             return _UNTOUCHED
-        rises = np.sort(join([r.starts for r in adding] + [r.stops for r in lifting]))
-        falls = np.sort(join([r.stops for r in adding] + [r.starts for r in lifting]))
+        rises = join([r.starts for r in adding] + [r.stops for r in lifting]).astype(np.int64)
+        falls = join([r.stops for r in adding] + [r.starts for r in lifting]).astype(np.int64)
         # Their edges split the text into pieces, so a token is touched once however many rulings lie over it.
-        edges = distinct(join([rises, falls]))
-        depths = (locate(rises, edges[:-1], "right") - locate(falls, edges[:-1], "right")).astype(np.int32)
-        pieces = np.flatnonzero(depths)
+        keys = np.sort(np.append(rises << 1 | 1, falls << 1), kind="stable")
+        edges, depths = keys >> 1, np.cumsum(2 * (keys & 1) - 1, dtype=np.int32)[:-1]
+        pieces = np.flatnonzero(depths * np.diff(edges))
         starts, depths = edges[pieces], depths[pieces]
         widths = edges[pieces + 1] - starts
         positions = ranges(starts, widths)

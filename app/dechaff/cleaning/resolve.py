@@ -62,6 +62,7 @@ def resolve_decisions(items: ItemTable, corpus: Searchable, rows: Sequence[Decid
         for row in rows
         if (at := indices[row.id]) is not None and items.extent(at) in ("passage", _extent(row))
     }
+    reached = {number for number, at in listed.items() if items.extent(at) != "passage"}
     others = _search(corpus, [row for row in rows if row.id not in listed])
     known = np.array([*listed.values()], np.int64)
     starts, stops = items.spans_of_all(known)
@@ -72,7 +73,8 @@ def resolve_decisions(items: ItemTable, corpus: Searchable, rows: Sequence[Decid
     ]
 
     which = np.repeat(np.arange(len(decided)), counts)
-    starts, stops = corpus.structure.reach_each(starts, stops, np.array([_extent(row) for row, _ in decided]), which)
+    extents = ["passage" if row.id in reached else _extent(row) for row, _ in decided]
+    starts, stops = corpus.structure.reach_each(starts, stops, np.array(extents), which)
     unites = np.array([row.kind in RULE_KINDS and kind_named(row.kind).unites for row, _ in decided])
     which, starts, stops = joined(which, starts, stops, corpus.structure.documents, unites)
     if corpus.text.fields:  # Copies are whole documents.

@@ -23,4 +23,4 @@ class SpanIndex:
         """Return, once each, all that reach into these sorted, disjoint spans, and a few that lie near."""
         lasts = locate(self._starts, stops)
         firsts = np.maximum(locate(self._reach, starts, "right"), np.append(0, lasts[:-1]))
-        return self._order[ranges(firsts, np.maximum(lasts - firsts, 0))]
+        return self._order.take(ranges(firsts, np.maximum(lasts - firsts, 0))).astype(np.intp)

@@ -15,7 +15,6 @@ from dechaff.util.arrays import (
     Bools,
     Ints,
     batches,
-    distinct,
     in_order,
     join,
     locate,
@@ -52,7 +51,9 @@ class _Suffixes:
 
         The repeats come in descending order of their start.
         """
-        families = distinct(self._family_of.take(suffixes))
+        marks = np.zeros(len(self._families), bool)
+        marks[self._family_of.take(suffixes)] = True
+        families = np.flatnonzero(marks)
         starts, stops = self._families[families - 1], self._families[families]
         firsts = self._repeats_before[families - 1]
         counts = self._repeats_before[families] - firsts
@@ -127,16 +128,8 @@ class RepeatStats:
             return join([])
         index = self.prepare()
         touched = index.spans.touching(change.starts, change.stops)
-        repeats, coverage, tallies = self._repeats, self._coverage, self._tallies
-        starts, bare, passed = repeats.suffixes.take(touched), repeats.markup.bare, self._passed()[0]
-        # A run may be left too long or too short only where it is longer than every repeat that starts there.
-        runs, covered = np.zeros(len(touched), np.int32), np.flatnonzero(passed.holds(starts))
-        runs[covered] = bare(passed.next_gap(starts[covered])) - bare(starts[covered])
-        if len(change.documents):
-            gone = ~coverage.remains[documents_of(coverage.bounds, starts)]
-        else:
-            gone = self._runs.take(touched) == _GONE
-        self._runs[touched] = np.where(gone, _GONE, runs)
+        repeats, tallies = self._repeats, self._tallies
+        self._update_runs(touched, change)
 
         suffixes, item_indices, firsts = index.families_of(touched)
         if not len(item_indices):
@@ -154,6 +147,17 @@ class RepeatStats:
             bound[item_indices] = limit if change.frees else np.minimum(limit, bound[item_indices])
         tallies.exact[item_indices] = False
         return item_indices
+
+    def _update_runs(self, suffixes: Ints, change: Change) -> None:
+        """A run may be left too long or too short only where it is longer than every repeat that starts there."""
+        starts, bare, (passed, _) = self._repeats.suffixes.take(suffixes), self._repeats.markup.bare, self._passed()
+        if change.frees or len(change.documents):
+            remains = self._coverage.remains[documents_of(self._coverage.bounds, starts)]
+            self._runs[suffixes] = np.where(remains, 0, _GONE)
+        runs = self._runs.take(suffixes)
+        live = runs != _GONE
+        longer = np.flatnonzero(live & passed.holds(starts + runs * live))
+        self._runs[suffixes[longer]] = bare(passed.next_gap(starts[longer])) - bare(starts[longer])
 
     def work_out_gains(self, item_indices: Ints) -> None:
         """Make these repeats' gains exact."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from dechaff.cleaning.actions import ACTIONS, RULE_ACTIONS, Action, Does
 from dechaff.cleaning.effect import Effect
@@ -11,7 +12,7 @@ from dechaff.services.corpus.documents import position_of
 from dechaff.services.instance import Instance
 from dechaff.services.review import conflicts, double_review, effects, targets
 from dechaff.services.review.keeper import keep_one_of_each, require_copies, rule_on
-from dechaff.services.review.targets import Target, occurrence_texts
+from dechaff.services.review.targets import Target
 from dechaff.services.shapes import Choice, Preview, Receipt
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
@@ -219,12 +220,11 @@ def _checked(
         raise ConflictError(f"The corpus has changed: {Action(action).caption} now {effect.in_words()}.")
     if Does.KEEP_ONE in action.does and not confirm:
         require_copies(view, db, rulings)
-    return [_new(view, db, target, ruling) for target, ruling in zip(chosen, rulings, strict=True)]
+    return list(map(partial(_new, view), chosen, rulings, targets.first_texts(view, db, chosen)))
 
 
-def _new(view: View, db: Connection, target: Target, ruling: Ruling) -> NewDecision:
-    selector = target.selector(view)
-    text = target.description(view) or occurrence_texts(view, db, target.remaining(view), 0, 1)[0].text
+def _new(view: View, target: Target, ruling: Ruling, first_text: str) -> NewDecision:
+    selector, text = target.selector(view), target.description(view) or first_text
     members = target.holders.tolist() if ruling.keeper is not None or not selector else []
     facts = ruling.action, target.kind, target.id, target.length, text, selector, ruling.keeper, members
     return NewDecision(*facts, extent=target.extent, keeper_mode=ruling.keeper_mode)

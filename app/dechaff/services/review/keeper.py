@@ -21,7 +21,7 @@ from dechaff.store.database import Connection
 from dechaff.text.field_table import UNNAMED
 from dechaff.text.fields import SEPARATOR, Field
 from dechaff.text.spans import Span, cut_fields
-from dechaff.util.arrays import Bools, Ints, batches, join, offsets, run_starts
+from dechaff.util.arrays import Bools, Ints, batches, join, merge_spans, offsets, run_starts
 from dechaff.util.plural import counted
 
 _TOKENS_FETCHED = 1 << 14
@@ -142,7 +142,10 @@ def _noise(view: View, document: int) -> Iterator[Span]:
     """Go by the tokens' marks, which costs the same however many decisions there are."""
     first, stop = view.text.bounds[document : document + 2]
     noise = first + np.flatnonzero(view.coverage.noise[first:stop])
-    return zip(view.text.starts[noise].tolist(), view.text.ends[noise].tolist(), strict=True)
+    starts, stops = merge_spans(noise, noise + 1, reach=1)
+    if view.text.fields:
+        _, starts, stops = view.text.fields.split(starts, stops)
+    return zip(view.text.starts[starts].tolist(), view.text.ends[stops - 1].tolist(), strict=True)
 
 
 def _unlike(view: View, positions: Ints, keeper: int) -> Ints:

@@ -258,6 +258,14 @@ def occurrence_texts(view: View, db: Connection, target: Target, offset: int, li
     return [Occurrence(rows[at].name, start, end, rows[at].text[start:end], field) for at, start, end, field in spans]
 
 
+def first_texts(view: View, db: Connection, targets: Sequence[Target]) -> list[str]:
+    """Return the first remaining occurrence of each, as written."""
+    remaining = (target.remaining(view) for target in targets)
+    starts, stops, homes = np.array([(one.starts[0], one.stops[0], one.documents[0]) for one in remaining]).T
+    firsts = replace(targets[0], starts=starts, stops=stops, documents=homes)
+    return [found.text for found in occurrence_texts(view, db, firsts, 0, len(targets))]
+
+
 def wording(view: View, db: Connection, target: Target) -> str:
     """Say what it matches: its description, or its text with a placeholder where any number or address matches."""
     if description := target.description(view):
