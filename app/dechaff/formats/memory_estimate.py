@@ -67,7 +67,7 @@ class MemoryEstimate:
         self._stored = 0.0
 
     @cached_property
-    def _room(self) -> float:
+    def room(self) -> float:
         if self._stated or not find_spec("distributed"):
             return self._machine
         try:
@@ -82,23 +82,21 @@ class MemoryEstimate:
 
     def fits(self, need: float) -> bool:
         need += self._stored
-        return need <= self._machine and (need < _WORTH_LOADING_DASK or need <= self._room)
+        return need <= self._machine and (need < _WORTH_LOADING_DASK or need <= self.room)
 
     def check(self, need: float, documents: float, doubt: float = 1.0) -> None:
         """Refuse new documents that need too much, even if `need` is `doubt` times too high."""
         if self.fits(need / doubt):
             return
-        fitting = int((self._room - self._stored) * _COMFORT / need * documents)
-        digits = 10 ** max(len(str(fitting)) - 2, 0)
+        fitting = sample_size(self.room - self._stored, need, documents)
         cure = (
-            f"Import a sample, such as --sample {fitting // digits * digits}, review that, "
-            "and clean all the files with `dechaff apply`."
-            if fitting > 0
+            f"Import a sample, such as --sample {fitting}, review that, and clean all the files with `dechaff apply`."
+            if fitting
             else "Import a --sample into a new corpus, or use a larger machine."
         )
         raise limits.LimitError(
-            f"This import needs {_gigabytes(need + self._stored)} of memory or more, and this machine has "
-            f"{_gigabytes(self._room)}, so nothing was imported. {cure}"
+            f"This import needs {gigabytes(need + self._stored)} of memory or more, and this machine has "
+            f"{gigabytes(self.room)}, so nothing was imported. {cure}"
         )
 
     def watch(self, incoming: Iterable[Document]) -> Iterator[Document]:
@@ -112,7 +110,14 @@ class MemoryEstimate:
             yield document
 
 
-def _gigabytes(size: float) -> str:
+def sample_size(room: float, need: float, documents: float) -> int:
+    """Return a round number of these documents that would fit with ease, or 0."""
+    fitting = max(int(room * _COMFORT / need * documents), 0)
+    digits = 10 ** max(len(str(fitting)) - 2, 0)
+    return fitting // digits * digits
+
+
+def gigabytes(size: float) -> str:
     return f"{size / 1e9:,.0f} GB" if size >= 1e11 else f"{size / 1e9:.3g} GB"
 
 

@@ -51,9 +51,12 @@ class OpenItem(NamedTuple):
 class Undecided:
     """The open items that look like boilerplate, numbered from 0, and the text without them."""
 
-    stripped: Tokenized
+    stripped: Callable[[], Tokenized]
+    """Made when it is needed, since it is about as large as the corpus."""
+    taken: Bools
+    """By imported token: whether an item strips it from the cleaned text."""
     owners: Ints
-    """By imported token: the item that strips it from the cleaned text, or -1."""
+    """For each of those tokens: that item."""
     describe: Callable[[int], OpenItem]
 
 

@@ -32,6 +32,10 @@ class Outputs:
         constant = np.where(members > 0, 2 * members / max(documents, 1) - 1, NEVER)
         return cls(learnt, learnt[:1] if not multilabel and len(learnt) == 2 else learnt, constant)
 
+    @property
+    def mirrored(self) -> bool:
+        return len(self.fitted) < len(self.learnt)
+
 
 def by_class(found: Floats, learnt: Ints, constant: Floats) -> Floats:
     """Give each class a column: its own of `found`, the negative of the one for two classes, or else its constant."""

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from dechaff.learn.pipeline import FittedPipeline
 
 MAX_WEIGHTS = 100_000_000
+EXACT_WEIGHTS, STEP = 2_000_000, 2**-7
+"""A default model with more weights has them rounded to such steps, and its intercepts make up the mean difference."""
 
 
 def is_linear(recipe: Recipe) -> bool:
@@ -172,22 +174,29 @@ def _training_set(data: Dataset, recipe: Recipe, split: Split, counts: Counts) -
 def _fit_default(
     recipe: Recipe, training: _TrainingSet, multilabel: bool, progress: Progress
 ) -> tuple[Vocabulary, Scorer]:
-    columns = training.counts.columns
-    design = columns.design(training.truth, [training.rows])
+    design = training.counts.design(training.truth, [training.rows])
     joint = JointFit(design, training.truth, multilabel=multilabel)
     (outputs,) = joint.outputs
     idf = np.concatenate([block.scale[:, 0] for block in design.blocks])
     kept = np.flatnonzero(idf)
     kept = kept[np.argsort(design.codes[kept])]
-    weights, intercepts = [np.zeros((len(kept), 0), np.float32)], [np.zeros(0, np.float32)]
+    shares = (design.scale * design.trained)[:, 0] / np.float32(len(training.rows))
+    mean = (np.concatenate([block.transposed @ shares for block in design.blocks]) * idf)[kept]
+    weights, intercepts = [np.zeros((len(kept), 0), np.float16)], [np.zeros(0, np.float32)]
     for lot in joint.lots(lambda share, _: progress(share, "Fitting on all documents")):
-        weights.append(np.vstack(lot.solution.weights)[kept])
-        intercepts.append(lot.solution.intercepts)
-    names = PairNames.of(columns.words, design.codes[kept])
+        exact = np.vstack(lot.solution.weights)[kept]
+        weights.append(_coarse(exact) if len(kept) * len(outputs.fitted) > EXACT_WEIGHTS else exact)
+        intercepts.append(lot.solution.intercepts + mean @ (exact - weights[-1]))
+    names = PairNames.of(list(design.words), design.codes[kept])
     link = "beside-best" if multilabel and len(outputs.learnt) else "plain"
     return Vocabulary.of(_counting(recipe), names, np.arange(len(kept)), idf[kept]), Scorer(
         np.hstack(weights), np.hstack(intercepts), link, np.zeros(len(outputs.fitted)), outputs.learnt, outputs.constant
     )
+
+
+def _coarse(weights: Floats) -> Floats:
+    """Round, so that most become zero. Vectors have length 1, so a score moves by about a third of a step."""
+    return (np.rint(weights / STEP) * STEP + 0).astype(np.float16)  # Adding makes -0 into 0.
 
 
 def _encoding(

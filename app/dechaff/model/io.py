@@ -33,7 +33,7 @@ MAX_BYTES = 2_000_000_000
 
 _NOT_A_MODEL = "This is not a dechaff model, or not all of one. `dechaff model CORPUS OUT.zip` makes one."
 _LARGE = ("weights.npy", "pairs.npy", "idf.npy")
-"""Left unpacked: they shrink little, and slowly."""
+"""Left unpacked: they shrink little, and slowly. But weights of 16 bits have been rounded, and are mostly zero."""
 
 
 def dumps(bundle: ModelBundle) -> bytes:
@@ -65,15 +65,15 @@ def dumps(bundle: ModelBundle) -> bytes:
             for name, text in texts.items():
                 archive.writestr(_entry(name), text)
             for name, array in arrays.items():
-                with archive.open(_entry(f"{name}.npy"), "w") as member:
+                with archive.open(_entry(f"{name}.npy", array.dtype == np.float16), "w") as member:
                     np.save(member, np.ascontiguousarray(array), allow_pickle=False)
         return out.getvalue()
 
 
-def _entry(name: str) -> ZipInfo:
+def _entry(name: str, rounded: bool = False) -> ZipInfo:
     entry = ZipInfo(name)  # Dated 1980, whenever it is written.
     entry.create_system, entry.external_attr = 3, 0o644 << 16
-    entry.compress_type = ZIP_STORED if name in _LARGE else ZIP_DEFLATED
+    entry.compress_type = ZIP_STORED if name in _LARGE and not rounded else ZIP_DEFLATED
     return entry
 
 

@@ -58,7 +58,7 @@ def test_overlapping_items_add_up_to_what_the_report_strips(instance, make_corpu
     make_corpus(["\n".join([text, line(), line(), "--", line()][: rng.randint(1, 5)]) for text in mails(seed, 80)])
     for action, text in (("ignore", "private and meant"), ("noise", "the person to"), ("remove", "delete it at once")):
         with viewing(instance, "c") as (view, _):
-            stripped = np.count_nonzero(boilerplate_of(view).owners >= 0)
+            stripped = np.count_nonzero(boilerplate_of(view).taken)
         assert sum(finding.tokens or 0 for finding in findings(instance, "c")) == stripped
         decide(instance, "c", action, text=text, confirm=True)
 

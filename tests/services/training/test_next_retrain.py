@@ -3,6 +3,8 @@ import shutil
 
 import pytest
 
+from dechaff import Model
+from dechaff.errors import InputError
 from dechaff.learn.evaluation import cross_validation
 from dechaff.services.review.decisions import decide
 from dechaff.services.training.models import model_file
@@ -58,3 +60,42 @@ def test_it_fits_only_what_has_changed(instance, corpus, monkeypatch):
     assert [fits(), fits()] == [3, 0]  # As imported, stripped, and the stripped text alone.
     decide(instance, "c", "noise", text=FOOTERS[0])
     assert fits() == 2  # Stripped had lost that footer already.
+
+
+def test_saving_memory_changes_no_figure(instance, corpus, monkeypatch):
+    decide(instance, "c", "noise", text=FOOTERS[0])
+    monkeypatch.setattr("dechaff.util.cache.MAX_BYTES", 0)
+    usual = figures(instance)
+    for limit in (
+        "util.memory.PARKED_BYTES",
+        "learn.features.counts.KEPT_BYTES",
+        "services.training.runs.KEPT_VIEW_TOKENS",
+    ):
+        monkeypatch.setattr(f"dechaff.{limit}", 1)
+    monkeypatch.setattr("dechaff.learn.features.counts.FLOOR_TOKENS", [0])
+    monkeypatch.setattr("dechaff.cleaning.queue.boilerplate.BLOCK", 1)
+    assert figures(instance) == usual
+
+
+def test_a_corpus_that_does_not_fit_is_refused_at_once_with_what_would(instance, corpus, monkeypatch):
+    monkeypatch.setattr("dechaff.services.training.room.BYTES_A_DOCUMENT", 10**8)
+    monkeypatch.setenv("DECHAFF_MEMORY_GB", "8")
+    messages = []
+    with pytest.raises(InputError, match=r"120 documents needs 12.3 GB .* has 8 GB.* --sample 38, or use a larger"):
+        train(instance, "c", progress=lambda _, message: messages.append(message))
+    assert messages == ["Reading the corpus"]
+    monkeypatch.setenv("DECHAFF_MEMORY_GB", "13")
+    assert train(instance, "c").scores
+
+
+def test_a_large_model_is_stored_rounded_and_answers_alike(instance, make_corpus, monkeypatch, tmp_path):
+    labels, topics = [str(n % 30) for n in range(330)], random_texts(30, seed=5, length=3)
+    texts = [f"{text} {topics[int(label)]}" for text, label in zip(random_texts(330), labels, strict=True)]
+    make_corpus(texts[:300], labels[:300], folds=["train"] * 270 + ["test"] * 30)
+    sizes, scores = [], []
+    for most in (10**9, 0):
+        monkeypatch.setattr("dechaff.model.build.EXACT_WEIGHTS", most)
+        sizes.append((tmp_path / "m.zip").write_bytes(model_file(instance, train(instance, "c").id)))
+        scores.append(Model.load(tmp_path / "m.zip").decision_function(texts[300:]))
+    assert sizes[1] < sizes[0] / 4
+    assert scores[1] == pytest.approx(scores[0], abs=0.02)

@@ -34,7 +34,7 @@ def dataset(instance, corpus="c"):
 
 def stripped_texts(instance, corpus="c"):
     data = dataset(instance, corpus)
-    text = data.undecided.stripped if data.undecided else data.cleaned
+    text = data.undecided.stripped() if data.undecided else data.cleaned
     return [" ".join(text.words[word] for word in own) for own in np.split(text.tokens, text.bounds[1:-1])]
 
 
@@ -80,7 +80,7 @@ def test_ordinary_phrases_and_copies_are_not_stripped_or_fitted_twice(instance, 
     texts[10:20] = [f"{word} {texts[10]} {word}" for word in random_texts(10, seed=2, length=1)]
     make_corpus(texts, "ab" * 200, min_length=8)
     fitted, fit = [], cross_validation.fit_folds
-    monkeypatch.setattr(cross_validation, "fit_folds", lambda *given: fitted.append(id(given[1])) or fit(*given))
+    monkeypatch.setattr(cross_validation, "fit_folds", lambda *given: fitted.append(given[1].__self__) or fit(*given))
     run = train(instance, "c")
     assert run.report.stripping is None and run.scores["stripped"] == run.scores["cleaned"]
     assert len(set(fitted)) == 1 and len(fitted) <= 2
@@ -139,7 +139,11 @@ def test_a_token_belongs_to_the_first_span_over_it(seed):
     rng = random.Random(seed)
     spans = [(*sorted(rng.sample(range(61), 2)), rng.randrange(9)) for _ in range(seed)]
     naive = [min((number for start, stop, number in spans if start <= at < stop), default=-1) for at in range(60)]
-    assert first_over(*np.array(spans, np.int32).reshape(-1, 3).T, 60).tolist() == naive
+    found = [-1] * 60
+    for start, stop, number in zip(*first_over(*np.array(spans, np.int32).reshape(-1, 3).T), strict=True):
+        assert set(found[start:]) == {-1}
+        found[start:stop] = [number] * (stop - start)
+    assert found == naive
 
 
 def test_a_short_give_away_is_blamed_before_a_long_text_that_leans_to_a_label(instance, make_corpus):

@@ -8,7 +8,7 @@ from dechaff.cleaning.coverage import Coverage, documents_of
 from dechaff.cleaning.queue.item_table import ItemTable
 from dechaff.detect.regions.selectors import may_be_text
 from dechaff.text.structure import Structure
-from dechaff.util.arrays import Bools, Ints, distinct, join, locate, offsets
+from dechaff.util.arrays import BLOCK, Bools, Ints, batches, distinct, join, locate, offsets, run_starts
 
 MIN_HOLDERS, MIN_REST = 5, 5
 """A passage must be in so many documents that are not copies of each other, and leave them so many other tokens."""
@@ -18,6 +18,8 @@ WIDESPREAD, WIDESPREAD_AT_AN_END = 0.05, 0.01
 _USUALLY = 0.75
 _JUDGED = 16
 """Occurrences of a passage."""
+_BATCHES = 16
+"""Nested items have many occurrences over little text, so they are not all laid out at once."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,10 @@ class Boilerplate:
     extents: list[str]
     examples: Ints
     """The start and stop of one occurrence, shape (n_items, 2)."""
+    taken: Bools
+    """By token: whether one of these items is over it, and no decision has the last word."""
     owners: Ints
-    """By token: the largest of these items over it. -1 where there is none, or where a decision has the last word."""
+    """For each token that is taken: the largest of those items."""
 
 
 def choose_boilerplate(items: ItemTable, is_open: Bools, bounds: Ints, structure: Structure) -> Ints:
@@ -48,17 +52,26 @@ def choose_boilerplate(items: ItemTable, is_open: Bools, bounds: Ints, structure
 
 def find_boilerplate(items: ItemTable, is_open: Bools, coverage: Coverage, structure: Structure) -> Boilerplate:
     chosen = choose_boilerplate(items, is_open, coverage.bounds, structure)
-    starts, stops = items.spans_of_all(chosen)
-    owners = first_over(starts, stops, np.repeat(np.arange(len(chosen)), items.totals[chosen]), len(coverage.noise))
-    owners[coverage.covered.mask(len(owners)) | np.repeat(~coverage.remains, coverage.sizes)] = -1
-    indices, firsts = chosen.tolist(), offsets(items.totals[chosen])[:-1]
+    indices, firsts = chosen.tolist(), offsets(items.totals[chosen])
+    pieces, examples = (join([]),) * 3, np.zeros((len(chosen), 2), np.int64)
+    for first, last in batches(firsts, max(BLOCK, firsts[-1] // _BATCHES)):
+        spans = items.spans_of_all(some := chosen[first:last])
+        examples[first:last] = np.column_stack(spans)[firsts[first:last] - firsts[first]]
+        numbers = np.repeat(np.arange(first, last, dtype=np.int32), items.totals[some])
+        pieces = first_over(*map(np.append, pieces, (*spans, numbers)))
+    starts, stops, numbers = pieces
+    edges = np.concatenate([[0], np.column_stack([starts, stops]).ravel(), coverage.bounds[-1:]])
+    over = np.repeat(np.arange(len(edges) - 1) % 2 == 1, np.diff(edges))
+    taken = np.repeat(coverage.remains, coverage.sizes) & over
+    taken[coverage.covered.mask(len(taken))] = False
     return Boilerplate(
         ids=items.ids[chosen],
         kinds=[items.kind(at) for at in indices],
         selectors=[items.selector(at) if at < items.first_passage else "" for at in indices],
         extents=[items.extent(at) for at in indices],
-        examples=np.column_stack([starts[firsts], stops[firsts]]),
-        owners=owners,
+        examples=examples,
+        taken=taken,
+        owners=np.repeat(numbers, stops - starts)[taken[over]],
     )
 
 
@@ -96,18 +109,21 @@ def _passages(items: ItemTable, passages: Ints, bounds: Ints, structure: Structu
     return passages[kept[offsets(counts[kept])[:-1] <= bounds[-1] // 4]]
 
 
-def first_over(starts: Ints, stops: Ints, numbers: Ints, size: int) -> Ints:
-    """For each of `size` positions, return the lowest number among the spans over it, or -1.
+def first_over(starts: Ints, stops: Ints, numbers: Ints) -> tuple[Ints, Ints, Ints]:
+    """Return the same cover as disjoint spans, in order, each with the lowest number among the spans over it.
 
     A span marks two blocks whose width is a power of two, and blocks hand their mark down to their halves. So long
     spans that overlap cost no more than short ones.
     """
-    edges, none = distinct(join([starts, stops, np.array([0, size])])), np.iinfo(np.int32).max
+    edges, none = distinct(join([starts, stops])), np.iinfo(np.int32).max
     lows, highs = locate(edges, starts), locate(edges, stops)
-    levels, lowest = np.frexp(highs - lows)[1] - 1, np.full(len(edges) - 1, none, np.int32)
+    levels, lowest = np.frexp(highs - lows)[1] - 1, np.full(len(edges), none, np.int32)
     for level in range(levels.max(initial=-1), -1, -1):
         width, own = 1 << level, np.flatnonzero(levels == level)
         lowest[width:] = np.minimum(lowest[width:], lowest[:-width])
         for firsts in (lows[own], highs[own] - width):
             np.minimum.at(lowest, firsts, numbers[own].astype(np.int32))
-    return np.repeat(np.where(lowest == none, np.int32(-1), lowest), np.diff(edges))
+    fresh = run_starts(lowest)
+    edges, lowest = edges[fresh], lowest[fresh]
+    covered = np.flatnonzero(lowest != none)
+    return edges[covered], edges[covered + 1], lowest[covered]

@@ -60,7 +60,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classes_: NDArray[Any] = np.arange(Y.shape[1])
         self.multilabel_, self._origin, self._unlabelled = multilabel, origin, X_unlabelled
         self.constant_, self.learnt_ = outputs.constant, outputs.learnt
-        self._mirrored = len(outputs.fitted) < len(outputs.learnt)
+        self._mirrored = outputs.mirrored
         self.exclusive_ = not multilabel and not self._mirrored
         self.details_: dict[str, Any] = {}
         self._weights: Floats | None = None

@@ -143,12 +143,11 @@ def each_outcome(
 
 def _keys(split: Split, runs: Sequence[_Run], counts: dict[int, Counts], encodings: _Encodings) -> dict[_Run, str]:
     """Name each run by all that a fit is given."""
-    texts = {key: digest(own.text(), own.documents, own.recipe) for key, own in counts.items()}
     labels = digest(split.classes, split.truth.indices, split.truth.indptr, split.multilabel)
     return {
         run: digest(
             (labels, run.trial, [(part.fold, part.bits) for part in run.parts]),
-            (texts[run.parts[0].counts], encodings.get((run.parts[0].counts, run.trial.recipe.encoder))),
+            (counts[run.parts[0].counts].key, encodings.get((run.parts[0].counts, run.trial.recipe.encoder))),
         )
         for run in runs
         if run.parts
@@ -162,11 +161,12 @@ def _fit_jointly(split: Split, run: _Run, counts: Counts, progress: Progress) ->
     folds = [(part.fold, part.rows()) for part in run.parts]
     tasks = [[folds[at] for at in some] for some in np.array_split(range(len(folds)), count)]
     progress(0, "Counting words")
-    work = partial(fit_folds, split, counts.columns)
     if machines := cluster.current():
+        work = partial(fit_folds, split, counts.columns(whole=True).design)
         found = machines.run_all(work, tasks, lambda done: progress(done / count, "Training"))
     else:
-        found = [work(task, stage(progress, at / count, (at + 1) / count)) for at, task in enumerate(tasks)]
+        stages = (stage(progress, at / count, (at + 1) / count) for at in range(count))
+        found = list(map(partial(fit_folds, split, counts.design), tasks, stages))
     return [result for results in found for result in results]
 
 

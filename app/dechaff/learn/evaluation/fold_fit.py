@@ -12,7 +12,7 @@ from scipy.sparse import csr_matrix
 from dechaff.learn.evaluation.folds import Split
 from dechaff.learn.features.counting import spelt
 from dechaff.learn.features.counts import Features, plain_name
-from dechaff.learn.features.design import Columns
+from dechaff.learn.features.design import Design
 from dechaff.learn.features.vectors import first_rows
 from dechaff.learn.features.weighting import Basis
 from dechaff.learn.joint import JointFit
@@ -123,18 +123,21 @@ def fit_fold(
 
 
 def fit_folds(
-    split: Split, columns: Columns, folds: Sequence[tuple[int, Sequence[Ints]]], progress: Progress = silent
+    split: Split,
+    make_design: Callable[[csr_matrix, Sequence[Ints]], Design],
+    folds: Sequence[tuple[int, Sequence[Ints]]],
+    progress: Progress = silent,
 ) -> list[Result]:
     """Do what `fit_fold` does with the default model, for several folds at once. Each has its number and `parts`."""
     started = time.perf_counter()
-    design = columns.design(split.truth, [training for _, (training, _, _) in folds])
+    design = make_design(split.truth, [training for _, (training, _, _) in folds])
     joint = JointFit(design, split.truth, multilabel=split.multilabel)
     tests, codes = [test for _, (_, test, _) in folds], design.codes
     found: list[list[Floats]] = [[np.zeros((len(test), 0), np.float32)] for test in tests]
     highest: list[dict[int, dict[str, float]]] = [{} for _ in folds]
 
     def best(weights: Floats) -> list[dict[str, float]]:
-        return _best(weights, len(split.classes), lambda column: spelt(int(codes[column]), columns.words))
+        return _best(weights, len(split.classes), lambda column: spelt(int(codes[column]), design.words))
 
     for lot in joint.lots(progress):
         for part in np.unique(lot.parts).tolist():
@@ -142,7 +145,7 @@ def fit_folds(
         telling = np.vstack(joint.telling(lot))
         for part, label, words in zip(lot.parts.tolist(), lot.classes.tolist(), best(telling), strict=True):
             highest[part][label] = words
-        mirrored = [len(own.fitted) < len(own.learnt) for own in map(joint.outputs.__getitem__, lot.parts)]
+        mirrored = [joint.outputs[part].mirrored for part in lot.parts]
         for part, words in zip(lot.parts[mirrored].tolist(), best(-telling[:, mirrored]), strict=True):
             highest[part][int(joint.outputs[part].learnt[1])] = words
         del lot, telling  # Or the next would need room for two.

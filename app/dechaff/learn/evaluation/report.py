@@ -45,7 +45,7 @@ CONDITIONS = {
     ),
     "stripped": ConditionSpec(
         "The cleaned text, less every open item that looks like structure or boilerplate, chosen without the labels.",
-        text=lambda data: data.undecided.stripped if data.undecided else data.cleaned,
+        text=lambda data: data.undecided.stripped() if data.undecided else data.cleaned,
         remaining=lambda data: data.remaining,
         copies=lambda data: [data.imported_copies, data.cleaned_copies],
         baselines=("cleaned", "imported"),

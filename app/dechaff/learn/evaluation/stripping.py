@@ -13,10 +13,12 @@ from dechaff.learn.evaluation.cross_validation import Outcome
 from dechaff.learn.evaluation.folds import Split
 from dechaff.learn.evaluation.report import Culprit, Stripping
 from dechaff.learn.features.counts import counts_for
-from dechaff.learn.features.weighting import weigh
+from dechaff.learn.features.design import Design
+from dechaff.learn.features.weighting import Basis, weigh
+from dechaff.learn.joint import JointFit
 from dechaff.learn.recipe import Recipe
 from dechaff.text.tokens import Tokenized
-from dechaff.util.arrays import Floats, Ints, distinct, locate, run_starts
+from dechaff.util.arrays import Floats, Ints, distinct, run_starts
 from dechaff.util.cache import Cache
 from dechaff.util.progress import Progress
 
@@ -37,9 +39,9 @@ def stripping(
     cache: Cache,
 ) -> Stripping:
     """`outcomes` are those of `cleaned` and `stripped`."""
-    taken, bounds = np.flatnonzero(undecided.owners >= 0), data.imported.bounds
-    owners, homes = undecided.owners[taken], locate(bounds, taken, "right") - 1
-    away = data.imported.without(undecided.owners < 0)
+    away, owners = data.imported.without(~undecided.taken), undecided.owners
+    lengths, sizes = np.diff(data.cleaned.bounds), np.diff(away.bounds)
+    homes = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
     alone, interval, majority = score_alone(away, split, cleaned, units, progress, cache)
 
     before, after = (side.answers(split, units) for side in outcomes)
@@ -56,10 +58,10 @@ def stripping(
         culprits.append(Culprit(item.id, item.kind, item.text, item.extent, len(distinct(own)), len(own), share))
     return Stripping(
         items=len(distinct(owners)),
-        documents=len(distinct(homes)),
-        emptied=int((np.diff(undecided.stripped.bounds)[distinct(homes)] == 0).sum()),
-        tokens=len(taken),
-        token_share=len(taken) / int(np.diff(data.cleaned.bounds)[data.remaining].sum()),
+        documents=int(np.count_nonzero(sizes)),
+        emptied=int(((sizes == lengths) & (sizes > 0)).sum()),
+        tokens=len(owners),
+        token_share=len(owners) / int(lengths[data.remaining].sum()),
         alone=alone,
         alone_interval=interval,
         majority=majority,
@@ -73,8 +75,6 @@ def _mistakes(split: Split, before: Outcome, after: Outcome, away: Tokenized, ho
     Each mistake that stripping makes or mends is shared among the items that its document lost, by how far they speak
     for the earlier answer against the later. One fit of the default model to the other documents weighs their words.
     """
-    from dechaff.learn.classifiers.nb_ridge import DefaultModel  # Slow to import.
-
     wrong_before, wrong_after = ((side.predicted != split.truth).getnnz(axis=1) for side in (before, after))
     lost = (wrong_after - wrong_before) * after.tested
     row_of = np.full(len(away), -1)
@@ -87,18 +87,22 @@ def _mistakes(split: Split, before: Outcome, after: Outcome, away: Tokenized, ho
     counts = counts_for(Recipe(), text, pieces).matrix
     rows, owners = row_of[homes[firsts[pieces]]], owners[firsts[pieces]]
     others = np.flatnonzero((lost == 0) & (np.bincount(rows, minlength=len(lost)) > 0))
-    truth = split.truth[others].astype(bool).toarray()
-    model = DefaultModel(_summed(counts, rows, len(lost))[others], truth, multilabel=split.multilabel)
+    known = _summed(counts, rows, len(lost))[others]
+    basis = Basis(Recipe().resolved(), known, len(split.classes))
+    design = Design.of(basis.words(known), [np.arange(len(others))])
+    joint = JointFit(design, split.truth[others], multilabel=split.multilabel)
 
     changed, items = np.flatnonzero(lost[rows]), int(owners.max(initial=0)) + 1
     parts, part = np.unique(rows[changed] * items + owners[changed], return_inverse=True)
     rows, owners = np.divmod(parts, items)
     counts = _summed(counts[changed], part, len(parts))
     evidence = _BY_SIZE * (1 + counts.getnnz(axis=1))
-    if (weights := model.classifier.weights()) is not None:
-        scores = weigh(counts[:, model.basis.columns], "tfidf", model.basis.idf, unit_length=False) @ weights.T
-        turns = (before.predicted - after.predicted)[rows][:, model.classifier.learnt_]
-        evidence += np.asarray(turns.multiply(scores).sum(axis=1)).ravel().clip(0)
+    vectors = weigh(counts[:, basis.columns], "tfidf", basis.idf, unit_length=False)
+    turns, (outputs,), speaking = (before.predicted - after.predicted)[rows].tocsc(), joint.outputs, np.zeros(len(rows))
+    for lot in joint.lots():
+        own = turns[:, lot.classes] - (turns[:, outputs.learnt[1:]] if outputs.mirrored else 0)
+        speaking += np.asarray(own.multiply(vectors @ np.vstack(lot.solution.weights)).sum(axis=1)).ravel()
+    evidence += speaking.clip(0)
     return np.bincount(owners, lost[rows] * evidence / np.bincount(rows, evidence)[rows]).clip(0)
 
 

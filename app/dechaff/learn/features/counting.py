@@ -3,7 +3,7 @@
 A feature has a code. That of a pair is `first * kinds + second`, and that of a word is `word - kinds`, below zero.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -107,7 +107,7 @@ class Counter:
         return words
 
 
-def spelt(code: int, words: list[str]) -> str:
+def spelt(code: int, words: Sequence[str]) -> str:
     """`words` are the text's, and then the two marks."""
     return words[code] if code < 0 else " ".join(words[word] for word in divmod(code, len(words)))
 

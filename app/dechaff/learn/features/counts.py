@@ -1,7 +1,9 @@
 """Counting, which is done once for all folds: a document's row depends on no other document."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,13 +12,15 @@ import numpy as np
 from scipy.sparse import csr_matrix, hstack
 
 from dechaff.learn.features.counting import CLOSING, OPENING, Counter, detail_in, spelt
-from dechaff.learn.features.design import Columns
+from dechaff.learn.features.design import Columns, Design, FloorError
 from dechaff.learn.features.selection import idle_details
 from dechaff.learn.recipe import Recipe
 from dechaff.text.details import DETAIL, Detailed
 from dechaff.text.standard import NUMBER
 from dechaff.text.tokens import Tokenized
 from dechaff.util.arrays import BLOCK, Bools, Ints, batches, join, offsets, ranges
+from dechaff.util.cache import digest
+from dechaff.util.memory import give_back
 from dechaff.util.threads import in_threads
 
 NEGATION = re.compile(
@@ -25,6 +29,8 @@ NEGATION = re.compile(
 )
 CLAUSE_ENDS = frozenset(".,:;!?()…。、")
 NEGATED = "NOT_"
+FLOOR_TOKENS = range(3_000_000, 10**10, 40_000_000)
+"""From each of these sizes on, a feature is likely to need one more holder."""
 KEPT_BYTES = 100_000_000
 """Counts up to this size are not worth making twice."""
 
@@ -113,23 +119,40 @@ class Counts:
         """A function makes the text each time that it is needed, so that it takes no room in between."""
         self.recipe, self.documents = recipe, documents
         self.text: Callable[[], Tokenized] = text if callable(text) else lambda: text
+        self._columns: Columns | None = None
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for equal counts."""
+        key = digest(text := self.text(), self.documents, self.recipe)
+        give_back(text.tokens)
+        return key
 
     @cached_property
     def features(self) -> Features:
         return counts_for(self.recipe, self.text(), self.documents)
 
-    @cached_property
-    def columns(self) -> Columns:
-        """The default model's counts, in the form that its joint fit takes."""
-        return Columns(only_documents(self.text(), self.documents))
+    def design(self, truth: csr_matrix, trainings: Sequence[Ints]) -> Design:
+        """Return the default model's vectors. A large text's rare features take room only once a part needs them."""
+        with suppress(FloorError):
+            return self.columns(whole=False).design(truth, trainings)
+        return self.columns(whole=True).design(truth, trainings)
+
+    def columns(self, *, whole: bool) -> Columns:
+        if not self._columns or (whole and self._columns.floor > 1):
+            self._columns, text = None, self.text()
+            floor = 1 if whole else 1 + bisect(FLOOR_TOKENS, np.diff(text.bounds)[self.documents].sum())
+            self._columns = Columns(only_documents(text, self.documents), floor)
+            give_back(text.tokens)
+        return self._columns
 
     def release(self) -> None:
         """Make room for the counts of another text."""
-        held = vars(self)
-        if "features" in held and 8 * self.features.matrix.nnz > KEPT_BYTES:
+        if "features" in vars(self) and 8 * self.features.matrix.nnz > KEPT_BYTES:
             del self.features
-        if "columns" in held and self.columns.nbytes > KEPT_BYTES:
-            del self.columns
+        if self._columns and self._columns.nbytes > KEPT_BYTES:
+            self._columns = None
+        give_back()
 
 
 def plain_name(name: str) -> str:

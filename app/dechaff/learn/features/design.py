@@ -20,19 +20,27 @@ from dechaff.util.arrays import Bools, Floats, Ints, batches, join, offsets, pac
 from dechaff.util.threads import in_threads
 
 
-class Columns:
-    """Counts in blocks of columns, each with its commonest first: SciPy multiplies fastest so, and a fit's features
-    are then about the first so many."""
+class FloorError(Exception):
+    """A training part has so few common features that it takes rare ones too."""
 
-    def __init__(self, text: Tokenized) -> None:
+
+class Columns:
+    """1 + log count, in blocks of columns, each with its commonest first: SciPy multiplies fastest so, and a fit's
+    features are then about the first so many. Those that fewer than `floor` documents hold are left out."""
+
+    def __init__(self, text: Tokenized, floor: int = 1) -> None:
         counter = Counter(text, pairs=True, ends=True)
+        self.floor = floor
         self.words = [*text.words, OPENING, CLOSING]
 
         def count(words: tuple[int, int]) -> tuple[Ints, csc_matrix, Ints]:
             codes, counts = counter.count(words)
-            order = packed_order(-np.diff(counts.indptr))
-            codes = codes[order]
-            return codes, counts[:, order], np.flatnonzero(detail_in(codes, counter.is_detail) >= 0).astype(np.int32)
+            holders = np.diff(counts.indptr)
+            kept = np.flatnonzero(holders >= floor)
+            kept = kept[packed_order(-holders[kept])]
+            codes, counts = codes[kept], counts[:, kept]
+            details = np.flatnonzero(detail_in(codes, counter.is_detail) >= 0)
+            return codes, with_values(counts, sublinear(counts.data)), details
 
         self.codes, self.blocks, self._details = zip(*in_threads(count, counter.ranges()), strict=True)
         """By block. The codes are those of `counting`."""
@@ -51,7 +59,10 @@ class Columns:
         return sum(block.data.nbytes + block.indices.nbytes + 12 * block.shape[1] for block in self.blocks)
 
     def design(self, truth: csr_matrix, trainings: Sequence[Ints]) -> "Design":
-        """Choose and weigh features for each training part, by its rows alone, as a `Basis` would."""
+        """Choose and weigh features for each training part, by its rows alone, as a `Basis` would.
+
+        Invariant: the result does not depend on the `floor`. If it might, this raises `FloorError`.
+        """
         trained = _marked(trainings, self.blocks[0].shape[0])
         marks, sizes, count = trained.astype(np.float32), trained.sum(axis=0), trained.shape[1]
         telling = np.ones((len(self._singles), count), np.float32)
@@ -71,11 +82,13 @@ class Columns:
             histogram[: len(own)] += own
         least = np.array([least_holders(own, truth.shape[1]) for own in histogram.reshape(-1, count).T], np.float32)
 
+        if least.min() < self.floor:
+            raise FloorError
+
         def weighed(number: int) -> tuple[Block, Floats]:
             chosen = held[number] >= least
-            columns, counts = _covering(self.blocks[number], np.flatnonzero(chosen.any(axis=1)))
+            columns, values = _covering(self.blocks[number], np.flatnonzero(chosen.any(axis=1)))
             holders = held[number][columns] * chosen[columns]
-            values = with_values(counts, sublinear(counts.data))
             block = Block(
                 values, holders, idf(holders, sizes.astype(np.float32)) * chosen[columns], self.codes[number][columns]
             )
@@ -85,7 +98,7 @@ class Columns:
         for block, more in in_threads(weighed, range(len(self.blocks))):
             blocks.append(block)
             squares += more
-        return Design(blocks, trained, 1 / np.sqrt(np.where(squares, squares, 1)))
+        return Design(blocks, trained, 1 / np.sqrt(np.where(squares, squares, 1)), self.words)
 
 
 def _marked(trainings: Sequence[Ints], documents: int) -> Bools:
@@ -132,6 +145,8 @@ class Design:
     """Shape (n_documents, n_parts)."""
     scale: Floats
     """In the same shape."""
+    words: Sequence[str] = ()
+    """For spelling the blocks' codes."""
 
     @classmethod
     def of(cls, vectors: Matrix, trainings: Sequence[Ints]) -> "Design":

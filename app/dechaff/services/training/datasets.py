@@ -1,9 +1,10 @@
 """Turns a snapshot of a corpus into what the models are evaluated on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from dechaff.cleaning.coverage import documents_of
 from dechaff.cleaning.kinds import kind_named
 from dechaff.cleaning.queue.boilerplate import Boilerplate, find_boilerplate
 from dechaff.detect.copies.detect import Copies, find_copies
-from dechaff.learn.dataset import Dataset, Decision, OpenItem, Undecided
+from dechaff.learn.dataset import Dataset, Decision, OpenItem, Source, Undecided
 from dechaff.learn.encoders.catalog import find
 from dechaff.learn.encoders.encoder import encode
 from dechaff.learn.evaluation.removals import shortened
@@ -24,7 +25,7 @@ from dechaff.services.training.sources import sources_of
 from dechaff.services.view.view import View
 from dechaff.store.corpora import Corpus
 from dechaff.store.decisions import active_labels
-from dechaff.text.details import with_details
+from dechaff.text.details import Detailed, with_details
 from dechaff.text.field_table import chosen_text
 from dechaff.text.fields import texts_of
 from dechaff.text.placeholders import redact
@@ -32,7 +33,10 @@ from dechaff.text.spans import Cuts, field_reader
 from dechaff.text.tokens import Tokenized, TokenSpans
 from dechaff.util.arrays import Bools, Floats, Ints, merge_spans
 from dechaff.util.cache import Cache
+from dechaff.util.memory import give_back, parked
 from dechaff.util.progress import Progress
+
+Value = TypeVar("Value")
 
 
 def label_history(snapshot: Snapshot) -> tuple[list[Sequence[str]], dict[int, str], dict[int, Sequence[str]]]:
@@ -67,6 +71,23 @@ def cache_of(snapshot: Snapshot) -> Cache:
     return Cache(index_folder(snapshot.instance, snapshot.corpus).path / "cache")
 
 
+def _kept(snapshot: Snapshot, name: str, kind: type[Value], make: Callable[[], Value]) -> Value:
+    """Keep what depends on nothing but the documents as imported, which are the same throughout a build."""
+    return cache_of(snapshot).through((name, snapshot.corpus), kind, make)
+
+
+def _detailed(snapshot: Snapshot) -> Detailed:
+    text = snapshot.text
+
+    def read() -> tuple[list[str], Ints, Ints]:
+        found = with_details(text, snapshot.imported_texts)
+        give_back(text.starts, text.ends)
+        return found.words[len(text.words) :], found.places.astype(np.int32), found.details
+
+    words, places, details = _kept(snapshot, "details", tuple[list[str], Ints, Ints], read)
+    return Detailed([*text.words, *words], text.tokens, text.bounds, places, details, fields=text.fields)
+
+
 def encode_documents(
     snapshot: Snapshot,
     boilerplate: Boilerplate | None,
@@ -80,7 +101,7 @@ def encode_documents(
     source = find(encoder, progress=progress)
     texts, cuts = dict.fromkeys(documents.tolist(), ""), snapshot.cuts
     if condition == "stripped" and boilerplate:
-        cuts = _cuts(snapshot.text, snapshot.noise | (boilerplate.owners >= 0))
+        cuts = _cuts(snapshot.text, snapshot.noise | boilerplate.taken)
     for at, row in enumerate(snapshot.rows("text", "fields")):
         if at in texts:
             own = cuts.texts(at, *row) if condition != "imported" and snapshot.remains[at] else texts_of(*row)
@@ -125,7 +146,7 @@ def dataset_of(snapshot: Snapshot, boilerplate: Boilerplate | None = None, field
     def copies_in(text: Tokenized, cuts: Cuts | None = None) -> Copies:
         return find_copies(text, field_reader(text, snapshot.imported_texts, cuts), snapshot.labels.labelled())
 
-    text, copies, undecided = with_details(snapshot.text, snapshot.imported_texts), snapshot.copies, None
+    text, copies, undecided = _detailed(snapshot), snapshot.copies, None
     read: Bools | slice = slice(None)
     if fields and text.fields:
         read = ~(unread := text.fields.outside(fields))
@@ -133,11 +154,24 @@ def dataset_of(snapshot: Snapshot, boilerplate: Boilerplate | None = None, field
     # A training document that holds a test document is kept from it as a copy is.
     holding = find_cases(snapshot.instance, snapshot.corpus).links()
     copies, noise = replace(copies, links=np.hstack([copies.links, holding])), snapshot.noise[read]
-    if boilerplate and (taken := (owners := boilerplate.owners[read]) >= 0).any():
-        undecided = Undecided(text.without(noise | taken), owners, partial(describe_item, snapshot, boilerplate))
     cleaned, cleaned_copies = text, copies
     if noise.any():
-        cleaned_copies = copies_in(cleaned := text.without(noise), snapshot.cuts)
+        cleaned = text.without(noise)
+        give_back(text.tokens)
+        cleaned_copies = copies_in(cleaned, snapshot.cuts)
+        cleaned = replace(cleaned, tokens=parked(cleaned.tokens, index_folder(snapshot.instance, snapshot.corpus).path))
+
+    def stripped() -> Tokenized:
+        rest = cleaned.without(taken[~noise])
+        give_back(cleaned.tokens)
+        return rest
+
+    if boilerplate and (taken := boilerplate.taken[read]).any():
+        owners = boilerplate.owners[read if isinstance(read, slice) else read[boilerplate.taken]]
+        describe = partial(describe_item, snapshot, boilerplate)
+        undecided = Undecided(stripped, taken, owners, describe)
+    sources = _kept(snapshot, "sources", list[Source], partial(sources_of, snapshot)) if boilerplate else []
+    give_back(*vars(snapshot.text).values())
     labels, asked, corrected = label_history(snapshot)
     return Dataset(
         imported=text,
@@ -166,5 +200,5 @@ def dataset_of(snapshot: Snapshot, boilerplate: Boilerplate | None = None, field
         asked=asked,
         corrected=corrected,
         undecided=undecided,
-        sources=sources_of(snapshot) if boilerplate else (),
+        sources=sources,
     )

@@ -43,8 +43,8 @@ def take_inventory(snapshot: Snapshot, data: Dataset, boilerplate: Boilerplate) 
 
 
 def _repeats(snapshot: Snapshot, boilerplate: Boilerplate) -> Repeats:
-    taken = np.flatnonzero(boilerplate.owners >= 0)
-    owners, homes = boilerplate.owners[taken], documents_of(snapshot.text.bounds, taken)
+    taken = np.flatnonzero(boilerplate.taken)
+    owners, homes = boilerplate.owners, documents_of(snapshot.text.bounds, taken)
     tokens = np.bincount(owners)
     largest = [
         Leftover(*describe_item(snapshot, boilerplate, at), len(np.unique(homes[owners == at])), int(tokens[at]))

@@ -26,12 +26,15 @@ from dechaff.services.view.session import viewing
 from dechaff.store import runs
 from dechaff.store.corpora import Corpus
 from dechaff.store.database import AnyRow, Connection
+from dechaff.util.memory import give_back
 from dechaff.util.progress import Progress, silent, stage
 
 if TYPE_CHECKING:
     from dechaff.services.corpus.snapshot import Snapshot
 
 JOB = "train"
+KEPT_VIEW_TOKENS = 10_000_000
+"""A larger view makes room for the training."""
 
 
 @dataclass(frozen=True)
@@ -199,12 +202,19 @@ def train(
     from dechaff.model.build import make_model
     from dechaff.services.training.datasets import boilerplate_of, cache_of, dataset_of, overlap_of
     from dechaff.services.training.inventory import take_inventory
+    from dechaff.services.training.room import check_room
 
     recipe = Recipe.from_options(model, options)
     check_fields(instance, corpus, recipe.fields)
     progress(0, "Reading the corpus")
     with viewing(instance, corpus) as (view, db):
-        snapshot, rules, boilerplate = snapshot_of(instance, view, db), rules_of(view, db), boilerplate_of(view)
+        check_room(recipe, len(view.text.tokens), view.corpus.size, len(view.current_labels.count(slice(None))))
+        snapshot, rules = snapshot_of(instance, view, db), rules_of(view, db)
+        give_back(*vars(view.text).values())
+        boilerplate = boilerplate_of(view)
+        if len(view.text.tokens) > KEPT_VIEW_TOKENS:
+            del instance.views[corpus]
+    del view
     seen, data = snapshot.corpus, dataset_of(snapshot, boilerplate, recipe.fields or ())
     about: dict[str, Any] = {"min_length": seen.min_length, "min_count": seen.min_count}
     overlap = {"overlap": to_builtins(overlap_of(snapshot))}

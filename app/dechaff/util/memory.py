@@ -1,0 +1,41 @@
+"""Handing back memory that a process holds and has no use for."""
+
+import ctypes
+import mmap
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+PARKED_BYTES = 100_000_000
+
+
+def parked(array: "NDArray[Any]", folder: Path) -> "NDArray[Any]":
+    """Move a large array into a file with no name, so that it takes memory only from its use until `give_back`."""
+    import numpy as np
+
+    if array.nbytes >= PARKED_BYTES:
+        with suppress(OSError), tempfile.TemporaryFile(dir=folder) as file:
+            file.write(array.data)
+            file.flush()
+            return np.asarray(np.memmap(file, array.dtype, "r", shape=array.shape))
+    return array
+
+
+def give_back(*arrays: object) -> None:
+    """Let go of what was freed, and of the pages of those arrays that are mapped files: they are read again if needed.
+
+    After many arrays of a few megabytes, glibc's heaps would keep gigabytes.
+    """
+    for owner in arrays:
+        while (base := getattr(owner, "base", None)) is not None:
+            owner = base
+        if isinstance(owner, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+            owner.madvise(mmap.MADV_DONTNEED)
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # Another C library.
+            ctypes.CDLL(None).malloc_trim(0)
