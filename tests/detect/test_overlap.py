@@ -95,6 +95,11 @@ def test_a_prompt_neither_makes_overlap_nor_hides_it(prompts, length, count):
     assert found(train, test) == {count - 2: 0, count - 1: 1}
 
 
+def test_a_row_is_found_without_its_prompt_and_its_punctuation_though_part_of_it_is_common():
+    rows = [f"{n}.{n}, {n}.{n + 1}, {n}.{n + 2}. {'Blah blah blah, said Reuters' * (n < 12)}" for n in range(60)]
+    assert found([rows[5].replace(".", "")], [PROMPT + row for row in rows]) == {5: 0}
+
+
 def test_sums_in_one_template_are_found_only_with_the_same_numbers():
     rng = random.Random(0)
     sums = [(rng.randrange(20), rng.choice("+-*"), rng.randrange(300)) for _ in range(3000)]

@@ -54,7 +54,7 @@ class _Gap:
 
 
 def judge(row: Row, text: bytes, piece: int) -> Match | None:
-    """`piece` is the largest unit of the text, from `SENTENCE` to `TEXT`, that spells the row or its core; or 0."""
+    """`piece` is the largest unit of the text, from `SENTENCE` to `TEXT`, that spells a form of the row; or 0."""
     mine, theirs = split(row.text), split(text)
     core, total = mine[row.core], sum(row.weights)
     held = next((part for part in (mine, core) if part and _spell(theirs, part)), [])

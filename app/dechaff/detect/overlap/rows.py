@@ -14,6 +14,8 @@ MANY_ROWS, FEWEST_ROWS = 10, 3
 """Text is shared if it stands in the first number of rows, or in half of all and at least the second."""
 FEWEST_EDITED = 9
 """A row with less weight must occur word for word: in a short question, one word makes another question."""
+_NEARLY_ALL = 0.95
+_MOST = 255
 
 
 @dataclass(frozen=True)
@@ -37,13 +39,17 @@ class Rows:
         """By test document: its row."""
         self.words = words = Words(list(numbers))
         self._many = min(MANY_ROWS, max(FEWEST_ROWS, len(numbers) // 2))
-        sizes = np.diff(words.bounds)
+        starts, stops = words.bounds[:-1], words.bounds[1:]
+        sizes = stops - starts
         owners = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-        holders = _count_holders(words.runs(), owners)
+        holders = _count_holders(words.runs(), owners, max(self._many, int(_NEARLY_ALL * len(sizes))))
         holders[span_tails(words.bounds, RUN - 1)] = 0
         self._holders = np.maximum(holders, 1)
         for step in range(1, RUN):
             np.maximum(self._holders[step:], holders[:-step], out=self._holders[step:])
+        prompted = holders == _MOST
+        self.bodies = _cores(words, (holders > 0) & ~prompted) if prompted.any() else np.stack([starts, stops])
+        """Like `cores`, but less only the text that nearly all rows share: the rows as they were before they got a prompt."""
         holders *= holders < self._many
         self.own_runs = holders
         """By word: how many rows have the run from it on; or 0, if that is shared or the row ends first."""
@@ -77,8 +83,8 @@ class Rows:
         )
 
 
-def _count_holders(runs: Hashes, owners: Ints) -> NDArray[np.uint8]:
-    """By word: how many rows have the run from it on, up to `MANY_ROWS`."""
+def _count_holders(runs: Hashes, owners: Ints, most: int) -> NDArray[np.uint8]:
+    """By word: how many rows have the run from it on, up to `MANY_ROWS`; or `_MOST`, if `most` do."""
     low = np.uint64((1 << len(runs).bit_length()) - 1)
     runs &= ~low
     runs |= np.arange(len(runs), dtype=np.uint64)
@@ -90,7 +96,7 @@ def _count_holders(runs: Hashes, owners: Ints) -> NDArray[np.uint8]:
     groups = np.cumsum(fresh) - 1
     counts = np.bincount(groups[fresh | run_starts(owners[places])])
     holders = np.ones(len(owners), np.uint8)
-    holders[places] = np.minimum(counts, MANY_ROWS)[groups]
+    holders[places] = np.where(counts < most, np.minimum(counts, MANY_ROWS), _MOST)[groups]
     return holders
 
 

@@ -109,10 +109,11 @@ class _Spellings:
     def __init__(self, rows: Rows) -> None:
         self._rows: defaultdict[bytes, set[tuple[int, int]]] = defaultdict(set)
         bounds = rows.words.bounds
-        for row, (first, last, *core) in enumerate(np.column_stack([bounds[:-1], bounds[1:], *rows.cores]).tolist()):
-            for start, stop in {(first, last), tuple(core)}:
+        forms = np.column_stack([bounds[:-1], bounds[1:], *rows.bodies, *rows.cores])
+        for row, edges in enumerate(forms.tolist()):
+            for start, stop in set(zip(edges[::2], edges[1::2], strict=True)):
                 if start < stop:
-                    self._rows[letters(rows.words.between(start, stop))].add((row, start - first))
+                    self._rows[letters(rows.words.between(start, stop))].add((row, start - edges[0]))
         lengths = np.fromiter(map(len, self._rows), np.int64, len(self._rows))
         self._keys = _Keys(heads(b"".join([*self._rows, _SPARE]), offsets(lengths)[:-1], lengths))
 
