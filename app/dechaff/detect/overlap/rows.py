@@ -49,7 +49,7 @@ class Rows:
             np.maximum(self._holders[step:], holders[:-step], out=self._holders[step:])
         prompted = holders == _MOST
         self.bodies = _cores(words, (holders > 0) & ~prompted) if prompted.any() else np.stack([starts, stops])
-        """Like `cores`, but less only the text that nearly all rows share: the rows as they were before they got a prompt."""
+        """Like `cores`, but less only the text that nearly all rows share: the rows before they got a prompt."""
         holders *= holders < self._many
         self.own_runs = holders
         """By word: how many rows have the run from it on; or 0, if that is shared or the row ends first."""
