@@ -2,6 +2,7 @@
 
 from dechaff.formats.document import Document
 from dechaff.services.corpus.corpora import Settings
+from dechaff.services.corpus.export import cleaned_documents
 from dechaff.services.corpus.importing import import_documents
 from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.text.fields import join_fields
@@ -24,6 +25,4 @@ def import_records(instance, records, labels=None, name="c", first=0, min_length
 
 
 def cleaned_fields(instance, corpus="c"):
-    snapshot = take_snapshot(instance, corpus)
-    rows = enumerate(snapshot.rows("name", "text", "fields"))
-    return {row.name: snapshot.cuts.texts(at, row.text, row.fields) for at, row in rows if snapshot.remains[at]}
+    return {document.id: document.texts for document in cleaned_documents(take_snapshot(instance, corpus))}

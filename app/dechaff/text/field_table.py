@@ -44,6 +44,11 @@ class FieldTable:
     def documents(self, fields: Ints) -> Ints:
         return locate(self.firsts, fields, "right") - 1
 
+    def ends(self, fields: Ints) -> Ints:
+        """Return where fields end, as a slice takes it: a document's last reaches beyond any text."""
+        following = self.starts.take(fields + 1, mode="clip")
+        return np.where(following > self.starts[fields], following - len(SEPARATOR), np.iinfo(np.int32).max)
+
     def in_document(self, document: int, length: int) -> Fields:
         """Return a document's fields, given the length of its text. Their paths are not known here."""
         own = slice(self.firsts[document], self.firsts[document + 1])

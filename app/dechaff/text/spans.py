@@ -6,7 +6,7 @@ from unicodedata import category
 
 import numpy as np
 
-from dechaff.text.fields import Fields, texts_of
+from dechaff.text.fields import Fields
 from dechaff.text.placeholders import TextReader
 from dechaff.text.standard import DIGIT, LETTER, MARK, kind_of
 from dechaff.text.tokens import Tokenized, TokenSpans, tokenize
@@ -75,12 +75,17 @@ def field_reader(text: Tokenized, read: TextReader, cuts: Cuts | None = None) ->
 
     def fields(wanted: list[int]) -> list[str]:
         assert table
-        homes = table.documents(np.array(wanted, np.int64))
-        documents, texts = distinct(homes).tolist(), {}
-        for at, whole in zip(documents, read(documents), strict=True):
-            own = table.in_document(at, len(whole))
-            texts[at] = cuts.texts(at, whole, own) if cuts else texts_of(whole, own)
-        return [texts[at][n] for at, n in zip(homes.tolist(), (wanted - table.firsts[homes]).tolist(), strict=True)]
+        numbers = np.array(wanted, np.int64)
+        homes = table.documents(numbers)
+        texts = dict(zip(documents := distinct(homes).tolist(), read(documents), strict=True))
+        left = {
+            at: cuts.texts(at, whole, table.in_document(at, len(whole)))
+            for at, whole in texts.items()
+            if cuts and at in cuts
+        }
+        columns = homes, numbers - table.firsts[homes], table.starts[numbers], table.ends(numbers)
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        return [left[at][nth] if at in left else texts[at][start:end] for at, nth, start, end in rows]
 
     def cleaned(wanted: list[int]) -> list[str]:
         assert cuts

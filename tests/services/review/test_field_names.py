@@ -1,4 +1,4 @@
-from dechaff.services.corpus.documents import cleaned_document, get_document
+from dechaff.services.corpus.documents import cleaned_document, get_document, list_documents
 from dechaff.services.review.card import concordance, context, occurrences
 from dechaff.services.review.decisions import decide
 from dechaff.services.review.queue import list_items
@@ -38,6 +38,7 @@ def test_copies_and_documents_are_shown_field_by_field(instance):
     assert shown(context(instance, "c", group.id).passage) == "<system>Be very kind<user>Bye"
     decide(instance, "c", "noise", item=group.id, confirm=True), decide(instance, "c", "noise", text="there")
     assert shown(get_document(instance, "c", "d1").pieces) == "<system>[Be very kind]<user>[Bye]"
+    assert list_documents(instance, "c")[1][1].opening == "system: Be very kind · user: Bye"
     with viewing(instance, "c") as (view, db):
         text = "system: Be very kind\n\nuser: Hi \n\nassistant: Hello. Be very kind too"
         assert cleaned_document(view, db, 0) == ("d0", text)

@@ -5,6 +5,7 @@ from dechaff.services.jobs import jobs
 from dechaff.services.jobs.worker import run_job
 from dechaff.services.training.runs import train
 from reviews import reviews
+from several_texts import import_records
 
 API = "/api/corpora/c"
 
@@ -34,3 +35,15 @@ def test_an_admin_sends_a_file_and_downloads_its_predictions_and_the_model(insta
     with client.get(f"{API}/batches/{sent.json['job']}") as answer:
         assert b'"label":"good"' in answer.data and answer.headers["Cache-Control"] == "no-store"
     assert io.load(BytesIO(client.get(f"{API}/model.zip").data)).classes == ["bad", "good"]
+
+
+def test_a_model_of_one_field_is_trained_and_given_records(instance, with_token):
+    texts, labels = reviews()
+    import_records(instance, [{"title": "superb", "body": text} for text in texts], labels)
+    client = with_token(admin=True)
+    assert "body" in client.post(f"{API}/runs", json={"options": {"fields": ["text"]}}).json["error"]
+    job = client.post(f"{API}/runs", json={"options": {"fields": ["body"]}}).json["job"]
+    run_job(instance, jobs.get_job(instance, job))
+    records = [{"title": "a", "body": "superb"}, [["body", "superb"], ["body", ""]], {"title": "superb", "body": ""}]
+    answer = client.post(f"{API}/predict", json={"texts": records}).json
+    assert [each["label"] for each in answer["predictions"]] == ["good", "good", None]

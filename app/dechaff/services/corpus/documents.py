@@ -6,7 +6,7 @@ import numpy as np
 
 from dechaff.cleaning.actions import Does
 from dechaff.errors import NotFoundError, check_choice
-from dechaff.services.corpus.field_names import shown_fields, with_names
+from dechaff.services.corpus.field_names import opening_of, shown_fields, with_names
 from dechaff.services.instance import Instance
 from dechaff.services.shapes import Cut, DocumentRow, DocumentView, Piece
 from dechaff.services.view.session import viewing
@@ -50,7 +50,14 @@ def list_documents(
         rows = documents.fetch(db, view.corpus.id, page, "name", "text")
         labels = labels_of(view, db, rows, viewer)
         return len(matching), [
-            DocumentRow(row.name, labels[at][0], row.text[:_OPENING], int(sizes[at]), int(lost[at]), not remains[at])
+            DocumentRow(
+                row.name,
+                labels[at][0],
+                opening_of(view, at, row.text, _OPENING),
+                int(sizes[at]),
+                int(lost[at]),
+                not remains[at],
+            )
             for at, row in zip(page, map(rows.__getitem__, page), strict=True)
         ]
 

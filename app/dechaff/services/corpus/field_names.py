@@ -14,6 +14,8 @@ from dechaff.text.field_table import UNNAMED, FieldTable
 from dechaff.text.fields import Fields
 from dechaff.util.arrays import Ints
 
+_FIELDS_IN_OPENING = 3
+
 
 def _table(view: View) -> FieldTable | None:
     return table if (table := view.text.fields) and table.several else None
@@ -62,6 +64,17 @@ def count_whole_fields(view: View, starts: Ints, stops: Ints) -> int:
 def shown_fields(view: View, document: int, text: str) -> Fields:
     table = _table(view)
     return tuple(field for field in table.in_document(document, len(text)) if field.name) if table else ()
+
+
+def opening_of(view: View, document: int, text: str, length: int) -> str:
+    """The first few fields share the room, or a list of chats would show only their prompt."""
+    filled = [field for field in shown_fields(view, document, text) if field.start < field.end][:_FIELDS_IN_OPENING]
+    if not filled:
+        return text[:length]
+    room = length // len(filled)
+    return " · ".join(
+        f"{name}: {text[start : min(end, start + room)]}{'…' * (end - start > room)}" for name, _, start, end in filled
+    )
 
 
 def with_names(pieces: Iterable[Piece], origin: int, fields: Fields, *, first: bool = False) -> Iterator[Piece]:

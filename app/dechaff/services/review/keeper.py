@@ -202,8 +202,8 @@ def _lost_words(view: View, db: Connection, going: Ints, keepers: Ints) -> Doubt
     going, keepers = going[firsts], keepers[firsts]
     is_cut = np.isin(keepers, keepers[view.coverage.cut[going] + view.coverage.cut[keepers] > 0])
     for cleaned, some in ((False, slice(None)), (True, is_cut)):
-        for keeper, *loss in _losses(view, db, going[some], keepers[some], cleaned):
-            yield keeper, partial(why, keeper, cleaned, *loss)
+        for keeper, at, field, share in _losses(view, db, going[some], keepers[some], cleaned):
+            yield keeper, partial(why, keeper, cleaned, at, field, share)
 
 
 def _losses(
