@@ -23,6 +23,7 @@ def upgrade() -> None:
     op.create_index("ix_decisions_settles", "decisions", ["corpus_id", "settles"])
     # Their decisions are in the tokens that `standard` made then.
     op.execute("UPDATE corpora SET tokenizer = 'standard-0.2' WHERE tokenizer = 'standard'")
+    op.add_column("jobs", sa.Column("findings", sa.JSON(), nullable=False, server_default="[]"))
     op.add_column("documents", sa.Column("fields", sa.Text()))
     op.add_column("documents", sa.Column("template", sa.Text()))
     _labels()

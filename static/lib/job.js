@@ -1,8 +1,15 @@
 // Progress of background jobs. Every element with `data-job` (the `job` macro) is watched once this module loads.
 
+import { make } from "./elements.js";
 import { request } from "./http.js";
 
 const POLL_MS = 500;
+
+function showFindings(findings, list) {
+  for (const { title, value, note } of list ? findings.slice(list.children.length) : []) {
+    list.append(make("div", {}, make("dt", {}, title), make("dd", {}, value, make("small", {}, note))));
+  }
+}
 
 /**
  * Poll the job at `url`, showing it in the `<progress>` and the `[data-job-message]` inside `element`.
@@ -18,6 +25,7 @@ export async function watchJob(url, element) {
       const job = await request(url);
       element.querySelector("progress").value = job.share;
       say(job.message);
+      showFindings(job.findings ?? [], element.querySelector("[data-job-findings]"));
       if (job.state !== "waiting" && job.state !== "running") return job;
     } catch (error) {
       say(error.message);

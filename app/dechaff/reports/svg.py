@@ -12,6 +12,7 @@ from dechaff.reports.blocks import Block
 
 WIDTH = 848
 ROW = 28
+MOST_CLASSES, CLASSES_OF_MANY = 100, 40
 """The height of a row of a dot chart."""
 MAX_STEPS = 8
 NAME_LETTERS = 44
@@ -79,6 +80,20 @@ def text_width(text: str) -> int:
 def largest_first(classes: list[ClassFigures]) -> list[int]:
     """Return the places of the classes that have curves, by falling size."""
     return sorted((row for row, scores in enumerate(classes) if scores.roc), key=lambda row: -classes[row].documents)
+
+
+def listed_classes(first: list[ClassFigures], last: list[ClassFigures]) -> list[int]:
+    """Return the places of all classes or, of very many, the largest and those whose hits change most."""
+    rows = range(len(first))
+    if len(rows) <= MOST_CLASSES:
+        return list(rows)
+
+    def change(row: int) -> float:
+        return abs((first[row].recall or 0) - (last[row].recall or 0)) * first[row].documents
+
+    largest = sorted(rows, key=lambda row: -first[row].documents)
+    changed = sorted(largest[CLASSES_OF_MANY // 2 :], key=change, reverse=True)
+    return largest[: CLASSES_OF_MANY // 2] + changed[: CLASSES_OF_MANY // 2]
 
 
 def commonest_mistakes(confusion: list[list[int]], labels: list[str], limit: int) -> list[tuple[str, str, int]]:

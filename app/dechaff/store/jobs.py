@@ -50,6 +50,10 @@ def advance(db: Connection, job_id: int, message: str | None, state: str | None,
     return db.execute(update(jobs).where(_c.id == job_id, _UNFINISHED).values(values)).rowcount > 0
 
 
+def set_findings(db: Connection, job_id: int, findings: list[dict[str, str]]) -> None:
+    db.execute(update(jobs).where(_c.id == job_id).values(findings=findings))
+
+
 def complete(db: Connection, job_id: int, result: dict[str, Any]) -> None:
     db.execute(update(jobs).where(_c.id == job_id).values(state="done", share=1, message="Done", result=result))
 

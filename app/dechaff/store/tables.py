@@ -4,6 +4,8 @@ A change here needs a migration, and a test checks that the two agree.
 """
 
 import time
+import zlib
+from base64 import b64decode, b64encode
 from typing import Any
 
 import msgspec
@@ -39,6 +41,20 @@ class _JsonText(TypeDecorator[Any]):
 
     def process_result_value(self, value: Any, dialect: object) -> Any:
         return orjson.loads(value)
+
+
+class _PackedJson(TypeDecorator[dict[str, Any]]):
+    """An object or, if it is large, a string that holds it compressed. A report of many classes is mostly zeros."""
+
+    impl, cache_ok = JSON, True
+    _PLAIN_BYTES = 200_000
+
+    def process_bind_param(self, value: Any, dialect: object) -> Any:
+        data = orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
+        return value if len(data) <= self._PLAIN_BYTES else b64encode(zlib.compress(data)).decode()
+
+    def process_result_value(self, value: Any, dialect: object) -> Any:
+        return orjson.loads(zlib.decompress(b64decode(value))) if isinstance(value, str) else value
 
 
 class _FieldList(TypeDecorator[Fields]):
@@ -276,6 +292,7 @@ jobs = _table(
     Column("share", Float, nullable=False, default=0.0),
     Column("message", Text, nullable=False, default=""),
     Column("result", JSON),
+    Column("findings", JSON, nullable=False, server_default="[]"),
 )
 
 runs = _table(
@@ -286,7 +303,7 @@ runs = _table(
     # The last decision event and the number of documents that the run saw.
     Column("revision", Integer, nullable=False),
     Column("size", Integer, nullable=False),
-    Column("report", JSON, nullable=False),
+    Column("report", _PackedJson, nullable=False),
 )
 
 # What a run fitted on everything, as the file that is downloaded. Only a corpus's latest few are kept.

@@ -1,5 +1,7 @@
 import random
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -8,7 +10,7 @@ from dechaff.errors import InputError
 from dechaff.learn.evaluation import cross_validation
 from dechaff.services.review.decisions import decide
 from dechaff.services.training.models import model_file
-from dechaff.services.training.runs import train
+from dechaff.services.training.runs import get_run, render, train
 from training_data import random_texts
 
 LABELS = "ab" * 60
@@ -99,3 +101,14 @@ def test_a_large_model_is_stored_rounded_and_answers_alike(instance, make_corpus
         scores.append(Model.load(tmp_path / "m.zip").decision_function(texts[300:]))
     assert sizes[1] < sizes[0] / 4
     assert scores[1] == pytest.approx(scores[0], abs=0.02)
+
+
+def test_a_report_of_many_classes_is_stored_small_and_shows_a_few(instance, make_corpus):
+    labels, topics = [str(n % 300) for n in range(900)], random_texts(300, seed=5, length=3)
+    make_corpus([topics[int(label)] for label in labels], labels, folds=["train"] * 600 + ["test"] * 300)
+    run = get_run(instance, "c", train(instance, "c").id)
+    with closing(sqlite3.connect(instance.folder / "dechaff.db")) as db:
+        assert db.execute("SELECT length(report) FROM runs").fetchone()[0] < len(render(run, "json")) / 20
+    assert len(run.report.conditions["cleaned"].confusion) == 300
+    page = render(run, "html").decode()
+    assert "Of the 300 classes" in page and page.count('<td class="strip">') == 40

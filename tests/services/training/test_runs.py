@@ -147,7 +147,7 @@ def test_a_run_keeps_its_figures_and_knows_what_came_after_it(instance, with_foo
 
 def test_a_decision_made_during_training_is_not_seen_by_it(instance, with_footers):
     def progress(share, message):
-        if message == "Counting words: imported":
+        if message == "Comparing the conditions":
             decide(instance, "c", "noise", text=FOOTERS["a"])
 
     run = train(instance, "c", progress=progress)
@@ -176,3 +176,11 @@ def test_a_report_downloads_when_cleaning_leaves_nothing_but_copies(instance, ma
         decide(instance, "c", "noise", text=word)
     run = train(instance, "c")
     assert all(runs.render(run, format) for format in reports.FORMATS)
+
+
+def test_a_job_announces_each_condition_as_the_report_gives_it(instance, with_footers):
+    job = runs.start(instance, "c")
+    run_job(instance, job)
+    (run,) = runs.list_runs(instance, "c")
+    announced = {found["title"].lower(): found["value"] for found in jobs.get_job(instance, job.id).findings}
+    assert announced == {name: f"{score:.1%}" for name, score in run.scores.items()}

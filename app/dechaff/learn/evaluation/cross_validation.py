@@ -160,7 +160,7 @@ def _fit_jointly(split: Split, run: _Run, counts: Counts, progress: Progress) ->
     count = -(-len(run.parts) // max(OUTPUTS_AT_ONCE // outputs, 1))
     folds = [(part.fold, part.rows()) for part in run.parts]
     tasks = [[folds[at] for at in some] for some in np.array_split(range(len(folds)), count)]
-    progress(0, "Counting words")
+    progress(0, "Training")
     if machines := cluster.current():
         work = partial(fit_folds, split, counts.columns(whole=True).design)
         found = machines.run_all(work, tasks, lambda done: progress(done / count, "Training"))

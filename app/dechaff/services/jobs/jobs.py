@@ -27,6 +27,8 @@ class Job:
     """What the job is doing, or why it failed."""
     result: dict[str, Any] | None
     """`{"run": id}` from `train`; `{"added", "notes"}` from `import`."""
+    findings: list[dict[str, str]]
+    """What it has found so far, for people who wait: each has a `title`, a `value` and a `note`."""
 
     @property
     def unfinished(self) -> bool:
@@ -80,6 +82,13 @@ def advance(
     # Annotators would wait while the disk took in each step of progress.
     with instance.db.write(durable=state is not None or progress is None or progress >= 1) as db:
         return jobs.advance(db, job_id, message, state, progress)
+
+
+def announce(instance: Instance, job_id: int, *, title: str, value: str, note: str) -> None:
+    """Add to a job's findings."""
+    with instance.db.write() as db:
+        if row := jobs.find(db, job_id):
+            jobs.set_findings(db, job_id, [*row.findings, {"title": title, "value": value, "note": note}])
 
 
 def complete(instance: Instance, job_id: int, result: dict[str, Any]) -> None:

@@ -11,7 +11,7 @@ from msgspec import to_builtins
 
 from dechaff import reports
 from dechaff.errors import NotFoundError
-from dechaff.learn.evaluation.report import METRICS, Report
+from dechaff.learn.evaluation.report import METRICS, Report, Score
 from dechaff.learn.recipe import Recipe
 from dechaff.learn.registry import check_model
 from dechaff.reports.inventory import Inventory
@@ -91,7 +91,12 @@ def start(
 
 
 def run_job(instance: Instance, job: jobs.Job, progress: Progress) -> dict[str, Any]:
-    return {"run": train(instance, job.corpus, **job.arguments, user_id=job.user_id, progress=progress).id}
+    def announce(done: Score) -> None:
+        note = f"{done.metric}, 95% interval {done.interval[0]:.1%} to {done.interval[1]:.1%}"
+        jobs.announce(instance, job.id, title=done.condition.capitalize(), value=f"{done.score:.1%}", note=note)
+
+    run = train(instance, job.corpus, **job.arguments, user_id=job.user_id, progress=progress, on_score=announce)
+    return {"run": run.id}
 
 
 def save(
@@ -195,6 +200,7 @@ def train(
     group_column: str | None = None,
     user_id: int | None = None,
     progress: Progress = silent,
+    on_score: Callable[[Score], None] = lambda _: None,
 ) -> Run:
     """`options` are those of a `Recipe`. A corpus with no labels gets an `Inventory`, and no model."""
     from dechaff.learn.evaluation.evaluate import evaluate
@@ -221,7 +227,7 @@ def train(
     if not any(data.labels) and not group_column and not recipe.fields:
         report = take_inventory(snapshot, data, boilerplate).to_dict()
         return as_run(save(snapshot, model, report | overlap, user_id, **about))
-    evaluation = evaluate(data, recipe, stage(progress, 0.05, 0.92), group_column, cache_of(snapshot))
+    evaluation = evaluate(data, recipe, stage(progress, 0.05, 0.92), group_column, cache_of(snapshot), on_score)
     bundle = make_model(data, recipe, evaluation, rules, stage(progress, 0.92, 0.97))
     report = evaluation.report(bundle.about["notes"]).to_dict()
     progress(1, "Saving the report")
