@@ -92,7 +92,7 @@ def start(
 
 def run_job(instance: Instance, job: jobs.Job, progress: Progress) -> dict[str, Any]:
     def announce(done: Score) -> None:
-        note = f"{done.metric}, 95% interval {done.interval[0]:.1%} to {done.interval[1]:.1%}"
+        note = f"{done.metric}, {done.interval[0]:.1%} to {done.interval[1]:.1%}"
         jobs.announce(instance, job.id, title=done.condition.capitalize(), value=f"{done.score:.1%}", note=note)
 
     run = train(instance, job.corpus, **job.arguments, user_id=job.user_id, progress=progress, on_score=announce)
