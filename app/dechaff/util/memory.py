@@ -8,10 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import psutil
+
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-PARKED_BYTES = 100_000_000
+PARKED_BYTES, WORTH_GIVING_BACK = 100_000_000, 900_000_000
 
 
 def parked(array: "NDArray[Any]", folder: Path) -> "NDArray[Any]":
@@ -29,8 +31,10 @@ def parked(array: "NDArray[Any]", folder: Path) -> "NDArray[Any]":
 def give_back(*arrays: object) -> None:
     """Let go of what was freed, and of the pages of those arrays that are mapped files: they are read again if needed.
 
-    After many arrays of a few megabytes, glibc's heaps would keep gigabytes.
+    After many arrays of a few megabytes, glibc's heaps would keep gigabytes. A small process keeps all, and is faster.
     """
+    if psutil.Process().memory_info().rss < WORTH_GIVING_BACK:
+        return
     for owner in arrays:
         while (base := getattr(owner, "base", None)) is not None:
             owner = base

@@ -70,6 +70,7 @@ def test_saving_memory_changes_no_figure(instance, corpus, monkeypatch):
     usual = figures(instance)
     for limit in (
         "util.memory.PARKED_BYTES",
+        "util.memory.WORTH_GIVING_BACK",
         "learn.features.counts.KEPT_BYTES",
         "services.training.runs.KEPT_VIEW_TOKENS",
     ):

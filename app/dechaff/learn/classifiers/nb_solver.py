@@ -38,6 +38,7 @@ MANY_DOCUMENTS, NEAR_PERFECT = 50_000, 0.15
 """Above that many, a loss counts as at least this share of the first: perfecting an easy class would take minutes."""
 MAX_STEPS, LINE_STEPS = 200, 3
 _DAMPING = 0.1
+_JOINED = 32
 OUTPUTS_AT_ONCE = 32
 
 
@@ -101,7 +102,10 @@ def _rare_label_offset(members: Floats) -> Floats:
 
 
 def _dot(first: Floats, second: Floats) -> Floats:
-    return np.einsum("ij,ij->j", first, second)
+    """By column. NumPy runs along rows, and twice as fast or more if several short ones are taken as one."""
+    whole, width = len(first) - len(first) % _JOINED, _JOINED * first.shape[1]
+    joined = np.einsum("ij,ij->j", first[:whole].reshape(-1, width), second[:whole].reshape(-1, width))
+    return joined.reshape(_JOINED, -1).sum(axis=0) + np.einsum("ij,ij->j", first[whole:], second[whole:])
 
 
 class _Documents:
@@ -184,7 +188,7 @@ class _Features:
         np.maximum(ties, 1e-6, out=ties)  # The cube of less adds nothing, and underflows slowly.
         ties *= np.square(ties)
         self._variances = ratios, ties
-        return [_dot(self._energy.take(self._parts, axis=1), ratios)]
+        return [np.einsum("ij,ij->j", self._energy.take(self._parts, axis=1), ratios)]
 
     def penalise(self, factor: Floats, ridge: float, damping: Floats) -> Sequence[Floats]:
         """`factor` makes that mean its share of 1."""
