@@ -341,6 +341,12 @@ def events_since(db: Connection, corpus_id: int, revision: int) -> list[Row[Any]
     return named(db.execute(_SINCE, {"corpus_id": corpus_id, "revision": revision}))
 
 
+def time_of_latest(db: Connection, count: int) -> float:
+    """Return when the last so many events of all corpora began, or 0 if there are fewer."""
+    e = decision_events.c
+    return db.scalar(select(e.created_at).order_by(e.id.desc()).offset(count - 1).limit(1)) or 0
+
+
 def count_changed_since(db: Connection, corpus_id: int, revision: int, actions: Sequence[str] = ()) -> int:
     """Count the decisions made, undone or redone after `revision`: all, or those with one of `actions`."""
     query = select(func.count(decision_events.c.decision_id.distinct()))

@@ -1,7 +1,12 @@
+import os
 import random
 import time
+from threading import Event
 
-from dechaff.services.jobs import jobs
+import pytest
+
+from dechaff.services.jobs import jobs, priority
+from dechaff.services.review.decisions import decide
 from dechaff.services.training import runs
 from dechaff.services.training.runs import train
 
@@ -33,3 +38,21 @@ def test_a_run_cut_short_by_a_killed_server_shows_as_interrupted(instance, make_
 def test_a_refused_job_shows_its_cause(instance, make_corpus, server):
     make_corpus(["one label", "and the same"], ["a", "a"])
     assert "label" in wait_for(instance, jobs.enqueue(instance, "train", "c", {}, None), "failed").message
+
+
+@pytest.mark.skipif(not hasattr(os, "nice"), reason="priorities are left alone on Windows")
+def test_a_job_gives_way_to_a_team_and_the_worker_then_retires(instance, make_corpus, monkeypatch):
+    make_corpus([f"one two three w{letter}" for letter in "abcdefgh"])
+    given, ended = [], Event()
+    monkeypatch.setattr(os, "setpriority", lambda _, __, value: given.append(value - os.nice(0)))
+    monkeypatch.setattr(ended, "wait", lambda _: ended.set())
+    monkeypatch.setattr(priority, "BUSY_SECONDS", 600)
+    own = priority.Priority(instance)
+    for letter in "abcdefgh":
+        assert set(given) == {priority.USUAL}
+        decide(instance, "c", "noise", text=f"w{letter}")
+        ended.clear()
+        own.follow(ended)
+    assert given[-1] == priority.BESIDE_A_TEAM and not own.is_outdated()
+    monkeypatch.setattr(priority, "BUSY_SECONDS", 0)
+    assert own.is_outdated()

@@ -21,6 +21,7 @@ from dechaff.services.corpus import admin, indexing
 from dechaff.services.instance import Instance
 from dechaff.services.jobs import jobs
 from dechaff.services.jobs.jobs import Job
+from dechaff.services.jobs.priority import Priority
 from dechaff.services.jobs.registry import JOBS
 from dechaff.util import logs
 
@@ -108,13 +109,14 @@ def _exit_if_cancelled(instance: Instance, job: Job, ended: Event) -> None:
         os._exit(_STOPPED)
 
 
-def _take_job(instance: Instance) -> None:
+def _take_job(instance: Instance, priority: Priority) -> None:
     waiting = [job for job in jobs.unfinished_jobs(instance, background=True) if job.state == "waiting"]
     if not waiting:
         time.sleep(_POLL_SECONDS)
         return
     ended = Event()
     Thread(target=_exit_if_cancelled, args=[instance, waiting[0], ended], daemon=True).start()
+    Thread(target=priority.follow, args=[ended], daemon=True).start()
     try:
         run_job(instance, waiting[0])
     finally:
@@ -127,16 +129,15 @@ def _work(folder: Path) -> None:
     parent = multiprocessing.parent_process()
     assert parent
     Thread(target=_exit_with, args=[parent], daemon=True).start()
-    if hasattr(os, "nice"):
-        os.nice(3)  # Annotators come first, but a busy machine must not starve the jobs.
     logs.start()
     instance = Instance(folder)
+    priority = Priority(instance)
     with instance.lock("worker"):
         tempfile.tempdir = _emptied(instance, "scratch/worker")
         with suppress(StorageError):
             indexing.discard_abandoned(instance)
-        while parent.is_alive():
-            _retry_until_stored(partial(_take_job, instance))
+        while parent.is_alive() and not priority.is_outdated():
+            _retry_until_stored(partial(_take_job, instance, priority))
 
 
 def _emptied(instance: Instance, name: str) -> str:
