@@ -5,18 +5,22 @@ from dechaff.formats.memory_estimate import MemoryEstimate, gigabytes, sample_si
 from dechaff.learn.evaluation.folds import MAX_CLASSES
 from dechaff.learn.recipe import Recipe
 
-BASE = 300_000_000
-BYTES_A_TOKEN, BYTES_A_TOKEN_BY_FOLD = 22, 40
-"""For the default model, and for one that copies the counts for each fold."""
-BYTES_A_DOCUMENT, BYTES_A_SCORE = 1500, 32
+BASE = 200_000_000
+SOLVER, SOLVER_A_TOKEN = 700_000_000, 80
+"""It grows with the features, of which only so many are kept."""
+BYTES_A_TOKEN, BYTES_A_WORD, BYTES_WITH_PAIRS = 16, 24, 60
+"""For each token: in the default model, and in those that copy the counts for each fold."""
+BYTES_A_DOCUMENT, BYTES_A_SCORE = 1000, 32
 """There is a score for each document and class."""
 
 
 def needed(recipe: Recipe, tokens: int, documents: int, classes: int) -> float:
-    """It errs low: a refusal must be right."""
     full = recipe.resolved()
-    by_token = BYTES_A_TOKEN_BY_FOLD if full.pairs and full.model != "default" else BYTES_A_TOKEN
-    return BASE + by_token * tokens + documents * (BYTES_A_DOCUMENT + BYTES_A_SCORE * min(classes, MAX_CLASSES))
+    by_token = BYTES_A_TOKEN if full.model == "default" else BYTES_WITH_PAIRS if full.pairs else BYTES_A_WORD
+    solver = min(SOLVER, SOLVER_A_TOKEN * tokens) * full.is_nb_ridge
+    return (
+        BASE + solver + by_token * tokens + documents * (BYTES_A_DOCUMENT + BYTES_A_SCORE * min(classes, MAX_CLASSES))
+    )
 
 
 def check_room(recipe: Recipe, tokens: int, documents: int, classes: int) -> None:
@@ -29,6 +33,6 @@ def check_room(recipe: Recipe, tokens: int, documents: int, classes: int) -> Non
     if machine.fits(needed(Recipe(), tokens, documents, classes)):
         cures.insert(0, "train the default model, which would fit")
     raise LimitError(
-        f"Training on {documents:,} documents needs {gigabytes(need)} of memory or more, and this machine has "
+        f"Training on {documents:,} documents needs about {gigabytes(need)} of memory, and this machine has "
         f"{gigabytes(machine.room)}, so it was not started. You can {', or '.join(cures)}."
     )
