@@ -44,6 +44,20 @@ def test_looking_only_above_a_bar_finds_the_first_items(instance, make_corpus, m
         decide(instance, "c", "remove" if turn == 5 else "noise", item=item)
 
 
+def test_no_gain_is_above_its_bound_where_long_documents_weigh_less(instance, make_corpus):
+    rng = random.Random(0)
+    make_corpus([" ".join(rng.choices("abcde", k=size)) for size in [30] * 12 + [500, 900]])
+    for action in ("noise", "ignore", "remove", "relevant", "noise"):
+        with viewing(instance, "c") as (view, _):
+            view.items.prepare()
+            items, bounds = view.items, view.items.tallies.gains.copy()
+            items.tallies.exact[items.first_passage :] = False
+            items.work_out_gains(np.arange(len(items)))
+            assert view.coverage.weights.min() < view.coverage.weights.max() and (items.tallies.gains <= bounds).all()
+            item = int(items.ids[np.flatnonzero(view.open())[0]])
+        decide(instance, "c", action, item=item)
+
+
 def test_any_number_of_rulings_can_lie_over_a_token():
     coverage, cut = (
         Coverage(np.array([0, 5])),
