@@ -29,6 +29,7 @@ def upgrade() -> None:
     _labels()
     _bulk_undos()
     _leases()
+    _items()
     _imports()
     _taking_back()
     _events()
@@ -84,6 +85,16 @@ def _leases() -> None:
         sa.Column("item_id", sa.Integer()),
         sa.Column("document", sa.Integer()),
         sa.Column("expires_at", sa.Float(), nullable=False),
+    )
+
+
+def _items() -> None:
+    """They are found again with the index, when a corpus is first opened."""
+    op.drop_table("items")
+    op.create_table(
+        "items",
+        sa.Column("corpus_id", sa.Integer(), sa.ForeignKey("corpora.id", ondelete="CASCADE"), primary_key=True),
+        *(sa.Column(name, sa.LargeBinary(), nullable=False) for name in ("ids", "lengths", "firsts", "counts")),
     )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import naive
-from dechaff.detect.passages import suffixes
+from dechaff.detect.passages import extending, suffixes
 from dechaff.detect.passages.matching import Matcher, Searcher, hash_for_matching
 from dechaff.detect.passages.maximal import find_maximal, item_ids
 from dechaff.text.hashing import hash_passages, hash_words
@@ -20,7 +20,9 @@ def place(corpus, start):
 @pytest.mark.parametrize("seed", range(4))
 def test_repeats_are_those_of_the_brute_force_search(seed, monkeypatch):
     rng = random.Random(seed)
-    monkeypatch.setattr(suffixes, "_FEW", 1)
+    monkeypatch.setattr(extending, "MOST_ADDED", 1)
+    monkeypatch.setattr(extending, "MOST_HELD", 1)
+    monkeypatch.setattr(suffixes, "_PART", 20)
     if seed == 3:
         # Nearly all windows now share a hash.
         monkeypatch.setattr(suffixes, "_MULTIPLIER", 1)
@@ -28,8 +30,10 @@ def test_repeats_are_those_of_the_brute_force_search(seed, monkeypatch):
         documents, min_length, min_count = naive.random_documents(rng), rng.randint(1, 5), rng.randint(2, 3)
         corpus = tokenize([" ".join(words) for words in documents])
         begun = tokenize([" ".join(words) for words in documents[: rng.randint(0, len(documents))]])
-        earlier = suffixes.sort_suffixes(begun, min_length) if rng.random() < 0.4 else None
-        repeats = find_maximal(corpus, min_length, min_count, earlier)
+        repeats = find_maximal(corpus, min_length, min_count)
+        if rng.random() < 0.4:
+            earlier = find_maximal(begun, min_length, min_count)
+            repeats = extending.extend_maximal(earlier, len(begun.tokens), corpus, min_length, min_count)
         starts = [repeats.starts(rank) for rank in range(len(repeats))]
         passages = [tuple(corpus.words_at(s[0], s[0] + n)) for s, n in zip(starts, repeats.lengths, strict=True)]
         found = {p: [place(corpus, start) for start in s] for p, s in zip(passages, starts, strict=True)}

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import time
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -15,7 +16,9 @@ from dechaff.services.corpus.indexing import index_folder
 from dechaff.services.corpus.status import status
 from dechaff.services.labelling import active_learning, suspects
 from dechaff.services.review.decisions import decide
-from dechaff.store import index_files
+from dechaff.util import checked_folder
+from dechaff.util.checked_folder import CheckedFolder, DamagedFolderError
+from dechaff.util.files import write_checked
 from helpers import cleaned, passages
 from serving import flip
 
@@ -35,8 +38,8 @@ def test_any_index_file_may_be_missing_empty_or_have_a_bit_flipped(instance, mak
     rng = random.Random(0)
     decide(instance, make_corpus(TEXTS, list("abab")), "noise", text="all rights reserved")
     before = seen(instance)
-    harms = [os.unlink, lambda path: path.write_bytes(b""), lambda path: flip(path, path.stat().st_size - 2)]
-    for name in sorted(path.name for path in build(instance).iterdir()):
+    harms = [os.unlink, lambda path: path.write_bytes(b""), lambda path: flip(path, max(path.stat().st_size - 2, 0))]
+    for name in sorted(path.name for path in build(instance).iterdir() if path.stat().st_size):
         damaged = build(instance)
         rng.choices(harms, [1, 1, 4])[0](damaged / name)
         assert seen(instance) == before, name
@@ -45,37 +48,43 @@ def test_any_index_file_may_be_missing_empty_or_have_a_bit_flipped(instance, mak
 
 def test_a_command_rebuilds_a_damaged_index(instance, make_corpus, cli, tmp_path):
     decide(instance, make_corpus(TEXTS), "noise", text="all rights reserved")
-    starts = build(instance) / "tokenspans-starts.npy"
+    starts = build(instance) / "tokenspans-starts.i32"
     flip(starts, starts.stat().st_size - 4 * 15)
     assert cli("export", "c", tmp_path / "out.jsonl").returncode == 0
     assert json.loads((tmp_path / "out.jsonl").read_bytes().splitlines()[0])["text"] == "x "
 
 
 def test_damage_is_not_carried_into_the_next_build(instance, make_corpus, monkeypatch):
-    monkeypatch.setattr(index_files, "ALWAYS_READ_BYTES", 0)
+    monkeypatch.setattr(checked_folder, "ALWAYS_READ_BYTES", 0)
     make_corpus(TEXTS)
-    tokens = build(instance) / "tokenspans-tokens.npy"
+    tokens = build(instance) / "tokenspans-tokens.i32"
     flip(tokens, tokens.stat().st_size - 4)
     time.sleep(0.02)
-    (build(instance) / index_files.LIST).touch()
+    (build(instance) / checked_folder.LIST).touch()
     make_corpus(["z"], first=4)
     assert [item.text for item in passages(instance)] == ["all rights reserved", "click here now"]
 
 
 def test_a_large_file_is_read_again_only_when_it_changed_or_after_an_hour(tmp_path, monkeypatch):
-    monkeypatch.setattr(index_files, "ALWAYS_READ_BYTES", 0)
+    monkeypatch.setattr(checked_folder, "ALWAYS_READ_BYTES", 0)
     (path := tmp_path / "large").write_bytes(b"whole")
     time.sleep(0.02)
     # A wrong checksum stands for damage that left the file's dates alone.
-    index_files.record(tmp_path, {"large": 0})
-    assert index_files.is_whole(tmp_path)
-    assert not index_files.is_whole(tmp_path, thoroughly=True)
+    write_checked(tmp_path / checked_folder.LIST, {"large": (5, 0)})
+
+    def is_whole(**options):
+        with suppress(DamagedFolderError):
+            CheckedFolder(tmp_path).check(**options)
+            return True
+
+    assert is_whole()
+    assert not is_whole(thoroughly=True)
     with monkeypatch.context() as later:
         later.setattr(time, "time", lambda now=time.time(): now + 3700)  # noqa: B008
-        assert not index_files.is_whole(tmp_path)
-    assert index_files.is_whole(tmp_path)
+        assert not is_whole()
+    assert is_whole()
     flip(path, 0)
-    assert not index_files.is_whole(tmp_path)
+    assert not is_whole()
 
 
 def flips(path, count=150):

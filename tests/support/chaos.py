@@ -208,7 +208,7 @@ class Ordeal:
         self._kill(victim)
         ((corpus, build),) = query(self.folder, "SELECT id, generation FROM corpora WHERE name = 'c'")
         builds = self.folder / "index" / str(corpus)
-        path = self.rng.choice(sorted((builds / str(build)).glob("*.npy")))
+        path = self.rng.choice([own for own in sorted((builds / str(build)).glob("*.*")) if own.stat().st_size])
         flip(path, self.rng.randrange(path.stat().st_size))
         self.counts["index files damaged"] += 1
         self.served.start()

@@ -59,7 +59,7 @@ def import_(
     with progress_line() as progress:
         result = import_files(instance, corpus, paths, settings, ReadOptions(**options), progress=progress)
     tell(*result.notes)
-    found = findings(instance, corpus)
+    found = findings(instance, corpus) if result.surveyed else []
     added = f"Added {counted(result.added, 'document')} to {corpus}."
     answer(vars(result) | {"findings": found}, added, *(finding.sentence for finding in found))
 

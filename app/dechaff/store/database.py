@@ -30,13 +30,14 @@ from sqlalchemy import (
 
 from dechaff.errors import DechaffError, StorageError
 from dechaff.paths import ROOT
+from dechaff.store.tables import metadata
 
 MIGRATIONS = ROOT / "migrations"
 PATIENCE_SECONDS = 120
 MIN_SQLITE = (3, 35)
 """The first with `RETURNING`."""
-# One statement binds at most 32,766 values.
-ROWS_PER_INSERT = 500
+_ROWS_PER_INSERT = (256, 16, 1)
+"""A connection keeps each statement that it has run, and its last values, so there are only these few sizes."""
 
 _UNWRITABLE = "The instance's database cannot be written. Check the folder's permissions and free space."
 _DAMAGED = "The instance's database is damaged. Restore a backup into a new folder."
@@ -179,10 +180,12 @@ class Database:
         known, version = _revisions(), self._version()
         if version == known[-1]:
             return
-        if version is not None:
-            if version not in known:
-                raise DechaffError(_NEWER)
-            self._set_aside(self.path.with_suffix(f".before-{known[-1]}.db"))
+        if version is None:
+            self._create(known[-1])
+            return
+        if version not in known:
+            raise DechaffError(_NEWER)
+        self._set_aside(self.path.with_suffix(f".before-{known[-1]}.db"))
 
         from alembic import command, config
 
@@ -191,6 +194,13 @@ class Database:
         with self._without_foreign_keys() as db:
             settings.attributes["connection"] = db
             command.upgrade(settings, "head")
+
+    def _create(self, version: str) -> None:
+        """A new database needs no history, and loading Alembic would take longer than a small import."""
+        with self.write() as db:
+            metadata.create_all(db)
+            db.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
+            db.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (version,))
 
     def _set_aside(self, copy: Path) -> None:
         """The copy takes its name only when it is whole."""
@@ -249,7 +259,10 @@ def _begin(db: Connection) -> None:
 def insert_rows(db: Connection, table: Table, rows: Sequence[Sequence[Any]]) -> None:
     """Insert plain values, in the table's column order, several times as fast as `table.insert()` does."""
     marks = f"({','.join('?' * len(table.columns))})"
-    for start in range(0, len(rows), ROWS_PER_INSERT):
-        part = rows[start : start + ROWS_PER_INSERT]
-        statement = f"INSERT INTO {table.name} VALUES {','.join([marks] * len(part))}"
-        db.exec_driver_sql(statement, tuple(chain.from_iterable(part)))
+    names = ",".join(f'"{column.name}"' for column in table.columns)  # A migrated table may have another order.
+    start = 0
+    for size in _ROWS_PER_INSERT:
+        statement = f"INSERT INTO {table.name} ({names}) VALUES {','.join([marks] * size)}"
+        while start + size <= len(rows):
+            db.exec_driver_sql(statement, tuple(chain.from_iterable(rows[start : start + size])))
+            start += size

@@ -186,17 +186,13 @@ reverts = _table(
     Column("removed", JSON, nullable=False),
 )
 
-# The maximal repeats. Each is the interval [first, first + occurrences) of the index's suffix array.
+# A corpus's maximal repeats. Each is the interval [first, first + count) of the index's suffix array.
+# They are written and read all at once, so a column holds an array of little-endian 64-bit numbers.
 items = Table(
     "items",
     metadata,
     _corpus(primary_key=True),
-    Column("rank", Integer, primary_key=True, autoincrement=False),
-    Column("id", Integer, nullable=False),
-    Column("length", Integer, nullable=False),
-    Column("first", Integer, nullable=False),
-    Column("occurrences", Integer, nullable=False),
-    sqlite_with_rowid=False,
+    *(Column(name, LargeBinary, nullable=False) for name in ("ids", "lengths", "firsts", "counts")),
 )
 
 decisions = _table(

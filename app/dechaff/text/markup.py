@@ -95,10 +95,14 @@ class Markup:
             stops[some] = self.position(self.bare(starts[some]) + (stops[some] - starts[some]) - 1) + 1
         return stops
 
+    def follow(self, starts: Ints) -> Ints:
+        """Return the indices of the starts that come straight after markup."""
+        return np.flatnonzero(self.bitmap.holds(np.maximum(starts - 1, 0))) if len(self.positions) else join([])
+
     def spans(self, starts: Ints, lengths: Ints | int) -> tuple[Ints, Ints]:
         """Return what passages take. One of whole lines takes the quote marks of its first line too."""
         stops = self.stops(starts, lengths)
-        if len(self.positions) and len(some := np.flatnonzero(self.bitmap.holds(np.maximum(starts - 1, 0)))):
+        if len(some := self.follow(starts)):
             firsts, ends = self.lines[locate(self.lines, starts[some], "right") - 1], stops[some]
             whole = (self.bare(firsts) == self.bare(starts[some])) & (self.lines[locate(self.lines, ends)] == ends)
             starts = starts.copy()

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dechaff.text.markup import STAND_INS
-from dechaff.util.arrays import Bools, Ints
+from dechaff.util.arrays import Bools, Ints, ranges
 
 NUMBER, URL, EMAIL = "<number>", "<url>", "<email>"
 
@@ -105,8 +106,10 @@ def boundaries(text: str, codes: NDArray[np.uint32]) -> tuple[Ints, Ints]:
         | ((sign == ord(":")) & (following == ord("/")))
         | ((sign == ord(".")) & (previous | 32 == ord("w")) & (right != SPACE))
     )
-    for start, end in _addresses(text, signs[anchors]):
-        joined[start], joined[start + 1 : end], joined[end] = False, True, marks[end]
+    starts, ends = np.fromiter(chain.from_iterable(_addresses(text, signs[anchors])), np.int64).reshape(-1, 2).T
+    joined[ranges(starts, ends - starts)] = True
+    joined[ends] = marks[ends]
+    joined[starts] = False
     return np.flatnonzero(solid & ~joined), np.flatnonzero(solid[:-1] & ~joined[1:]) + 1
 
 
@@ -138,6 +141,8 @@ def word_of(spelling: str) -> str:
 
 def caseless_word_of(spelling: str) -> str:
     """Also forget what capitals do not keep: the dot of an i, which Turkish has its own way, and Greek accents."""
+    if spelling.isalpha() and spelling.isascii():
+        return spelling.lower()
     word = word_of(spelling)
     if word.isascii():
         return word

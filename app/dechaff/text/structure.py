@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from dechaff.text.extents import EXTENTS
 from dechaff.text.hashing import Hashes, hash_words
 from dechaff.text.tokens import LINE, PARAGRAPH, TokenSpans
-from dechaff.util.arrays import BLOCK, Bools, Ints, distinct, in_order, join, locate
+from dechaff.util.arrays import BLOCK, Bools, Ints, distinct, join, locate
 
 WRAPPED = range(55, 101)
 """The widths, in characters, of a line that may have been broken in mid-sentence."""
@@ -25,12 +25,14 @@ class ByWord:
     """Some tokens, looked up by their word."""
 
     def __init__(self, tokens: Ints, positions: Ints) -> None:
-        order, self._words = in_order(tokens[positions])
-        self._positions = positions[order]
+        self._keys = tokens[positions].astype(np.int64)
+        self._keys <<= 32
+        self._keys |= positions
+        self._keys.sort()
 
     def of(self, words: Sequence[int]) -> Ints:
-        edges = locate(self._words, [(word, word + 1) for word in words]).tolist()
-        return np.sort(join([self._positions[start:stop] for start, stop in edges]), kind="stable")
+        edges = locate(self._keys, [(word << 32, word + 1 << 32) for word in words]).tolist()
+        return np.sort(join([self._keys[start:stop].astype(np.int32) for start, stop in edges]), kind="stable")
 
 
 class Structure:

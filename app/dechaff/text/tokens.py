@@ -217,8 +217,9 @@ class Tokenizer:
 
 def _lines(codes: NDArray[np.uint32], starts: Ints, bounds: Ints) -> tuple[Ints, Ints]:
     """A blank line ends a paragraph. Lines that are indented further than the one above them continue it."""
-    ends = np.flatnonzero((codes == ord("\n")) | (codes == ord("\r")))
-    ends = ends[(codes[ends] == ord("\n")) | (codes.take(ends + 1, mode="clip") != ord("\n"))]
+    ends = np.flatnonzero(codes <= ord("\r"))
+    own, next_ones = codes[ends], codes.take(ends + 1, mode="clip")
+    ends = ends[(own == ord("\n")) | ((own == ord("\r")) & (next_ones != ord("\n")))]
     following = starts.searchsorted(ends)
     firsts = np.flatnonzero(run_starts(following))
     lines = following[firsts[:-1]]

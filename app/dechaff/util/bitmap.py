@@ -37,6 +37,12 @@ class Bitmap:
     def empty(cls, size: int) -> "Bitmap":
         return cls(np.zeros(word_count(size), np.uint64))
 
+    @classmethod
+    def of(cls, positions: Ints, size: int) -> "Bitmap":
+        marks = np.zeros(word_count(size) * WORD, bool)
+        marks[positions] = True
+        return cls(np.packbits(marks, bitorder="little").view("<u8"))
+
     def __or__(self, other: "Bitmap") -> "Bitmap":
         return Bitmap(self._words | other._words)
 

@@ -72,12 +72,12 @@ def read_arrays(path: Path, *names: str) -> list[Any] | None:
         return None
 
 
-def checksum_of(path: Path) -> int:
-    """Enough to notice damage, and several times as fast as `digest_of`."""
+def checksum_of(path: Path, size: int) -> int:
+    """Of a file's first `size` bytes. Enough to notice damage, and several times as fast as `digest_of`."""
     checksum = 0
     with path.open("rb", buffering=0) as file:
-        while chunk := file.read(_CHUNK):
-            checksum = zlib.crc32(chunk, checksum)
+        while chunk := file.read(min(size, _CHUNK)):
+            checksum, size = zlib.crc32(chunk, checksum), size - len(chunk)
     return checksum
 
 

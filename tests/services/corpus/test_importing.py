@@ -2,9 +2,10 @@ import json
 import os
 
 import pytest
+from alembic import command, config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import func, select
+from sqlalchemy import create_engine, func, select
 
 from dechaff.errors import DechaffError, InputError, StorageError
 from dechaff.services.corpus.corpora import Settings, list_corpora
@@ -12,6 +13,7 @@ from dechaff.services.corpus.importing import import_files
 from dechaff.services.corpus.status import status
 from dechaff.services.instance import Instance
 from dechaff.store import tables
+from dechaff.store.database import MIGRATIONS
 from helpers import cleaned
 
 
@@ -66,14 +68,32 @@ def test_a_corpus_keeps_its_tokeniser(instance, make_corpus, tmp_path):
 
 def test_a_cut_short_index_file_is_rebuilt(instance, make_corpus):
     make_corpus(["x all rights reserved", "y all rights reserved"])
-    (tokens,) = instance.folder.glob("index/*/*/tokenspans-tokens.npy")
+    (tokens,) = instance.folder.glob("index/*/*/tokenspans-tokens.i32")
     tokens.write_bytes(tokens.read_bytes()[:-4])
     assert status(instance, "c").open_items == 1
 
 
+def schema_of(db):
+    """What Alembic does not compare: defaults, and ids that are never reused."""
+    made = db.exec_driver_sql("SELECT name, sql FROM sqlite_master WHERE type = 'table'").all()
+    return {
+        name: (
+            {tuple(column[1:]) for column in db.exec_driver_sql(f"PRAGMA table_info({name})")},
+            "AUTOINCREMENT" in sql,
+        )
+        for name, sql in made
+    }
+
+
 def test_the_migrations_and_the_tables_agree(instance):
-    with instance.db.read() as db:
-        assert compare_metadata(MigrationContext.configure(db), tables.metadata) == []
+    settings = config.Config()
+    settings.set_main_option("script_location", str(MIGRATIONS))
+    with create_engine("sqlite://").begin() as migrated, instance.db.read() as new:
+        settings.attributes["connection"] = migrated
+        command.upgrade(settings, "head")
+        assert compare_metadata(MigrationContext.configure(migrated), tables.metadata) == []
+        assert schema_of(migrated) == schema_of(new)
+        assert len({MigrationContext.configure(db).get_current_revision() for db in (migrated, new)}) == 1
 
 
 def test_a_newer_database_is_refused(instance):

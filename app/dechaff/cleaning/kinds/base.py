@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from dechaff.detect.passages.matching import Searcher
 from dechaff.detect.passages.maximal import item_ids
+from dechaff.detect.patterns.survey import survey_sample
 from dechaff.detect.regions.layout import Layout
 from dechaff.text.hashing import Hashes, hash_passages
 from dechaff.text.placeholders import TextReader
 from dechaff.text.structure import Structure
 from dechaff.text.tokens import TokenSpans
-from dechaff.util.arrays import Bools, Ints, locate, merge_spans, run_starts
+from dechaff.util.arrays import BLOCK, Bools, Ints, batches, join, locate, merge_spans, run_starts
 
 Spans = tuple[Ints, Ints, Ints]
 """For each match: which selector it is of, its first token, and its stop. Sorted by the first two."""
@@ -53,6 +54,11 @@ class Searchable:
     @cached_property
     def layout(self) -> Layout:
         return self._layout()
+
+    @cached_property
+    def sample(self) -> TokenSpans:
+        """Enough of its fields to tell what is usual in them."""
+        return survey_sample(self.text.by_field)
 
 
 @dataclass(frozen=True)
@@ -95,15 +101,29 @@ class ItemKind:
         found = self.detect(corpus, min_length, min_count)
         selectors, extents = list(found), list(found.values())
         which, starts, stops = self.match(selectors, corpus)
-        edges = pairwise(locate(which, np.arange(len(selectors) + 1)).tolist())
+        edges = locate(which, np.arange(len(selectors) + 1))
         offered = {
             selector: corpus.structure.unlike_extents(starts[a:b], stops[a:b], (found[selector], *self.extents))
-            for selector, (a, b) in zip(selectors, edges, strict=True)
+            for selector, (a, b) in zip(selectors, pairwise(edges.tolist()), strict=True)
             if a < b
         }
-        which, starts, stops = self.reach((which, starts, stops), np.array(extents), corpus)
+        parts = (slice(edges[first], edges[last]) for first, last in batches(edges, BLOCK))
+        reached = [self.reach((which[part], starts[part], stops[part]), np.array(extents), corpus) for part in parts]
+        which, starts, stops = (join([spans[side] for spans in reached]) for side in range(3))
         which = np.cumsum(run_starts(which), dtype=np.int32) - 1
         return Occurrences(list(offered), list(offered.values()), which, starts, stops)
+
+    def outlasts(self, earlier: Occurrences, corpus: Searchable, min_count: int) -> bool:
+        """Tell whether items stand after a few documents were added, so that `extend_items` will do."""
+        return False
+
+    def extend_items(self, earlier: Occurrences, added: Searchable, origin: int) -> Occurrences:
+        """Add the items' occurrences in documents whose first token is the corpus's token `origin`."""
+        extents = np.array([offered[0] for offered in earlier.offered])
+        which, starts, stops = self.reach(self.match(earlier.selectors, added), extents, added)
+        at = locate(earlier.which, which, "right")
+        pairs = (earlier.which, which), (earlier.starts, starts + origin), (earlier.stops, stops + origin)
+        return Occurrences(earlier.selectors, earlier.offered, *(np.insert(old, at, new) for old, new in pairs))
 
     def matcher(self, selectors: Sequence[str]) -> Callable[[Searchable], Spans]:
         """Make selectors ready for many batches. The result pickles, and threads may share it."""

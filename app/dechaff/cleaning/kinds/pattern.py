@@ -5,11 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from dechaff.cleaning.kinds.base import ItemKind, Searchable, Spans
+from dechaff.cleaning.kinds.base import ItemKind, Occurrences, Searchable, Spans
 from dechaff.detect.patterns.detect import find_patterns
 from dechaff.detect.patterns.pattern import Pattern, match_patterns, parse_pattern
 from dechaff.errors import InputError
 from dechaff.text.extents import EXTENTS
+from dechaff.text.markup import BREAK
 from dechaff.util.arrays import join
 
 
@@ -18,15 +19,24 @@ class PatternKind(ItemKind):
     extents, repeats_exactly, unites = tuple(EXTENTS), False, True
 
     def detect(self, corpus: Searchable, min_length: int, min_count: int) -> dict[str, str]:
-        found = find_patterns(corpus.text.by_field, min_length, short=True)
+        found = find_patterns(corpus.sample, min_length, short=True)
         if 2 * np.count_nonzero(corpus.layout.sizes) > len(corpus.text):
             # A page's menus come before its text, so no line marks the place where that ends.
             far = ("document", "from-paragraph")
             found = {pattern: "paragraph" if extent in far else extent for pattern, extent in found.items()}
-        if len(self.match(["breaks"], corpus)[0]) >= min_count:  # Passages skip them, so none would offer them.
+        if self._has_breaks(corpus, min_count):
             found[Pattern("breaks")] = "passage"
         # A word that would be read back as another, as a few of the thesis tokeniser's are, cannot be stored.
         return {str(pattern): extent for pattern, extent in found.items() if _reads_back(pattern)}
+
+    def outlasts(self, earlier: Occurrences, corpus: Searchable, min_count: int) -> bool:
+        """Every pattern but one needs more documents than a few."""
+        return "breaks" in earlier.selectors or not self._has_breaks(corpus, min_count)
+
+    def _has_breaks(self, corpus: Searchable, min_count: int) -> bool:
+        """Passages skip them, so none would offer them."""
+        words, markup = corpus.text.words, corpus.text.tokens[corpus.text.skipped]
+        return BREAK in words and int((markup == words.index(BREAK)).sum()) >= min_count
 
     def matcher(self, selectors: Sequence[str]) -> Callable[[Searchable], Spans]:
         return partial(_match, [parse_pattern(selector) for selector in selectors])

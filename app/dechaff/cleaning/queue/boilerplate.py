@@ -9,6 +9,7 @@ from dechaff.cleaning.queue.item_table import ItemTable
 from dechaff.detect.regions.selectors import may_be_text
 from dechaff.text.structure import Structure
 from dechaff.util.arrays import BLOCK, Bools, Ints, batches, distinct, join, locate, offsets, run_starts
+from dechaff.util.bitmap import Bitmap
 
 MIN_HOLDERS, MIN_REST = 5, 5
 """A passage must be in so many documents that are not copies of each other, and leave them so many other tokens."""
@@ -87,16 +88,14 @@ def _passages(items: ItemTable, passages: Ints, bounds: Ints, structure: Structu
         1 + np.count_nonzero(np.diff(np.sort(documents)), axis=1)
         for documents in (homes, items.copies.keepers()[homes])
     )
-    within = documents_of(fields, starts)
+    within = homes if len(fields) == len(bounds) else documents_of(fields, starts)
     before, after = starts - fields[within], fields[within + 1] - stops
 
     def usually(marks: Bools) -> Bools:
         return marks.mean(axis=1) >= _USUALLY
 
-    def at_line_edge(positions: Ints) -> Bools:
-        return structure.lines[locate(structure.lines, positions)] == positions
-
-    whole_lines = usually(at_line_edge(starts) & at_line_edge(stops))
+    line_edges = Bitmap.of(structure.lines, bounds[-1])
+    whole_lines = usually(line_edges.holds(starts) & line_edges.holds(stops))
     placed = usually(before == 0) | usually(after == 0)
     widespread = counts >= np.where(placed, WIDESPREAD_AT_AN_END, WIDESPREAD) * (len(bounds) - 1)
     no_phrase = whole_lines | (lengths >= LONG) | ((lengths >= SHORT) & widespread)

@@ -14,7 +14,7 @@ from dechaff.detect.copies.detect import Copies
 from dechaff.detect.passages.maximal import Repeats, starts_of_all
 from dechaff.detect.patterns.pattern import is_short
 from dechaff.detect.regions.selectors import may_be_text
-from dechaff.util.arrays import Bools, Ints, join, offsets, ranges, run_starts
+from dechaff.util.arrays import BLOCK, Bools, Ints, join, offsets, ranges, run_starts
 from dechaff.util.span_index import SpanIndex
 
 _FEW_PAGES = 4
@@ -59,7 +59,8 @@ class ItemTable:
         """By listed occurrence: whether it remains, whether it is uncovered, and its unseen tokens. By item: their
         sums, and that of the weighted tokens."""
         self._places: dict[int, tuple[Ints, Ints, Ints]] = {}
-        self._recount(np.arange(len(self._starts)))
+        for start in range(0, len(self._starts), BLOCK):
+            self._recount(np.arange(start, min(start + BLOCK, len(self._starts))))
 
     def __len__(self) -> int:
         return len(self.ids)

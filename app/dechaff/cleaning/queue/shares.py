@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from dechaff.cleaning.coverage import Coverage, documents_of
-from dechaff.cleaning.queue.boilerplate import choose_boilerplate
+from dechaff.cleaning.queue.boilerplate import choose_boilerplate, first_over
 from dechaff.cleaning.queue.item_table import ItemTable
+from dechaff.detect.passages.maximal import Repeats
 from dechaff.text.markup import QUOTES
 from dechaff.text.structure import Structure
-from dechaff.util.arrays import Bools, Ints, in_order, join, merge_spans, offsets, ranges, run_starts
+from dechaff.util.arrays import Bools, Ints, in_order, join, locate, merge_spans, offsets, ranges, run_starts
 from dechaff.util.bitmap import Bitmap
 
 SORTS = ("headers", "quotes", "regions", "endings", "patterns", "passages")
@@ -62,16 +63,31 @@ def _sort(items: ItemTable, item_index: int) -> str:
 def _under(items: ItemTable, item_indices: Ints) -> tuple[Ints, Ints]:
     """Return the text under these items as disjoint spans, none of which leaves its document."""
     listed, repeats = item_indices < items.first_passage, items.repeats
-    passages = item_indices[~listed] - items.first_passage
-    counts = repeats.counts[passages]
-    order, starts = in_order(repeats.suffixes[ranges(repeats.firsts[passages], counts)])
-    lengths = np.repeat(repeats.lengths[passages], counts)[order]
+    starts, lengths = _longest_occurrences(repeats, item_indices[~listed] - items.first_passage)
+    order, starts = in_order(starts)
+    lengths = lengths[order]
     # Placing them around markup is the slow part, and most lie inside one that starts earlier.
     reached = np.maximum.accumulate(np.append(np.int32(0), starts + lengths))
     outer = starts + lengths > np.maximum.accumulate(reached[:-1] * run_starts(starts))
     placed = repeats.markup.spans(starts[outer], lengths[outer])
     starts, stops = (np.sort(join(side)) for side in zip(placed, items.spans_of_all(item_indices[listed]), strict=True))
     return merge_spans(starts, stops)
+
+
+def _longest_occurrences(repeats: Repeats, ranks: Ints) -> tuple[Ints, Ints]:
+    """Return the starts and lengths of these repeats' occurrences, less those that take nothing more than another.
+
+    Of those with one start, that is all but the longest. After a quote mark, though, a shorter one may take that too.
+    """
+    ranks = ranks[np.argsort(-repeats.lengths[ranks])]
+    firsts, lengths, suffixes = repeats.firsts[ranks], repeats.lengths[ranks], repeats.suffixes
+    stops = firsts + repeats.counts[ranks]
+    begins, ends, longest = first_over(firsts, stops, np.arange(len(ranks)))
+    held = ranges(begins, ends - begins)
+    quoted = held[repeats.markup.follow(suffixes[held])]
+    lows, highs = locate(quoted, firsts), locate(quoted, stops)
+    starts = suffixes[join([held, quoted[ranges(lows, highs - lows)]])]
+    return starts, join([np.repeat(lengths[longest], ends - begins), np.repeat(lengths, highs - lows)])
 
 
 def _leader(items: ItemTable, candidates: Ints, taken: Bitmap) -> int:

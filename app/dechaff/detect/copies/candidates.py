@@ -72,17 +72,22 @@ _CROWD = 5
 _MOSTLY = 0.8
 
 
+def wordy_words(words: list[str]) -> Bools:
+    """Mark those that are no punctuation. Placeholders stand for words."""
+    initials = code_points("".join([word[:1] or " " for word in words]))
+    wordy = is_wordy(initials)
+    for number in np.flatnonzero(initials == ord("<")).tolist():
+        wordy[number] = words[number].endswith(">")
+    return wordy
+
+
 def _wordy_parts(corpus: Tokenized) -> Iterator[tuple[int, Words]]:
     """Give the documents in batches, without their punctuation unless they have nothing else."""
-    initials = code_points("".join([word[:1] or " " for word in corpus.words]))
-    # Placeholders stand for words.
-    wordy_words = is_wordy(initials)
-    for number in np.flatnonzero(initials == ord("<")).tolist():
-        wordy_words[number] = corpus.words[number].endswith(">")
+    wordy = wordy_words(corpus.words)
     for first, last in batches(corpus.bounds, BLOCK):
         tokens = corpus.tokens[corpus.bounds[first] : corpus.bounds[last]]
         part = Words(tokens.astype(np.uint32) + np.uint32(1), corpus.bounds[first : last + 1] - corpus.bounds[first])
-        yield first, part.wordy(wordy_words.take(tokens))
+        yield first, part.wordy(wordy.take(tokens))
 
 
 def screen(corpus: Tokenized) -> tuple[Ints, Bools]:

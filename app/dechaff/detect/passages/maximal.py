@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dechaff.detect.passages.suffixes import SuffixArray, follow_different_tokens, sort_suffixes
+from dechaff.detect.passages.suffixes import follow_different_tokens, hashed_alike, sort_suffixes
 from dechaff.errors import InputError
 from dechaff.text.hashing import Hashes, SpanHasher, hash_passages, hash_words
 from dechaff.text.markup import NO_MARKUP, WORDS, Markup
@@ -115,14 +115,13 @@ def _hash_spans(corpus: Tokenized, starts: Ints, lengths: Ints) -> Hashes:
     return hashes
 
 
-def find_maximal(corpus: Tokenized, min_length: int, min_count: int, earlier: SuffixArray | None = None) -> Repeats:
+def find_maximal(corpus: Tokenized, min_length: int, min_count: int) -> Repeats:
     """Find each passage that cannot grow without losing an occurrence, and does not mostly overlap itself."""
-    markup = corpus.markup
-    if earlier:
-        earlier = SuffixArray(
-            markup.bare(earlier.suffixes), earlier.shared, int(markup.bare(np.array([earlier.tokens]))[0])
-        )
-    repeats = _find_bare(corpus.bare, min_length, min_count, earlier)
+    markup, alike = corpus.markup, hashed_alike(corpus, min_length)
+    bare = corpus.bare  # Only now, when that has freed its memory.
+    suffixes, shared = sort_suffixes(bare, min_length, *alike)
+    del alike
+    repeats = _find_bare(bare, suffixes, shared, min_count)
     kept = np.ones(len(repeats), bool)
     if len(markup.positions):  # A `>` by itself also matches quote marks, which these suffixes lack.
         kept = ~np.isin(repeats.ids, item_ids(hash_passages([[word] for word in WORDS])))
@@ -130,9 +129,12 @@ def find_maximal(corpus: Tokenized, min_length: int, min_count: int, earlier: Su
     return Repeats(markup.position(repeats.suffixes), repeats.shared, ids, lengths, firsts, counts, markup)
 
 
-def _find_bare(corpus: Tokenized, min_length: int, min_count: int, earlier: SuffixArray | None) -> Repeats:
-    found = sort_suffixes(corpus, min_length, earlier)
-    suffixes, shared = found.suffixes, found.shared
+def by_rank(earliest: Ints, counts: Ints) -> Ints:
+    """Return the order of repeats, given where each first occurs and how often."""
+    return np.argsort(earliest.astype(np.int64) << 32 | counts)
+
+
+def _find_bare(corpus: Tokenized, suffixes: Ints, shared: Ints, min_count: int) -> Repeats:
     firsts, counts, lengths = _intervals(shared)
     changes = np.cumsum(np.append(False, follow_different_tokens(corpus, suffixes)), dtype=np.int32)
     kept = (changes[firsts + counts - 1] > changes[firsts]) & (counts >= min_count)
@@ -142,7 +144,7 @@ def _find_bare(corpus: Tokenized, min_length: int, min_count: int, earlier: Suff
     doubted = np.flatnonzero(_may_be_periodic(corpus.tokens, earliest, lengths))
     earliest[doubted[_overlapping(suffixes, firsts[doubted], counts[doubted], lengths[doubted])]] = -1
     order = np.flatnonzero(earliest >= 0)
-    order = order[np.argsort(earliest[order].astype(np.int64) << 32 | counts[order])]
+    order = order[by_rank(earliest[order], counts[order])]
     ids = item_ids(_hash_spans(corpus, earliest[order], lengths[order]))
     lengths, firsts, counts = (column[order].astype(np.int64) for column in (lengths, firsts, counts))
     return Repeats(suffixes, shared, ids, lengths, firsts, counts)

@@ -5,7 +5,6 @@ A run of `min-length` tokens that occurs more than once is a window, and equal w
 
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -17,17 +16,19 @@ from dechaff.util.arrays import (
     BLOCK,
     Bools,
     Ints,
+    batches,
     join,
     keyed_blocks,
-    offsets,
+    locate,
     packed_order,
-    ranges,
     run_starts,
     span_tails,
 )
+from dechaff.util.bitmap import Bitmap
 
 _MULTIPLIER = 0x9E3779B97F4A7C15
 _FILTER_BITS = 22
+_PART = 16 * BLOCK
 
 
 def _hashes(tokens: Ints, width: int) -> Iterator[tuple[int, Hashes]]:
@@ -43,16 +44,29 @@ def _hashes(tokens: Ints, width: int) -> Iterator[tuple[int, Hashes]]:
         yield start, hashes
 
 
-def _hashed_alike(corpus: Tokenized, width: int) -> tuple[Ints, Ints]:
-    """Return the windows whose hash recurs, in order, and for each the first window with that hash."""
+def _bare_hashes(corpus: Tokenized, width: int, origin: int = 0) -> Iterator[tuple[int, Hashes]]:
+    """Hash the windows of `corpus.bare`, in the fields from token `origin` on, with no copy of it all."""
+    skipped, bounds = corpus.markup.positions, corpus.by_field.bounds
+    bounds = bounds[locate(bounds, origin) :]
+    for first, last in batches(bounds - origin, _PART):
+        start, stop = bounds[[first, last]].tolist()
+        low, high = locate(skipped, [start, stop]).tolist()
+        tokens = corpus.tokens[start:stop]
+        for at, hashes in _hashes(np.delete(tokens, skipped[low:high] - start) if high > low else tokens, width):
+            yield start - low + at, hashes
+
+
+def hashed_alike(corpus: Tokenized, width: int) -> tuple[Ints, Ints]:
+    """Return the windows of `corpus.bare` whose hash recurs, in order, and for each the first with that hash."""
     # One sort brings equal windows together, with each one's position riding in the low bits.
-    low = np.uint64((1 << len(corpus.tokens).bit_length()) - 1)
-    keys = np.empty(len(corpus.tokens), np.uint64)
-    for start, hashes in _hashes(corpus.tokens, width):
+    bounds = corpus.markup.bare(corpus.by_field.bounds)
+    low = np.uint64((1 << int(bounds[-1]).bit_length()) - 1)
+    keys = np.empty(bounds[-1], np.uint64)
+    for start, hashes in _bare_hashes(corpus, width):
         hashes &= ~low
         stop = start + len(hashes)
         np.bitwise_or(hashes, np.arange(start, stop, dtype=np.uint64), out=keys[start:stop])
-    crossing = span_tails(corpus.bounds, width - 1)
+    crossing = span_tails(bounds, width - 1)
     keys[crossing] = np.iinfo(np.uint64).max
     keys.sort()
     keys = keys[: len(keys) - len(crossing)]
@@ -83,14 +97,13 @@ def _unequal(tokens: Ints, width: int, windows: Ints, others: Ints) -> Ints:
     return join(found)
 
 
-def repeated_windows(corpus: Tokenized, width: int) -> tuple[Ints, Ints]:
-    """Return the start of every window that occurs twice, and of the odd one that does not, in order.
+def _families(corpus: Tokenized, width: int, windows: Ints, firsts: Ints) -> Ints:
+    """Return the family of each window: the index, among them, of the first that is equal to it.
 
-    With each comes its family: the index, among them, of the first window that is equal to it.
+    They are written over `firsts`.
     """
-    windows, firsts = _hashed_alike(corpus, width)
     if not len(windows):
-        return windows, firsts
+        return firsts
     # Windows that only share a hash with their first are parted from it.
     wrong = _unequal(corpus.tokens, width, windows, firsts)
     while len(wrong):
@@ -98,36 +111,23 @@ def repeated_windows(corpus: Tokenized, width: int) -> tuple[Ints, Ints]:
         opens = run_starts(firsts[wrong])
         firsts[wrong] = windows[wrong[opens]][np.cumsum(opens) - 1]
         wrong = wrong[_unequal(corpus.tokens, width, windows[wrong], firsts[wrong])]
-    indices = np.empty(len(corpus.tokens), np.int32)
-    indices[windows] = np.arange(len(windows), dtype=np.int32)
-    return windows, indices[firsts]
+    marked = Bitmap.of(windows, len(corpus.tokens))
+    for start in range(0, len(firsts), BLOCK):
+        firsts[start : start + BLOCK] = marked.rank(firsts[start : start + BLOCK])
+    return firsts
 
 
-def like_those_from(corpus: Tokenized, width: int, origin: int) -> Bools:
-    """Mark, by token, the starts of the windows equal to one from `origin` on, and of the odd other family."""
-    shift, marked = np.uint64(64 - _FILTER_BITS), np.zeros(len(corpus.tokens), bool)
-    sought = np.sort(np.concatenate([np.zeros(1, np.uint64), *(h for _, h in _hashes(corpus.tokens[origin:], width))]))
-    likely = np.zeros(1 << _FILTER_BITS, bool)
+def like_those_from(corpus: Tokenized, width: int, origin: int) -> Ints:
+    """Return where the windows start that equal one from token `origin` on, and those of the odd other family."""
+    shift, markup = np.uint64(64 - _FILTER_BITS), corpus.markup
+    sought = np.sort(np.concatenate([np.zeros(1, np.uint64), *(h for _, h in _bare_hashes(corpus, width, origin))]))
+    likely, found = np.zeros(1 << _FILTER_BITS, bool), []
     likely[sought >> shift] = True
-    for start, hashes in _hashes(corpus.tokens, width):
+    for start, hashes in _bare_hashes(corpus, width):
         at = np.flatnonzero(likely.take((hashes >> shift).view(np.int64)))
-        marked[start + at] = sought.take(sought.searchsorted(hashes[at]), mode="clip") == hashes[at]
-    marked[span_tails(corpus.bounds, width - 1)] = False
-    return marked
-
-
-_FEW = 0.1
-"""With more new tokens than this share of all, looking for what they change costs more than it saves."""
-
-
-@dataclass(frozen=True)
-class SuffixArray:
-    """The suffixes that can start a maximal repeat, in a corpus's first `tokens` tokens."""
-
-    suffixes: Ints
-    shared: Ints
-    """The tokens that each has in common with the next, or 0 if under `min-length`."""
-    tokens: int
+        found.append(start + at[sought.take(sought.searchsorted(hashes[at]), mode="clip") == hashes[at]])
+    starts, bounds = join(found), markup.bare(corpus.by_field.bounds)
+    return markup.position(starts[starts + width <= bounds[locate(bounds, starts, "right")]])
 
 
 def _suffix_array(text: Ints) -> Ints:
@@ -155,13 +155,13 @@ def _openings(corpus: Tokenized) -> Bools:
     return marked
 
 
-def _chains(corpus: Tokenized, width: int) -> tuple[Ints, Ints, Bools]:
+def _chains(corpus: Tokenized, width: int, windows: Ints, firsts: Ints) -> tuple[Ints, Ints, Bools]:
     """Cut the repeated stretches into chains: windows that, wherever one of them stands, all follow each other.
 
     Returns each chain's start; its name, which equal chains share; and whether those follow different tokens.
     After each stretch stands an empty chain, with a negative name of its own.
     """
-    windows, families = repeated_windows(corpus, width)
+    families = _families(corpus, width, windows, firsts)
     opens = np.append(True, windows[1:] != windows[:-1] + 1)[: len(windows)] | _openings(corpus)[windows]
     before = np.where(opens, np.int32(-1), np.roll(families, 1))
     sizes = np.zeros(len(windows), np.int32)
@@ -183,9 +183,13 @@ def _chains(corpus: Tokenized, width: int) -> tuple[Ints, Ints, Bools]:
     )
 
 
-def _sort(corpus: Tokenized, width: int) -> tuple[Ints, Ints]:
-    """Prose is mostly unrepeated and the rest mostly runs on without a fork, so only whole chains are sorted."""
-    starts, names, forks = _chains(corpus, width)
+def sort_suffixes(corpus: Tokenized, width: int, windows: Ints, firsts: Ints) -> tuple[Ints, Ints]:
+    """Sort the suffixes that can start a maximal repeat, given a corpus's `bare` and what `hashed_alike` found in it.
+
+    With each come the tokens that it has in common with the next, or 0 if they are under `width`.
+    Prose is mostly unrepeated and the rest mostly runs on without a fork, so only whole chains are sorted.
+    """
+    starts, names, forks = _chains(corpus, width, windows, firsts)
     if not len(starts):
         return starts, starts
     # A chain and the token that leads out of it settle the next chain. Those tokens sort faster than the many names.
@@ -198,25 +202,6 @@ def _sort(corpus: Tokenized, width: int) -> tuple[Ints, Ints]:
     order, common = order[useful], common[useful]
     suffixes = starts[order]
     return suffixes, np.where(common > 0, starts[order + common] - suffixes + np.int32(width - 1), 0)
-
-
-def sort_suffixes(corpus: Tokenized, min_length: int, earlier: SuffixArray | None = None) -> SuffixArray:
-    """Sort the suffixes that can start a maximal repeat of `min_length` tokens or more.
-
-    Those that begin with one window stand together, and owe nothing to a document that lacks it. So, given the result
-    for the corpus's first documents, only the holders of a window of the later ones are sorted again.
-    """
-    total = len(corpus.tokens)
-    if earlier is None or total - earlier.tokens > _FEW * total:
-        return SuffixArray(*_sort(corpus, min_length), total)
-    changed = like_those_from(corpus, min_length, earlier.tokens)
-    holders = np.flatnonzero(np.diff(np.flatnonzero(changed).searchsorted(corpus.bounds)))
-    sizes = np.diff(corpus.bounds)[holders]
-    positions = ranges(corpus.bounds[holders].astype(np.int32), sizes)
-    suffixes, shared = _sort(Tokenized(corpus.words, corpus.tokens[positions], offsets(sizes)), min_length)
-    suffixes, shared = np.append(earlier.suffixes, positions[suffixes]), np.append(earlier.shared, shared)
-    kept = changed[suffixes] == (np.arange(len(suffixes)) >= len(earlier.suffixes))
-    return SuffixArray(suffixes[kept], shared[kept], total)
 
 
 def follow_different_tokens(corpus: Tokenized, suffixes: Ints) -> Bools:

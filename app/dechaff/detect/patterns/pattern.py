@@ -137,10 +137,9 @@ class _Matcher:
             return self._in_documents(pattern)
         lines, size = self._structure.lines, np.int32(len(pattern.words))
         if pattern.shape == "line-end":
-            starts = self._structure.line_ends.of(self._numbers[pattern.words[-1]]) + 1 - size
+            starts = self._around(pattern.words, len(pattern.words) - 1, self._structure.line_ends)
         else:
-            starts = self._structure.line_starts.of(self._numbers[pattern.words[0]])
-        starts = self._spelling(pattern.words, starts)
+            starts = self._around(pattern.words, 0, self._structure.line_starts)
         room = lines[locate(lines, starts, "right")] - starts
         starts = starts[room == size if pattern.shape == "line" else room >= size]
         return starts, starts + size
@@ -148,11 +147,10 @@ class _Matcher:
     def _in_documents(self, pattern: Pattern) -> tuple[Ints, Ints]:
         bounds, size = self._structure.text.bounds.astype(np.int32), np.int32(len(pattern.words))
         if pattern.shape == "anywhere":
-            _, at = self._rarest([pattern.words])
-            starts = self._anywhere.of(self._numbers[pattern.words[at]]) - at
+            starts = self._around(*self._rarest([pattern.words]), self._anywhere)
         else:
             starts = (bounds[:-1] if pattern.shape == "document-start" else bounds[1:] - size)[np.diff(bounds) >= size]
-        starts = self._spelling(pattern.words, starts)
+            starts = self._spelling(pattern.words, starts)
         starts = starts[bounds[locate(bounds, starts, "right")] - starts >= size]
         return starts, starts + size
 
@@ -163,11 +161,16 @@ class _Matcher:
         first, *others = self._numbers[word] or [-1]
         return (tokens == first) | (tokens == others[0]) if others else tokens == first
 
-    def _spelling(self, words: Sequence[str], starts: Ints) -> Ints:
-        """Keep the starts at which these words stand."""
-        starts = starts[(starts >= 0) & (starts <= len(self._tokens) - len(words))]
+    def _around(self, words: Sequence[str], at: int, places: ByWord) -> Ints:
+        """Return the starts at which these words stand, with the one at index `at` in one of the places."""
+        return self._spelling(words, places.of(self._numbers[words[at]]) - at, at)
+
+    def _spelling(self, words: Sequence[str], starts: Ints, known: int | None = None) -> Ints:
+        """Keep the sorted starts at which these words stand. The one at index `known` needs no look."""
+        starts = starts[slice(*locate(starts, [0, len(self._tokens) - len(words) + 1]))]
         for offset, word in enumerate(words):
-            starts = starts[self._is(word, self._tokens[starts + offset])]
+            if offset != known:
+                starts = starts[self._is(word, self._tokens[offset:].take(starts))]
         return starts
 
     @cached_property
@@ -195,8 +198,8 @@ class _Matcher:
 
     def _in_sentences(self, runs: list[tuple[str, ...]]) -> tuple[Ints, Ints]:
         """In each sentence that has the runs of words in order, find the earliest span that holds them."""
-        (run, at), edges = self._rarest(runs), self._structure.sentences
-        numbers = locate(edges, self._spelling(run, self._anywhere.of(self._numbers[run[at]]) - at), "right")
+        edges = self._structure.sentences
+        numbers = locate(edges, self._around(*self._rarest(runs), self._anywhere), "right")
         numbers = numbers[run_starts(numbers)]
         stops, limits = edges[numbers - 1], edges[numbers]
         inside, starts = ranges(stops, limits - stops), []
@@ -221,7 +224,7 @@ class _Matcher:
         lines, found = self._structure.lines, []
         for size in range(1, LONGEST_FIELD_NAME + 1):
             starts = lines[:-1][np.diff(lines) > size]
-            starts = starts[self._is(":", self._tokens[starts + size])]
+            starts = starts[self._is(":", self._tokens[size:].take(starts))]
             names = self._tokens[starts[:, None] + np.arange(size)]
             wordy = self._is(ANY_WORD, names.ravel()).reshape(names.shape)
             found.append(starts[wordy[:, 0] & (wordy | self._is("-", names)).all(axis=1)])

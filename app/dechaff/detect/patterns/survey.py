@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from dechaff.text.excerpt import excerpt
 from dechaff.text.hashing import Hashes, SpanHasher
 from dechaff.text.structure import Structure
 from dechaff.text.tokens import TokenSpans
-from dechaff.util.arrays import Floats, Ints, distinct, locate, offsets, ranges, run_starts
+from dechaff.util.arrays import Floats, Ints, distinct, offsets, ranges, run_starts
 
 SAMPLE_TOKENS = 1_000_000
 PLACED, EDGE, PLACED_DOCUMENTS = 0.85, 0.25, 12
@@ -28,7 +29,7 @@ def is_sign(word: str) -> bool:
 
 class Survey:
     def __init__(self, corpus: TokenSpans) -> None:
-        self.text = text = _sample(corpus)
+        self.text = text = survey_sample(corpus)
         self.structure = Structure(text)
         self.is_mark = np.array([MARK.fullmatch(word) is not None for word in text.words], bool)
         numbers: dict[str, int] = {}
@@ -98,25 +99,11 @@ def count_among(ordered: Hashes, key: np.uint64) -> int:
     return int(ordered.searchsorted(key, "right") - ordered.searchsorted(key))
 
 
-def _sample(text: TokenSpans) -> TokenSpans:
+def survey_sample(text: TokenSpans) -> TokenSpans:
     """Draw documents at random. A long one gives only its start, so that it cannot fill the sample."""
     if len(text.tokens) <= SAMPLE_TOKENS:
         return text
     sizes = np.minimum(np.diff(text.bounds), SAMPLE_TOKENS // 50)
     order = np.random.default_rng(0).permutation(len(text))
     chosen = np.sort(order[np.cumsum(sizes[order]) <= SAMPLE_TOKENS])
-    firsts, sizes = text.bounds[chosen], sizes[chosen]
-    at, bounds = ranges(firsts, sizes), offsets(sizes)
-    first_lines = locate(text.lines, firsts)
-    counts = locate(text.lines, firsts + sizes) - first_lines
-    lines, tokens = ranges(first_lines, counts), text.tokens[at]
-    used = np.bincount(tokens) > 0
-    return TokenSpans(
-        [text.words[word] for word in np.flatnonzero(used).tolist()],
-        (np.cumsum(used, dtype=np.int32) - 1)[tokens],
-        bounds,
-        text.starts[at],
-        text.ends[at],
-        text.lines[lines] + np.repeat(bounds[:-1] - firsts, counts),
-        text.breaks[lines],
-    )
+    return excerpt(text, chosen, sizes[chosen])

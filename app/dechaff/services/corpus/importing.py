@@ -63,6 +63,8 @@ class Imported:
     notes: list[str]
     id: int | None = None
     """None if it changed nothing, and so was not recorded."""
+    surveyed: bool = False
+    """Whether all of the corpus was looked over. A few documents only add to what was found before."""
 
 
 def import_files(
@@ -132,9 +134,14 @@ def _extend(
     builder: Builder, stored: Corpus, read: Reader, options: ReadOptions, user_id: int | None, progress: Progress
 ) -> Imported:
     instance, corpus, memory = builder.instance, builder.corpus, MemoryEstimate()
-    with instance.db.read() as db:
-        sample, merger = SampleFilter(db, corpus.id), Merger(db, corpus, memory)
+
+    def look_at_stored() -> tuple[SampleFilter, Merger]:
+        with instance.db.read() as db:
+            return SampleFilter(db, corpus.id), Merger(db, corpus, memory)
+
+    looking = builder.pool.submit(look_at_stored)
     builder.start_from_index()
+    sample, merger = looking.result()
 
     summary, size = ReadSummary(), corpus.size
     incoming = sample.admit(read(corpus, summary, sample.whole), summary, options, memory, merger.repeat_sampled)
@@ -164,7 +171,7 @@ def _extend(
         merger.store(db, result.id)
 
     if merger.changes_anything or corpus != stored:
-        builder.finish(merger.relabelling.labels, progress, record)
+        result.surveyed = builder.finish(merger.relabelling.labels, progress, record)
     elif replace(options, sample=None, seed=0) != ReadOptions():
         result.notes.append("To read files in another way, first take back the import that added them.")
     return result

@@ -14,10 +14,12 @@ from filelock import BaseFileLock, Timeout
 from dechaff.cleaning.batches import locate_batch
 from dechaff.cleaning.kinds import listed_kinds
 from dechaff.cleaning.kinds.base import Searchable
-from dechaff.detect.copies.detect import Copies, find_copies
-from dechaff.detect.copies.rows import Columns, Rows, find_rows
-from dechaff.detect.passages.maximal import find_maximal
-from dechaff.detect.passages.suffixes import SuffixArray
+from dechaff.detect.copies.detect import find_copies
+from dechaff.detect.copies.extending import extend_copies
+from dechaff.detect.copies.rows import Columns, find_rows
+from dechaff.detect.passages.extending import extend_maximal
+from dechaff.detect.passages.maximal import Repeats, find_maximal
+from dechaff.detect.patterns.detect import MIN_SHARE
 from dechaff.detect.regions.layout import Layout, join_layouts
 from dechaff.errors import StorageError
 from dechaff.formats.document import Document, in_batches
@@ -29,11 +31,16 @@ from dechaff.store import corpora as corpus_table
 from dechaff.store import documents
 from dechaff.store.corpora import Corpus
 from dechaff.store.database import AnyRow, Connection, Database
-from dechaff.store.index_files import DamagedIndexError, IndexFolder, Labels, TextWriter, replace_items
+from dechaff.store.index_files import Index, IndexFolder, Labels, TextWriter, replace_items
+from dechaff.text.excerpt import excerpt, first_field
 from dechaff.text.spans import field_reader
 from dechaff.text.tokens import Tokenizer, TokenSpans
-from dechaff.util.arrays import Bools, Ints
+from dechaff.util.arrays import Ints, join
+from dechaff.util.checked_folder import DamagedFolderError, release
 from dechaff.util.progress import Progress, silent
+
+FEW = MIN_SHARE
+"""While less than this share of the documents came after the last survey, they are too few to make a pattern."""
 
 
 def build_lock(instance: Instance, name: str) -> BaseFileLock:
@@ -105,8 +112,9 @@ class Builder:
         self._folder = index_folder(self.instance, self.corpus, ahead=1)
         self._pending: list[Future[tuple[TokenSpans, Layout]]] = []
         self._layouts: list[Layout] = []
-        self._indexed: TokenSpans | None = None
-        self._sorted: SuffixArray | None = None
+        self._inherited: tuple[IndexFolder, TokenSpans] | None = None
+        self._earlier: Index | None = None
+        """The index that this one extends, if it has the same settings."""
         self._tokenizer = Tokenizer(self.corpus.tokenizer)
         self._stored = Selection(self.corpus.id)
 
@@ -114,25 +122,22 @@ class Builder:
     def _writer(self) -> TextWriter:
         """Made at first need, since an import that adds nothing writes nothing."""
         writer = TextWriter(self._folder)
-        if self._indexed is not None:
-            writer.append(self._indexed)
-            self._indexed = None
+        if self._inherited:
+            writer.inherit(*self._inherited)
         return writer
 
     def start_from_index(self) -> None:
         """Take in the stored documents, from their index if it is whole."""
         folder = index_folder(self.instance, self.corpus)
         try:
-            folder.check(thoroughly=True)  # Or damage would pass into the new build, under a fresh checksum.
-            text, layout = folder.load_text(), folder.load_part(Layout)
-            suffixes = folder.load_suffixes(text)
-        except DamagedIndexError:
+            with self.instance.db.read() as db:
+                index = folder.load(db, thoroughly=True)  # Or damage would pass into what is found in it.
+        except DamagedFolderError:
             self.start_from_store()
         else:
-            self._indexed, self._layouts = text, [layout]
-            self._tokenizer = Tokenizer(self.corpus.tokenizer, text.words)
-            if get_corpus(self.instance, self.corpus.name).min_length == self.corpus.min_length:
-                self._sorted = suffixes
+            self._inherited, self._layouts = (folder, index.text), [index.layout]
+            self._tokenizer = Tokenizer(self.corpus.tokenizer, index.text.words)
+            self._earlier = index if get_corpus(self.instance, self.corpus.name) == self.corpus else None
 
     def start_from_store(self, selection: Selection | None = None, progress: Progress = silent) -> None:
         """Take in the stored documents: all, or a selection."""
@@ -162,37 +167,68 @@ class Builder:
         del self._tokenizer, self._layouts
         return text, layout
 
-    def _find_copies(self, text: TokenSpans, labelled: Bools) -> tuple[Copies, Rows]:
-        stored, db = self._stored, self.instance.db
-        copies = find_copies(text, field_reader(text, partial(stored.texts, db)), labelled)
-        return copies, find_rows(copies, partial(stored.columns, db), stored.on_test_side(db))
+    def _save_copies(self, text: TokenSpans, labels: Labels, kept: Index | None) -> None:
+        stored, db, labelled = self._stored, self.instance.db, labels.labelled()
+        fetch = field_reader(text, partial(stored.texts, db))
+        # Which of some copies is kept depends on which have a label.
+        if kept and np.array_equal(kept.labels.labelled(), labelled[: len(kept.text)]):
+            copies = extend_copies(kept.copies, text, fetch, labelled)
+        else:
+            copies = find_copies(text, fetch, labelled)
+        self._folder.save(copies, find_rows(copies, partial(stored.columns, db), stored.on_test_side(db)))
 
-    def _save_listed(self, text: TokenSpans, layout: Layout) -> None:
-        corpus, searchable = (
-            self.corpus,
-            Searchable(text, partial(self._stored.texts, self.instance.db), lambda: layout),
-        )
+    def _save_listed(self, text: TokenSpans, layout: Layout, kept: Index | None) -> None:
+        min_length, min_count = self.corpus.min_length, self.corpus.min_count
+        read, sentences = partial(self._stored.texts, self.instance.db), None
+        if kept:
+            fields, origin = np.arange(first_field(text, len(kept.text)), len(text.by_field)), len(kept.text.tokens)
+            added = Searchable(excerpt(text, fields), lambda _: (), lambda: join_layouts([]))
+            sentences = join([kept.sentences[:-1], added.structure.sentences + np.int32(origin)])
+        whole = Searchable(text, read, lambda: layout, sentences=sentences)
+        self._folder.write("sentences", whole.structure.sentences)
+        if not kept:
+            _ = whole.sample
+            release(text.starts, text.ends)  # Nothing reads the offsets again, and they are larger than all else.
         for kind in listed_kinds():
-            self._folder.save(kind.find_items(searchable, corpus.min_length, corpus.min_count), under=kind.name)
-        self._folder.write("sentences", searchable.structure.sentences)
+            if kept and kind.outlasts(kept.listed[kind.name], whole, min_count):
+                found = kind.extend_items(kept.listed[kind.name], added, origin)
+            else:
+                found = kind.find_items(whole, min_length, min_count)
+            self._folder.save(found, under=kind.name)
+
+    def _save_repeats(self, text: TokenSpans) -> Repeats:
+        sizes, earlier = (self.corpus.min_length, self.corpus.min_count), self._earlier
+        if earlier:
+            repeats = extend_maximal(earlier.repeats, len(earlier.text.tokens), text, *sizes)
+        else:
+            repeats = find_maximal(text, *sizes)
+        self._folder.save_suffixes(repeats)
+        return repeats
 
     def finish(
         self, labels: Labels, progress: Progress = silent, also: Callable[[Connection], None] | None = None
-    ) -> None:
-        """Find the items, then show the new documents, the new items and what `also` stores in one transaction."""
-        corpus, folder = self.corpus, self._folder
+    ) -> bool:
+        """Find the items, then show the new documents, the new items and what `also` stores in one transaction.
+
+        Return whether the whole corpus was surveyed. If not, so few documents are new that its patterns were kept.
+        """
+        corpus, folder, earlier = self.corpus, self._folder, self._earlier
         text, layout = self._gather()
+        kept = earlier if earlier and len(text) - earlier.surveyed < FEW * len(text) else None
         progress(0.0, "Finding copies, patterns and page regions")
-        copies = self.pool.submit(self._find_copies, text, labels.labelled())
-        # Only this step reads the offsets. Mapped anew, they leave memory before the suffix sort needs it.
-        self._save_listed(replace(self._writer.finish(text.words), tokens=text.tokens), layout)
         with ThreadPoolExecutor(1) as disk:
-            saved = disk.submit(self._writer.save, text)
-            progress(0.4, "Finding repeated passages")
-            repeats = find_maximal(text, corpus.min_length, corpus.min_count, self._sorted)
-            folder.save_suffixes(repeats)
-            folder.save(labels, layout, *copies.result())
-            saved.result()
+            saved = [disk.submit(self._writer.save, text), self.pool.submit(self._save_copies, text, labels, kept)]
+            sought = self.pool.submit(self._save_repeats, text)
+            try:
+                self._save_listed(text, layout, kept)
+                progress(0.5, "Finding repeated passages")
+            finally:
+                still_waiting = sought.cancel()  # Whichever thread is free first takes them.
+            repeats = self._save_repeats(text) if still_waiting else sought.result()
+            folder.save(labels, layout)
+            folder.write("surveyed", kept.surveyed if kept else len(text))
+            for task in saved:
+                task.result()
         folder.seal()
         progress(1.0, "Building the queue")
         with self.instance.db.write() as db:
@@ -201,6 +237,8 @@ class Builder:
             if also:
                 also(db)
         folder.delete_other_builds()
+        folder.trust()  # That has touched the files which it shared with the last.
+        return not kept
 
 
 def repair(instance: Instance, damaged: Corpus) -> None:

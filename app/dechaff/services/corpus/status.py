@@ -17,7 +17,8 @@ from dechaff.services.view.view import View
 from dechaff.store import corpora as corpus_table
 from dechaff.store.corpora import Corpus
 from dechaff.store.decisions import renames_of
-from dechaff.store.index_files import DamagedIndexError, Labels
+from dechaff.store.index_files import Labels
+from dechaff.util.checked_folder import DamagedFolderError
 from dechaff.util.files import read_checked, write_checked
 
 _FILE = f"overview-{version('dechaff')}"
@@ -54,8 +55,8 @@ def has_unlabelled(instance: Instance, corpus: str) -> bool:
     with instance.db.read() as db:
         renames = renames_of(db, found.id)
     try:
-        return not all(map(renames.of, indexing.index_folder(instance, found).load_part(Labels).sets))
-    except (DamagedIndexError, IndexError, TypeError):  # The next view to be loaded repairs the index.
+        return not all(map(renames.of, indexing.index_folder(instance, found).open().load_part(Labels).sets))
+    except (DamagedFolderError, IndexError, TypeError):  # The next view to be loaded repairs the index.
         return True
 
 

@@ -12,7 +12,7 @@ from dechaff.services.view.view import View
 from dechaff.store import corpora, documents
 from dechaff.store.corpora import Corpus
 from dechaff.store.database import Connection, Database
-from dechaff.store.index_files import DamagedIndexError
+from dechaff.util.checked_folder import DamagedFolderError
 
 
 @contextmanager
@@ -62,7 +62,7 @@ def _load(instance: Instance, name: str) -> None:
         corpus = find(db, name)
         try:
             view = View(corpus, index_folder(instance, corpus).load(db), partial(_read_texts, instance.db, corpus))
-        except DamagedIndexError:
+        except DamagedFolderError:
             pass
         else:
             view.catch_up(db)
