@@ -90,13 +90,15 @@ def test_refusals_come_back_from_workers(machines, tmp_path, monkeypatch):
         run(len, list, "99")
 
 
-def test_training_gives_the_same_report(machines, instance, make_corpus):
+@pytest.mark.parametrize("model", ["default", "thesis"])
+def test_training_gives_the_same_report(machines, instance, make_corpus, model, monkeypatch):
+    monkeypatch.setattr("dechaff.util.cache.MAX_BYTES", 0)
     make_corpus(random_texts(24, words=50), ["ab"[at % 2] for at in range(24)])
     with cluster.on_cluster(machines[0]):
-        spread = train(instance, "c", model="thesis").report
-        loaded = cluster.current().on_each_worker(lambda: "dechaff.learn.evaluation.cross_validation" in sys.modules)
+        spread = train(instance, "c", model=model).report
+        loaded = cluster.current().on_each_worker(lambda: "dechaff.learn.evaluation.fold_fit" in sys.modules)
     assert any(loaded.values())
-    assert spread.conditions == train(instance, "c", model="thesis").report.conditions
+    assert spread.conditions == train(instance, "c", model=model).report.conditions
 
 
 @pytest.mark.parametrize(("package", "theirs"), [("distributed", "2025.1.0"), ("python", "3.9.1.final.0")])

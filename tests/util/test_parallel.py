@@ -15,7 +15,7 @@ def test_short_work_starts_no_process():
 @pytest.fixture
 def eager(monkeypatch):
     monkeypatch.setattr(parallel, "WORTH_A_PROCESS", 1e-9)
-    monkeypatch.setattr(parallel, "cpu_count", lambda: 2)
+    monkeypatch.setattr(parallel, "cores", lambda: 2)
 
 
 def wait_for(path):

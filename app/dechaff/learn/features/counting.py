@@ -21,7 +21,7 @@ SHORT, CLOSING_PART = 100, 3
 BLOCK_TOKENS, MOST_BLOCKS = 1 << 17, 32
 """Each block costs a look at every token and every document."""
 _TOKENS_A_DOCUMENT = 4
-_SAMPLE, _STRETCH = 1 << 18, 1 << 18
+_SAMPLE, _STRETCH = 1 << 16, 1 << 18
 _KEY_BITS = 63
 
 
@@ -61,9 +61,11 @@ class Counter:
         low, high = words
         keys = np.concatenate(list(self._keys(low, high)))
         keys.sort()
+        keys = keys[keys.searchsorted(0) :]  # A field's last token begins no pair.
         cells = np.flatnonzero(run_starts(keys))
-        counts, keys = np.diff(cells, append=len(keys)), keys[cells]
-        counts = counts.astype(np.min_scalar_type(counts.max(initial=0)))
+        counts = np.empty(len(cells), np.float32)
+        np.subtract(cells[1:], cells[:-1], out=counts[:-1])
+        counts[-1:], keys = len(keys) - cells[-1:], keys.take(cells)
         documents = keys.astype(np.int32) & np.int32((1 << self._bits) - 1)
         keys >>= self._bits
         columns = np.flatnonzero(run_starts(keys))
@@ -80,14 +82,17 @@ class Counter:
             return (firsts.astype(np.int64) * self.kinds + (high - low - low * self.kinds)) << bits | documents
 
         own, detailed = _within(tokens, low, high), _within(self.details, low, high)
-        for places, words in ((own, tokens[own]), (self._places[detailed], self.details[detailed])):
+        for places, words in ((own, tokens.take(own)), (self._places[detailed], self.details[detailed])):
             documents = self._documents(places)
             yield (words.astype(np.int64) - low) << bits | documents
             if self._pairs or self._ends:
                 begun = stems(words, documents)
             if self._pairs:
                 following = tokens.take(places + 1, mode="clip").astype(np.int64)
-                yield np.delete(begun + (following << bits), _among(places, self._edges - 1))
+                following <<= bits
+                following += begun
+                following[_among(places, self._edges - 1)] = -1
+                yield following
             if self._ends:
                 yield begun[places < self._openings[documents]] + (self.kinds - 2 << bits)
                 yield begun[places >= self._closings[documents]] + (self.kinds - 1 << bits)

@@ -86,16 +86,14 @@ def word_counts(
         text = mark_negation(text)
     counter = Counter(text, pairs=pairs, ends=ends)
 
-    def count(words: tuple[int, int]) -> list[tuple[Ints, Any]]:
-        codes, counts = counter.count(words)
-        singles = codes.searchsorted(0)
-        return [(codes[some], counts[:, some]) for some in (slice(singles), slice(singles, None))]
-
-    found = [own for kind in zip(*in_threads(count, counter.ranges()), strict=True) for own in kind]
-    codes, matrix = join([codes for codes, _ in found]), hstack([counts for _, counts in found], "csc")
+    found = list(in_threads(counter.count, counter.ranges()))
+    codes, matrix = found[0]
+    if len(found) > 1:
+        codes, matrix = join([codes for codes, _ in found]), hstack([counts for _, counts in found], "csc")
+        order = np.argsort(codes >= 0, kind="stable")
+        codes, matrix = codes[order], matrix[:, order]
     del found
     matrix = matrix.tocsr()
-    matrix.data = matrix.data.astype(np.float32)
     names, details = PairNames.of([*text.words, OPENING, CLOSING], codes), None
     if len(counter.details):
         detail = detail_in(codes, counter.is_detail)

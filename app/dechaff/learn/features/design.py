@@ -40,7 +40,8 @@ class Columns:
             kept = kept[packed_order(-holders[kept])]
             codes, counts = codes[kept], counts[:, kept]
             details = np.flatnonzero(detail_in(codes, counter.is_detail) >= 0)
-            return codes, with_values(counts, sublinear(counts.data)), details
+            sublinear(counts.data)
+            return codes, counts, details
 
         self.codes, self.blocks, self._details = zip(*in_threads(count, counter.ranges()), strict=True)
         """By block. The codes are those of `counting`."""

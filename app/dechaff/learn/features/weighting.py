@@ -23,10 +23,10 @@ def idf(document_frequency: Ints | Floats, documents: int | Floats) -> Floats:
     return (np.log((1 + documents) / (1 + document_frequency)) + 1).astype(np.float32)
 
 
-def sublinear(counts: Ints | Floats, out: Floats | None = None) -> Floats:
-    logs = np.log(counts, out=out, dtype=np.float32)
-    logs += 1
-    return logs
+def sublinear(counts: Floats) -> None:
+    """Make each into 1 + its logarithm."""
+    np.log(counts, out=counts)
+    counts += 1
 
 
 def weigh(counts: csr_matrix, weighting: str, idfs: Floats, unit_length: bool) -> csr_matrix:
@@ -38,7 +38,7 @@ def weigh(counts: csr_matrix, weighting: str, idfs: Floats, unit_length: bool) -
     elif weighting == "log":
         np.log1p(counts.data, out=counts.data)
     elif weighting == "tfidf":
-        sublinear(counts.data, out=counts.data)
+        sublinear(counts.data)
         counts.data *= idfs[counts.indices]
     if unit_length:
         sizes = np.diff(counts.indptr)
