@@ -187,3 +187,15 @@ def test_the_wording_has_a_placeholder_only_where_any_number_matches(instance, m
     make_corpus(["Sent from my phone 12 call 7"])
     wordings = [wording_of(instance, "c", Choice(text=text)) for text in ("my phone 12", "call 7")]
     assert wordings == ["my phone <number>", "call 7"]
+
+
+def test_a_view_that_is_loaded_again_reads_no_text_for_its_expressions(instance, make_corpus, monkeypatch):
+    make_corpus(["one 12 two", "three 345 Four", "five"])
+    decide(instance, "c", "noise", text=r"\d+", match="regex")
+    decide(instance, "c", "noise", text="Four", match="exact")
+    with monkeypatch.context() as patch:
+        patch.delattr(expression, "_Batch")
+        instance.views.clear()
+        assert status(instance, "c").tokens_removed == 3
+    make_corpus(["six 78"], first=3)
+    assert status(instance, "c").tokens_removed == 4

@@ -18,6 +18,7 @@ from dechaff.text.placeholders import TextReader
 from dechaff.text.structure import Structure
 from dechaff.text.tokens import TokenSpans
 from dechaff.util.arrays import BLOCK, Bools, Ints, batches, join, locate, merge_spans, run_starts
+from dechaff.util.cache import NO_CACHE, Cache
 
 Spans = tuple[Ints, Ints, Ints]
 """For each match: which selector it is of, its first token, and its stop. Sorted by the first two."""
@@ -34,8 +35,10 @@ class Searchable:
         layout: Callable[[], Layout],
         word_hashes: Hashes | None = None,
         sentences: Ints | None = None,
+        cache: Cache = NO_CACHE,
     ) -> None:
-        self.text, self.read, self._layout = text, read, layout
+        """The `cache` belongs to these documents alone, and keeps the matches that take reading them all."""
+        self.text, self.read, self._layout, self.cache = text, read, layout, cache
         self._latest: dict[tuple[str, str], tuple[Ints, Ints]] = {}
         self.searcher = searcher = Searcher(text, read, word_hashes)
         self.structure = Structure(text, lambda: searcher.word_hashes, sentences)

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -144,9 +144,12 @@ class Expression(ItemKind):
     def matcher(self, selectors: Sequence[str]) -> Callable[[Searchable], Spans]:
         return partial(_match, [_parse(selector) for selector in selectors])
 
+    def match(self, selectors: Sequence[str], corpus: Searchable) -> Spans:
+        return _match_once(selectors, corpus)
+
     def try_out(self, selector: str, corpus: Searchable) -> Spans:
         allowed = SECONDS + SECONDS_PER_TOKEN * len(corpus.text.tokens)
-        return _match([_parse(selector)], corpus, time.thread_time() + allowed)
+        return _match_once([selector], corpus, time.thread_time() + allowed)
 
     def describe(self, selector: str) -> str:
         return _parse(selector).description
@@ -157,6 +160,17 @@ class Expression(ItemKind):
         return [f"hashed: {one.length} {one.hash:016x}" if isinstance(one, _Exact) else own for own, one in parsed]
 
 
+def _match_once(selectors: Sequence[str], corpus: Searchable, deadline: float = math.inf) -> Spans:
+    """Or every process would read the whole corpus again before it could show anyone an item."""
+    found = {selector: corpus.cache.get(ascii(selector), tuple[np.ndarray, np.ndarray]) for selector in selectors}
+    if new := [selector for selector, spans in found.items() if spans is None]:
+        which, starts, stops = _match([_parse(selector) for selector in new], corpus, deadline)
+        for selector, edges in zip(new, pairwise(locate(which, np.arange(len(new) + 1))), strict=True):
+            found[selector] = starts[slice(*edges)], stops[slice(*edges)]
+            corpus.cache.put(ascii(selector), found[selector])
+    return _in_one([[spans] for selector in selectors if (spans := found[selector])])
+
+
 def _match(expressions: Sequence[_Exact | _Regex], corpus: Searchable, deadline: float = math.inf) -> Spans:
     found: list[list[tuple[Ints, Ints]]] = [[] for _ in expressions]
     for first, last in batches(corpus.text.by_field.bounds, _BATCH_TOKENS):
@@ -164,6 +178,10 @@ def _match(expressions: Sequence[_Exact | _Regex], corpus: Searchable, deadline:
         for own, expression in zip(found, expressions, strict=True):
             starts, stops = merge_spans(*expression.find(batch, deadline))
             own.append(((starts + batch.first_token).astype(np.int32), (stops + batch.first_token).astype(np.int32)))
+    return _in_one(found)
+
+
+def _in_one(found: list[list[tuple[Ints, Ints]]]) -> Spans:
     which = np.repeat(np.arange(len(found)), [sum(len(starts) for starts, _ in own) for own in found])
     return which, join([starts for starts, _ in chain(*found)]), join([stops for _, stops in chain(*found)])
 

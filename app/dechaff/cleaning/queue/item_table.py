@@ -202,8 +202,8 @@ class ItemTable:
         )
         remains, unseen = coverage.remains.take(documents), coverage.unseen(starts, stops)
         uncovered = unseen > 0 if coverage.seen is coverage.covered else coverage.uncovered(starts, stops)
-        changes = []
-        for counted, now in zip(self._counted, (remains, remains & uncovered, unseen * remains), strict=True):
+        changes, facts = [], np.stack([remains, remains & uncovered, unseen * remains], dtype=np.int32)
+        for counted, now in zip(self._counted, facts, strict=True):
             changes.append(now - counted.take(some))
             counted[some] = now
         # All of a group's copies count, so that it comes before the passages that they share, and settles them.

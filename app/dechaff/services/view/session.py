@@ -12,6 +12,7 @@ from dechaff.services.view.view import View
 from dechaff.store import corpora, documents
 from dechaff.store.corpora import Corpus
 from dechaff.store.database import Connection, Database
+from dechaff.util.cache import Cache
 from dechaff.util.checked_folder import DamagedFolderError
 
 
@@ -60,8 +61,9 @@ def _load(instance: Instance, name: str) -> None:
     """Loading takes long, so it is done outside any transaction that would keep writers waiting."""
     with instance.db.read() as db:
         corpus = find(db, name)
+        folder, read = index_folder(instance, corpus), partial(_read_texts, instance.db, corpus)
         try:
-            view = View(corpus, index_folder(instance, corpus).load(db), partial(_read_texts, instance.db, corpus))
+            view = View(corpus, folder.load(db), read, Cache(folder.path / "matches"))
         except DamagedFolderError:
             pass
         else:

@@ -29,10 +29,11 @@ from dechaff.store.index_files import Index, Labels
 from dechaff.text.placeholders import TextReader
 from dechaff.text.spans import Cuts
 from dechaff.util.arrays import Bools, Ints, join, run_starts
+from dechaff.util.cache import Cache
 
 
 class View:
-    def __init__(self, corpus: Corpus, index: Index, read: TextReader) -> None:
+    def __init__(self, corpus: Corpus, index: Index, read: TextReader, matches: Cache) -> None:
         self.corpus, self.text, self.imported_labels = corpus, index.text, index.labels
         self.renames = Renames()
         self.labels = index.labels
@@ -43,7 +44,7 @@ class View:
         self.items = ItemTable(copies, index.listed, index.repeats, self.coverage, corpus.min_count)
         self.text_copies = index.copies
         """By the text alone, which is all that a model sees. Those among the items have the same other text too."""
-        self.searchable = Searchable(index.text, read, lambda: index.layout, sentences=index.sentences)
+        self.searchable = Searchable(index.text, read, lambda: index.layout, sentences=index.sentences, cache=matches)
         self.db: Connection | None = None
         """The transaction that it last caught up with."""
         self.revision = 0
