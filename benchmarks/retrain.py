@@ -75,7 +75,8 @@ def classes(names: Sequence[str], peer: bool) -> Lines:
         before, run = _megabytes(database), scratch.run("train", "c", "--report", page := scratch.folder / "r.html")
         scores = re.findall(r"^(\w+) +([\d.]+%)", run.value, re.MULTILINE)
         yield (
-            f"{name} classes: {run.seconds:.1f} s for {len(scores)} conditions and the model, {run.peak_gb:.2f} GB; "
+            f"{name} classes: {run.seconds:.1f} s (processor {run.processor:.1f} s) for {len(scores)} conditions, "
+            f"any held-out groups and the model, {run.peak_gb:.2f} GB; "
             f"{_megabytes(database) - before:.1f} MB stored, a page of {_megabytes(page):.1f} MB; {' '.join(scores[0])}"
         )
         if peer:

@@ -23,6 +23,8 @@ def test_folds_fitted_at_once_answer_as_each_does_alone(seed, monkeypatch):
     monkeypatch.setattr(weighting, "FEW_FEATURES", rng.choice([60, 10**5]))
     monkeypatch.setattr(weighting, "MAX_FEATURES", 300)
     monkeypatch.setattr("dechaff.learn.features.counts.FLOOR_TOKENS", range(seed))
+    for module in ("joint", "features.design"):
+        monkeypatch.setattr(f"dechaff.learn.{module}.WORTH_A_COPY", 32 * (seed % 2))
     words = [a + b for a in "abcdef" for b in "ghijk"]
     numbers = [rng.sample(range(2 + seed % 3), rng.choice([1, 2]) if seed > 5 else 1) for _ in range(150)]
     pools = [[*words, "3", "99", *[word for n in own for word in (words[n], f"1{n}")] * 3] for own in numbers]
@@ -30,7 +32,7 @@ def test_folds_fitted_at_once_answer_as_each_does_alone(seed, monkeypatch):
     split, recipe = make_split([list(map(str, own)) for own in numbers]), Recipe().resolved()
     counts = Counts(recipe, with_details(tokenize(texts), lambda some: [texts[at] for at in some]), split.documents)
     without_a_class = np.flatnonzero(split.truth[:, 0].toarray()[:, 0] == 0)
-    trainings = [np.arange(100), np.arange(30, 150), np.arange(5), without_a_class[:60]]
+    trainings = [np.arange(100), np.arange(30, 140), np.arange(5), without_a_class[:40]]
     folds = [(0, [rows, np.setdiff1d(np.arange(150), rows), rows[:0]]) for rows in trainings]
 
     first, whole = (fit_folds(split, own, folds[:2]) for own in (counts.design, Columns(counts.text()).design))

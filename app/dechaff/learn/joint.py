@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dechaff.learn.classifiers import nb_solver
-from dechaff.learn.features.design import Design
+from dechaff.learn.features.design import WORTH_A_COPY, Design
 from dechaff.learn.features.vectors import product
 from dechaff.learn.scores import Outputs
 from dechaff.util.arrays import Bools, Floats, Ints, join
@@ -34,7 +34,9 @@ class JointFit:
         truth = truth.astype(bool)
         truth.resize(len(design.trained), truth.shape[1])
         self.design, self._truth = design, truth.tocsc()
-        self._solve = partial(nb_solver.solve, design, multilabel=multilabel, strictness=strictness)
+        trim = truth.shape[1] > WORTH_A_COPY and not design.trained.any(axis=1).all()
+        self._fitted = design.trimmed() if trim else design
+        self._solve = partial(nb_solver.solve, self._fitted, multilabel=multilabel, strictness=strictness)
         self.outputs = [
             Outputs.of(truth[rows].getnnz(axis=0), int(rows.sum()), multilabel=multilabel, informative=bool(features))
             for rows, features in zip(design.trained.T, design.features, strict=True)
@@ -47,6 +49,8 @@ class JointFit:
             progress(some[0] / len(parts), "Training")
             members = self._truth[:, classes[some]].toarray(order="C") & self.design.trained.take(parts[some], axis=1)
             solution = self._solve(parts[some], members)
+            if self._fitted is not self.design:
+                solution.outputs[:] = self.design.outputs(parts[some], solution.weights) + solution.intercepts
             yield Lot(parts[some], classes[some], members, solution)
 
     def telling(self, lot: Lot) -> list[Floats]:
@@ -58,6 +62,6 @@ class JointFit:
 
         def kept(number: int) -> Floats:
             weights = lot.solution.weights[number]
-            return weights * (product(self.design.blocks[number].transposed, excess) * weights > 0)
+            return weights * (product(self._fitted.blocks[number].transposed, excess) * weights > 0)
 
         return list(in_threads(kept, range(len(self.design.blocks))))

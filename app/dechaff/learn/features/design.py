@@ -4,8 +4,9 @@ Every part's tf-idf vectors are the same matrix of 1 + log count, with its colum
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from operator import iadd
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,9 @@ from dechaff.learn.features.weighting import idf, least_holders, sublinear
 from dechaff.text.tokens import Tokenized
 from dechaff.util.arrays import Bools, Floats, Ints, batches, join, offsets, packed_order
 from dechaff.util.threads import in_threads
+
+WORTH_A_COPY = 32
+"""With more classes than this, a part is multiplied so often that its matrix should hold nothing idle."""
 
 
 class FloorError(Exception):
@@ -88,7 +92,8 @@ class Columns:
 
         def weighed(number: int) -> tuple[Block, Floats]:
             chosen = held[number] >= least
-            columns, values = _covering(self.blocks[number], np.flatnonzero(chosen.any(axis=1)))
+            wanted = np.flatnonzero(chosen.any(axis=1))
+            columns, values = _covering(self.blocks[number], wanted, exactly=truth.shape[1] > WORTH_A_COPY)
             holders = held[number][columns] * chosen[columns]
             block = Block(
                 values, holders, idf(holders, sizes.astype(np.float32)) * chosen[columns], self.codes[number][columns]
@@ -109,9 +114,9 @@ def _marked(trainings: Sequence[Ints], documents: int) -> Bools:
     return trained
 
 
-def _covering(counts: csc_matrix, wanted: Ints) -> tuple[Any, csc_matrix]:
+def _covering(counts: csc_matrix, wanted: Ints, *, exactly: bool) -> tuple[Any, csc_matrix]:
     """Return some columns that hold the wanted ones: all up to the last, which needs no copy, if few are idle."""
-    if not len(wanted) or 2 * len(wanted) <= wanted[-1]:
+    if exactly or not len(wanted) or 2 * len(wanted) <= wanted[-1]:
         return wanted, counts[:, wanted]
     width = wanted[-1] + 1
     cells = slice(counts.indptr[width])
@@ -160,6 +165,24 @@ class Design:
             holders = product(with_values(own, 1).T, marks)
             blocks.append(Block(own, holders, np.sign(holders), np.arange(first, last)))
         return cls(blocks, trained, np.ones_like(marks))
+
+    def trimmed(self) -> "Design":
+        """Return the same, with no values for the documents that no part trains on."""
+        wanted, blocks = self.trained.any(axis=1), []
+        for block in self.blocks:
+            values = block.values.copy()
+            values.data *= wanted[values.indices]
+            values.eliminate_zeros()
+            blocks.append(replace(block, values=values))
+        return replace(self, blocks=blocks)
+
+    def outputs(self, parts: Ints, weights: Sequence[Floats]) -> Floats:
+        """Multiply each part's vectors by its column of the weights, which are by block."""
+        scaled = [
+            (block.values, own * block.scale.take(parts, axis=1))
+            for block, own in zip(self.blocks, weights, strict=True)
+        ]
+        return reduce(iadd, in_threads(lambda pair: product(*pair), scaled)) * self.scale.take(parts, axis=1)
 
     @cached_property
     def features(self) -> Ints:
