@@ -53,6 +53,31 @@ def test_a_check_that_would_mislead_or_lose_a_file_is_refused(files, paths, refu
         check_files(*(files / path for path in paths))
 
 
+ANSWER = "It is the one that any good book on the subject names on its very first page."
+STOCK = "Which of the following statements is true?"
+
+
+@pytest.mark.parametrize(
+    ("record", "asked", "count"),
+    [
+        ({"question": QUESTIONS[0], "answer": ANSWER}, QUESTIONS[0], 1),
+        ({"question": QUESTIONS[0], "answer": ANSWER}, ANSWER, 0),
+        ({"prompt": QUESTIONS[0], "chosen": ANSWER, "rejected": ANSWER[::-1]}, QUESTIONS[0], 1),
+        ({"dialog": [{"from": "human", "value": QUESTIONS[0]}, {"from": "gpt", "value": ANSWER}]}, QUESTIONS[0], 1),
+        ({"title": QUESTIONS[0], "body": ANSWER}, ANSWER, 1),
+        ({"title": QUESTIONS[0], "body": ANSWER}, QUESTIONS[0], 0),
+        ({"premise": ANSWER, "hypothesis": QUESTIONS[0]}, ANSWER, 0),
+        ({"context": ANSWER, "question": QUESTIONS[0], "answer": "The old river"}, ANSWER, 0),
+        ({"question": QUESTIONS[0], "choices": ["The old Vltava", "The blue Danube"]}, QUESTIONS[0], 1),
+        ({"question": STOCK, "choices": ["Ice is hot", "Snow is white"]}, STOCK, 0),
+        ({"question": STOCK, "choices": ["Ice is hot", "Snow is white"]}, f"{STOCK} A. Ice is hot B. Snow is white", 1),
+    ],
+)
+def test_a_question_counts_whatever_its_answer_or_title(tmp_path, record, asked, count):
+    write(tmp_path, {"train.jsonl": lines(chat(asked)), "test.jsonl": lines(record)})
+    assert len(check_files(tmp_path / "train.jsonl", tmp_path / "test.jsonl").found) == count
+
+
 def test_any_file_can_be_named_as_the_test_side(files):
     paths = files / "train" / "a.jsonl", files / "test.csv"
     assert [d.fold for d in read(*paths, test_file=str(paths[0]))[0]] == ["test", "test", "train", "train", "train"]

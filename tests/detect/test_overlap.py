@@ -126,6 +126,23 @@ def test_a_stock_phrase_and_a_row_that_is_only_the_prompt_are_in_no_longer_text(
     assert found(train, test) == {}
 
 
+def test_fields_are_found_in_any_order_and_far_apart():
+    first, second = prose(1, 40), prose(2, 12)
+    assert found([f"{second}? {prose(3, 300)}. {first}"], [as_record([first, second])]) == {0: 0}
+
+
+def test_examples_drawn_into_each_prompt_do_not_hide_its_question():
+    examples = [f"{prose(str(n), 15)}." for n in range(1, 21)]
+    test = [" ".join([*random.Random(n).sample(examples, 5), prose(n, 10)]) for n in range(100)]
+    assert found([prose(n, 10) for n in range(20)] + examples, test) == {n: n for n in range(20)}
+
+
+def test_another_subject_under_the_same_headers_is_another_post():
+    subject, thread = prose("subject", 7), [prose(n) for n in range(40)]
+    test, train = (f"{prose('from', 7)}\n{each}\n{prose('site', 9)}" for each in (subject, prose("other", 3)))
+    assert found([train], [test, *(f"{subject}\n{post}" for post in thread[:4]), *thread[4:]]) == {}
+
+
 def test_only_texts_are_taken():
     with pytest.raises(TypeError, match="list of strings"):
         overlap("one text", ["another"])
@@ -157,14 +174,14 @@ def test_the_search_agrees_with_comparing_every_pair(seed, monkeypatch):
         text = edited(text, *rng.sample(range(length), int(length * rng.choice([0, 0.04, 0.15, 0.5]))))
         train.append(rng.choice([text, text.upper(), f"{prose(rng.random(), 200)} {text} {prose(rng.random())}"]))
 
-    rows, texts = Rows(test), [plain(text) for text in train]
+    rows, texts = Rows(zip(test)), [plain(text) for text in train]
     for at, weights in enumerate(naive_weights([plain(text) for text in test])):
         assert rows[at].weights == pytest.approx(weights) and rows.totals[at] == pytest.approx(sum(weights), abs=1e-4)
     slow = {}
     for (at, row), (other, text) in product(enumerate(map(rows.__getitem__, range(len(test)))), enumerate(texts)):
-        if match := judge(row, text, TEXT * (letters(text) in (letters(row.text), letters(row.core_text)))):
+        if match := judge(row, text, TEXT * (letters(text) in (letters(row.text), letters(row.core_text))), text):
             slow[at, other] = match.share
-    fast = {(hold.row, hold.train): hold.match.share for hold in search.Search(test).holds(enumerate(train))}
+    fast = {(hold.row, hold.train): hold.match.share for hold in search.Search(zip(test)).holds(enumerate(train))}
     # Seeds are a sample, so a pair near the least share may be passed over.
     assert set() < {pair for pair, share in slow.items() if share >= 0.92} <= fast.keys() <= slow.keys()
     assert fast == pytest.approx({pair: slow[pair] for pair in fast}, abs=0.04)
@@ -173,7 +190,7 @@ def test_the_search_agrees_with_comparing_every_pair(seed, monkeypatch):
 def test_a_stream_in_parts_keeps_few_holds_and_the_same_best():
     row = prose("row", 60)
     train = [edited(row, n % 60, n * 7 % 60, n * n % 60) for n in range(1, 400)]
-    searching = search.Search([row])
+    searching = search.Search([(row,)])
     holds = list(searching.holds(enumerate(train)))
     parts = Holds(hold for start in range(0, len(holds), 50) for hold in Holds(holds[start : start + 50]))
     assert len(list(parts)) <= 32 < len(holds)

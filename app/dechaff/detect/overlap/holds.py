@@ -1,13 +1,13 @@
 """Sums up which training documents hold which rows, and tells an edited row from a template of the training side."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from dechaff.detect.overlap.judge import Match
 
-Name = TypeVar("Name")
+Name = TypeVar("Name", bound=Hashable)
 
 MANY_VERSIONS = 5
 """So many different versions of a row, all of which lack the same words, are a template with a slot there."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from zlib import crc32
 
 from rapidfuzz.distance import Levenshtein
@@ -45,24 +45,38 @@ class _Gap:
     words: list[bytes]
     others: list[bytes]
     """What stands there instead."""
-    is_slot: bool
-    """It is a few words for a few, amid text that agrees."""
+    is_replaced: bool
+    """Other words stand for these, amid text that agrees."""
+
+    @property
+    def is_slot(self) -> bool:
+        return self.is_replaced and max(len(self.words), len(self.others)) <= _SLOT
+
+    def places(self, row: Row) -> range:
+        return range(start := row.core.start + self.start, start + len(self.words))
 
     @property
     def changed_numbers(self) -> int:
         return min(_numbers(self.words), _numbers(self.others))
 
 
-def judge(row: Row, text: bytes, piece: int) -> Match | None:
-    """`piece` is the largest unit of the text, from `SENTENCE` to `TEXT`, that spells a form of the row; or 0."""
+def judge(row: Row, text: bytes, piece: int, around: bytes) -> Match | None:
+    """`piece` is the largest unit of the text, from `SENTENCE` to `TEXT`, that spells a form of the row; or 0.
+
+    `around` is more of the training text, in which a sentence of the row may stand by itself.
+    """
     mine, theirs = split(row.text), split(text)
     core, total = mine[row.core], sum(row.weights)
     held = next((part for part in (mine, core) if part and _spell(theirs, part)), [])
     if not held and total < FEWEST_EDITED:
         return None
     gaps, version = ([], []) if held else _align(core, theirs)
-    lacking = _lacking(row, gaps, theirs)
-    lost, allowed = sum(row.weights[at] for at in lacking), (1 - LEAST_SHARE) * total + 1e-6
+    moved = _moved(row, mine, around) if gaps else set()
+    gaps = [gap for gap in gaps if not moved.issuperset(gap.places(row))]
+    lacking = _lacking(row, gaps, theirs) - moved
+    # A phrase that gave way to another, as a mail's subject does, weighs fully though a few other rows have it too.
+    replaced = {at for gap in gaps if gap.is_replaced and len(gap.words) > _SLOT for at in gap.places(row)}
+    lost, allowed = sum(1 if at in replaced else row.weights[at] for at in lacking), (1 - LEAST_SHARE) * total + 1e-6
     if lost > allowed or _lacks_a_field(row, lacking):
         return None
 
@@ -89,10 +103,16 @@ def _spell(words: list[bytes], part: list[bytes]) -> bool:
 
 def _lacking(row: Row, gaps: list[_Gap], theirs: list[bytes]) -> frozenset[int]:
     """Return the row's own words in the gaps, less those that were only moved."""
-    letters, start = b"".join(theirs), row.core.start
+    letters = b"".join(theirs)
     gone = (gap for gap in gaps if len(gap.words) < RUN or b"".join(gap.words) not in letters)
-    spans = [range(start + gap.start, start + gap.start + len(gap.words)) for gap in gone]
-    return frozenset(filter(row.weights.__getitem__, chain.from_iterable(spans)))
+    return frozenset(at for gap in gone for at in gap.places(row) if row.weights[at])
+
+
+def _moved(row: Row, mine: list[bytes], around: bytes) -> set[int]:
+    """Return the words of the sentences that stand anywhere in a text: a prompt may put fields in any order."""
+    text = b" ".join([b"", *split(around), b""])
+    spans = (range(start, stop) for start, stop in pairwise(row.sentences) if stop - start >= RUN)
+    return {at for span in spans if b" ".join([b"", *mine[span.start : span.stop], b""]) in text for at in span}
 
 
 def _short_match(words: float, is_own: bool, piece: int, text: bytes) -> Match | None:
@@ -112,8 +132,8 @@ def _align(mine: list[bytes], theirs: list[bytes]) -> tuple[list[_Gap], list[byt
     for (a, b, before), (next_a, next_b, after) in pairwise(blocks):
         words, others = mine[a + before : next_a], theirs[b + before : next_b]
         if words and not _spell(others, words):
-            few = bool(others) and max(len(words), len(others)) <= _SLOT
-            gaps.append(_Gap(a + before, words, others, few and 0 not in (before, after) and max(before, after) > 1))
+            is_amid = 0 not in (before, after) and max(before, after) > 1
+            gaps.append(_Gap(a + before, words, others, is_amid and bool(others)))
     return gaps, theirs[start:stop]
 
 

@@ -27,22 +27,28 @@ class Row:
     """The words of the sentences from its first own text to its last. Empty if all its text is shared."""
     core_text: bytes
     fields: list[int]
-    """Where each starts, and then the end."""
+    sentences: list[int]
+    """Both say where each starts, and then the end."""
 
 
 class Rows:
-    """The distinct texts of the test side. A word weighs less the more rows have it in the same run of words."""
+    """The distinct records of the test side, with a row for each form in which one is sought.
 
-    def __init__(self, texts: Iterable[str]) -> None:
-        numbers: dict[bytes, int] = {}
-        self.which = [numbers.setdefault(plain(text), len(numbers)) for text in texts]
-        """By test document: its row."""
-        self.words = words = Words(list(numbers))
+    A word weighs less the more records have it in the same run of words.
+    """
+
+    def __init__(self, records: Iterable[tuple[str, ...]]) -> None:
+        numbers: dict[tuple[bytes, ...], int] = {}
+        self.which = [numbers.setdefault(tuple(map(plain, forms)), len(numbers)) for forms in records]
+        """By test document: its record."""
+        self.records = np.array([number for forms, number in numbers.items() for _ in forms], np.int32)
+        """By row."""
+        self.words = words = Words([form for forms in numbers for form in forms])
         self._many = min(MANY_ROWS, max(FEWEST_ROWS, len(numbers) // 2))
         starts, stops = words.bounds[:-1], words.bounds[1:]
         sizes = stops - starts
-        owners = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-        holders = _count_holders(words.runs(), owners, max(self._many, int(_NEARLY_ALL * len(sizes))))
+        owners = np.repeat(self.records, sizes)
+        holders = _count_holders(words.runs(), owners, max(self._many, int(_NEARLY_ALL * len(numbers))))
         holders[span_tails(words.bounds, RUN - 1)] = 0
         self._holders = np.maximum(holders, 1)
         for step in range(1, RUN):
@@ -50,17 +56,22 @@ class Rows:
         prompted = holders == _MOST
         self.bodies = _cores(words, (holders > 0) & ~prompted) if prompted.any() else np.stack([starts, stops])
         """Like `cores`, but less only the text that nearly all rows share: the rows before they got a prompt."""
-        holders *= holders < self._many
-        self.own_runs = holders
-        """By word: how many rows have the run from it on; or 0, if that is shared or the row ends first."""
-        self.cores = _cores(words, holders > 0)
-        """Shape (2, n_rows): the first word of each row's core, and its stop."""
         self.totals = np.zeros(len(sizes))
         self._fewest = np.ones(len(sizes), np.uint8)
         if len(filled := np.flatnonzero(sizes)):
             self._fewest[filled] = np.minimum.reduceat(self._holders, words.bounds[filled])
             weights = self._weights(self._holders)
             self.totals[filled] = np.add.reduceat(weights, words.bounds[filled]) * self._fewest[filled]
+        # Where two shared texts meet, as a prompt's examples do, the run is rare and yet has no word of the row's own.
+        own = self._holders < self._many
+        with_own = own.copy()
+        for step in range(1, RUN):
+            with_own[:-step] |= own[step:]
+        holders *= (holders < self._many) & (with_own | np.repeat(self.totals < RUN, sizes))
+        self.own_runs = holders
+        """By word: how many records have the run from it on; or 0, if that is shared or the row ends first."""
+        self.cores = _cores(words, holders > 0)
+        """Shape (2, n_rows): the first word of each row's core, and its stop."""
 
     def _weights(self, holders: NDArray[np.uint8]) -> NDArray[np.float32]:
         table = np.zeros(256, np.float32)
@@ -80,11 +91,12 @@ class Rows:
             slice(first - start, last - start),
             self.words.between(first, last) if first < last else b"",
             np.flatnonzero(self.words.breaks[start : stop + 1] >= FIELD).tolist(),
+            np.flatnonzero(self.words.breaks[start : stop + 1]).tolist(),
         )
 
 
 def _count_holders(runs: Hashes, owners: Ints, most: int) -> NDArray[np.uint8]:
-    """By word: how many rows have the run from it on, up to `MANY_ROWS`; or `_MOST`, if `most` do."""
+    """By word: how many records have the run from it on, up to `MANY_ROWS`; or `_MOST`, if `most` do."""
     low = np.uint64((1 << len(runs).bit_length()) - 1)
     runs &= ~low
     runs |= np.arange(len(runs), dtype=np.uint64)

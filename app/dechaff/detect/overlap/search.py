@@ -26,6 +26,8 @@ _LEAST_HIT = 1 / 3
 _WHOLE = 2520
 """The weight of a seed that one row has. It divides evenly among up to ten."""
 _SLACK = 8
+_FURTHEST = 1000
+"""In words: how far from the rest of a row one of its sentences may stand."""
 _BATCH_BYTES = 1 << 20
 _SPARE = b" " * 8
 
@@ -137,7 +139,8 @@ class _Spellings:
 class Search:
     """The test side, ready for any number of training texts. It pickles, and threads may share it."""
 
-    def __init__(self, tests: Iterable[str]) -> None:
+    def __init__(self, tests: Iterable[tuple[str, ...]]) -> None:
+        """Take the forms of each test document. It occurs where any of them does."""
         self._rows = Rows(tests)
         self._seeds, self._spellings = _Seeds(self._rows), _Spellings(self._rows)
 
@@ -154,9 +157,12 @@ class Search:
         return int(self._rows.cores[0, row] - self._rows.words.bounds[row])
 
     def by_test(self, holds: Holds[Name]) -> Iterator[tuple[int, list[Hold[Name]]]]:
-        """Give the place of each test document that occurs, with its holds."""
-        settled = {row: holds.of(row) for row in {hold.row for hold in holds}}
-        return ((at, own) for at, row in enumerate(self._rows.which) if (own := settled.get(row)))
+        """Give the place of each test document that occurs, with its holds: those of its first form first."""
+        settled: defaultdict[int, dict[Name, Hold[Name]]] = defaultdict(dict)
+        for row in sorted({hold.row for hold in holds}):
+            for hold in holds.of(row):
+                settled[int(self._rows.records[row])].setdefault(hold.train, hold)
+        return ((at, [*own.values()]) for at, record in enumerate(self._rows.which) if (own := settled.get(record)))
 
     def _candidates(self, documents: Sequence[tuple[Name, bytes]]) -> tuple[list[Name], Words, Candidates]:
         batch = Words([text for _, text in documents])
@@ -170,7 +176,10 @@ class Search:
         if fits and batch.between(origin, origin + length) == rows.text(row):
             return Match()
         start, stop = max(first, origin - slack), min(last, origin + length + slack)
-        return judge(rows[row], batch.between(start, stop), piece) if start < stop else None
+        if start >= stop:
+            return None
+        around = batch.between(max(first, start - _FURTHEST), min(last, stop + _FURTHEST))
+        return judge(rows[row], batch.between(start, stop), piece, around)
 
 
 def _batches(documents: Iterable[tuple[Name, str]]) -> Iterator[list[tuple[Name, bytes]]]:
@@ -199,6 +208,6 @@ def overlap(train_texts: Iterable[str], test_texts: Iterable[str]) -> list[Overl
     >>> overlap(["Rain.", "Q: WHO wrote Hamlet? A: Shakespeare."], ["Who wrote Faust?", "Who wrote Hamlet?"])
     [{'test': 1, 'train': 1, 'share': 1.0}]
     """
-    search = Search(checked_texts(test_texts))
+    search = Search((text,) for text in checked_texts(test_texts))
     found = search.by_test(Holds(search.holds(enumerate(checked_texts(train_texts)))))
     return [Overlap(test=at, train=own[0].train, share=own[0].match.share) for at, own in found]

@@ -17,6 +17,7 @@ from dechaff.detect.overlap.words import as_record, offset_of
 from dechaff.errors import ConflictError
 from dechaff.services.corpus import corpora, indexing
 from dechaff.services.instance import Instance
+from dechaff.services.overlap.forms import forms_of
 from dechaff.services.review import effects
 from dechaff.services.review.decisions import record, sent_before
 from dechaff.services.shapes import Receipt
@@ -115,15 +116,16 @@ def find_cases(instance: Instance, corpus: Corpus) -> Cases:
     tests, training = ([at for at, fold in enumerate(folds) if fold == side] for side in ("test", "train"))
     tests, training = (tests, training) if tests and training else ([], [])
 
-    def records(positions: list[int]) -> Iterator[tuple[int, str]]:
+    def records(positions: list[int]) -> Iterator[tuple[int, AnyRow]]:
         for start in range(0, len(positions), _FETCHED):
             with instance.db.read() as db:
                 corpora.require(db, corpus)
                 rows = documents.fetch(db, corpus.id, some := positions[start : start + _FETCHED], "text", "fields")
-            yield from ((at, _record(rows[at])) for at in some)
+            yield from ((at, rows[at]) for at in some)
 
-    search, cases = Search(text for _, text in records(tests)), dict[int, Case]()
-    for at, holds in search.by_test(Holds(search.holds(records(training)), every=True)):
+    search, cases = Search(forms_of(each.text, each.fields) for _, each in records(tests)), dict[int, Case]()
+    texts = ((at, as_record(texts_of(each.text, each.fields))) for at, each in records(training))
+    for at, holds in search.by_test(Holds(search.holds(texts), every=True)):
         if (row := holds[0].row) not in cases:
             cases[row] = Case([], search.first_word(row), [Holder(h.train, h.match.share, h.word) for h in holds])
         cases[row].tests.append(tests[at])
@@ -133,10 +135,6 @@ def find_cases(instance: Instance, corpus: Corpus) -> Cases:
         with suppress(OSError):
             write_checked(path, msgspec.to_builtins(found))
     return found
-
-
-def _record(row: AnyRow) -> str:
-    return as_record(texts_of(row.text, row.fields))
 
 
 def summary(instance: Instance, corpus: str) -> Summary | None:

@@ -13,9 +13,11 @@ from dechaff.detect.overlap.holds import Holds
 from dechaff.detect.overlap.search import Search
 from dechaff.detect.overlap.words import as_record
 from dechaff.errors import InputError, check_choice
+from dechaff.formats.document import Document
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.summary import ReadSummary
+from dechaff.services.overlap.forms import forms_of
 from dechaff.util.files import write_whole
 from dechaff.util.plural import counted
 from dechaff.util.progress import Progress, silent, stage
@@ -53,10 +55,10 @@ class _Side:
         self.path, self.options = path.absolute(), replace(options, raw_labels=True)
         self.summary, self.size = ReadSummary(), 0
 
-    def records(self, progress: Progress) -> Iterator[tuple[str, str]]:
+    def documents(self, progress: Progress) -> Iterator[Document]:
         for document in read_documents([self.path], self.options, self.summary, progress=progress):
             self.size += 1
-            yield document.id, as_record(document.texts)
+            yield document
 
     def check_filled(self) -> None:
         """No overlap must never mean that nothing was read."""
@@ -81,13 +83,13 @@ def check_files(
             raise InputError(f"{out.name} is, or is inside, one of the inputs. Write the list somewhere else.")
     tests, training, ids = _Side(test, test_options), _Side(train, train_options), []
 
-    def test_texts() -> Iterator[str]:
-        for name, text in tests.records(stage(progress, 0, 0.1)):
-            ids.append(name)
-            yield text
+    def test_forms() -> Iterator[tuple[str, ...]]:
+        for document in tests.documents(stage(progress, 0, 0.1)):
+            ids.append(document.id)
+            yield forms_of(document.text, document.fields)
         tests.check_filled()
 
-    search, searching = Search(test_texts()), stage(progress, 0.1, 1)
+    search, searching = Search(test_forms()), stage(progress, 0.1, 1)
     if cluster.current():
         from dechaff.apply.searching import search_in_parts
 
@@ -96,7 +98,7 @@ def check_files(
             search, training.path, training.options, training.summary, beside, searching
         )
     else:
-        holds = Holds(search.holds(training.records(searching)))
+        holds = Holds(search.holds((each.id, as_record(each.texts)) for each in training.documents(searching)))
     training.check_filled()
     found = [Found(ids[at], best.train, best.match.share) for at, (best, *_) in search.by_test(holds)]
     if out:
