@@ -127,3 +127,10 @@ def test_an_import_goes_on_where_swap_cannot_be_measured(monkeypatch):
 
     monkeypatch.setattr(psutil, "swap_memory", fail)
     assert MemoryEstimate().fits(1000)
+
+
+def test_milliseconds_are_remembered_as_milliseconds(tmp_path):
+    duckdb.sql("SELECT 'So it goes' AS text, '2020-01-02 03:04:05.678'::TIMESTAMP_MS AS at").to_parquet(
+        str(tmp_path / "t.parquet")
+    )
+    assert read(tmp_path)[1].forms()[0]["types"]["at"] == "TIMESTAMP_MS"

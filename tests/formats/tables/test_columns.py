@@ -107,6 +107,8 @@ def test_a_column_called_text_or_the_like_comes_before_nested_prose(tmp_path):
         lambda kind: {"meta": {"category": kind}},
         lambda kind: {"annotations": [{"by": 1, "result": [{"value": {"choices": [kind]}}]}], "file": len(kind)},
         lambda kind: {name: int(name == kind) for name in KINDS},
+        lambda kind: {"lang": kind[0], "channel": kind[-1]} | {name: int(name == kind) for name in KINDS},
+        lambda kind: {"annotator_labels": [kind], "gold_label": kind},
         lambda kind: {"accept": [kind], "answer": "accept", "options": [{"id": name} for name in KINDS[:3]]},
     ],
 )
@@ -119,6 +121,9 @@ def test_a_label_is_found_in_an_object_or_in_a_column_for_each_class(tmp_path, l
     ("others", "candidate"),
     [
         (lambda n: {"is_reply": n % 2, "has_link": n % 3 % 2, "seen": n % 5 % 2}, "is_reply,has_link,seen"),
+        (lambda n: {"retweeted": n % 2, "verified": n % 3 % 2, "reply": n % 5 % 2}, "retweeted,verified,reply"),
+        (lambda n: {"spam": n % 2, "likes": n, "mobile": n % 3 % 2}, "spam,mobile"),
+        (lambda n: {"Urteil": "ab"[n % 2], "neu": n % 2, "mobil": n % 3 % 2}, "neu,mobil"),
         (lambda n: {"annotations": [{"label": "ab"[n % 2]}, {"label": "c"}]}, "annotations.label"),
         (lambda n: {"prediction": {"label": "ab"[n % 2]}}, "prediction.label"),
         (lambda n: {"billing": "x" * (n % 2), "login": "x" * (n % 3 % 2)}, "billing,login"),
@@ -131,6 +136,12 @@ def test_what_may_not_be_the_label_is_only_offered(tmp_path, others, candidate):
     assert {d.label for d in documents} == {None}
     assert summary.tables[0].label_candidates[0] == candidate
     assert all(d.label for d in read_file(tmp_path, "t.jsonl", content, label_column=candidate)[0][1::2])
+
+
+def test_two_columns_of_0_and_1_are_classes(tmp_path):
+    content = jsonl(lambda n, text, kind: {"likes": n, "text": text, "toxic": n % 2, "spam": n // 2 % 2})
+    labels = [document.label for document in read_file(tmp_path, "t.jsonl", content)[0]]
+    assert labels[:4] == [["none of these"], ["toxic"], ["spam"], ["toxic", "spam"]]
 
 
 def test_a_text_that_is_cut_short_is_taken_whole(tmp_path):

@@ -172,8 +172,14 @@ def test_labels_are_split_in_brackets_and_where_none_stands_alone(tmp_path, rows
     assert labels_of(tmp_path, "t.csv", cells(rows))[0] == ["a", "b"]
 
 
+@pytest.mark.parametrize("joint", ["/", "+", " & ", " "])
+def test_a_sign_that_names_have_too_joins_labels_if_two_cells_show_it(tmp_path, joint):
+    rows = [["billing"], ["login"], ["refund"], ["billing", "login"], ["login", "refund"]]
+    assert labels_of(tmp_path, "t.csv", cells(map(joint.join, rows))) == rows
+
+
 @pytest.mark.parametrize(("joint", "option"), [("/", "/"), ("+", "+"), (" ", "space")])
-def test_a_sign_that_names_have_too_is_asked_about_and_both_answers_work(tmp_path, joint, option):
+def test_one_cell_with_such_a_sign_is_asked_about_and_both_answers_work(tmp_path, joint, option):
     rows = ["billing", f"billing{joint}login", "login"]
     with pytest.raises(InputError, match=r"one label or several. Set --label-separator to") as refusal:
         read_file(tmp_path, "t.csv", cells(rows))
@@ -193,6 +199,9 @@ def test_a_sign_that_names_have_too_is_asked_about_and_both_answers_work(tmp_pat
         {"t.csv": cells(["a|b", "a|c", "b|c"])},
         {"t.csv": cells(["<a><b>", "<b>"])},
         {"t.csv": cells(["8,20", "8", "20"])},
+        {"t.csv": cells(["1", "2", "3", "1/2", "1/3"])},
+        {"t.csv": cells(["Go", "R", "C", "C++", "Go+R", "R+C"])},
+        {"t.csv": cells(["Art", "Law", "Toys", "Art & Law", "Law & Toys", "Food & Drink"])},
         {"t.csv": cells(["8,20", "8", "4", "1,4"])},
         {"t.csv": cells(["Action, Drama", "Comedy, Drama", "Action, Romance"])},
     ],

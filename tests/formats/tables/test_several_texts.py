@@ -65,6 +65,8 @@ NO_TEXTS = {
     "selected_text": lambda n, text: " ".join(text.split()[2:8]),
     "body_html": lambda n, text: f"<p class=review>{text}</p>",
     "words": lambda n, text: text.split(),
+    "comments": lambda n, text: f"{n + 4} pages, {n % 7} figures, to appear in a journal",
+    "labels": lambda n, text: [{"id": n, "description": sentence(n % 2)}],
     "extra": lambda n, text: json.dumps({"a": sentence(-n)}),
     "meta": lambda n, text: {"title": sentence(-n)},
 }
@@ -93,6 +95,19 @@ def test_an_answer_of_few_classes_stays_the_label(tmp_path):
     rows = [{"query": sentence(n), "answer": f"kind {sentence(n % 60, 2)}"} for n in range(300)]
     document = read_file(tmp_path, "t.jsonl", as_jsonl(rows))[0][0]
     assert (document.text, document.label) == tuple(rows[0].values())
+
+
+@pytest.mark.parametrize(
+    ("others", "label"),
+    [
+        (lambda n, texts: {"choices": {"text": texts, "label": ["A", "B"]}, "answerKey": "AB"[n % 2]}, "A"),
+        (lambda n, texts: {"dialog": texts, "emotion": [n % 3, n % 2]}, None),
+    ],
+)
+def test_a_value_for_each_text_of_a_list_is_not_the_label(tmp_path, others, label):
+    rows = [{"question": sentence(n)} | others(n, [sentence(n + 50), sentence(n + 99)]) for n in range(24)]
+    document = read_file(tmp_path, "t.jsonl", as_jsonl(rows))[0][0]
+    assert (len(document.fields), document.label) == (3, label)
 
 
 def test_a_column_named_text_is_the_only_text_unless_more_are_chosen(tmp_path):

@@ -32,7 +32,8 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
                 summary.skip(source.name, "it has no rows")
                 return
             types = [column[1] for column in con.execute(f"FROM {_FILE} LIMIT 0", path).description]
-            columns = dict(zip(_names(con, path), types, strict=False))
+            stored = _stored_types(con, path)
+            columns = dict(zip(stored, types, strict=False))
             if any("TIME ZONE" in str(kind) for kind in types):
                 con.execute("SET TimeZone = 'UTC'")
             row = _object([(name, f"#{at}", kind) for at, (name, kind) in enumerate(columns.items(), 1)])
@@ -41,7 +42,7 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
             table = source.peers.choose(source.name, sample, options)
             metadata = dict(con.execute("SELECT key, value FROM parquet_kv_metadata($path)", path).fetchall())
             table.unit, table.class_names = "row", class_names(metadata.values())
-            table.form |= _form(columns, metadata)
+            table.form |= _form(columns, stored, metadata)
             for text in (name for name in table.texts if str(columns.get(name)) == "BLOB"):
                 _check_utf8(con, path, list(columns).index(text) + 1, f"{source.name}: “{text}”")
             con.execute(f"SELECT {row} FROM {_FILE}", path)
@@ -51,21 +52,25 @@ def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: P
         raise InputError(f"{source.name} cannot be read as Parquet: it is damaged, cut off or encrypted.") from None
 
 
-def _form(columns: dict[str, Any], metadata: dict[bytes, bytes]) -> Form:
+def _form(columns: dict[str, Any], stored: dict[str, str | None], metadata: dict[bytes, bytes]) -> Form:
     """The metadata has what Parquet itself cannot say, such as time zones and the names of classes."""
     texts = {key.decode(errors="replace"): value.decode(errors="replace") for key, value in metadata.items()}
-    return Form(format="parquet", types={name: str(kind) for name, kind in columns.items()}, metadata=texts)
+    # duckdb reads milliseconds as microseconds.
+    narrow = [name for name, kind in columns.items() if (str(kind), stored[name]) == ("TIMESTAMP", "TIMESTAMP_MILLIS")]
+    types = {name: "TIMESTAMP_MS" if name in narrow else str(kind) for name, kind in columns.items()}
+    return Form(format="parquet", types=types, metadata=texts)
 
 
-def _names(con: duckdb.DuckDBPyConnection, path: dict[str, str]) -> list[str]:
-    """Return the columns' names as stored. In a query, duckdb renames those that differ only in letter case."""
-    names: dict[str, None] = {}
+def _stored_types(con: duckdb.DuckDBPyConnection, path: dict[str, str]) -> dict[str, str | None]:
+    """By the columns' names as stored. In a query, duckdb renames those that differ only in letter case."""
+    names: dict[str, str | None] = {}
     nested = 0
-    for name, children in con.execute("SELECT name, num_children FROM parquet_schema($path)", path).fetchall()[1:]:
+    schema = con.execute("SELECT name, num_children, converted_type FROM parquet_schema($path)", path).fetchall()
+    for name, children, kind in schema[1:]:
         if not nested:
-            names[f"{name}_{len(names) + 1}" if name in names else name] = None
+            names[f"{name}_{len(names) + 1}" if name in names else name] = kind
         nested += (children or 0) - bool(nested)
-    return list(names)
+    return names
 
 
 def is_text(blob: str) -> str:

@@ -42,7 +42,7 @@ _FIELDS = frozenset({"id", "name", "value", "score", "label", "confidence"})
 _NAMED = {"space": " ", "line": "\n"}
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d{0,14}))\.0+")
 _DECIMAL_COMMA = re.compile(r"-?\d+,(?:[05]0*|[27]5)")
-_TWO_NUMBERS = re.compile(r"-?\d+,\d+")
+_TWO_NUMBERS = re.compile(r"-?\d+[,/]\d+")
 _SPACED_ITEM = r"""'[^'\\]*'|"[^"\\]*"|[-\d.]+|True|False"""
 _SPACED_LIST = re.compile(rf"\[\s*+(?:(?:{_SPACED_ITEM})\s++)++(?:{_SPACED_ITEM})?\s*\]")
 _CALLED_LIST = re.compile(r"(?:c|list|set|frozenset)\((?=[\"'\d)])(.*)\)|character\(0\)", re.DOTALL)
@@ -339,15 +339,23 @@ def is_placeholder(label: Label) -> bool:
 def _evident_separator(names: Collection[str]) -> str | None:
     """Return what joins labels, if most cells with it have two parts that also stand alone, or both first and later.
 
-    A separator that is as often part of a name is never evident, and neither is a comma that may be a decimal one.
+    A separator that is as often part of a name needs two such cells, and none like `C++` or a lone `Food & Drink`.
+    A sign between two numbers may make a decimal or a fraction, and is never evident.
     """
     everything = "\0".join(names)
-    for separator in (each for each in _IN_LEVELS + _IN_LISTS if each in everything):
+    for separator in (each for each in _IN_LEVELS + _IN_LISTS + _IN_NAMES if each in everything):
         split = {name: parts for name in names if (parts := _parts(name.casefold(), separator))}
         joined = {name: parts for name, parts in split.items() if parts[1:]}
         later = {part for parts in joined.values() for part in parts[1:] if part != parts[0]}
         free = {parts[0] for parts in split.values() if len(parts) == 1 or parts[0] in later}
         evident = sum(len(free.intersection(parts)) > 1 for parts in joined.values())
+        if separator in _IN_NAMES:
+            alone = {name.casefold() for name in names}
+            evident = sum(map(alone.issuperset, joined.values()))
+            if evident < 2 or any(alone.isdisjoint(parts) for parts in split.values()):
+                continue
+            if any(name.strip(separator) != name for name in names):
+                continue
         if 2 * evident > len(joined) and not all(map(_TWO_NUMBERS.fullmatch, joined)):
             return next((name for name in _NAMED if _NAMED[name] == separator), separator)
     return None

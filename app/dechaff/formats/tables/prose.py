@@ -37,7 +37,7 @@ _VAGUE = frozenset({"source", "target", "src", "tgt", "original", "corrected", "
 _PARTS = _VAGUE | frozenset(
     {"title", "headline", "subject", "summary", "question", "answer", "query", "context", "passage", "document"}
     | {"instruction", "input", "output", "prompt", "response", "completion", "chosen", "rejected"}
-    | {"premise", "hypothesis", "sentence", "claim", "evidence"}
+    | {"premise", "hypothesis", "sentence", "claim", "evidence", "choice", "option"}
 )
 """What the parts of one record are called. Such a part may be short, never vary, or repeat another."""
 _OF_A_TEXT = _PARTS - {"user"} | TEXT_WORDS | {"post", "article", "page", "doc", "news", "paper", "story", "short"}
@@ -47,12 +47,13 @@ _FACTS = frozenset(
 )
 _ASIDES = frozenset(
     {"meta", "metadata", "user", "author", "profile", "annotations", "predictions", "drafts", "entities", "options"}
-    | {"tool", "tools", "function", "functions"}
+    | {"tool", "tools", "function", "functions", "label", "labels", "category", "categories", "tags"}
 )
 """Objects whose values are about the record."""
 _OF_THE_LABEL = frozenset({"label", "labeler", "labeller", "class", "category", "annotator", "annotation", "rater"})
 _REASONS = frozenset({"note", "notes", "remark", "remarks", "reason", "rationale", "explanation", "justification"})
 _DERIVED = re.compile(r"clean|(pre)?process|normali[sz]|token|lemma|stem(s|med)|lower|parse|html|combined|formatted")
+_TALLY = re.compile(r"\d ?[a-z]")
 _SAID = frozenset({"content", "text", "value"})
 _SPEAKERS = ("role", "from", "speaker", "sender", "author")
 _MAX_SPEAKERS = 20
@@ -171,7 +172,10 @@ class Prose:
             return True
         last = words[-1] if words else ""
         of_another = last in ("title", "description") and not self._is_part(name)
-        return last in _FACTS or of_another or (last in _REASONS and bool(self._classes))
+        # A catalogue's comments count pages and figures. People's comments are a text.
+        texts = self._texts.get(name, []) if last == "comments" else []
+        is_tally = 2 * sum(len(text) < 200 and bool(_TALLY.search(text)) for text in texts) > len(texts)
+        return last in _FACTS or of_another or is_tally or (last in _REASONS and bool(self._classes))
 
     def _is_prose(self, name: str, texts: list[str]) -> bool:
         """Tell whether values are varied and made of words: not a few states, and not ids, addresses or dates."""

@@ -35,7 +35,8 @@ _ABOUT_THE_ROW = frozenset({"lang", "locale", "source", "status", "annotator", "
 """Names of columns that are seldom the label of a table that has many."""
 _PREDICTED = re.compile(r"pred|suggest|model", re.IGNORECASE)
 _ANNOTATOR = re.compile(r"annotator|labell?er|rater|coder|worker|session", re.IGNORECASE)
-_FLAG = re.compile(r"(?:is|has|was)(?:[_ ]|[A-Z])")
+_GOLD = re.compile(r"gold|true", re.IGNORECASE)
+_FLAG = re.compile(r"(?:is|has|was|num|total)(?:[_ ]|[A-Z])|.*[cC]ount$")
 _SPLIT = frozenset({"train", "test"})
 _SIDES = _SPLIT | {"training", "testing", "dev", "development", "val", "valid", "validation", "eval", "holdout"}
 
@@ -90,6 +91,8 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
         inside = tuple(f"{name}." for name in tops if list in map(type, columns.get(name, [])))
         inside += tuple(table.speakers)
         free = {name: values for name, values in free.items() if name not in texts and not name.startswith(inside)}
+        free = {name: values for name, values in free.items() if not _runs_beside(name, texts, sample)}
+        said = [name for name in said if name in free]
         evident, possible = _label_columns(free, said, names, options)
         if (answered := [name for name in answered if name in free]) and all(is_path(name, names) for name in said):
             evident, possible = None if answered[1:] else answered[0], list(dict.fromkeys(answered + possible))
@@ -99,6 +102,15 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
         else:
             table.label_candidates = possible
     return table
+
+
+def _runs_beside(name: str, texts: list[str], sample: Sequence[Record]) -> bool:
+    """Tell whether a column has a list with an item for each of a list of texts, as the letters of some choices are."""
+    lists = [record for record in sample if type(record.get(name)) is list and record[name][1:]]
+    return bool(lists) and any(
+        all(type(record.get(text)) is list and len(record[text]) == len(record[name]) for record in lists)
+        for text in texts
+    )
 
 
 def _answer_columns(sample: Sequence[Record], names: list[str]) -> list[str]:
@@ -120,13 +132,9 @@ def _label_columns(
         fitting = [name for name in fitting if name.casefold() != "answer" or not are_verdicts(free[name])]
         if any(answers.names_person(name) and _ANNOTATOR.search(name) for name in fitting):
             fitting = [name for name in fitting if not answers.names_person(name)] or fitting
-    # A column for each class. Flags beside other columns are as likely to be facts about the row.
     ticks = [name for name, values in outer.items() if values and "," not in name and _mostly(labels.is_tick, values)]
     if sum(name in fitting or outer[name][0] in ("x", "X") for name in ticks) > 1 and not said:
-        only = len(ticks) > 2 and set(ticks) >= set(fitting) and len(outer) <= len(ticks) + 1
-        flags = any(_FLAG.match(name) or bool in map(type, outer[name]) for name in ticks)
-        evident = only and not flags and all(_mostly(labels.is_bit, outer[name]) for name in ticks)
-        return ",".join(ticks) if evident else None, [",".join(ticks), *fitting]
+        return _class_columns(outer, ticks, fitting), [",".join(ticks), *fitting]
     objects = [name for name, values in free.items() if _are_indicator_objects(values)]
     inner = objects + [
         name
@@ -142,11 +150,28 @@ def _label_columns(
         return fitting[0], fitting
     called = [name for name in fitting if name in said]
     called = [name for name in called if len(set(short_items(free[name]))) > 1] or called
+    called = [name for name in called if _GOLD.match(name)] or called
     if len(called) == 1 and not _PREDICTED.search(called[0]):
         return called[0], fitting
     if len(plain) == len(sure) == 1 and set(said).isdisjoint(fitting):
         return sure[0], sure
     return None, list(dict.fromkeys(plain + fitting + inner))
+
+
+def _class_columns(outer: dict[str, list[Any]], ticks: list[str], fitting: list[str]) -> str | None:
+    """Return the columns of 0 and 1 that are evidently one for each class, and not facts about the row.
+
+    They stand side by side, are not named as flags are, and well outnumber the other columns that could be the label.
+    """
+    is_bare = len(outer) <= len(ticks) + 1
+    bits = [name for name in ticks if bool not in map(type, outer[name]) and _mostly(labels.is_bit, outer[name])]
+    rivals = [name for name in fitting if name not in bits and name.casefold() not in _ABOUT_THE_ROW]
+    if sum(name in fitting for name in bits) < max(2, 2 * len(rivals) + 1):
+        return None
+    are_flags = any(map(_FLAG.match, bits)) or 2 * sum(name.endswith("ed") for name in bits) >= len(bits)
+    are_counts = not is_bare and not all(labels.are_bits(outer[name]) for name in bits)
+    are_apart = list(outer)[list(outer).index(bits[0]) :][: len(bits)] != bits
+    return None if are_flags or are_counts or are_apart else ",".join(bits)
 
 
 def _mostly(fits: Callable[[Any], bool], values: list[Any]) -> bool:
