@@ -174,6 +174,6 @@ def scale(names: Sequence[str]) -> Lines:
     for name in names:
         pair = PAIRS[name]()
         for what, (run, queues) in pair.items():
-            yield f"{what}: {run.seconds:.1f} s, {run.peak_gb:.2f} GB (queue: {queues})"
+            yield f"{what}: {run.seconds:.2f} s, {run.peak_gb:.2f} GB (queue: {queues})"
         (ours, _), (theirs, _) = pair.values()
         yield f"  time ×{ours.seconds / theirs.seconds:.2f}, memory ×{ours.peak_gb / theirs.peak_gb:.2f}"

@@ -292,7 +292,7 @@ def _sample(path: Path) -> bytes:
     blocks: list[bytes] = []
     with path.open("rb") as file:
         while len(blocks) < EVIDENCE_BLOCKS and (block := file.read(BLOCK) + file.readline(BLOCK)):
-            if not blocks or not block.isascii() or _ISO_2022 in block:
+            if not blocks or not block.isascii() or (_ISO_2022[0] in block and _ISO_2022 in block):
                 blocks.append(block)
     return b"".join(blocks)
 

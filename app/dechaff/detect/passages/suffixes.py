@@ -27,7 +27,7 @@ from dechaff.util.arrays import (
 from dechaff.util.bitmap import Bitmap
 
 _MULTIPLIER = 0x9E3779B97F4A7C15
-_FILTER_BITS = 22
+_SPARE_BITS, _MOST_FILTER_BITS = 7, 22
 _PART = 16 * BLOCK
 
 
@@ -69,9 +69,14 @@ def hashed_alike(corpus: Tokenized, width: int) -> tuple[Ints, Ints]:
     crossing = span_tails(bounds, width - 1)
     keys[crossing] = np.iinfo(np.uint64).max
     keys.sort()
-    keys = keys[: len(keys) - len(crossing)]
+    filled = _pair_up(keys[: len(keys) - len(crossing)], low)
+    keys.resize(filled, refcheck=False)
+    keys.sort()
+    return np.right_shift(keys, 32, out=np.empty(filled, np.int32), casting="unsafe"), keys.astype(np.int32)
 
-    # Pairs of a window and its first are written over the keys already read, and a second sort puts them in order.
+
+def _pair_up(keys: Hashes, low: np.uint64) -> int:
+    """Write each window that recurs, with its first in the low half, over the keys already read. Count them."""
     pairs, filled = keys.view(np.int64), 0
     for block in keyed_blocks(keys, low):
         follows = np.zeros(len(block) + 1, bool)
@@ -81,9 +86,7 @@ def hashed_alike(corpus: Tokenized, width: int) -> tuple[Ints, Ints]:
         opens = np.flatnonzero(~follows.take(at))
         pairs[filled : filled + len(at)] = windows << 32 | windows.take(opens).repeat(np.diff(opens, append=len(at)))
         filled += len(at)
-    pairs = pairs[:filled]
-    pairs.sort()
-    return np.right_shift(pairs, 32, out=np.empty(filled, np.int32), casting="unsafe"), pairs.astype(np.int32)
+    return filled
 
 
 def _unequal(tokens: Ints, width: int, windows: Ints, others: Ints) -> Ints:
@@ -119,9 +122,10 @@ def _families(corpus: Tokenized, width: int, windows: Ints, firsts: Ints) -> Int
 
 def like_those_from(corpus: Tokenized, width: int, origin: int) -> Ints:
     """Return where the windows start that equal one from token `origin` on, and those of the odd other family."""
-    shift, markup = np.uint64(64 - _FILTER_BITS), corpus.markup
+    markup = corpus.markup
     sought = np.sort(np.concatenate([np.zeros(1, np.uint64), *(h for _, h in _bare_hashes(corpus, width, origin))]))
-    likely, found = np.zeros(1 << _FILTER_BITS, bool), []
+    bits = min(len(sought).bit_length() + _SPARE_BITS, _MOST_FILTER_BITS)
+    shift, likely, found = np.uint64(64 - bits), np.zeros(1 << bits, bool), []
     likely[sought >> shift] = True
     for start, hashes in _bare_hashes(corpus, width):
         at = np.flatnonzero(likely.take((hashes >> shift).view(np.int64)))
