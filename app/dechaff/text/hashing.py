@@ -13,7 +13,7 @@ Hashes = NDArray[np.uint64]
 
 _BASE = 0x9E3779B97F4A7C15
 _INVERSE = pow(_BASE, -1, 1 << 64)
-_KEPT_POWERS = 1 << 19
+_KEPT_POWERS = (1 << 12, 1 << 19)
 
 
 def _powers(base: int, count: int) -> Hashes:
@@ -25,7 +25,8 @@ _kept_powers = cache(_powers)
 
 
 def _power_table(base: int, count: int) -> Hashes:
-    return (_kept_powers(base, 1 << count.bit_length()) if count < _KEPT_POWERS else _powers(base, count))[:count]
+    kept = next((size for size in _KEPT_POWERS if count <= size), None)
+    return _kept_powers(base, kept)[:count] if kept else _powers(base, count)
 
 
 class SpanHasher:

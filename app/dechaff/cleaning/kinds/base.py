@@ -121,7 +121,7 @@ class ItemKind:
         return False
 
     def extend_items(self, earlier: Occurrences, added: Searchable, origin: int) -> Occurrences:
-        """Add the items' occurrences in documents whose first token is the corpus's token `origin`."""
+        """Add the items' occurrences in documents that start at the token `origin`. `added` has only their tokens."""
         extents = np.array([offered[0] for offered in earlier.offered])
         which, starts, stops = self.reach(self.match(earlier.selectors, added), extents, added)
         at = locate(earlier.which, which, "right")

@@ -50,7 +50,7 @@ class PatternKind(ItemKind):
 
 def _match(patterns: Sequence[Pattern], corpus: Searchable) -> Spans:
     found = match_patterns(patterns, corpus.structure)
-    which = np.repeat(np.arange(len(found)), [len(starts) for starts, _ in found])
+    which = np.repeat(np.arange(len(found), dtype=np.int32), [len(starts) for starts, _ in found])
     return which, join([starts for starts, _ in found]), join([stops for _, stops in found])
 
 

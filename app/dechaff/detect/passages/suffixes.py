@@ -159,6 +159,16 @@ def _openings(corpus: Tokenized) -> Bools:
     return marked
 
 
+def _forks(families: Ints, opens: Bools) -> Bools:
+    """Mark the windows whose family does not always follow the same one. `opens` marks those that follow none."""
+    before, forks = np.roll(families, 1), np.zeros(len(families), bool)
+    before[opens] = -1
+    for start in range(0, len(families), BLOCK):
+        own = slice(start, start + BLOCK)
+        forks[families[own][opens[own] | (before[own] != before.take(families[own]))]] = True
+    return forks[families]
+
+
 def _chains(corpus: Tokenized, width: int, windows: Ints, firsts: Ints) -> tuple[Ints, Ints, Bools]:
     """Cut the repeated stretches into chains: windows that, wherever one of them stands, all follow each other.
 
@@ -167,16 +177,13 @@ def _chains(corpus: Tokenized, width: int, windows: Ints, firsts: Ints) -> tuple
     """
     families = _families(corpus, width, windows, firsts)
     opens = np.append(True, windows[1:] != windows[:-1] + 1)[: len(windows)] | _openings(corpus)[windows]
-    before = np.where(opens, np.int32(-1), np.roll(families, 1))
+    forks = _forks(families, opens)
     sizes = np.zeros(len(windows), np.int32)
     np.add.at(sizes, families, np.int32(1))
     sizes = sizes[families]
-    forks = np.zeros(len(windows), bool)
-    forks[families[opens | (before != before[families])]] = True
-    forks = forks[families]
     cuts = forks | run_starts(sizes)
     forks &= sizes > 1
-    del before, sizes
+    del sizes
 
     lasts = np.flatnonzero(np.roll(opens, -1))
     after = np.flatnonzero(np.roll(opens[cuts], -1)) + 1

@@ -177,24 +177,29 @@ class Builder:
             copies = find_copies(text, fetch, labelled)
         self._folder.save(copies, find_rows(copies, partial(stored.columns, db), stored.on_test_side(db)))
 
-    def _save_listed(self, text: TokenSpans, layout: Layout, kept: Index | None) -> None:
-        min_length, min_count = self.corpus.min_length, self.corpus.min_count
-        read, sentences = partial(self._stored.texts, self.instance.db), None
-        if kept:
-            fields, origin = np.arange(first_field(text, len(kept.text)), len(text.by_field)), len(kept.text.tokens)
-            added = Searchable(excerpt(text, fields), lambda _: (), lambda: join_layouts([]))
-            sentences = join([kept.sentences[:-1], added.structure.sentences + np.int32(origin)])
-        whole = Searchable(text, read, lambda: layout, sentences=sentences)
+    def _searchable(self, text: TokenSpans, layout: Layout, sentences: Ints | None = None) -> Searchable:
+        return Searchable(text, partial(self._stored.texts, self.instance.db), lambda: layout, sentences=sentences)
+
+    def _save_listed(self, text: TokenSpans, layout: Layout) -> None:
+        corpus, whole = self.corpus, self._searchable(text, layout)
         self._folder.write("sentences", whole.structure.sentences)
-        if not kept:
-            _ = whole.sample
-            release(text.starts, text.ends)  # Nothing reads the offsets again, and they are larger than all else.
+        _ = whole.sample
+        release(text.starts, text.ends)  # Only those two read the offsets, which are larger than all else.
         for kind in listed_kinds():
-            if kept and kind.outlasts(kept.listed[kind.name], whole, min_count):
-                found = kind.extend_items(kept.listed[kind.name], added, origin)
+            self._folder.save(kind.find_items(whole, corpus.min_length, corpus.min_count), under=kind.name)
+
+    def _extend_listed(self, text: TokenSpans, layout: Layout, kept: Index) -> None:
+        corpus, origin = self.corpus, len(kept.text.tokens)
+        fields = np.arange(first_field(text, len(kept.text)), len(text.by_field))
+        added = Searchable(excerpt(text, fields), lambda _: (), lambda: join_layouts([]))
+        sentences = join([kept.sentences[:-1], added.structure.sentences + np.int32(origin)])
+        self._folder.write("sentences", sentences)
+        whole = self._searchable(text, layout, sentences)
+        for kind in listed_kinds():
+            if kind.outlasts(earlier := kept.listed[kind.name], whole, corpus.min_count):
+                self._folder.save(kind.extend_items(earlier, added, origin), under=kind.name)
             else:
-                found = kind.find_items(whole, min_length, min_count)
-            self._folder.save(found, under=kind.name)
+                self._folder.save(kind.find_items(whole, corpus.min_length, corpus.min_count), under=kind.name)
 
     def _save_repeats(self, text: TokenSpans) -> Repeats:
         sizes, earlier = (self.corpus.min_length, self.corpus.min_count), self._earlier
@@ -220,7 +225,10 @@ class Builder:
             saved = [disk.submit(self._writer.save, text), self.pool.submit(self._save_copies, text, labels, kept)]
             sought = self.pool.submit(self._save_repeats, text)
             try:
-                self._save_listed(text, layout, kept)
+                if kept:
+                    self._extend_listed(text, layout, kept)
+                else:
+                    self._save_listed(text, layout)
                 progress(0.5, "Finding repeated passages")
             finally:
                 still_waiting = sought.cancel()  # Whichever thread is free first takes them.
