@@ -89,7 +89,7 @@ class FieldTable:
 
 def is_among(name: str, chosen: Collection[str]) -> bool:
     """Whether a field is read when some are chosen. A lone text always is, and so is any field if none is chosen."""
-    return not chosen or name == UNNAMED or name in chosen
+    return not chosen or name == UNNAMED or name.casefold() in map(str.casefold, chosen)
 
 
 def chosen_text(texts: Sequence[str], fields: Fields, chosen: Collection[str]) -> str:

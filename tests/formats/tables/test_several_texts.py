@@ -110,6 +110,21 @@ def test_a_value_for_each_text_of_a_list_is_not_the_label(tmp_path, others, labe
     assert (len(document.fields), document.label) == (3, label)
 
 
+def test_an_input_that_few_records_have_is_a_text(tmp_path):
+    rows = [{"instruction": sentence(n), "input": sentence(999) * (n == 7)} for n in range(300)]
+    assert names(read_file(tmp_path, "t.jsonl", as_jsonl(rows))[0][7]) == ["instruction", "input"]
+
+
+def test_a_text_that_is_left_out_for_being_like_another_is_named(tmp_path):
+    rows = [{"normal": f"{sentence(n, 12)} And so on.", "simple": sentence(n, 12)} for n in range(24)]
+    assert "there is also prose in “simple”" in read_file(tmp_path, "t.csv", as_csv(rows))[1].lines()[1]
+
+
+def test_an_object_that_is_chosen_as_the_text_is_refused_with_a_path_into_it(tmp_path):
+    with pytest.raises(InputError, match=r"a path such as “pair\.en”"):
+        read_file(tmp_path, "t.jsonl", as_jsonl([{"pair": {"en": "Yes", "de": "Ja"}}]), text_column="pair")
+
+
 def test_a_column_named_text_is_the_only_text_unless_more_are_chosen(tmp_path):
     content = as_csv([{"title": sentence(-n, 4), "text": sentence(n), "label": n % 2} for n in range(1, 25)])
     documents, summary = read_file(tmp_path, "t.csv", content)

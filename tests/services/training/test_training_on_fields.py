@@ -62,6 +62,7 @@ def test_a_model_on_some_fields_reads_only_those_in_the_report_and_afterwards(in
     model = saved_model(instance, runs.train(instance, "c", options={"fields": "hypothesis"}))
     misleading = {"premise": "never " * 50, "hypothesis": "surely"}
     assert model.predict([misleading, "never", {"premise": "never", "other": "never"}]) == ["yes", "no", None]
+    assert model.predict([{"Premise": "never", "Hypothesis": "surely"}]) == ["yes"]
     assert (model.decision_function([misleading]) == model.decision_function(["surely"])).all()
     (made,) = model.explain([misleading])
     assert {span for word in made.words for span in word.spans} == {(302, 308)}

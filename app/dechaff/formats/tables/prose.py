@@ -37,7 +37,7 @@ _VAGUE = frozenset({"source", "target", "src", "tgt", "original", "corrected", "
 _PARTS = _VAGUE | frozenset(
     {"title", "headline", "subject", "summary", "question", "answer", "query", "context", "passage", "document"}
     | {"instruction", "input", "output", "prompt", "response", "completion", "chosen", "rejected"}
-    | {"premise", "hypothesis", "sentence", "claim", "evidence", "choice", "option"}
+    | {"premise", "hypothesis", "sentence", "claim", "evidence", "choices", "options"}
 )
 """What the parts of one record are called. Such a part may be short, never vary, or repeat another."""
 _OF_A_TEXT = _PARTS - {"user"} | TEXT_WORDS | {"post", "article", "page", "doc", "news", "paper", "story", "short"}
@@ -60,7 +60,7 @@ _MAX_SPEAKERS = 20
 _STATES = 50
 """Short values that recur are states, not texts, unless there are more than this."""
 _RARE = 100
-"""A column that fewer than one record in so many has is no text."""
+"""A column that fewer than one record in so many has is no text, unless it is named as a part."""
 _COMPARED = 20
 
 
@@ -83,7 +83,11 @@ class Prose:
         """`columns` have no role yet, and `classes` are or may be the label."""
         self._columns, self._sample, self._classes = columns, sample, classes
         self._names = dict.fromkeys(column_names(sample))
-        common = {name: strings(values) for name, values in columns.items() if _RARE * len(values) >= len(sample)}
+        common = {
+            name: strings(values)
+            for name, values in columns.items()
+            if _RARE * len(values) >= len(sample) or name.lower() in _PARTS
+        }
         self._turns = {name for name in common if name.rpartition(".")[2] in _SAID and speakers_of([name], sample)}
         self._texts = {name: texts for name, texts in common.items() if texts and self._is_prose(name, texts)}
         self._words = Counter({name: count_words(texts) for name, texts in self._texts.items()})
@@ -109,6 +113,15 @@ class Prose:
         return self._in_order(
             [name for name in self._evident() if not any(self._is_copy(name, text) for text in texts)]
         )
+
+    def alike(self, texts: Sequence[str]) -> list[str]:
+        """Return the columns that were left out for their likeness to these texts alone, as a corrected sentence is."""
+        return [
+            name
+            for name, own in self._texts.items()
+            if name not in texts and not self._is_nested(name) and not _is_derived(name) and read_as_sentences(own)
+            if any(self._is_copy(name, text) for text in texts)
+        ]
 
     def _evident(self) -> list[str]:
         wanted = [name for name in self._texts if self._is_part(name) or read_as_sentences(self._texts[name])]

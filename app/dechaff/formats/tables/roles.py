@@ -77,7 +77,8 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
     classes = [name for name, values in others.items() if not is_path(name, columns) and fits_as_label(values)]
     prose = Prose(others, sample, [*filter(None, [chosen.get("label")]), *said, *classes])
     left_out = prose.beside(texts) if texts and not options.texts and not earlier else []
-    texts = list(dict.fromkeys(texts)) or prose.choose(file)
+    if not (texts := list(dict.fromkeys(texts))):
+        left_out = prose.alike(texts := prose.choose(file))
     table = Table(file, texts[0], chosen.get("label"), chosen.get("id"), chosen.get("fold"), [], names, declined)
     table.text_candidates, table.speakers = left_out, speakers_of(texts, sample)
     is_listed = list in map(type, columns.get(texts[0], [])) and (

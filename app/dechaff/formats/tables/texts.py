@@ -120,8 +120,10 @@ class TextTaker:
 
 def as_text(value: Any, column: str | None) -> str:
     if isinstance(value, dict | list):
+        keys = [key for key, item in value.items() if type(item) is str] if isinstance(value, dict) else []
+        path = f", or a path such as “{column}.{keys[0][:40]}”" if keys else ""
         raise InputError(
-            f"“{column}” holds a list or an object where one value is needed. Mend it, or choose another column."
+            f"“{column}” holds a list or an object where one value is needed. Mend it, or choose another column{path}."
         )
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 

@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 
 from dechaff.detect.overlap.words import as_record, plain, size, split
-from dechaff.formats.tables.columns import name_words
+from dechaff.formats.tables.columns import TEXT_WORDS, name_words
 from dechaff.text.fields import Fields, texts_of
 
 _ANSWERS = frozenset(
@@ -17,6 +17,9 @@ _ANSWERS = frozenset(
     | {"title", "headline", "subject", "summary", "highlight"}
 )
 _CHOICES = frozenset({"choice", "option", "ending", "distractor"})
+_QUESTIONS = frozenset({"question", "query", "problem"})
+_GIVEN = TEXT_WORDS - _ANSWERS | {"context", "passage", "paragraph", "article", "story", "premise", "table", "input"}
+"""What a question may be about. Anything else beside a question is taken to answer it."""
 _HOLDERS = frozenset({"text", "content", "value"})
 _POINTS_AT_CHOICES = re.compile(r"\b(?:following|these|below|statements?|options?)\b|下列|以下", re.IGNORECASE)
 _SHORTEST_STEM = 12
@@ -26,7 +29,10 @@ _SHORTEST_STEM = 12
 def forms_of(text: str, fields: Fields) -> tuple[str, ...]:
     whole = as_record(texts := texts_of(text, fields))
     parts = [(_kind(field.name), own) for field, own in zip(fields, texts, strict=False)]
-    asked = [(kind, own) for kind, own in parts if kind not in _ANSWERS]
+    if any(kind in _QUESTIONS for kind, _ in parts):
+        asked = [(kind, own) for kind, own in parts if kind in _QUESTIONS or kind in _GIVEN or kind in _CHOICES]
+    else:
+        asked = [(kind, own) for kind, own in parts if kind not in _ANSWERS]
     stem = [own for kind, own in asked if kind not in _CHOICES]
     if len(stem) < len(asked) and _needs_choices(as_record(stem)):
         stem = [own for _, own in asked]
@@ -41,4 +47,4 @@ def _needs_choices(stem: str) -> bool:
 def _kind(name: str) -> str:
     """Return `answer` for `answers.text`, `gold_answer` and `answer_2`."""
     words = [word for word in name_words(name) if word[1:] and word.isalpha() and word not in _HOLDERS]
-    return words[-1].removesuffix("s") if words else ""
+    return words[-1].removesuffix("s") if words else "text"
