@@ -8,7 +8,7 @@ from zlib import crc32
 from rapidfuzz.distance import Levenshtein
 
 from dechaff.detect.overlap.rows import FEWEST_EDITED, Row
-from dechaff.detect.overlap.words import FIELD, RUN, TEXT, size, split, sums
+from dechaff.detect.overlap.words import FIELD, RUN, TEXT, letters, size, split, sums
 
 LEAST_SHARE = 0.8
 LEAST_OF_A_FIELD = 2 / 3
@@ -71,7 +71,7 @@ def judge(row: Row, text: bytes, piece: int, around: bytes) -> Match | None:
     if not held and total < FEWEST_EDITED:
         return None
     gaps, version = ([], []) if held else _align(core, theirs)
-    moved = _moved(row, mine, around) if gaps else set()
+    moved = _moved(row, mine, gaps, around)
     gaps = [gap for gap in gaps if not moved.issuperset(gap.places(row))]
     lacking = _lacking(row, gaps, theirs) - moved
     # A phrase that gave way to another, as a mail's subject does, weighs fully though a few other rows have it too.
@@ -93,26 +93,29 @@ def judge(row: Row, text: bytes, piece: int, around: bytes) -> Match | None:
 
 def _spell(words: list[bytes], part: list[bytes]) -> bool:
     """Tell whether some of the words in a row have the letters of `part`, however they are spaced."""
-    letters, sought = b"".join(words), b"".join(part)
-    at = letters.find(sought)
+    unspaced, sought = b"".join(words), b"".join(part)
+    at = unspaced.find(sought)
     edges = set(accumulate(map(len, words), initial=0)) if at >= 0 else ()
     while at >= 0 and not (at in edges and at + len(sought) in edges):
-        at = letters.find(sought, at + 1)
+        at = unspaced.find(sought, at + 1)
     return at >= 0
 
 
 def _lacking(row: Row, gaps: list[_Gap], theirs: list[bytes]) -> frozenset[int]:
     """Return the row's own words in the gaps, less those that were only moved."""
-    letters = b"".join(theirs)
-    gone = (gap for gap in gaps if len(gap.words) < RUN or b"".join(gap.words) not in letters)
+    unspaced = b"".join(theirs)
+    gone = (gap for gap in gaps if len(gap.words) < RUN or b"".join(gap.words) not in unspaced)
     return frozenset(at for gap in gone for at in gap.places(row) if row.weights[at])
 
 
-def _moved(row: Row, mine: list[bytes], around: bytes) -> set[int]:
-    """Return the words of the sentences that stand anywhere in a text: a prompt may put fields in any order."""
-    text = b" ".join([b"", *split(around), b""])
+def _moved(row: Row, mine: list[bytes], gaps: list[_Gap], around: bytes) -> set[int]:
+    """Return the words of the sentences with gaps that stand anywhere in a text: fields may come in any order."""
+    gone, unspaced = {at for gap in gaps for at in gap.places(row)}, letters(around)
     spans = (range(start, stop) for start, stop in pairwise(row.sentences) if stop - start >= RUN)
-    return {at for span in spans if b" ".join([b"", *mine[span.start : span.stop], b""]) in text for at in span}
+    sentences = ((span, mine[span.start : span.stop]) for span in spans if not gone.isdisjoint(span))
+    likely = [(span, words) for span, words in sentences if b"".join(words) in unspaced]
+    text = b" ".join([b"", *split(around), b""]) if likely else b""
+    return {at for span, words in likely if b" ".join([b"", *words, b""]) in text for at in span}
 
 
 def _short_match(words: float, is_own: bool, piece: int, text: bytes) -> Match | None:
