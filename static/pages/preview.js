@@ -71,10 +71,11 @@ function listColumns({ columns, candidates, roles, undecided }) {
 }
 
 /** Of several tables with no fold column, one can be the test side. */
-function listTestFile({ files, roles }) {
+function listTestFile({ files, test_files: found, roles }) {
   const chosen = readingChoices().test_file;
   const names = [...new Set([...files, ...(chosen ? [chosen] : [])])];
-  $("test_file").replaceChildren(new Option("Automatic"), ...names.map((name) => new Option(name, name)));
+  const automatic = chosen ? "Automatic" : `Automatic: ${found.join(", ") || "none"}`;
+  $("test_file").replaceChildren(new Option(automatic), ...names.map((name) => new Option(name, name)));
   $("test_file").selectedIndex = names.indexOf(chosen) + 1;
   $("test_file").closest(".field").hidden = !chosen && (!files.length || Boolean(roles.fold));
 }
@@ -120,5 +121,8 @@ export function showPreview(preview) {
   const detected = $("encoding").selectedIndex === 0 && preview.encodings.join(", ");
   $("encoding").options[0].text = detected ? `Automatic: ${detected}` : "Automatic";
   $("notes").replaceChildren(...preview.notes.map((note) => make("li", {}, note)));
+  // A field must be in sight when a message names it.
+  const named = (label) => preview.notes.some((note) => note.includes(`“${label.textContent}”`));
+  $("corrections").open ||= Boolean(preview.refusal) || [...$("corrections").querySelectorAll("label")].some(named);
   Object.assign($("problem"), { textContent: preview.refusal ?? "", hidden: !preview.refusal });
 }

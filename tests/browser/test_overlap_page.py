@@ -9,7 +9,7 @@ from helpers import cleaned
 QUESTION = "Which <b>river</b> flows through the city of Prague?"
 
 
-@pytest.mark.parametrize("names", [("train", "test"), ("chats", "questions")])
+@pytest.mark.parametrize("names", [("chats", "test"), ("chats", "questions")])
 def test_two_files_are_uploaded_and_their_overlap_removed_and_brought_back(sign_in, instance, tmp_path, names):
     sides = [f"Please tell me. {QUESTION} The Vltava.", "Rain is due in the north."], [QUESTION, "We won the cup."]
     paths = [tmp_path / f"{name}.jsonl" for name in names]
@@ -18,6 +18,7 @@ def test_two_files_are_uploaded_and_their_overlap_removed_and_brought_back(sign_
     page = sign_in()
     page.goto("/import?corpus=c")
     page.locator("input[type=file]").first.set_input_files(paths)
+    expect(page.get_by_label("Test file")).to_contain_text(f"Automatic: {'test.jsonl' if 'test' in names else 'none'}")
     if names[1] != "test":
         page.get_by_label("Test file").select_option(paths[1].name)
     expect(page.get_by_role("cell", name="train", exact=True)).to_have_count(2)
@@ -42,3 +43,4 @@ def test_two_files_are_uploaded_and_their_overlap_removed_and_brought_back(sign_
     with page.expect_download() as download:
         page.get_by_role("button", name="JSONL as imported").click()
     assert json.loads(download.value.path().read_text()) == {"text": sides[0][1]}
+    expect(page.get_by_text("Downloaded")).to_have_text("Downloaded c-train-cleaned.jsonl.")

@@ -51,6 +51,8 @@ def overlap(
 
     TRAIN and TEST are files or folders, and TRAIN may be far larger than memory. No instance or label is needed. With
     --scheduler, TRAIN and the folder of --out, or else the current one, must be on storage that all workers share.
+
+    To drop the training documents that hold them, import both files and run remove-overlap.
     """
     from dechaff.formats.options import ReadOptions
     from dechaff.services.overlap.files import check_files

@@ -53,6 +53,7 @@ class Preview:
     has_mail: bool = False
     files: list[str] = field(default_factory=list)
     """What may be its test file."""
+    test_files: list[str] = field(default_factory=list)
     encodings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     refusal: str | None = None
@@ -123,6 +124,7 @@ def preview(paths: Sequence[Path], options: ReadOptions, known: Container[str] =
         shown.refusal = str(error)
     shown.encodings, shown.has_mail = list(summary.encodings), summary.has_mail
     shown.levels, shown.level, shown.files = summary.folders.levels, summary.folders.level, summary.files
+    shown.test_files = summary.test_files
     shown.notes += _notes(summary, labels)
     return shown
 

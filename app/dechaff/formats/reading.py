@@ -44,7 +44,7 @@ from dechaff.formats.registry import (
 from dechaff.formats.sources.layout import CLASS_LIST, split_sides
 from dechaff.formats.sources.source import Source, find_sources
 from dechaff.formats.sources.tree import unreadable
-from dechaff.formats.summary import ReadSummary
+from dechaff.formats.summary import ReadSummary, Table
 from dechaff.formats.tables.columns import ROLES
 from dechaff.formats.tables.schema import NoTextError, Peers
 from dechaff.formats.template import UNWRITTEN
@@ -169,6 +169,8 @@ def read_source(
             yield from placed(_reader(kind.module)(source, options, summary, progress), source, options, summary)
             for table in summary.tables[before:]:
                 table.form.setdefault("format", "jsonl" if kind == JSONL else UNWRITTEN)
+                if side := _fold_of(source, options, table):
+                    table.form["side"] = side
     except NoTextError as error:
         summary.skip(source.name, str(error))
         summary.digests.popitem()  # It can still be imported by itself.
@@ -186,19 +188,24 @@ def placed(
     The reader must not have started. A document that is too long is refused here.
     """
     label = None if source.top or options.label_column == "" else source.label
-    fold = None if options.fold_column == "" and not options.test_file else source.fold
     tables = len(summary.tables)
     for document in documents:
         if len(document.text) > limits.DOCUMENT_CHARACTERS:
             raise limits.too_long(document.id)
-        if label or fold:
+        if label or source.fold:
             table = summary.tables[-1] if len(summary.tables) > tables else None
             if label and (table is None or not (table.label or table.label_candidates)):
                 document.label = label
-            if fold and (table is None or table.fold is None or options.test_file):
+            if fold := _fold_of(source, options, table):
                 document.fold = fold
                 document.columns.setdefault("fold", fold)
         yield document
+
+
+def _fold_of(source: Source, options: ReadOptions, table: Table | None) -> str | None:
+    """Return the fold that a file gives all its documents. Only --test-file overrules a table's own column."""
+    by_name = options.fold_column != "" and not (table and table.fold)
+    return source.fold if by_name or options.test_file else None
 
 
 def _is_new(source: Source, kind: Format, summary: ReadSummary, known: Container[str]) -> bool:

@@ -1,5 +1,6 @@
 """What reading found and chose, for the user to check."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -154,6 +155,8 @@ class ReadSummary:
     """NULs and lone surrogates, which are not text and became U+FFFD."""
     files: list[str] = field(default_factory=list)
     """Their names, if they are several and few: one may be the `test_file`."""
+    test_files: list[str] = field(default_factory=list)
+    """Those of them that are on the test side."""
     digests: dict[str, str] = field(default_factory=dict)
     """SHA-256 to file name, for each file of many records that was read."""
     labels: dict[str, None] = field(default_factory=dict)
@@ -178,7 +181,10 @@ class ReadSummary:
         return list({repr(each): each for each in chosen if each}.values())
 
     def forms(self) -> list[Form]:
-        return list({repr(table.form): table.form for table in self.tables}.values())
+        """Return each distinct form once, with the number of tables that have it."""
+        counts = Counter(repr(table.form) for table in self.tables)
+        forms = {repr(table.form): table.form for table in self.tables}
+        return [form | {"tables": counts[key]} for key, form in forms.items()]
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -59,6 +59,10 @@ class Form(TypedDict, total=False):
     """What fills that hole: an `array` of records or of `texts`, `one` record, records `keyed` by id, or a `table`."""
     offsets: str
     """A column that may count characters in a text."""
+    side: str
+    """The side of the split that the whole file is on."""
+    tables: int
+    """How many of an import's tables have this form."""
 
 
 class Converted(dict[str, Any]):

@@ -214,3 +214,13 @@ def test_what_has_no_record_is_refused_and_nothing_is_written(instance, tmp_path
     with pytest.raises(InputError, match="or add --as-imported"):
         export(instance, "c", tmp_path / "out.json")
     assert not out.exists()
+
+
+def test_one_side_has_only_the_columns_and_separator_of_its_own_file(instance, tmp_path):
+    sides = {"train": f"text;topic\n{sentence(1)};a\n{sentence(2)};b\n", "test": f"id,text\n7,{sentence(3)}\n"}
+    write(tmp_path, {f"{side}.csv": content for side, content in sides.items()})
+    import_files(instance, "c", [tmp_path / f"{side}.csv" for side in sides])
+    for side, content in sides.items():
+        written, _ = export(instance, "c", tmp_path / "out.csv", as_imported=True, side=side)
+        assert ((tmp_path / "out.csv").read_text(), written.notes) == (content, [])
+    assert "2 tables are together" in export(instance, "c", tmp_path / "out.csv", as_imported=True)[0].notes[-1]

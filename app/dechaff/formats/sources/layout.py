@@ -16,6 +16,7 @@ NOTE_NAMES = frozenset({"readme", "read_me", "read me", "license", "licence", "c
 CLASS_LIST = "it is a list of the classes' names"
 _MAILDIR = frozenset({"cur", "new", "tmp"})
 _SIDE = re.compile(r"(?<![a-z])(train|test|dev|val|valid|validation)(?:ing)?(?:set|data)?(?![a-z])")
+_ONLY_TEST = re.compile(r"test(?:ing)?[-_ ]?(?:set|data)?\.", re.IGNORECASE)
 VERDICTS = frozenset({"good", "bad", "positive", "negative", "neutral", "mixed", "pos", "neg", "other", "unknown"})
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t?ember|t|ober)?"
 _SERIAL = re.compile(
@@ -72,6 +73,21 @@ def split_sides(names: Iterable[str]) -> dict[str, str | None]:
         if {"train", "test"} <= set(sides.values())
         for name, side in sides.items()
     }
+
+
+def lone_test_side(tables: Collection[str]) -> dict[str, str | None]:
+    """Return the folds of tables that are not named alike, if one of them is evidently the test set of the others.
+
+    It is `test.csv` beside `chats.jsonl`, or `quiz-test.csv` beside `train.jsonl`. `blood test.csv` may be a class.
+    """
+    named = {name: set(_SIDE.findall(name.lower())) for name in tables}
+    tests = [name for name, sides in named.items() if "test" in sides]
+    if len(tests) != 1 or named[tests[0]] != {"test"}:
+        return {}
+    others = {name: sides for name, sides in named.items() if name != tests[0] and sides <= {"train"}}
+    if not others or not (all(others.values()) or _ONLY_TEST.match(tests[0])):
+        return {}
+    return dict.fromkeys(tables) | dict.fromkeys(others, "train") | {tests[0]: "test"}
 
 
 def is_test_part(path: str) -> bool:

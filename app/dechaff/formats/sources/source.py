@@ -108,6 +108,10 @@ def find_sources(
     summary.files = [source.name for source in sources] if 1 < len(sources) <= _NAMES_REMEMBERED else []
     if options.test_file:
         _split_at(options.test_file, sources)
+    elif not sides and options.fold_column is None:
+        _split_at_lone_test(sources, summary)
+    if summary.files and (options.test_file or options.fold_column != ""):
+        summary.test_files = [source.name for source in sources if source.fold == "test"]
     for start in range(0, len(sources), GROUP):
         group = sources[start : start + GROUP]
         neighbours = Neighbours({each.name: File(each.location, each.size) for each in group}, len(sources))
@@ -123,6 +127,17 @@ def _split_at(test_file: str, sources: list[Source]) -> None:
         raise InputError(f"--test-file names none of these files, which are {quoted_names(names)}.")
     for source in sources:
         source.fold = "test" if source.name == name else "train"
+
+
+def _split_at_lone_test(sources: list[Source], summary: ReadSummary) -> None:
+    """Only tables that the user chose one by one are split so, and since it is a guess they are told."""
+    if not all(source.named and source.suffix in _TABLE_SUFFIXES for source in sources):
+        return
+    folds = layout.lone_test_side([source.name for source in sources])
+    for source in sources:
+        source.fold = folds.get(source.name)
+        if source.fold == "test":
+            summary.folders.notes.append(f'{source.name} is the test side. For no split, import with --fold-column "".')
 
 
 def _label_by_folders(sources: list[Source], options: ReadOptions, folders: Folders) -> None:

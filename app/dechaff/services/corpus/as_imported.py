@@ -20,13 +20,19 @@ _APPLY = "“dechaff apply --as-imported”"
 
 @dataclass(frozen=True)
 class Origin:
-    """The tables that a corpus came from."""
+    """The tables that a corpus, or one side of its split, came from."""
 
     forms: list[Form]
-    files: int
+    several_texts: bool
     repeats: int
     refusal: str | None
     """Why it cannot be given back in their shape."""
+    is_old: bool
+    """A version that kept no shapes imported some."""
+
+    @property
+    def tables(self) -> int:
+        return sum(form.get("tables", 1) for form in self.forms)
 
     @property
     def format(self) -> str:
@@ -34,30 +40,31 @@ class Origin:
         return formats.pop() if len(formats) == 1 and UNWRITTEN not in formats else "jsonl"
 
 
-def origin_of(instance: Instance, name: str) -> Origin:
-    return _origin(instance, get_corpus(instance, name))
+def origin_of(instance: Instance, name: str, side: str | None = None) -> Origin:
+    return _origin(instance, get_corpus(instance, name), side)
 
 
-def _origin(instance: Instance, corpus: Corpus) -> Origin:
+def _origin(instance: Instance, corpus: Corpus, side: str | None) -> Origin:
     with instance.db.read() as db:
-        past = imports.scan(db, corpus.id, "first", "added", "forms", "digests", "notes")
+        past = imports.scan(db, corpus.id, "first", "added", "forms", "choices", "notes")
         bare, repeats = (
             documents.first_without_template(db, corpus.id, corpus.size),
             imports.count_repeats(db, corpus.id),
         )
     refusal = str(no_template(bare.name)) if bare else None
     own = [each for each in past if bare and 0 <= bare.position - each.first < each.added]
-    if any(not each.forms and any("; text from “" in note for note in each.notes) for each in own):
+    if is_old := any(not each.forms and any("; text from “" in note for note in each.notes) for each in own):
         refusal = (
             f"{corpus.name} was imported by an earlier version, which did not keep its records' shape. "
             f"Save its rules, and run {_APPLY} on the files that it came from."
         )
-    forms = [form for each in past for form in each.forms]
-    return Origin(forms, len({digest for each in past for digest in each.digests}), repeats, refusal)
+    forms = [form for each in past for form in each.forms if side is None or form.get("side", side) == side]
+    texts = (choices.get("text_column") for each in past for choices in each.choices)
+    return Origin(forms, any(isinstance(columns, list) for columns in texts), repeats, refusal, is_old)
 
 
-def write_as_imported(snapshot: Snapshot, path: Path, *, exact: bool = False) -> Written:
-    origin = _origin(snapshot.instance, snapshot.corpus)
+def write_as_imported(snapshot: Snapshot, path: Path, side: str | None, *, exact: bool = False) -> Written:
+    origin = _origin(snapshot.instance, snapshot.corpus, side)
     if origin.refusal:
         raise InputError(origin.refusal)
     written = write_records(_records(snapshot), origin.forms, path, exact=exact)
@@ -79,9 +86,9 @@ def _notes(snapshot: Snapshot, origin: Origin) -> Iterator[str]:
         )
     if origin.repeats:
         yield f"Left out {counted(origin.repeats, 'row')} with the same id and text as an earlier one, as import did."
-    if origin.files > 1:
+    if origin.tables > 1:
         yield (
-            f"The records of {origin.files:,} files are together here. "
+            f"The records of {origin.tables:,} tables are together here. "
             f"For a file each, save the rules and run {_APPLY} on their folder."
         )
     yield from form_notes(origin.forms, was_cut=bool(snapshot.documents_cut))

@@ -28,10 +28,15 @@ from dechaff.formats.writing import (
     write_documents,
     write_rows,
 )
+from dechaff.services.corpus import corpora
 from dechaff.services.corpus.as_imported import write_as_imported
 from dechaff.services.corpus.snapshot import Snapshot, take_snapshot
 from dechaff.services.instance import Instance
 from dechaff.services.view.session import viewing
+from dechaff.store import documents
+from dechaff.store.corpora import Corpus
+from dechaff.store.database import Connection
+from dechaff.util.arrays import Bools
 
 REMOVED_COLUMNS = ("id", "label", "action", "decisions", "kept")
 SIDES = ("train", "test")
@@ -83,8 +88,8 @@ def _causes(snapshot: Snapshot) -> dict[int, list[tuple[int, int]]]:
     causes = defaultdict(list)
     for decision, ruling in snapshot.decisions:
         if Does.CUT_TEXT in ruling.action.does:
-            documents = documents_of(snapshot.text.bounds, ruling.starts).tolist()
-            for document, start in zip(documents, snapshot.text.starts[ruling.starts].tolist(), strict=True):
+            holders = documents_of(snapshot.text.bounds, ruling.starts).tolist()
+            for document, start in zip(holders, snapshot.text.starts[ruling.starts].tolist(), strict=True):
                 causes[document].append((start, decision.id))
     return causes
 
@@ -139,24 +144,46 @@ def export(
         if removed.resolve() == path.resolve():
             raise InputError("The cleaned corpus and the list of removed documents each need a file of their own.")
     snapshot = take_snapshot(instance, corpus)
-    written = _write(_only(side, snapshot), path, cuts, exact, as_imported)
+    written = _write(_only(side, snapshot), path, side, cuts, exact, as_imported)
     return written, write_rows(removed_documents(snapshot), REMOVED_COLUMNS, removed, exact=exact) if removed else None
 
 
-def has_test_side(instance: Instance, corpus: str) -> bool:
-    with viewing(instance, corpus) as (view, _):
-        return bool(view.rows.tested.any())
+@dataclass(frozen=True)
+class Contents:
+    """What an export would hold."""
+
+    documents: int
+    emptied: int
+    """Those of them that cuts have left with no text."""
+    has_split: bool
+
+
+def contents(instance: Instance, corpus: str, side: str | None = None) -> Contents:
+    with viewing(instance, corpus) as (view, db):
+        coverage = view.coverage
+        held = coverage.remains & _on_side(db, view.corpus, side)
+        emptied = held & (coverage.cut == coverage.sizes) & (coverage.cut > 0)
+        return Contents(int(held.sum()), int(emptied.sum()), bool(view.rows.tested.any()))
+
+
+def _on_side(db: Connection, corpus: Corpus, side: str | None) -> Bools:
+    if side is None:
+        return np.ones(corpus.size, bool)
+    check_choice("side", side, SIDES)
+    folds = documents.scan(db, corpus.id, corpus.size, "fold")
+    wanted = np.array([(fold or "").strip().lower() == side for (fold,) in folds], bool)
+    if not wanted.any():
+        raise InputError(f"No document of {corpus.name} has the fold {side}.")
+    return wanted
 
 
 def _only(side: str | None, snapshot: Snapshot) -> Snapshot:
     """Leave out what is not on one side of the split."""
     if side is None:
         return snapshot
-    check_choice("side", side, SIDES)
-    wanted = np.array([(fold or "").strip().lower() == side for (fold,) in snapshot.rows("fold")], bool)
-    if not wanted.any():
-        raise InputError(f"No document of {snapshot.corpus.name} has the fold {side}.")
-    return replace(snapshot, remains=snapshot.remains & wanted)
+    with snapshot.instance.db.read() as db:
+        corpora.require(db, snapshot.corpus)
+        return replace(snapshot, remains=snapshot.remains & _on_side(db, snapshot.corpus, side))
 
 
 def _formats(cuts: bool, as_imported: bool) -> dict[str, Format]:
@@ -165,9 +192,9 @@ def _formats(cuts: bool, as_imported: bool) -> dict[str, Format]:
     return AS_IMPORTED if as_imported else FORMATS
 
 
-def _write(snapshot: Snapshot, path: Path, cuts: bool, exact: bool, as_imported: bool) -> Written:
+def _write(snapshot: Snapshot, path: Path, side: str | None, cuts: bool, exact: bool, as_imported: bool) -> Written:
     if as_imported:
-        return write_as_imported(snapshot, path, exact=exact)
+        return write_as_imported(snapshot, path, side, exact=exact)
     return write_documents(cleaned_documents(snapshot, cuts=cuts), path, exact=exact)
 
 
@@ -192,7 +219,7 @@ def download_cleaned(
     snapshot = _only(side, take_snapshot(instance, corpus))
     if format == "jsonl" and not as_imported:
         return Download(jsonl.chunks(document_rows(cleaned_documents(snapshot, cuts=cuts))), [])
-    return _download(instance, format, lambda path: _write(snapshot, path, cuts, exact, as_imported))
+    return _download(instance, format, lambda path: _write(snapshot, path, side, cuts, exact, as_imported))
 
 
 def download_removed(instance: Instance, corpus: str, format: str, *, exact: bool) -> Download:

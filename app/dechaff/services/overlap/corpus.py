@@ -34,7 +34,7 @@ from dechaff.util.plural import counted
 
 QUICK_TOKENS = 20_000_000
 """A larger corpus is not checked for a `summary` alone."""
-NO_SPLIT = "This corpus has no split: no fold column, file name or folder name says train and test."
+NO_SPLIT = "This corpus has no split. Import the training and test files together, and name one with --test-file."
 _FILE = f"overlap-{version('dechaff')}"
 _FETCHED = 2000
 _EXCERPT, _LEAD = 320, 60

@@ -10,7 +10,7 @@ from dechaff.errors import InputError
 from dechaff.formats.writing import AS_IMPORTED, FORMATS
 from dechaff.services.corpus import rules
 from dechaff.services.corpus.as_imported import origin_of
-from dechaff.services.corpus.export import Download, download_cleaned, download_removed, has_test_side
+from dechaff.services.corpus.export import Download, contents, download_cleaned, download_removed
 from dechaff.services.corpus.status import status
 from dechaff.web.filters import in_page_words
 from dechaff.web.responses import download
@@ -31,12 +31,14 @@ class Switches(Struct):
 @bp.get("/corpora/<corpus>/export")
 @admin_only
 def index(corpus: str) -> str:
+    side = request.args.get("side") or None
     return render_template(
         "exports/index.html",
         corpus=corpus,
         status=status(current_instance(), corpus),
-        split=has_test_side(current_instance(), corpus),
-        origin=origin_of(current_instance(), corpus),
+        side=side,
+        contents=contents(current_instance(), corpus, side),
+        origin=origin_of(current_instance(), corpus, side),
     )
 
 
@@ -44,7 +46,7 @@ def index(corpus: str) -> str:
 @admin_only
 def export(corpus: str, format: str, query: Switches) -> Response:
     made = download_cleaned(current_instance(), corpus, format, **structs.asdict(query))
-    return _send(made, f"{corpus}-cleaned", format)
+    return _send(made, "-".join(filter(None, (corpus, query.side, "cleaned"))), format)
 
 
 @bp.get("/corpora/<corpus>/removed.<format>")
