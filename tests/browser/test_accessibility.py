@@ -3,7 +3,9 @@ import pytest
 from auditing import AXE, LAPTOP, ON_A_PHONE, PHONE, check, settle
 from dechaff.services.instance import Instance
 from dechaff.web import create_app
+from importing import write
 from populated_instance import ANN, DOCUMENT, FOOTERS, furnish
+from records import as_jsonl, records, sentence
 
 pytestmark = pytest.mark.skipif(not AXE.exists(), reason="axe-core is absent: npm install --no-save axe-core")
 
@@ -38,7 +40,13 @@ def addresses(app):
             yield urls.build(rule.endpoint, values | VALUES.get(rule.endpoint, {}))
 
 
-def test_every_page_passes_axe_in_light_and_dark_and_fits_a_phone(instance, sign_in):
+def chats_and_test(folder):
+    chats = as_jsonl(records("tools", footer=" Sent to you from my own little red telephone"))
+    write(folder, {"chats.jsonl": chats, "test.csv": f"text\n{sentence(0)}\n"})
+    return [folder / "chats.jsonl", folder / "test.csv"]
+
+
+def test_every_page_passes_axe_in_light_and_dark_and_fits_a_phone(instance, sign_in, tmp_path):
     page, faults, seen = sign_in(), {}, set()
 
     def audit(name):
@@ -63,6 +71,17 @@ def test_every_page_passes_axe_in_light_and_dark_and_fits_a_phone(instance, sign
     settle(page)
     page.get_by_label("Kind of item").select_option("region")
     audit("a page region")
+    page.goto("/import")
+    page.get_by_label("Choose files").set_input_files(chats_and_test(tmp_path))
+    page.get_by_role("cell", name="train", exact=True).first.wait_for(timeout=60_000)
+    page.get_by_text("If the text or the labels look wrong").click()
+    audit("the preview of chats and a test file")
+    page.get_by_role("button", name="Import", exact=True).click()
+    page.get_by_text("documents added").wait_for(timeout=60_000)
+    audit("an import with overlap")
+    for address in ("overlap", "review", "document?id=chats.jsonl:1", "search?text=telephone", "export?side=train"):
+        assert page.goto(f"/corpora/chats/{address}").ok
+        audit(f"{address} of chats")
     page.goto("/corpora/none")
     audit("an error")
     page.context.clear_cookies()

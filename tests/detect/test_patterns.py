@@ -18,7 +18,7 @@ def found(texts):
 
 def test_the_shapes_of_mail_are_found_in_any_language_with_their_extents():
     assert found([mail for mail, _ in mails()]).items() >= {
-        ("Blocks of fields that open a document", "paragraph"),
+        ("Headers (Name: value) that open a document", "paragraph"),
         ("Lines that start with “>”", "line"),
         ("Lines that hold only “--”", "document"),
     }
@@ -133,4 +133,4 @@ def test_a_block_of_fields_reaches_to_the_end_only_where_documents_have_few(bloc
         return "\n".join(f"{name}: {prose(rng, 3)}" for name in ("Od", "Komu", "Vec")) + f"\n\n{prose(rng, 30)}"
 
     texts = ["\n\n".join([prose(rng, 30), *(block() for _ in range(blocks))]) for _ in range(20)]
-    assert found(texts)["Blocks of fields inside a document"] == extent
+    assert found(texts)["Headers (Name: value) inside a document"] == extent

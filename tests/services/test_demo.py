@@ -19,7 +19,7 @@ def test_it_opens_on_patterns_and_its_first_report_shows_a_group_leak(instance, 
     demo.set_up(instance)
     assert {finding.topic for finding in findings(instance, demo.CORPUS)} >= {"headers", "quotes", "endings", "copies"}
     assert [item.description for item in list_items(instance, demo.CORPUS, "gain", limit=2)[1]] == [
-        "Blocks of fields that open a document",
+        "Headers (Name: value) that open a document",
         "Lines that start with “>”",
     ]
     report = json.loads(cli("train", demo.CORPUS, "--json").stdout)

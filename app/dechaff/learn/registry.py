@@ -48,7 +48,7 @@ _LINEAR_RANKER: dict[str, Any] = {"only_ranks": True, "max_weights": 100_000_000
 
 MODELS = {
     "default": ModelSpec(
-        "The recommended model: words and pairs, weighted by idf and by naive Bayes, in one linear fit.",
+        "A linear SVM on words and pairs, weighted by idf and by naive Bayes.",
         "nb_ridge:NBRidgeClassifier",
         features=_TFIDF_PAIRS,
         has_cost=True,

@@ -132,7 +132,7 @@ def test_the_queue_filters_and_decides_in_bulk_and_search_finds_the_rest(instanc
     expect(page.get_by_role("dialog")).to_contain_text("2 exact groups would take out 2 documents and 2 tokens")
     page.keyboard.press("y")
     saved(page, "Keep one for 2 exact groups takes out 2 documents")
-    page.get_by_label("Least tokens").fill("5")
+    page.get_by_label("Fewest tokens").fill("5")
     page.get_by_role("button", name="Apply").click()
     expect(page.locator(".queue-row .opening")).to_have_text(PASSAGES[:2])
     page.get_by_label("All on this page").check()

@@ -57,7 +57,7 @@ def test_a_header_whose_words_vary_is_stripped_as_a_pattern(instance, make_corpu
     make_corpus([f"From: {n}\nDesk: {label}{label}\nTopic: {n}\n\n{body}" for n, label, body in rows], LABELS)
     assert stripped_texts(instance) == bodies
     (culprit,) = train(instance, "c").report.stripping.culprits
-    assert (culprit.kind, culprit.text) == ("pattern", "Blocks of fields that open a document")
+    assert (culprit.kind, culprit.text) == ("pattern", "Headers (Name: value) that open a document")
 
 
 def test_text_called_relevant_stays_even_inside_an_open_item(instance, make_corpus):

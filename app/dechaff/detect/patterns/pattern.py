@@ -27,9 +27,9 @@ SHAPES = {
     "line-end": "Lines that end with {}",
     "line": "Lines that hold only {}",
     "sentence": "Sentences with {}",
-    "opening-fields": "Blocks of fields that open a document",
+    "opening-fields": "Headers (Name: value) that open a document",
     "breaks": "Line breaks written as <br>",
-    "fields": "Blocks of fields inside a document",
+    "fields": "Headers (Name: value) inside a document",
     **SHORT_SHAPES,
 }
 ANY_WORD = "<word>"
