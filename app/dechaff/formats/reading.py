@@ -162,6 +162,8 @@ def read_source(
                 summary.skip(source.name, "it is a list of labels, and no text file beside it has as many lines")
         elif source.name in source.neighbours.class_lists and options.delimiter != WHOLE_FILE:
             summary.skip(source.name, CLASS_LIST)
+        elif source.name in source.neighbours.tag_lists and options.delimiter != WHOLE_FILE:
+            summary.skip(source.name, "it has a tag for each word of the lines beside it")
         elif _is_new(source, kind, summary, known):
             if kind.many_records and source.name in source.neighbours.plain:
                 source.fold = source.fold or split_sides(source.neighbours.plain).get(source.name)

@@ -44,6 +44,12 @@ def test_a_list_of_labels_goes_with_the_file_of_as_many_lines(tmp_path, names):
     assert pairs(read(write(tmp_path, {names[0]: TEXTS, names[1]: LABELS + "\n"}))[0]) == ROWS
 
 
+def test_the_tags_of_the_words_are_not_taken_for_the_text(tmp_path):
+    files = {"sentences.txt": TEXTS, "labels.txt": LABELS, "tags.txt": "O O B-row I-row O\n" * len(ROWS)}
+    documents, summary = read(write(tmp_path, files))
+    assert (pairs(documents), [skip.file for skip in summary.skipped]) == (ROWS, ["tags.txt"])
+
+
 def test_each_side_of_a_split_takes_its_own_labels(tmp_path):
     files = {"train_text.txt": TEXTS, "train_labels.txt": LABELS, "test_text.txt": TEXTS.upper()}
     documents, _ = read(write(tmp_path, files | {"test_labels.txt": LABELS.upper()}))

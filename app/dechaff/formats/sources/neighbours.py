@@ -54,6 +54,7 @@ class Neighbours:
             return {}  # Among documents, one of short lines that recur is a document too.
         lengths = {name: _count_lines(file) for name, file in self.plain.items()}
         texts = [name for name in lengths if name not in lists and _has_words(self.plain[name])]
+        texts = [name for name in texts if not _lists_tags(self.plain[name])]
         return {
             name: max(
                 (other for other in texts if lengths[other] == lengths[name]),
@@ -62,6 +63,12 @@ class Neighbours:
             )
             for name in lists
         }
+
+    @cached_property
+    def tag_lists(self) -> set[str]:
+        """Those that tag each word of the labelled lines beside them."""
+        paired = any(self.label_lists.values())
+        return {name for name, file in self.plain.items() if paired and _lists_tags(file)}
 
     @cached_property
     def class_lists(self) -> set[str]:
@@ -90,6 +97,11 @@ def _lists_labels(file: File) -> bool:
     short = all(len(line.split()) <= 3 and "\t" not in line for line in lines)
     # In a list that is sorted, the first lines all have one label.
     return len(lines) >= MIN_RECORDS and short and fits_as_label([*lines, "another"])
+
+
+def _lists_tags(file: File) -> bool:
+    words = " ".join(_filled_lines(file)).split()
+    return 5 * sum(word == "O" or word[:2] in ("B-", "I-") for word in words) > 4 * len(words)
 
 
 def _has_words(file: File) -> bool:
