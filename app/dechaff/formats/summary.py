@@ -93,7 +93,7 @@ class Table:
         remarks = []
         if self.text_candidates:
             remarks.append(
-                f"There is also prose in {_quoted(self.text_candidates)}, which is not cleaned. "
+                f"There is also prose in {_quoted(self.text_candidates)}, which is not read. "
                 "To read it too, choose each text with --text-column."
             )
         if names := " or ".join(f"“{name}”" for name in self.label_candidates[:SHOWN]):
