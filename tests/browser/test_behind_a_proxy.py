@@ -140,7 +140,7 @@ def test_every_page_works_and_asks_only_for_addresses_under_the_prefix(site, bro
 
     plain = "|/documents|/queue|/search?text=apple|/history/1|/team|/reports|/reports/1|/comparison|/predict|/studies"
     plain += f"|/studies/3|/settings|/document?id={quote(DOCUMENT)}|/team/undo?since=2000-01-01&person={quote(ANN)}"
-    plain += "|/settings/imports/1/undo"
+    plain += "|/settings/imports/1/undo|/labels|/overlap"
     for path in plain.split("|"):
         visit(f"/corpora/c{path}")
     visit("/corpora/c/explore", ".dots circle")

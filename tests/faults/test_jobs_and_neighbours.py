@@ -88,7 +88,7 @@ FITTING = """
 import os, time
 from dechaff.util import parallel
 
-parallel.WORTH_A_PROCESS, parallel.cpu_count, caller = 1e-9, lambda: 2, os.getpid()
+parallel.WORTH_A_PROCESS, parallel.cores, caller = 1e-9, lambda: 2, os.getpid()
 
 def work(number):
     if os.getpid() != caller:

@@ -57,4 +57,4 @@ def test_the_page_says_why_a_column_is_refused_and_keeps_it(instance, signed_in)
 
 
 def test_the_page_describes_each_model_in_words(signed_in):
-    assert "<dd>A linear SVM with hinge loss.</dd>" in signed_in(admin=True).get("/corpora/c/reports").text
+    assert ">svm: A linear SVM with hinge loss.<" in signed_in(admin=True).get("/corpora/c/reports").text

@@ -12,6 +12,7 @@ from dechaff.services.corpus import rules
 from dechaff.services.corpus.as_imported import origin_of
 from dechaff.services.corpus.export import Download, contents, download_cleaned, download_removed
 from dechaff.services.corpus.status import status
+from dechaff.services.view.session import viewing
 from dechaff.web.filters import in_page_words
 from dechaff.web.responses import download
 from dechaff.web.security import admin_only, current_instance, current_user, takes_files
@@ -31,15 +32,14 @@ class Switches(Struct):
 @bp.get("/corpora/<corpus>/export")
 @admin_only
 def index(corpus: str) -> str:
-    side = request.args.get("side") or None
-    return render_template(
-        "exports/index.html",
-        corpus=corpus,
-        status=status(current_instance(), corpus),
-        side=side,
-        contents=contents(current_instance(), corpus, side),
-        origin=origin_of(current_instance(), corpus, side),
-    )
+    instance, side = current_instance(), request.args.get("side") or None
+    with viewing(instance, corpus):
+        counts, held, origin = (
+            status(instance, corpus),
+            contents(instance, corpus, side),
+            origin_of(instance, corpus, side),
+        )
+    return render_template("exports/index.html", corpus=corpus, status=counts, side=side, contents=held, origin=origin)
 
 
 @bp.get("/corpora/<corpus>/export.<format>")
