@@ -100,8 +100,8 @@ class ItemKind:
         """Return the selectors of the items that are worth a decision, each with its likeliest extent."""
         raise NotImplementedError
 
-    def find_items(self, corpus: Searchable, min_length: int, min_count: int) -> Occurrences:
-        found = self.detect(corpus, min_length, min_count)
+    def list_items(self, found: dict[str, str], corpus: Searchable) -> Occurrences:
+        """Find all the occurrences of what `detect` found."""
         selectors, extents = list(found), list(found.values())
         which, starts, stops = self.match(selectors, corpus)
         edges = locate(which, np.arange(len(selectors) + 1))

@@ -180,13 +180,20 @@ class Builder:
     def _searchable(self, text: TokenSpans, layout: Layout, sentences: Ints | None = None) -> Searchable:
         return Searchable(text, partial(self._stored.texts, self.instance.db), lambda: layout, sentences=sentences)
 
-    def _save_listed(self, text: TokenSpans, layout: Layout) -> None:
+    def _survey(self, text: TokenSpans, layout: Layout) -> Callable[[], None]:
+        """Detect the listed items. Return the rest of the work, which finds and saves their occurrences."""
         corpus, whole = self.corpus, self._searchable(text, layout)
         self._folder.write("sentences", whole.structure.sentences)
         _ = whole.sample
         release(text.starts, text.ends)  # Only those two read the offsets, which are larger than all else.
-        for kind in listed_kinds():
-            self._folder.save(kind.find_items(whole, corpus.min_length, corpus.min_count), under=kind.name)
+        found = {kind: kind.detect(whole, corpus.min_length, corpus.min_count) for kind in listed_kinds()}
+        del whole.sample
+
+        def save() -> None:
+            for kind, items in found.items():
+                self._folder.save(kind.list_items(items, whole), under=kind.name)
+
+        return save
 
     def _extend_listed(self, text: TokenSpans, layout: Layout, kept: Index) -> None:
         corpus, origin = self.corpus, len(kept.text.tokens)
@@ -197,9 +204,10 @@ class Builder:
         whole = self._searchable(text, layout, sentences)
         for kind in listed_kinds():
             if kind.outlasts(earlier := kept.listed[kind.name], whole, corpus.min_count):
-                self._folder.save(kind.extend_items(earlier, added, origin), under=kind.name)
+                items = kind.extend_items(earlier, added, origin)
             else:
-                self._folder.save(kind.find_items(whole, corpus.min_length, corpus.min_count), under=kind.name)
+                items = kind.list_items(kind.detect(whole, corpus.min_length, corpus.min_count), whole)
+            self._folder.save(items, under=kind.name)
 
     def _save_repeats(self, text: TokenSpans) -> Repeats:
         sizes, earlier = (self.corpus.min_length, self.corpus.min_count), self._earlier
@@ -223,16 +231,12 @@ class Builder:
         progress(0.0, "Finding copies, patterns and page regions")
         with ThreadPoolExecutor(1) as disk:
             saved = [disk.submit(self._writer.save, text), self.pool.submit(self._save_copies, text, labels, kept)]
-            sought = self.pool.submit(self._save_repeats, text)
-            try:
-                if kept:
-                    self._extend_listed(text, layout, kept)
-                else:
-                    self._save_listed(text, layout)
-                progress(0.5, "Finding repeated passages")
-            finally:
-                still_waiting = sought.cancel()  # Whichever thread is free first takes them.
-            repeats = self._save_repeats(text) if still_waiting else sought.result()
+            # The pool has the copies and the occurrences, and this thread the survey and the repeats: about half each.
+            rest = partial(self._extend_listed, text, layout, kept) if kept else self._survey(text, layout)
+            saved.append(self.pool.submit(rest))
+            del rest
+            progress(0.4, "Finding repeated passages")
+            repeats = self._save_repeats(text)
             folder.save(labels, layout)
             folder.write("surveyed", kept.surveyed if kept else len(text))
             for task in saved:
