@@ -168,7 +168,7 @@ class Design:
 
     def trimmed(self) -> "Design":
         """Return the same, with no values for the documents that no part trains on."""
-        wanted, blocks = self.trained.any(axis=1), []
+        wanted, blocks = np.asarray(self.trained.any(axis=1)), []
         for block in self.blocks:
             values = block.values.copy()
             values.data *= wanted[values.indices]
