@@ -114,3 +114,11 @@ def test_files_in_class_folders_are_documents(tmp_path):
 def test_a_paper_beside_the_data_is_no_document(tmp_path, data):
     documents, summary = read(write(tmp_path, data | {"paper.pdf": pdf(["About this corpus"])}))
     assert ([d.text for d in documents], [skip.file for skip in summary.skipped]) == (["One"], ["paper.pdf"])
+
+
+def test_a_pdf_that_lost_bytes_in_its_middle_is_warned_of(tmp_path):
+    content = pdf(["First."], [f"Line {n * 7919} of the second page." for n in range(50)], ["Last."])
+    at = content.index(b"endstream", content.index(b"6 0 obj"))
+    [document], summary = read_file(tmp_path, "a.pdf", content[: at - 80] + content[at - 1 :])
+    assert document.text.startswith("First.") and str(49 * 7919) not in document.text
+    assert "PDFs that are damaged inside" in summary.lines()[0]

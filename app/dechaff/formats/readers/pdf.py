@@ -35,15 +35,18 @@ _BROKEN_WORD = "\ufffe"
 
 
 def read(source: Source, options: ReadOptions, summary: ReadSummary, progress: Progress) -> Iterator[Document]:
-    pages = _extractor.pages(source.path) if _is_whole(source) else "damaged"
-    if isinstance(pages, str):
-        summary.skip(source.name, _REASONS[pages])
+    answer = _extractor.pages(source.path) if _is_whole(source) else "damaged"
+    if isinstance(answer, str):
+        summary.skip(source.name, _REASONS[answer])
         return
+    pages, is_sound = answer
     filled = [page for page in map(str.strip, pages) if page]
     text = "\n\n".join(filled).replace("\r\n", "\n").replace(_BROKEN_WORD, "-\n")
     if not text or 4 * len(_NO_LETTER.findall(text)) > len(text):
-        summary.skip(source.name, _REASONS["garbled" if text else "scanned"])
+        summary.skip(source.name, _REASONS["garbled" if text else "scanned" if is_sound else "damaged"])
         return
+    if not is_sound:
+        summary.tally("PDFs that are damaged inside, so that some of their text may be missing", source.name)
     if blank := len(pages) - len(filled):
         summary.tally("Pages of PDFs that have no text, being blank or scanned", source.name, blank)
     yield Document(source.name, storable(text, summary), source.label, id_is_path=True)
@@ -64,8 +67,8 @@ class _Extractor:
         self._child: subprocess.Popen[str] | None = None
         atexit.register(self._stop)
 
-    def pages(self, path: Path) -> list[str] | str:
-        """Return the text of each page, or a key of `_REASONS`."""
+    def pages(self, path: Path) -> tuple[list[str], bool] | str:
+        """Return the text of each page and whether the file is sound, or a key of `_REASONS`."""
         request = [os.fspath(path.absolute()), limits.DOCUMENT_CHARACTERS, limits.PDF_SECONDS, limits.PDF_MEMORY]
         with self._lock:
             answer = None
@@ -76,7 +79,7 @@ class _Extractor:
                     self._stop()
         return "damaged" if answer is None else answer
 
-    def _ask(self, request: str) -> list[str] | str | None:
+    def _ask(self, request: str) -> tuple[list[str], bool] | str | None:
         """Return None if the file made PDFium crash."""
         if self._child is None or self._child.poll() is not None:
             self._stop()

@@ -35,7 +35,8 @@ class _Watch(threading.Thread):
                     os._exit(0)
 
 
-def _pages(watch: _Watch, path: str, characters: int, seconds: float, memory: int) -> list[str] | str:
+def _pages(watch: _Watch, path: str, characters: int, seconds: float, memory: int) -> tuple[list[str], bool] | str:
+    """With the texts goes whether the file's parts are where it says. PDFium tells of no other damage."""
     watch.deadline, watch.memory = time.process_time() + seconds, memory
     watch.reading.set()
     texts = []
@@ -46,10 +47,10 @@ def _pages(watch: _Watch, path: str, characters: int, seconds: float, memory: in
                     texts.append(page.get_textpage().get_text_range(errors="replace"))
                 if (characters := characters - len(texts[-1])) < 0:
                     return "long"
+            return texts, bool(pypdfium2.raw.FPDF_DocumentHasValidCrossReferenceTable(document))
     except pypdfium2.PdfiumError as error:
         locked = error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
         return "locked" if locked else "damaged"
-    return texts
 
 
 def main() -> None:
