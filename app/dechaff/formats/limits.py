@@ -9,6 +9,8 @@ UNPACKED_BYTES = 32 * 2**30
 FREELY_UNPACKED_BYTES = 512 * 2**20
 """Past this, an archive may grow only by `UNPACKED_RATIO`, so that a bomb is refused in a second or two."""
 UNPACKED_RATIO = 200
+_LENIENCE = 0.75
+"""The rest of a file may be packed less tightly than its start."""
 DOCUMENT_CHARACTERS = 20_000_000
 CORPUS_TOKENS = 2_000_000_000
 """Positions in the suffix array are 32-bit."""
@@ -87,9 +89,15 @@ class Budget:
         if self._unpacked + size > self._ceiling:
             raise LimitError(
                 f"{name} unpacks to too much. An archive may grow to {FREELY_UNPACKED_BYTES // 2**20} MiB or "
-                f"{UNPACKED_RATIO} times its size, and one import to {UNPACKED_BYTES // 2**30} GiB. "
-                "If you trust it, unpack it yourself and import the folder."
+                f"{UNPACKED_RATIO} times its size, and all together to {UNPACKED_BYTES // 2**30} GiB. "
+                "Give fewer archives at a time, or if you trust this one, unpack it yourself and give what it holds. "
+                "Unpacked files have no such limit."
             )
+
+    def foresee(self, name: str, unpacked: int, share: float) -> None:
+        """Refuse now, and not after minutes of writing, a file whose first `share` shows that it is well over."""
+        if unpacked >= FREELY_UNPACKED_BYTES:
+            self.check_room(name, int(_LENIENCE * unpacked / share) - unpacked)
 
     def count_bytes(self, name: str, size: int) -> None:
         self.check_room(name, size)

@@ -2,12 +2,14 @@ import bz2
 import gzip
 import io
 import lzma
+import random
 import struct
 import tarfile
 import tempfile
 import zipfile
 import zlib
 from collections import Counter
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -17,7 +19,7 @@ from dechaff.formats import limits
 from dechaff.formats.options import ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.sources import archives
-from dechaff.formats.sources.archives import zstd
+from dechaff.formats.sources.archives import File, Unpacker, zstd
 from dechaff.formats.summary import ReadSummary
 from importing import pairs, read, read_file, write
 
@@ -294,3 +296,21 @@ def test_a_tar_of_endless_padding_is_refused(tmp_path, monkeypatch):
     assert len(read_file(tmp_path, "a.tzst", tarred(THREE, "zst"))[0]) == 3
     with pytest.raises(InputError, match="damaged"):
         read_file(tmp_path, "a.tzst", zstd.compress(tarred(THREE) + bytes(20_000)))
+
+
+@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("zst", zstd)])
+def test_a_compressed_file_that_is_well_over_the_limit_is_refused_at_its_start(tmp_path, monkeypatch, suffix, module):
+    content = module.compress(random.Random(0).randbytes(1 << 19).hex().encode()) * 20
+    monkeypatch.setattr(limits, "FREELY_UNPACKED_BYTES", 2 << 20)
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 10 << 20)
+    (path := tmp_path / "packed").write_bytes(content)
+
+    def unpack():
+        return Unpacker(cleanup, limits.Budget(), tmp_path).members(File(str(path), len(content)), "a", suffix)
+
+    with ExitStack() as cleanup:
+        with pytest.raises(InputError, match="unpack it yourself"):
+            unpack()
+        assert sum(each.stat().st_size for each in tmp_path.glob("dechaff-*/*")) == 2 << 20
+        monkeypatch.setattr(limits, "UNPACKED_BYTES", 20 << 20)
+        assert unpack()[0][1].size == 20 << 20

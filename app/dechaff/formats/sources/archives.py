@@ -6,6 +6,7 @@ Every member is written under a number. Its own name is only ever data, so no ar
 import bz2
 import gzip
 import lzma
+import os
 import re
 import stat
 import struct
@@ -97,7 +98,7 @@ class Unpacker:
             if suffix not in COMPRESSED:
                 return list(self._tar(archive, name))
             with COMPRESSED[suffix](archive.path) as stream:
-                return [(SUFFIX.sub("", name.rpartition("/")[2]), self._copy(stream, name))]
+                return [(SUFFIX.sub("", name.rpartition("/")[2]), self._copy(stream, name, archive.size))]
         except (*_DAMAGED, OSError, NotImplementedError) as error:
             if is_disk_full(error):
                 raise
@@ -149,12 +150,15 @@ class Unpacker:
             if opened.offset == end:
                 raise EOFError  # It was cut off between two files.
 
-    def _copy(self, stream: IO[bytes], name: str) -> File:
+    def _copy(self, stream: IO[bytes], name: str, packed: int = 0) -> File:
+        """`packed` is the size of the file that `stream` unpacks, if it is all of one."""
         path, size = f"{self._folder}/{next(self._numbers)}", 0
         with open(path, "wb") as out:  # noqa: PTH123 (a Path for each of a million files is slow)
             while block := stream.read(_BLOCK):
                 self._budget.count_bytes(name, len(block))
                 size += out.write(block)
+                if packed:
+                    self._budget.foresee(name, size, os.lseek(stream.fileno(), 0, os.SEEK_CUR) / packed)
         return File(path, size)
 
 
