@@ -70,7 +70,7 @@ def test_states_ids_and_dates_are_never_guessed_to_be_the_text(tmp_path, other):
     nested = jsonl(lambda n, text, kind: {"about": other(n), "item": {"fields": {"words": text}}})
     documents, _ = read_file(tmp_path, "t.jsonl", nested)
     assert [d.text for d in documents] == TEXTS
-    assert documents[0].columns["item"] == {"fields": {}}
+    assert "item" not in documents[0].columns
 
 
 @pytest.mark.parametrize(

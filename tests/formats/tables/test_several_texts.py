@@ -185,3 +185,13 @@ def test_the_preview_has_a_column_for_each_speaker(tmp_path):
     shown = preview([write(tmp_path, {"t.jsonl": as_jsonl(records("sharegpt"))})], ReadOptions())
     assert [heading.column for heading in shown.headings if heading.role == "text"] == ["human", "gpt"]
     assert (shown.texts, shown.rows[0][1:3]) == (["conversations.value"], [sentence(0), sentence(1)])
+
+
+def test_a_chats_column_stays_only_if_it_holds_more_than_texts_and_speakers(tmp_path):
+    rows = records("messages")
+    rows[1]["messages"][2]["weight"] = 0
+    documents, _ = read_file(tmp_path, "chats.jsonl", as_jsonl(rows))
+    assert documents[0].columns == {}
+    assert documents[1].columns == {
+        "messages": [{"role": "system"}, {"role": "user"}, {"role": "assistant", "weight": 0}]
+    }

@@ -51,6 +51,17 @@ class _Step:
             if inner and not (inner in self.further and self.further[inner].column):
                 self.gather(value[inner], (*path, inner), speaker, found)
 
+    def is_spent(self, value: Any) -> bool:
+        """Tell whether what is left here without the texts is only brackets, and the speakers that name the fields."""
+        if type(value) is list:
+            return all(map(self.is_spent, value))
+        if isinstance(value, dict):
+            return all(key == self.speaker or self.further.get(key, _END).is_spent(value[key]) for key in value)
+        return value in (None, "")
+
+
+_END = _Step()
+
 
 def _steps(columns: list[str], speakers: list[str]) -> _Step:
     start = _Step()
@@ -70,6 +81,7 @@ class TextTaker:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._start = _steps(table.texts, table.speakers)
+        self._with_roles = {name.partition(".")[0] for name in (table.label, table.fold) if name}
         self._whole = _steps([table.whole_text], []) if table.whole_text else None
 
     def take(self, record: Record) -> tuple[str, Fields, str]:
@@ -90,13 +102,12 @@ class TextTaker:
         template = orjson.dumps(written | spelt if spelt else written).decode()
         for path in reversed(holes):
             del _holder(record, path)[path[-1]]
-        if table.fields:
-            for name in self._start.further:
-                if record.get(name, True) in (None, "", []):
-                    del record[name]
-        else:
+        if not table.fields:
             value = record.pop(table.text) if table.text in record else take(record, table.text)
             text = text or as_text(value, table.text)
+        for name, step in self._start.further.items():
+            if name in record and name not in self._with_roles and step.is_spent(record[name]):
+                del record[name]
         return text, fields, template
 
     def _find(self, record: Record) -> list[_Found]:
