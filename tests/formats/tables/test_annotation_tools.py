@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from importing import read_file
+from importing import read, read_file
 
 KINDS = ["billing", "login", "delivery"] * 4
 TEXTS = [f"Ticket number {n} about my {kind} is still open today" for n, kind in enumerate(KINDS)]
@@ -76,6 +76,7 @@ def test_the_commonest_answer_that_was_not_cancelled_is_the_label(tmp_path, tool
     assert [d.label for d in documents] == [None, None, *KINDS[2:]]
     assert [d.columns.get("other_labels") for d in documents[2:6]] == [None, ["login"], ["delivery"], None]
     assert "disagree on 2 rows" in " ".join(summary.lines())
+    assert read_records(tmp_path, map(tool, range(len(KINDS)), TEXTS, answers), raw_labels=True)[0] == documents
 
 
 def test_one_person_may_give_several_labels(tmp_path):
@@ -103,6 +104,7 @@ def test_a_short_export_wraps_only_the_cells_with_several_labels(tmp_path, name)
     writer.writerows([rows[0] | {"issue": json.dumps(values[0])}, *rows[1:]])
     documents, _ = read_file(tmp_path, name, out.getvalue() if name.endswith("csv") else json.dumps(rows))
     assert [d.label for d in documents] == [["billing", "login"], *KINDS[1:]]
+    assert read(tmp_path / name, raw_labels=True)[0] == documents
 
 
 def test_columns_about_the_annotators_are_not_the_label(tmp_path):
@@ -136,3 +138,27 @@ def test_an_object_of_scores_gives_the_highest_or_else_all_from_a_half(tmp_path,
     documents, summary = read_records(tmp_path, records)
     assert [d.label for d in documents] == labels
     assert note in " ".join(summary.lines())
+
+
+def test_two_label_studio_questions_are_asked_about(tmp_path):
+    tasks = [label_studio(n, TEXTS[n], [(kind, True)]) for n, kind in enumerate(KINDS)]
+    for n, task in enumerate(tasks):
+        task["annotations"][0]["result"].append(result([["calm", "angry"][n % 2]])[0] | {"from_name": "tone"})
+    documents, summary = read_records(tmp_path, tasks)
+    assert {d.label for d in documents} == {None}
+    assert {f"annotations.result.{name}.choices" for name in ("topic", "tone")} <= {
+        *summary.tables[0].label_candidates[:3]
+    }
+    assert [d.label for d in read_records(tmp_path, tasks, label_column="annotations.result.topic.choices")[0]] == KINDS
+
+
+def test_apply_gives_a_label_studio_export_as_export_does(cli, tmp_path):
+    tasks = [label_studio(n, TEXTS[n], [(kind, True), (KINDS[0], True)]) for n, kind in enumerate(KINDS)]
+    (source := tmp_path / "tasks.json").write_text(json.dumps(tasks))
+    cli("import", "c", source)
+    cli("rules", "c", tmp_path / "rules.json")
+    cli("export", "c", tmp_path / "exported.jsonl")
+    cli("apply", tmp_path / "rules.json", source, tmp_path / "applied.jsonl")
+    applied = (tmp_path / "applied.jsonl").read_text()
+    assert applied == (tmp_path / "exported.jsonl").read_text()
+    assert [json.loads(line)["label"] for line in applied.splitlines()] == KINDS

@@ -66,13 +66,19 @@ def _is_void(answer: dict[str, Any]) -> bool:
     return any(_VOID.search(str(word)) for word in said)
 
 
+def question_of(part: dict[str, Any]) -> str | None:
+    """Return the question that a part of an answer makes choices for. Label Studio puts all of them at one path."""
+    name, value = part.get("from_name"), part.get("value")
+    return name if type(name) is str and type(value) is dict and "choices" in value else None
+
+
 def _values(value: Any, path: list[str]) -> Iterator[Scalar]:
     if type(value) is list:
         for item in value:
             yield from _values(item, path)
     elif type(value) is dict:
         if path and not any(keys <= value.keys() for keys in _SPANS):
-            yield from _values(value.get(path[0]), path[1:])
+            yield from _values(value.get("value" if path[0] == question_of(value) else path[0]), path[1:])
     elif value is not None and not path:
         yield value
 

@@ -5,12 +5,14 @@ A path goes through a list of objects as through each of them. It gives a list w
 
 import ast
 import json
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Any
 
 import orjson
 
+from dechaff.formats.tables.answers import question_of
 from dechaff.formats.tables.columns import Record
 
 _DEPTH = 6
@@ -24,10 +26,14 @@ def with_paths(sample: Sequence[Record]) -> Sequence[Record]:
     if not spelt and {type(value) for record in sample for value in record.values()}.isdisjoint((dict, list)):
         return sample
     known: set[str] = set()
+    questions: defaultdict[str, set[str]] = defaultdict(set)
 
     def gather(value: Any, path: str, depth: int, found: dict[str, list[Any]]) -> None:
         if _holds_objects(value) and depth < _DEPTH:
             for inner in value if type(value) is list else [value]:
+                if type(inner) is dict and (question := question_of(inner)):
+                    questions[path].add(name := f"{path}.{question}.choices")
+                    found.setdefault(name, []).append(inner["value"]["choices"])
                 for key, item in inner.items() if type(inner) is dict else ():
                     name = f"{path}.{key}"
                     if "." not in key and (name in known or len(known) < _PATHS):
@@ -45,7 +51,10 @@ def with_paths(sample: Sequence[Record]) -> Sequence[Record]:
             record | {path: _one(values) for path, values in found.items() if path not in record} if found else record
         )
 
-    return [widened(record) for record in sample]
+    records = [widened(record) for record in sample]
+    # A question needs a path of its own only beside another.
+    lone = {name for names in questions.values() if len(names) == 1 for name in names}
+    return [{name: record[name] for name in record if name not in lone} for record in records] if lone else records
 
 
 def is_path(name: str, columns: Collection[str]) -> bool:

@@ -63,7 +63,7 @@ def _documents(
     unexpected, known, taker = _other_spellings(table), reader.known, TextTaker(table)
     plain = None if table.fields or table.whole_text or table.spelt else table.text
     lifted = [name for role in ROLES[1:] if (name := getattr(table, role)) and ("." in name or "," in name)]
-    answered, disputed = table.label if table.scheme and table.label in lifted else None, 0
+    answered, disputed = table.label if table.label in lifted else None, 0
     for row, (line, record) in enumerate(records, 1):
         if plain and type(text := record.get(plain)) is str and FIELDS not in record:
             written = record.written if type(record) is Converted else record

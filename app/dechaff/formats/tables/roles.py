@@ -59,7 +59,7 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
                 chosen[role] = name
     declined = [role for role in ROLES[1:] if asked[role] == ""]
     texts = texts or _texts_by_name(columns, [name for name in names if name not in chosen.values()], options)
-    answered = [] if options.raw_labels else _answer_columns(sample, names)
+    answered = _answer_columns(sample, names)
     busy = {*texts, *(name.rpartition(".")[0] for name in answered)}
     for role in ROLES[1:]:
         if role not in (*chosen, *declined) and (name := named(role, names)) and name not in (*busy, *chosen.values()):
@@ -127,12 +127,12 @@ def _label_columns(
     outer = {name: values for name, values in free.items() if not is_path(name, names)}
     fitting = [name for name, values in outer.items() if name in said or fits_as_label(values)]
     if options.raw_labels:
+        fitting = _without_annotators(fitting)
         return fitting[0] if len(fitting) == 1 else None, fitting
     fitting = [name for name in fitting if labels.make_sense(free[name])] or [n for n in fitting if n in said]
     if len(fitting) > 1:
         fitting = [name for name in fitting if name.casefold() != "answer" or not are_verdicts(free[name])]
-        if any(answers.names_person(name) and _ANNOTATOR.search(name) for name in fitting):
-            fitting = [name for name in fitting if not answers.names_person(name)] or fitting
+        fitting = _without_annotators(fitting)
     ticks = [name for name, values in outer.items() if values and "," not in name and _mostly(labels.is_tick, values)]
     if sum(name in fitting or outer[name][0] in ("x", "X") for name in ticks) > 1 and not said:
         return _class_columns(outer, ticks, fitting), [",".join(ticks), *fitting]
@@ -157,6 +157,12 @@ def _label_columns(
     if len(plain) == len(sure) == 1 and set(said).isdisjoint(fitting):
         return sure[0], sure
     return None, list(dict.fromkeys(plain + fitting + inner))
+
+
+def _without_annotators(names: list[str]) -> list[str]:
+    if any(answers.names_person(name) and _ANNOTATOR.search(name) for name in names):
+        return [name for name in names if not answers.names_person(name)] or names
+    return names
 
 
 def _class_columns(outer: dict[str, list[Any]], ticks: list[str], fitting: list[str]) -> str | None:
