@@ -2,18 +2,7 @@
 
 from msgspec import Struct
 
-from dechaff.learn.evaluation.report import Report
-
-
-class Leftover(Struct):
-    """An open item that looks like structure or boilerplate. A token counts for the largest item over it."""
-
-    item: int
-    kind: str
-    text: str
-    extent: str
-    documents: int
-    tokens: int
+from dechaff.learn.evaluation.report import Leftover, Report
 
 
 class Repeats(Struct):
@@ -27,6 +16,7 @@ class Repeats(Struct):
     """Of the cleaned text."""
     boilerplate_documents: int
     largest: list[Leftover]
+    """A token counts for the largest item over it."""
 
 
 class Inventory(Report, kw_only=True, frozen=True):

@@ -312,8 +312,8 @@ class Removals(Struct):
     by_user: list[UserTotals]
 
 
-class Culprit(Struct):
-    """An open item whose text the `cleaned` model leant on."""
+class Leftover(Struct):
+    """An open item that looks like structure or boilerplate."""
 
     item: int
     """Its id."""
@@ -322,6 +322,11 @@ class Culprit(Struct):
     extent: str
     documents: int
     tokens: int
+
+
+class Culprit(Leftover):
+    """One whose text the `cleaned` model leant on."""
+
     share: float
     """Its part, from 0 to 1, in the fall from `cleaned` to `stripped`."""
 

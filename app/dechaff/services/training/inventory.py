@@ -6,8 +6,8 @@ from dechaff.cleaning.coverage import documents_of
 from dechaff.cleaning.queue.boilerplate import Boilerplate
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.evaluation import removals
-from dechaff.learn.evaluation.report import Removals
-from dechaff.reports.inventory import Inventory, Leftover, Repeats
+from dechaff.learn.evaluation.report import Leftover, Removals
+from dechaff.reports.inventory import Inventory, Repeats
 from dechaff.services.corpus.snapshot import Snapshot
 from dechaff.services.training.datasets import describe_item
 from dechaff.util.plural import counted
