@@ -70,7 +70,7 @@ function listColumns({ columns, candidates, roles, undecided }) {
   $("roles").hidden = !columns.length && ROLES.every((role) => asked[`${role}_column`] === null);
 }
 
-/** Of several tables with no fold column, one can be the test side. */
+/** Of several tables with no fold column, or of those added to a corpus, one can be the test side. */
 function listTestFile({ files, test_files: found, roles }) {
   const chosen = readingChoices().test_file;
   const names = [...new Set([...files, ...(chosen ? [chosen] : [])])];

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from auditing import AXE, LAPTOP, ON_A_PHONE, PHONE, check
+from dechaff.services.corpus.importing import import_files
 from helpers import cleaned
 
 QUESTION = "Which <b>river</b> flows through the city of Prague?"
@@ -44,3 +45,16 @@ def test_two_files_are_uploaded_and_their_overlap_removed_and_brought_back(sign_
         page.get_by_role("button", name="JSONL as imported").click()
     assert json.loads(download.value.path().read_text()) == {"text": sides[0][1]}
     expect(page.get_by_text("Downloaded")).to_have_text("Downloaded c-train-cleaned.jsonl.")
+
+
+def test_a_test_file_is_added_to_a_corpus_that_has_no_split(sign_in, instance, tmp_path):
+    for name, text in {"chats": f"Please tell me. {QUESTION}", "quiz": QUESTION}.items():
+        (tmp_path / f"{name}.jsonl").write_text(json.dumps({"messages": [{"role": "user", "content": text}]}))
+    import_files(instance, "c", [tmp_path / "chats.jsonl"])
+    page = sign_in()
+    page.goto("/import?corpus=c")
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "quiz.jsonl")
+    page.get_by_label("Test file").select_option("quiz.jsonl")
+    expect(page.get_by_role("cell", name="test", exact=True)).to_be_visible()
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("1 of 1 test document occurs")).to_be_visible(timeout=60_000)

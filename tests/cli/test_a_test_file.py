@@ -4,6 +4,13 @@ import json
 
 import pytest
 
+from dechaff.formats.options import ReadOptions
+from dechaff.services.corpus.as_imported import origin_of
+from dechaff.services.corpus.export import export
+from dechaff.services.corpus.importing import import_files
+from dechaff.services.corpus.snapshot import take_snapshot
+from dechaff.services.corpus.undo_import import preview_revert, revert_import
+from dechaff.services.overlap import corpus as overlap
 from importing import read, write
 from records import as_jsonl, records, sentence
 
@@ -37,3 +44,26 @@ def test_the_readmes_chat_file_loses_its_overlap_and_keeps_its_shape(cli, tmp_pa
     done = cli("export", "chats", tmp_path / "clean.jsonl", "--side", "train", "--as-imported")
     assert list(map(json.loads, (tmp_path / "clean.jsonl").read_text().splitlines())) == chats[1:]
     assert "together" not in done.stderr
+
+
+def test_a_test_file_added_later_makes_the_corpus_its_training_side_until_it_is_taken_back(instance, tmp_path):
+    rows = [{"id": n, "text": sentence(n), "label": "ab"[n % 2]} for n in range(8)]
+    tests = f"id,text,label\n0,{sentence(0)},a\n1,{sentence(-100)},b\n9,{sentence(3)},b\n"
+    write(tmp_path, {"all.jsonl": as_jsonl(rows), "quiz.csv": tests})
+
+    def exported(**options):
+        export(instance, "c", tmp_path / "out.jsonl", **options)
+        return list(map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines()))
+
+    import_files(instance, "c", [tmp_path / "all.jsonl"])
+    before = exported()
+    added = import_files(instance, "c", [tmp_path / "quiz.csv"], options=ReadOptions(test_file="quiz.csv"))
+    assert "The training side has the 8 documents that the corpus had." in added.notes
+    assert [row["fold"] for row in exported()] == take_snapshot(instance, "c").folds() == ["train"] * 8 + ["test"] * 3
+    assert [row["id"] for row in exported(side="test")] == ["0#test", "1#test", "9"]
+    assert overlap.summary(instance, "c") == overlap.Summary(3, 2, 2)
+    assert exported(side="train", as_imported=True) == rows
+    assert origin_of(instance, "c", "test").format == "csv"
+
+    revert_import(instance, "c", added.id, preview_revert(instance, "c", added.id).losses.token)
+    assert (exported(), overlap.summary(instance, "c")) == (before, None)

@@ -154,7 +154,7 @@ class ReadSummary:
     replaced_characters: int = 0
     """NULs and lone surrogates, which are not text and became U+FFFD."""
     files: list[str] = field(default_factory=list)
-    """Their names, if they are several and few: one may be the `test_file`."""
+    """Their names, if they are few: one may be the `test_file`."""
     test_files: list[str] = field(default_factory=list)
     """Those of them that are on the test side."""
     digests: dict[str, str] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 from typing import Any
 
 from sqlalchemy import (
@@ -21,7 +21,7 @@ from sqlalchemy import (
 
 from dechaff.formats.document import Document
 from dechaff.store.database import AnyRow, insert_rows, listed, to_json, values_in
-from dechaff.store.tables import documents, stored_fields
+from dechaff.store.tables import documents, imports, stored_fields
 
 _LABELS_AT_ONCE = 256
 _c = documents.c
@@ -106,6 +106,24 @@ def first_without_template(db: Connection, corpus_id: int, size: int) -> AnyRow 
 
 def on_test_side(db: Connection, corpus_id: int) -> list[int]:
     return list(db.scalars(_select(corpus_id, "position").where(func.lower(_c.fold) == "test")))
+
+
+def before_split(db: Connection, corpus_id: int, size: int) -> int:
+    """Count the documents that came before the first import with folds, if there is a test side. They are for training.
+
+    This is not stored, so that it ends when that import is taken back.
+    """
+    first = _select(corpus_id, "position").where(_c.position < size).order_by(_c.position).limit(1)
+    if db.scalar(first.where(func.lower(_c.fold) == "test")) is None:
+        return 0
+    folded = db.scalar(first.where(_c.fold.is_not(None)))
+    starts = select(func.max(imports.c.first)).where(imports.c.corpus_id == corpus_id, imports.c.first <= folded)
+    return db.scalar(starts) or 0
+
+
+def folds(db: Connection, corpus_id: int, size: int) -> list[str | None]:
+    earlier = before_split(db, corpus_id, size)
+    return [*repeat("train", earlier), *scan(db, corpus_id, size, "fold", start=earlier).scalars()]
 
 
 def find(db: Connection, corpus_id: int, name: str, *columns: str) -> AnyRow | None:

@@ -105,7 +105,7 @@ def find_sources(
         else:
             sources.append(Source(node.path, name, node.size, layout.suffix_of(name), None, fold, True, True))
     _label_by_folders(sources, options, summary.folders)
-    summary.files = [source.name for source in sources] if 1 < len(sources) <= _NAMES_REMEMBERED else []
+    summary.files = [source.name for source in sources] if len(sources) <= _NAMES_REMEMBERED else []
     if options.test_file:
         _split_at(options.test_file, sources)
     elif not sides and options.fold_column is None:

@@ -51,6 +51,9 @@ def _origin(instance: Instance, corpus: Corpus, side: str | None) -> Origin:
             documents.first_without_template(db, corpus.id, corpus.size),
             imports.count_repeats(db, corpus.id),
         )
+        if side == "test":
+            earlier = documents.before_split(db, corpus.id, corpus.size)
+            past = [each for each in past if each.first >= earlier]
     refusal = str(no_template(bare.name)) if bare else None
     own = [each for each in past if bare and 0 <= bare.position - each.first < each.added]
     if is_old := any(not each.forms and any("; text from “" in note for note in each.notes) for each in own):

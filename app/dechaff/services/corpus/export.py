@@ -53,8 +53,9 @@ def cleaned_documents(snapshot: Snapshot, *, cuts: bool = False) -> Iterator[Doc
     If people have changed any label, each document also gets `IMPORTED_LABEL`.
     """
     causes, relabelled = _causes(snapshot) if cuts else {}, _relabelled(snapshot)
-    for position, (name, text, label, fold, columns, fields) in enumerate(
-        snapshot.rows("name", "text", "label", "fold", "other_columns", "fields")
+    folds = snapshot.folds()
+    for position, (name, text, label, columns, fields) in enumerate(
+        snapshot.rows("name", "text", "label", "other_columns", "fields")
     ):
         if snapshot.remains[position]:
             if relabelled:
@@ -62,7 +63,7 @@ def cleaned_documents(snapshot: Snapshot, *, cuts: bool = False) -> Iterator[Doc
                 label = relabelled.get(position, label)
             if cuts:
                 columns = set_aside(columns, ["cuts"]) | {"cuts": _cuts(snapshot, position, causes.get(position, []))}
-            yield snapshot.cleaned(position, Document(name, text, label, fold, columns, fields=fields))
+            yield snapshot.cleaned(position, Document(name, text, label, folds[position], columns, fields=fields))
 
 
 def _relabelled(snapshot: Snapshot) -> dict[int, Label]:
@@ -170,8 +171,8 @@ def _on_side(db: Connection, corpus: Corpus, side: str | None) -> Bools:
     if side is None:
         return np.ones(corpus.size, bool)
     check_choice("side", side, SIDES)
-    folds = documents.scan(db, corpus.id, corpus.size, "fold")
-    wanted = np.array([(fold or "").strip().lower() == side for (fold,) in folds], bool)
+    folds = documents.folds(db, corpus.id, corpus.size)
+    wanted = np.array([(fold or "").strip().lower() == side for fold in folds], bool)
     if not wanted.any():
         raise InputError(f"No document of {corpus.name} has the fold {side}.")
     return wanted

@@ -137,7 +137,7 @@ def _extend(
 
     def look_at_stored() -> tuple[SampleFilter, Merger]:
         with instance.db.read() as db:
-            return SampleFilter(db, corpus.id), Merger(db, corpus, memory)
+            return SampleFilter(db, corpus.id), Merger(db, corpus, memory, has_test_file=bool(options.test_file))
 
     looking = builder.pool.submit(look_at_stored)
     builder.start_from_index()

@@ -86,6 +86,11 @@ class Snapshot:
         """Count the tokens that a decision takes out, after the earlier ones."""
         return self._effects[ruling.id].tokens
 
+    def folds(self) -> list[str | None]:
+        with self.instance.db.read() as db:
+            corpora.require(db, self.corpus)
+            return documents.folds(db, self.corpus.id, self.corpus.size)
+
     def rows(self, *columns: str) -> Iterator[AnyRow]:
         """Stream columns of the `documents` table for every document, removed or not, in order.
 

@@ -99,7 +99,10 @@ def preview_upload(
     paths = chosen_paths(instance, upload)
     stored = next((each for each in corpora.list_corpora(instance) if each.name == corpus), None)
     if stored is None:
-        return preview(paths, options.for_tokenizer(settings.tokenizer), set())
+        shown = preview(paths, options.for_tokenizer(settings.tokenizer), set())
+        if len(shown.files) == 1:
+            shown.files = []  # It would be the test side of nothing.
+        return shown
     with instance.db.read() as db:
         options, known = options_to_extend(db, stored, options), SampleFilter(db, stored.id).whole
     return preview(paths, options, known)

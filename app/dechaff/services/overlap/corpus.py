@@ -34,7 +34,7 @@ from dechaff.util.plural import counted
 
 QUICK_TOKENS = 20_000_000
 """A larger corpus is not checked for a `summary` alone."""
-NO_SPLIT = "This corpus has no split. Import the training and test files together, and name one with --test-file."
+NO_SPLIT = "This corpus has no split. Import the test file into it, and name that with --test-file."
 _FILE = f"overlap-{version('dechaff')}"
 _FETCHED = 2000
 _EXCERPT, _LEAD = 320, 60
@@ -112,7 +112,7 @@ def find_cases(instance: Instance, corpus: Corpus) -> Cases:
 
     with instance.db.read() as db:
         corpora.require(db, corpus)
-        folds = [(fold or "").strip().lower() for (fold,) in documents.scan(db, corpus.id, corpus.size, "fold")]
+        folds = [(fold or "").strip().lower() for fold in documents.folds(db, corpus.id, corpus.size)]
     tests, training = ([at for at, fold in enumerate(folds) if fold == side] for side in ("test", "train"))
     tests, training = (tests, training) if tests and training else ([], [])
 

@@ -180,7 +180,7 @@ def dataset_of(snapshot: Snapshot, boilerplate: Boilerplate | None = None, field
         labels=labels,
         imported_copies=copies,
         cleaned_copies=cleaned_copies,
-        folds=[row.fold for row in snapshot.rows("fold")],
+        folds=snapshot.folds(),
         multilabel=snapshot.multi,
         decisions=[
             Decision(
