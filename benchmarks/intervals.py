@@ -10,7 +10,7 @@ from numpy.random import Generator
 from scipy.sparse import csr_matrix
 
 from benchmarks.harness import Lines, case, read_corpus
-from dechaff.learn.classifiers.nb_ridge import RECIPE, DefaultModel
+from dechaff.learn.classifiers.nb_svm import RECIPE, DefaultModel
 from dechaff.learn.evaluation.folds import make_split, truth_of
 from dechaff.learn.evaluation.metrics import Answers, compare, summarise
 from dechaff.learn.evaluation.report import FIGURES, interval_key

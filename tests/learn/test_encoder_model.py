@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 
 from dechaff.errors import InputError
 from dechaff.learn.classifiers.encoder_ensemble import fit_head
-from dechaff.learn.classifiers.nb_ridge import NBRidgeClassifier
+from dechaff.learn.classifiers.nb_svm import NBSVMClassifier
 from dechaff.learn.encoders import catalog, encoder
 from dechaff.learn.encoders.catalog import find
 from dechaff.learn.recipe import Recipe
@@ -37,9 +37,7 @@ def made_up(classes, multilabel, signal):
     counts = rng.random((900, 120)) < 0.1 + 0.12 * truth @ (rng.random((classes, 120)) < 0.3)
     words = normalize(csr_matrix(counts, dtype=np.float32))
     encodings = (rng.normal(size=(900, 30)) + signal * truth @ rng.normal(size=(classes, 30))).astype(np.float32)
-    plain = (
-        NBRidgeClassifier().fit_memberships(words[:500], truth[:500], multilabel=multilabel).class_scores(words[500:])
-    )
+    plain = NBSVMClassifier().fit_memberships(words[:500], truth[:500], multilabel=multilabel).class_scores(words[500:])
     head = fit_head(words[:500], encodings[:500], truth[:500], multilabel=multilabel)
     return truth[500:], plain, head.scores(plain, encodings[500:], multilabel)
 
@@ -58,7 +56,7 @@ def test_a_thin_training_part_gives_no_label_that_it_lacks(labels):
     truth = np.eye(3, dtype=bool)[labels]
     words = csr_matrix(np.eye(20, dtype=np.float32))[: len(labels)]
     encodings = np.tile(truth + np.random.default_rng(0).normal(0, 0.1, truth.shape), 2).astype(np.float32)
-    plain = NBRidgeClassifier().fit_memberships(words, truth).class_scores(words)
+    plain = NBSVMClassifier().fit_memberships(words, truth).class_scores(words)
     scores = fit_head(words, encodings, truth).scores(plain, encodings)
     assert np.isfinite(scores).all()
     assert 2 not in scores.argmax(axis=1)

@@ -75,7 +75,7 @@ def test_a_loaded_model_scores_as_the_estimator_of_a_fold_does(recipe, classes, 
     parts = np.arange(TRAINED), np.arange(TRAINED, len(texts)), np.arange(0)
     (expected,) = fit_fold(split, features, 0, parts, [Trial(recipe.resolved())])
     scores = Model(io.load(BytesIO(io.dumps(saved)))).decision_function(texts[TRAINED:])
-    if recipe.is_nb_ridge:
+    if recipe.is_nb_svm:
         assert np.array_equal(scores.astype(np.float32), expected.scores)
     np.testing.assert_allclose(scores, expected.scores, rtol=1e-5, atol=2e-5)
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from dechaff.learn.classifiers.nb_ridge import RECIPE, DefaultModel
+from dechaff.learn.classifiers.nb_svm import RECIPE, DefaultModel
 from dechaff.learn.evaluation.folds import SEED, truth_of
 from dechaff.learn.evaluation.metrics import Answers
 from dechaff.learn.features.counts import counts_for

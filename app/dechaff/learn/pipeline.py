@@ -45,7 +45,7 @@ class FittedPipeline:
         X = self.space.vectors
         check_width(recipe.model, Y.shape[1], X.shape[1])
         self.X_test: Matrix = X[known:]
-        X_train = first_rows(X, known) if recipe.is_nb_ridge or not self.X_test.shape[0] else X[:known]
+        X_train = first_rows(X, known) if recipe.is_nb_svm or not self.X_test.shape[0] else X[:known]
         self.X_train: Matrix = X_train if labelled is None else X_train[labelled]
         self.Y_train = Y if labelled is None else Y[labelled]
         self.classifier = make_classifier(recipe.model, recipe.options(), multilabel=multilabel)

@@ -87,7 +87,7 @@ class Recipe:
 
     def resolved(self) -> "Recipe":
         """Make the model's own choices. None remains only for a cost, or dimensions, that do not apply."""
-        if self.model == "default" and not self.is_nb_ridge:
+        if self.model == "default" and not self.is_nb_svm:
             return replace(self, model="thesis").resolved()
         own = {**_OFF, **self.spec.features, "projection": "pca" if self.scaling == "whiten" else "none"}
         if self.model == ENCODER:
@@ -96,7 +96,7 @@ class Recipe:
             own["dimensions"] = DIMENSIONS
         elif self.scaling not in (None, "none"):
             own["unit_length"] = False  # Centred words of unit length cannot be kept sparse.
-        if self.spec.has_cost and not self.is_nb_ridge:
+        if self.spec.has_cost and not self.is_nb_svm:
             # A kernel on words separates any text, and at the default C it leaves rare classes unlearnt.
             own["cost"] = "hard" if self.spec.has_kernel and not self._projected else "default"
         return replace(self, **own | self.options())
@@ -106,7 +106,7 @@ class Recipe:
         return MODELS[self.model]
 
     @property
-    def is_nb_ridge(self) -> bool:
+    def is_nb_svm(self) -> bool:
         """The default model has no setting. An option that would change it is applied to `thesis` instead."""
         own = {**_OFF, **self.spec.features, "encoder": self.encoder, "fields": self.fields}
         return self.model in ("default", ENCODER) and self.options().items() <= own.items()
@@ -137,7 +137,7 @@ class Recipe:
         steps = [f"{WEIGHTINGS[str(full.weighting)]} of each word" + " and pair of words" * bool(full.pairs)]
         if full.min_df != 1:
             steps[0] += f" that {full.min_df:,} documents or more hold"
-        if self.is_nb_ridge:
+        if self.is_nb_svm:
             steps.append("words of the opening and the closing counted again; rare ones left out of a large corpus")
         if full.negation:
             steps.append("negation marked")
@@ -171,7 +171,7 @@ class Recipe:
             raise InputError(f"The model {self.model} uses no encoder. Choose the model {ENCODER}.")
         if not isinstance(self.encoder, str | None) or self.encoder == "":
             raise InputError(f"An encoder is named by a hub id or a folder, not by {self.encoder!r}.")
-        if self.model == ENCODER and not self.is_nb_ridge:
+        if self.model == ENCODER and not self.is_nb_svm:
             raise InputError(f"The model {ENCODER} chooses its own features and cost. Leave those options out.")
 
     def _check_cost(self) -> None:

@@ -49,7 +49,7 @@ _LINEAR_RANKER: dict[str, Any] = {"only_ranks": True, "max_weights": 100_000_000
 MODELS = {
     "default": ModelSpec(
         "A linear SVM on words and pairs, weighted by idf and by naive Bayes.",
-        "nb_ridge:NBRidgeClassifier",
+        "nb_svm:NBSVMClassifier",
         features=_TFIDF_PAIRS,
         has_cost=True,
         max_weights=400_000_000,
@@ -95,7 +95,7 @@ MODELS = {
     # Its estimator is the word model, to whose scores the encoder's head adds.
     ENCODER: ModelSpec(
         "The default model, mixed with a linear fit to a pretrained encoder's vectors.",
-        "nb_ridge:NBRidgeClassifier",
+        "nb_svm:NBSVMClassifier",
         features=_TFIDF_PAIRS,
     ),
 }

@@ -9,7 +9,7 @@ from scipy.sparse import csr_matrix
 from scipy.special import expit
 
 from dechaff.errors import InputError
-from dechaff.learn.classifiers.nb_ridge import RECIPE
+from dechaff.learn.classifiers.nb_svm import RECIPE
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.evaluation.conditions import copy_units
 from dechaff.learn.evaluation.folds import SEED, check_class_count, deal, truth_of

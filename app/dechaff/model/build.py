@@ -50,7 +50,7 @@ def scorer_of(fitted: "FittedPipeline") -> Scorer:
     if fitted.space.vectors is not fitted.words:
         intercepts = intercepts + (fitted.space.vectors @ given.T - fitted.words @ weights).mean(axis=0)
     multilabel = model.multilabel_
-    link = "beside-best" if fitted.recipe.is_nb_ridge and multilabel else "plain"
+    link = "beside-best" if fitted.recipe.is_nb_svm and multilabel else "plain"
     return Scorer(
         weights,
         intercepts + np.zeros(len(given), np.float32),
@@ -67,7 +67,7 @@ def vocabulary_of(fitted: "FittedPipeline", features: Features) -> Vocabulary:
 
 def _counting(recipe: Recipe) -> Counting:
     unit_length = bool(recipe.unit_length) or recipe.model == "rocchio"  # A cosine divides by the length itself.
-    return Counting(str(recipe.weighting), unit_length, bool(recipe.pairs), bool(recipe.negation), recipe.is_nb_ridge)
+    return Counting(str(recipe.weighting), unit_length, bool(recipe.pairs), bool(recipe.negation), recipe.is_nb_svm)
 
 
 @dataclass(frozen=True)
@@ -152,7 +152,7 @@ def _rules_on_text(rules: RuleSet) -> RuleSet:
 def _obstacle(recipe: Recipe, counts: Counts, classes: int) -> str | None:
     if not is_linear(recipe):
         return "does not come down to weights on words"
-    features = 0 if recipe.is_nb_ridge else int((counts.features.matrix.getnnz(axis=0) >= recipe.min_df).sum())
+    features = 0 if recipe.is_nb_svm else int((counts.features.matrix.getnnz(axis=0) >= recipe.min_df).sum())
     return f"has more than {MAX_WEIGHTS:,} weights" if classes * features > MAX_WEIGHTS else None
 
 

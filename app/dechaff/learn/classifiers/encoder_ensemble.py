@@ -5,7 +5,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_softmax
 from sklearn.linear_model import Ridge, RidgeCV
 
-from dechaff.learn.classifiers.nb_ridge import NBRidgeClassifier
+from dechaff.learn.classifiers.nb_svm import NBSVMClassifier
 from dechaff.learn.encoders.encoder import VIEWS
 from dechaff.learn.evaluation.folds import inner_folds
 from dechaff.learn.features.vectors import Matrix
@@ -37,7 +37,7 @@ def fit_head(words: Matrix, encodings: Floats, Y: Bools, *, multilabel: bool = F
     ridges = [RidgeCV(size * PENALTIES).fit(view, targets) for view, size in zip(views, variances, strict=True)]
     held_out = np.zeros((1 + VIEWS, *Y.shape))
     for train, test in inner_folds(Y):
-        word_model = NBRidgeClassifier().fit_memberships(words[train], Y[train], multilabel=multilabel)
+        word_model = NBSVMClassifier().fit_memberships(words[train], Y[train], multilabel=multilabel)
         held_out[0, test] = word_model.class_scores(words[test]).clip(-3, 3)  # A class may be missing from a part.
         for scores, view, ridge in zip(held_out[1:], views, ridges, strict=True):
             scores[test] = Ridge(ridge.alpha_).fit(view[train], targets[train]).predict(view[test])

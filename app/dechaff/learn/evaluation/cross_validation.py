@@ -192,7 +192,7 @@ def _fit_apart(
             tasks,
             lambda done: progress(done / total, f"Training model {min(done + 1, total)} of {total}"),
             max(_bytes_needed(*size, len(split.classes)) for size in sizes),
-            thread_safe=all(run.trial.recipe.is_nb_ridge for run in runs),
+            thread_safe=all(run.trial.recipe.is_nb_svm for run in runs),
         )
     return {
         (part, trial): result
@@ -292,7 +292,7 @@ class Experiment:
         """Return the counts that a trial starts from, and which documents take part."""
         trial = resolved(trial or Recipe("thesis"))
         recipe, pooled = trial.recipe, bool(trial.recipe.dimensions or trial.extra)
-        key = recipe.pairs, recipe.negation, recipe.is_nb_ridge, pooled
+        key = recipe.pairs, recipe.negation, recipe.is_nb_svm, pooled
         if key not in self._counted:
             made = make_conditions(self.dataset, self.split, recipe, [self._name], pooled=pooled)
             self._counted[key] = made[self._name]

@@ -57,7 +57,7 @@ class Trial:
     @property
     def is_joint(self) -> bool:
         """Whether `fit_folds` can run it."""
-        return self == Trial(self.recipe, seed=self.seed) and self.recipe.is_nb_ridge and not self.recipe.encoder
+        return self == Trial(self.recipe, seed=self.seed) and self.recipe.is_nb_svm and not self.recipe.encoder
 
 
 @dataclass(frozen=True)

@@ -105,9 +105,7 @@ def word_counts(
 def counts_for(recipe: Recipe, text: Tokenized, documents: Ints) -> Features:
     """Count what a recipe asks for."""
     recipe = recipe.resolved()
-    return word_counts(
-        text, documents, pairs=bool(recipe.pairs), negation=bool(recipe.negation), ends=recipe.is_nb_ridge
-    )
+    return word_counts(text, documents, pairs=bool(recipe.pairs), negation=bool(recipe.negation), ends=recipe.is_nb_svm)
 
 
 class Counts:

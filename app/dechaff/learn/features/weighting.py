@@ -62,7 +62,7 @@ class Basis:
         document_frequency = counts.getnnz(axis=0)
         if idle is not None:
             document_frequency[idle] = 0
-        least = least_holders(np.bincount(document_frequency), classes) if recipe.is_nb_ridge else recipe.min_df
+        least = least_holders(np.bincount(document_frequency), classes) if recipe.is_nb_svm else recipe.min_df
         self.columns = np.flatnonzero(document_frequency >= least)
         """The columns of the counts that are features."""
         self.lsa: Any = None
@@ -77,7 +77,7 @@ class Basis:
         """Return a value that is equal for resolved recipes that can share a basis."""
         return replace(
             recipe,
-            model="default" if recipe.is_nb_ridge else "svm",
+            model="default" if recipe.is_nb_svm else "svm",
             scaling=None,
             dimensions=None,
             keep_words=None,

@@ -17,7 +17,7 @@ BYTES_A_DOCUMENT, BYTES_A_SCORE = 1000, 32
 def needed(recipe: Recipe, tokens: int, documents: int, classes: int) -> float:
     full = recipe.resolved()
     by_token = BYTES_A_TOKEN if full.model == "default" else BYTES_WITH_PAIRS if full.pairs else BYTES_A_WORD
-    solver = min(SOLVER, SOLVER_A_TOKEN * tokens) * full.is_nb_ridge
+    solver = min(SOLVER, SOLVER_A_TOKEN * tokens) * full.is_nb_svm
     return (
         BASE + solver + by_token * tokens + documents * (BYTES_A_DOCUMENT + BYTES_A_SCORE * min(classes, MAX_CLASSES))
     )

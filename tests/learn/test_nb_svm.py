@@ -7,7 +7,7 @@ import pytest
 from scipy.special import softmax
 
 from dechaff.learn.classifiers import nb_solver
-from dechaff.learn.classifiers.nb_ridge import RECIPE, DefaultModel
+from dechaff.learn.classifiers.nb_svm import RECIPE, DefaultModel
 from dechaff.learn.features import counting, weighting
 from dechaff.learn.features.counts import counts_for
 from dechaff.learn.recipe import Recipe

@@ -15,7 +15,7 @@ from dechaff.util.arrays import Bools, Floats
 RECIPE = Recipe("default").resolved()
 
 
-class NBRidgeClassifier(Classifier):
+class NBSVMClassifier(Classifier):
     """Takes sparse tf-idf vectors of unit length. `strictness` multiplies the penalty."""
 
     def __init__(self, *, strictness: float = 1.0) -> None:
@@ -42,7 +42,7 @@ class DefaultModel:
     def __init__(self, counts: csr_matrix, Y: Bools, *, multilabel: bool = False) -> None:
         """Fit. `Y` has shape (n_documents, n_classes)."""
         self.basis = Basis(RECIPE, counts, Y.shape[1])
-        self.classifier = NBRidgeClassifier().fit_memberships(self.basis.words(counts), Y, multilabel=multilabel)
+        self.classifier = NBSVMClassifier().fit_memberships(self.basis.words(counts), Y, multilabel=multilabel)
 
     def scores(self, counts: csr_matrix) -> Floats:
         """Return shape (n_documents, n_classes). `calibration` turns these into probabilities."""
