@@ -2,6 +2,7 @@
 
 import random
 import re
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ from benchmarks.harness import (
     read_rows,
     seconds,
     table,
+    timed,
     write_rows,
 )
 from benchmarks.review import decide_at_random
@@ -39,11 +41,13 @@ KINDS = {
     "reuters": "many labels",
     "mixed": "large",
 }
-LARGEST_TRAINED = 10_000_000
+LARGEST_TRAINED = 40_000_000
 """Characters. The case `report` times training on more, which would take most of this run."""
 _INSIDE = {"sms-spam": "SMSSpamCollection", "big9-2013": "pages"}
 _FIND = "import dechaff, json, sys; dechaff.find_repeats(json.loads(line)['text'] for line in open(sys.argv[1], 'rb'))"
+_OUT = "{0.folder}/out.jsonl"
 _TURNS = 10
+_PREDICTED = 2000
 
 Measure = Callable[["Bench"], float]
 
@@ -75,26 +79,76 @@ class Bench(ExitStack):
     def api(self, method: str, path: str, body: object = None, allow: int | None = None) -> Any:
         return (self._client or self.restart())(method, path, body, allow)
 
+    def fetch(self, path: str, body: object = None) -> Any:
+        return (self._client or self.restart()).request("GET" if body is None else "POST", path, body)
+
     def page(self, path: str, body: object = None) -> Any:
-        return (self._client or self.restart()).request("GET" if body is None else "POST", f"/corpora/c{path}", body)
+        return self.fetch(f"/corpora/c{path}", body)
+
+    def answer_noise(self, count: int) -> None:
+        (self._client or self.restart()).answer_noise("gain", count)
 
     def status(self) -> dict[str, Any]:
         return self.api("GET", "")
 
     @cached_property
+    def frequent(self) -> dict[str, Any]:
+        return self.api("GET", "/items?order=frequent&kind=passage&limit=1")["items"][0]
+
+    @cached_property
     def phrase(self) -> str:
-        """The opening words of a frequent passage."""
-        text = self.api("GET", "/items?order=frequent&kind=passage&limit=1")["items"][0]["text"]
-        return " ".join(text.split()[:3])
+        return " ".join(self.frequent["text"].split()[:3])
+
+    @property
+    def quoted(self) -> str:
+        return quote(self.phrase)
+
+    @property
+    def expression(self) -> str:
+        return "(?i)" + r"\s+".join(map(re.escape, self.phrase.split()))
+
+    @cached_property
+    def patterns(self) -> list[dict[str, Any]]:
+        return self.api("GET", "/items?order=gain&kind=pattern&limit=1")["items"]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return list(self.api("GET", "/labels")["labels"])
 
     @cached_property
     def learnable(self) -> bool:
-        labels = {str(row["label"]) for row in self.rows}
-        return len(labels) > 1 and sum(map(len, self.texts)) <= LARGEST_TRAINED
+        return len(self.labels) > 1 and sum(map(len, self.texts)) <= LARGEST_TRAINED
+
+    @cached_property
+    def sides(self) -> tuple[list[str], list[str]]:
+        """Training and test texts. A fifth are for testing, and one in 50 of those is on both sides."""
+        return [text for n, text in enumerate(self.texts) if n % 5 or not n % 250], self.texts[::5]
+
+    @cached_property
+    def records(self) -> Timed[str]:
+        """The corpus `r`, which holds the `sides`, with each text cut into a title and a body."""
+        for name, texts in zip(("train", "test"), self.sides, strict=True):
+            rows = ({"title": text[: len(text) // 3], "body": text[len(text) // 3 :]} for text in texts)
+            write_rows(self.folder / f"{name}.jsonl", rows)
+        files = (self.folder / "train.jsonl", self.folder / "test.jsonl")
+        return self.run("import", "r", *files, "--test-file=test.jsonl", "--text-column=title", "--text-column=body")
+
+    @cached_property
+    def added(self) -> Timed[str]:
+        texts = [f"{text} New {number}." for number, text in enumerate(self.random.sample(self.texts, 10))]
+        return self.run("import", "c", self.written("ten", texts))
+
+    @cached_property
+    def addition(self) -> int:
+        return self.added and max(each["id"] for each in self.scratch.json("imports", "c"))
 
     @cached_property
     def trained(self) -> Timed[str]:
         return self.run("train", "c")
+
+    @cached_property
+    def report(self) -> int:
+        return self.trained and self.api("GET", "/runs")[0]["id"]
 
     @cached_property
     def suspected(self) -> Timed[str]:
@@ -129,7 +183,7 @@ def suffix_array(bench: Bench) -> float:
 
 def scan(bench: Bench) -> float:
     """a regular expression that ignores case and spacing, over texts already in memory."""
-    pattern = re.compile(r"\s+".join(map(re.escape, bench.phrase.split())), re.IGNORECASE)
+    pattern = re.compile(bench.expression)
     return seconds(lambda: [match.span() for text in bench.texts for match in pattern.finditer(text)])
 
 
@@ -140,10 +194,14 @@ def json_loop(bench: Bench) -> float:
 
 def pipeline(bench: Bench) -> float:
     """`TfidfVectorizer` (words and pairs) and `LinearSVC`, which cleans nothing and splits no Chinese clause."""
-    labels = [row["label"] for row in bench.rows]
+    texts, labels = _some(bench.texts), [row["label"] for row in _some(bench.rows)]
     fitted = peers.pipeline(**peers.PAIRS)
-    fitted.fit(bench.texts, [str(label[:1] if isinstance(label, list) else label) for label in labels])
-    return seconds(lambda: fitted.predict(bench.texts))
+    fitted.fit(texts, [str(label[:1] if isinstance(label, list) else label) for label in labels])
+    return seconds(lambda: fitted.predict(texts))
+
+
+def _some(rows: list[Any]) -> list[Any]:
+    return random.Random(0).sample(rows, min(len(rows), _PREDICTED))
 
 
 def command(name: str, *arguments: str) -> Measure:
@@ -151,8 +209,19 @@ def command(name: str, *arguments: str) -> Measure:
     return lambda bench: bench.run(name, *(argument.format(bench) for argument in arguments)).seconds
 
 
+def once(path: str, body: object = None) -> Measure:
+    """A first visit. In the path, `{0}` is the bench."""
+
+    def measure(bench: Bench) -> float:
+        filled = path.format(bench)
+        bench.status()
+        return seconds(lambda: bench.fetch(filled, body))
+
+    return measure
+
+
 def page(path: str) -> Measure:
-    return lambda bench: seconds(lambda: bench.page(path), 3)
+    return lambda bench: median(once(f"/corpora/c{path}")(bench) for _ in range(3))
 
 
 def after_a_decision(path: str) -> Measure:
@@ -160,8 +229,7 @@ def after_a_decision(path: str) -> Measure:
 
     def measure(bench: Bench) -> float:
         bench.api("DELETE", f"/decisions/{_decide(bench)}")
-        bench.status()
-        return seconds(lambda: bench.page(path))
+        return once(path)(bench)
 
     return measure
 
@@ -202,14 +270,28 @@ def undo_by_api(bench: Bench) -> float:
     return seconds(lambda: (bench.api("DELETE", f"/decisions/{made}"), bench.status()))
 
 
-def searching(request: Callable[[Bench, str], object]) -> Measure:
+def by_api(bench: Bench, path: str) -> object:
+    return bench.api("GET", path)
+
+
+def searching(request: Callable[[Bench, str], object], match: str = "") -> Measure:
     def afresh(bench: Bench) -> float:
         """The server keeps its latest answer, so something else is sought first."""
-        query = f"/search?limit=20&text={quote(bench.phrase)}"
+        query = f"/search?limit=20&match={match}&text={quote(bench.expression) if match == 'regex' else bench.quoted}"
         bench.api("GET", "/search?text=unfindable", allow=400)
         return seconds(lambda: request(bench, query))
 
     return lambda bench: median(afresh(bench) for _ in range(3))
+
+
+def preview_many(bench: Bench) -> float:
+    items = [item["id"] for item in bench.api("GET", "/items?order=frequent&kind=passage&limit=50")["items"]]
+    return once("/corpora/c/queue/toll", {"action": "noise", "items": items})(bench)
+
+
+def decide_pattern(bench: Bench) -> float:
+    body = {"item": bench.patterns[0]["id"], "action": "noise", "confirm": True}
+    return once("/api/corpora/c/decisions", body)(bench)
 
 
 def clean_in_python(bench: Bench) -> float:
@@ -225,10 +307,28 @@ def with_model(measure: Measure) -> Measure:
     return lambda bench: bench.trained and measure(bench)
 
 
+def retrain(start: Measure) -> Measure:
+    """After a first run and three more decisions."""
+    return with_model(lambda bench: (bench.answer_noise(3), start(bench))[1])
+
+
+def train_by_api(bench: Bench) -> float:
+    """The page's button starts the same job."""
+
+    def wait() -> None:
+        path = f"/api/jobs/{bench.api('POST', '/runs', {})['job']}"
+        while (job := bench.fetch(path))["state"] in ("waiting", "running"):
+            time.sleep(0.05)
+        if job["state"] != "done":
+            raise RuntimeError(job["message"])
+
+    return seconds(wait)
+
+
 def predict_in_python(bench: Bench) -> float:
     bench.run("model", "c", bench.folder / "model.zip")
-    model = dechaff.Model.load(bench.folder / "model.zip")
-    return seconds(lambda: model.predict(bench.texts))
+    model, texts = dechaff.Model.load(bench.folder / "model.zip"), _some(bench.texts)
+    return seconds(lambda: model.predict(texts))
 
 
 def predict_by_api(bench: Bench) -> float:
@@ -239,9 +339,41 @@ def next_suspect(bench: Bench) -> float:
     return bench.suspected and seconds(lambda: bench.page("/suspects/next", {"fresh": True}), 3)
 
 
-def add_ten(bench: Bench) -> float:
-    texts = [f"{text} New {number}." for number, text in enumerate(bench.random.sample(bench.texts, 10))]
-    return bench.run("import", "c", bench.written("ten", texts)).seconds
+def with_records(measure: Measure) -> Measure:
+    return lambda bench: bench.records and measure(bench)
+
+
+def apply_to_records(bench: Bench) -> float:
+    files = bench.rules, bench.folder / "train.jsonl", bench.folder / "applied-records.jsonl"
+    return bench.run("apply", *files, "--as-imported", "--text-column=title", "--text-column=body").seconds
+
+
+def clean_records(bench: Bench) -> float:
+    cleaner, records = dechaff.Cleaner.load(bench.rules), list(read_rows(bench.folder / "train.jsonl"))
+    return seconds(lambda: cleaner.transform(records))
+
+
+def overlap_in_python(bench: Bench) -> float:
+    overlap, sides = dechaff.overlap, bench.sides
+    return seconds(lambda: overlap(*sides))
+
+
+def remove_overlap(bench: Bench) -> float:
+    """It is undone, which leaves the same work for the command."""
+    made = timed(bench.fetch, "/api/corpora/r/remove-overlap", {})
+    bench.run("undo", "r", made.value["id"])
+    return made.seconds
+
+
+def renaming(path: str) -> Measure:
+    def measure(bench: Bench) -> float:
+        body = {"renames": {bench.labels[0]: "renamed"}}
+        made = timed(bench.api, "POST", path, body)
+        if "id" in made.value:
+            bench.api("DELETE", f"/decisions/{made.value['id']}")
+        return made.seconds
+
+    return measure
 
 
 def labelling_turn(bench: Bench) -> float:
@@ -262,6 +394,18 @@ def learnable(bench: Bench) -> bool:
     return bench.learnable
 
 
+def labelled(bench: Bench) -> bool:
+    return len(bench.labels) > 1
+
+
+def has_patterns(bench: Bench) -> bool:
+    return bool(bench.patterns)
+
+
+def has_copies(bench: Bench) -> bool:
+    return len(set(bench.texts)) < len(bench.texts)
+
+
 # A name ends with its interface.
 ROWS = [
     Row("`import`, command", lambda bench: bench.imported.seconds, suffix_array),
@@ -274,17 +418,35 @@ ROWS = [
     Row("`decide`, command", command("decide", "c", "relevant", "--text={0.phrase}")),
     Row("undo, API", undo_by_api),
     Row("`undo`, command", lambda bench: bench.run("undo", "c", _decide(bench)).seconds),
-    Row("search, API", searching(lambda bench, query: bench.api("GET", query)), scan),
+    Row("search, API", searching(by_api), scan),
     Row("search, page", searching(Bench.page)),
     Row("`search`, command", command("search", "c", "--", "{0.phrase}")),
-    Row("overview, page", after_a_decision("")),
-    Row("queue, page", after_a_decision("/queue")),
+    Row("search at a line's start, API", searching(by_api, "line-start")),
+    Row("search at a line's start, page", searching(Bench.page, "line-start")),
+    Row("search by regex, API", searching(by_api, "regex"), scan),
+    Row("search by regex, page", searching(Bench.page, "regex")),
+    Row("`search --match regex`, command", command("search", "c", "--match=regex", "--", "{0.expression}")),
+    Row("preview of a cut to the end, API", once("/api/corpora/c/items/{0.frequent[id]}/context?extent=document")),
+    Row("preview of a cut to the end, page", once("/corpora/c/phrase?text={0.quoted}&extent=document")),
+    Row("preview of 50 items, page", preview_many),
+    Row("preview of keeping one of each, page", once("/corpora/c/queue/toll", {"exact": True}), applies=has_copies),
+    Row("list patterns, API", once("/api/corpora/c/items?order=gain&kind=pattern")),
+    Row("list patterns, command", command("queue", "c", "--order=gain", "--kind=pattern")),
+    Row("a pattern's card, page", once("/corpora/c/review/next", {"kind": "pattern"}), applies=has_patterns),
+    Row("decide a pattern, API", decide_pattern, applies=has_patterns),
+    Row("queue by `leak`, page", after_a_decision("/corpora/c/queue?order=leak"), applies=labelled),
+    Row("overview, first visit, page", once("/corpora/c")),
+    Row("overview, page", after_a_decision("/corpora/c")),
+    Row("findings, API", after_a_decision("/api/corpora/c/findings")),
+    Row("queue, page", after_a_decision("/corpora/c/queue")),
     Row("documents, page", page("/documents")),
+    Row("documents by share cut, page", page("/documents?sort=cut")),
     Row("one document, page", lambda bench: page(f"/document?id={quote(bench.rows[0]['id'])}")(bench)),
     Row("history, page", page("/history")),
     Row("`history`, command", command("history", "c")),
     Row("team, page", page("/team")),
-    Row("`export`, command", command("export", "c", "{0.folder}/out.jsonl"), json_loop),
+    Row("choices of export, page", once("/corpora/c/export")),
+    Row("`export`, command", command("export", "c", _OUT), json_loop),
     Row("export, page", lambda bench: seconds(lambda: bench.page("/export.jsonl")), json_loop),
     Row("appendix, page", lambda bench: seconds(lambda: bench.page("/appendix.html"))),
     Row("`rules`, command", command("rules", "c", "{0.folder}/saved.json")),
@@ -292,13 +454,36 @@ ROWS = [
     Row("`Cleaner`, Python", clean_in_python),
     Row("`backup`, command", command("backup", "{0.folder}/backup.zip")),
     Row("`train`, command", lambda bench: bench.trained.seconds, applies=learnable),
+    Row("next Retrain, command", retrain(command("train", "c")), applies=learnable),
+    Row("next Retrain, API", retrain(train_by_api), applies=learnable),
     Row("reports, page", with_model(page("/reports")), applies=learnable),
+    Row("a report, page", once("/corpora/c/reports/{0.report}"), applies=learnable),
+    Row("a report, API", once("/api/corpora/c/runs/{0.report}"), applies=learnable),
     Row("`predict` all, command", with_model(command("predict", "c", "{0.plain}")), applies=learnable),
-    Row("predict all, Python", with_model(predict_in_python), pipeline, learnable),
+    Row(f"predict {_PREDICTED:,}, Python", with_model(predict_in_python), pipeline, learnable),
     Row("predict one, API", with_model(predict_by_api), applies=learnable),
     Row("`suspects`, command", lambda bench: bench.suspected.seconds, applies=learnable, slow_on=("reuters",)),
     Row("next of the suspects, page", next_suspect, applies=learnable, slow_on=("reuters",)),
-    Row("add ten documents, command", add_ten),
+    Row("`import` records, command", lambda bench: bench.records.seconds),
+    Row("overview of records, with overlap, page", with_records(once("/corpora/r"))),
+    Row("a card of records, page", with_records(once("/corpora/r/review/next", {"order": "gain"}))),
+    Row("`export --as-imported` records, command", with_records(command("export", "r", _OUT, "--as-imported"))),
+    Row("export records as imported, page", with_records(once("/corpora/r/export.jsonl?as_imported=1"))),
+    Row("`apply --as-imported` to records, command", with_records(apply_to_records)),
+    Row("`Cleaner` on records, Python", with_records(clean_records)),
+    Row("`overlap`, command", with_records(command("overlap", "{0.folder}/train.jsonl", "{0.folder}/test.jsonl"))),
+    Row("`overlap`, Python", overlap_in_python),
+    Row("overlap, page", with_records(once("/corpora/r/overlap"))),
+    Row("overlap, API", with_records(once("/api/corpora/r/overlap"))),
+    Row("remove overlap, API", with_records(remove_overlap)),
+    Row("`remove-overlap`, command", with_records(command("remove-overlap", "r"))),
+    Row("names of labels, page", page("/labels"), applies=labelled),
+    Row("preview a rename, API", renaming("/labels/rename/preview"), applies=labelled),
+    Row("rename a label, API", renaming("/labels/rename"), applies=labelled),
+    Row("`relabel`, command", command("relabel", "c", "--rename", "{0.labels[0]}", "other name"), applies=labelled),
+    Row("add ten documents, command", lambda bench: bench.added.seconds),
+    Row("preview of `undo-import`, page", once("/corpora/c/settings/imports/{0.addition}/undo")),
+    Row("`undo-import` of the ten, command", command("undo-import", "c", "{0.addition}", "--yes")),
     Row("labelling turn, page", labelling_turn),
 ]
 
