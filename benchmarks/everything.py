@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from statistics import median
+from statistics import median, mode
 from typing import Any
 from urllib.parse import quote
 
@@ -98,6 +98,11 @@ class Bench(ExitStack):
     @cached_property
     def phrase(self) -> str:
         return " ".join(self.frequent["text"].split()[:3])
+
+    @cached_property
+    def opening(self) -> str:
+        """The word with which most texts start."""
+        return mode(word for text in self.texts for word in text[:100].split()[:1])
 
     @property
     def quoted(self) -> str:
@@ -277,7 +282,8 @@ def by_api(bench: Bench, path: str) -> object:
 def searching(request: Callable[[Bench, str], object], match: str = "") -> Measure:
     def afresh(bench: Bench) -> float:
         """The server keeps its latest answer, so something else is sought first."""
-        query = f"/search?limit=20&match={match}&text={quote(bench.expression) if match == 'regex' else bench.quoted}"
+        text = {"regex": bench.expression, "line-start": bench.opening}.get(match, bench.phrase)
+        query = f"/search?limit=20&match={match}&text={quote(text)}"
         bench.api("GET", "/search?text=unfindable", allow=400)
         return seconds(lambda: request(bench, query))
 
