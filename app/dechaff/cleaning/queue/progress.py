@@ -11,7 +11,7 @@ from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.queue.item_table import ItemTable
 from dechaff.cleaning.queue.repeat_stats import Tallies
 from dechaff.cleaning.rule import Ruling
-from dechaff.util.arrays import Bools, Ints, distinct, join, locate, merge_spans, offsets, ranges
+from dechaff.util.arrays import Bools, Ints, distinct, join, locate, merge_spans, offsets
 
 _NEVER = np.iinfo(np.int64).max
 
@@ -35,10 +35,11 @@ def effects_in_turn(bounds: Ints, rulings: Sequence[Ruling], dropped_by: Ints) -
     starts, stops = join([ruling.starts for ruling in noise]), join([ruling.stops for ruling in noise])
     edges = distinct(join([starts, stops]))
     firsts, widths = locate(edges, starts), np.diff(edges)
-    spanned, cutters = locate(edges, stops) - firsts, np.full(len(widths), _NEVER)
-    np.minimum.at(cutters, ranges(firsts, spanned), np.repeat(_ids(noise, [len(r.starts) for r in noise]), spanned))
+    ids = np.array(sorted(ruling.id for ruling in rulings), np.int64)
+    earliness = np.repeat(len(ids) - ids.searchsorted([r.id for r in noise]), [len(r.starts) for r in noise])
+    cutters = np.append(ids, _NEVER)[len(ids) - _highest(len(widths), firsts, locate(edges, stops) - firsts, earliness)]
 
-    ids, takers = np.array(sorted(ruling.id for ruling in rulings), np.int64), first_takers(rulings, dropped_by)
+    takers = first_takers(rulings, dropped_by)
 
     def tally(by: Ints, amounts: Ints | None = None) -> Ints:
         return np.bincount(ids.searchsorted(by), amounts, len(ids) + 1)[:-1].astype(np.int64)

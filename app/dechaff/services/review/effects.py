@@ -15,7 +15,7 @@ from dechaff.services.shapes import Decision
 from dechaff.services.view.view import View
 from dechaff.store import documents, double_review
 from dechaff.store.database import Connection
-from dechaff.util.arrays import distinct, locate
+from dechaff.util.arrays import Ints, distinct, locate
 from dechaff.util.plural import with_and
 
 _OTHERS_NAMED = 20
@@ -50,19 +50,22 @@ def still_applying(view: View, ruling: Ruling) -> dict[int, str]:
     remains, on_text = coverage.remains[ruling.documents], not ruling.action.drops_documents
     if on_text and remains.any():
         live = coverage.remains[view.documents_at(ruling.starts)]
-        starts, stops = ruling.starts[live], ruling.stops[live]
+        spans = np.sort(ruling.starts[live]), np.sort(ruling.stops[live])
         for number, other in view.active.items() if coverage.cut[ruling.documents].any() else ():
             cut = other.ruling
-            if (
-                Does.CUT_TEXT in cut.action.does
-                and (locate(cut.starts, stops) > locate(cut.stops, starts, "right")).any()
-            ):
+            if Does.CUT_TEXT in cut.action.does and _meet((cut.starts, cut.stops), spans):
                 found.add(number)
     elif len(gone := ruling.documents[~remains]):
         found = set(distinct(coverage.keepers.dropped_by[gone]).tolist()) - {0}
         removes = (other.ruling for other in view.active.values() if Does.REMOVE_DOCUMENTS in other.ruling.action.does)
         found |= {other.id for other in removes if np.isin(other.documents, gone).any()}
     return {number: view.active[number].ruling.action for number in sorted(found)}
+
+
+def _meet(some: tuple[Ints, Ints], others: tuple[Ints, Ints]) -> bool:
+    """Tell whether two sets of spans share a token. The starts and the stops of each are sorted."""
+    few, many = (some, others) if len(some[0]) < len(others[0]) else (others, some)
+    return bool((locate(many[0], few[1]) > locate(many[1], few[0], "right")).any())
 
 
 def nameable(view: View, db: Connection, applying: dict[int, str]) -> dict[int, str]:
