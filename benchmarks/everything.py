@@ -46,6 +46,7 @@ LARGEST_TRAINED = 40_000_000
 _INSIDE = {"sms-spam": "SMSSpamCollection", "big9-2013": "pages"}
 _FIND = "import dechaff, json, sys; dechaff.find_repeats(json.loads(line)['text'] for line in open(sys.argv[1], 'rb'))"
 _OUT = "{0.folder}/out.jsonl"
+_PATTERN = {"kind": "pattern", "fresh": True}
 _TURNS = 10
 _PREDICTED = 2000
 
@@ -281,10 +282,11 @@ def by_api(bench: Bench, path: str) -> object:
 
 def searching(request: Callable[[Bench, str], object], match: str = "") -> Measure:
     def afresh(bench: Bench) -> float:
-        """The server keeps its latest answer, so something else is sought first."""
+        """The server keeps its latest answers, so other things are sought first."""
         text = {"regex": bench.expression, "line-start": bench.opening}.get(match, bench.phrase)
         query = f"/search?limit=20&match={match}&text={quote(text)}"
-        bench.api("GET", "/search?text=unfindable", allow=400)
+        for other in ("text=unfindable", *(f"match=line&text=unfindable+{letter}" for letter in "abcd")):
+            bench.api("GET", f"/search?{other}", allow=400)
         return seconds(lambda: request(bench, query))
 
     return lambda bench: median(afresh(bench) for _ in range(3))
@@ -419,6 +421,12 @@ ROWS = [
     Row("start-up (`corpora`), command", command("corpora")),
     Row("`queue`, command", command("queue", "c")),
     Row("first request after a restart, API", first_request),
+    # These come before the turns, which might decide all that they need.
+    Row("preview of keeping one of each, page", once("/corpora/c/queue/toll", {"exact": True}), applies=has_copies),
+    Row("list patterns, API", once("/api/corpora/c/items?order=gain&kind=pattern")),
+    Row("list patterns, command", command("queue", "c", "--order=gain", "--kind=pattern")),
+    Row("a pattern's card, page", once("/corpora/c/review/next", _PATTERN), applies=has_patterns),
+    Row("decide a pattern, API", decide_pattern, applies=has_patterns),
     Row("review turn, `longest`, API", turn_by_api),
     Row("review turn, `gain`, page", turn_on_page),
     Row("`decide`, command", command("decide", "c", "relevant", "--text={0.phrase}")),
@@ -435,11 +443,6 @@ ROWS = [
     Row("preview of a cut to the end, API", once("/api/corpora/c/items/{0.frequent[id]}/context?extent=document")),
     Row("preview of a cut to the end, page", once("/corpora/c/phrase?text={0.quoted}&extent=document")),
     Row("preview of 50 items, page", preview_many),
-    Row("preview of keeping one of each, page", once("/corpora/c/queue/toll", {"exact": True}), applies=has_copies),
-    Row("list patterns, API", once("/api/corpora/c/items?order=gain&kind=pattern")),
-    Row("list patterns, command", command("queue", "c", "--order=gain", "--kind=pattern")),
-    Row("a pattern's card, page", once("/corpora/c/review/next", {"kind": "pattern"}), applies=has_patterns),
-    Row("decide a pattern, API", decide_pattern, applies=has_patterns),
     Row("queue by `leak`, page", after_a_decision("/corpora/c/queue?order=leak"), applies=labelled),
     Row("overview, first visit, page", once("/corpora/c")),
     Row("overview, page", after_a_decision("/corpora/c")),
@@ -471,7 +474,8 @@ ROWS = [
     Row("`suspects`, command", lambda bench: bench.suspected.seconds, applies=learnable, slow_on=("reuters",)),
     Row("next of the suspects, page", next_suspect, applies=learnable, slow_on=("reuters",)),
     Row("`import` records, command", lambda bench: bench.records.seconds),
-    Row("overview of records, with overlap, page", with_records(once("/corpora/r"))),
+    Row("overview of records, first visit, page", with_records(once("/corpora/r"))),
+    Row("its line on overlap, page", with_records(once("/corpora/r/overlap/line"))),
     Row("a card of records, page", with_records(once("/corpora/r/review/next", {"order": "gain"}))),
     Row("`export --as-imported` records, command", with_records(command("export", "r", _OUT, "--as-imported"))),
     Row("export records as imported, page", with_records(once("/corpora/r/export.jsonl?as_imported=1"))),

@@ -1,10 +1,12 @@
 import json
+import random
 
 import pytest
 from playwright.sync_api import expect
 
 from auditing import AXE, LAPTOP, ON_A_PHONE, PHONE, check
 from dechaff.services.corpus.importing import import_files
+from dechaff.services.overlap.corpus import INSTANT_TOKENS
 from helpers import cleaned
 
 QUESTION = "Which <b>river</b> flows through the city of Prague?"
@@ -58,3 +60,14 @@ def test_a_test_file_is_added_to_a_corpus_that_has_no_split(sign_in, instance, t
     expect(page.get_by_role("cell", name="test", exact=True)).to_be_visible()
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("1 of 1 test document occurs")).to_be_visible(timeout=60_000)
+
+
+def test_the_overview_of_a_large_corpus_comes_before_its_overlap(sign_in, make_corpus):
+    words = random.Random(0).choices([a + b for a in "bcdfghklmnpr" for b in "aeiou"], k=INSTANT_TOKENS)
+    texts = [" ".join(words), f"Please tell me. {QUESTION}", QUESTION, "We won the cup."]
+    make_corpus(texts, folds=["train", "train", "test", "test"], min_length=8)
+    page, sentence = sign_in(), "1 of 2 test documents occurs in 1 training document."
+    assert sentence not in page.goto("/corpora/c").text()
+    expect(page.get_by_role("link", name=sentence)).to_be_visible()
+    expect(page.get_by_text("A model can get it right from memory.")).to_be_visible()
+    assert sentence in page.reload().text()

@@ -10,8 +10,6 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-import chardet
-
 from dechaff.errors import InputError
 from dechaff.formats.summary import Encoding, ReadSummary
 from dechaff.util.progress import Progress, silent
@@ -117,6 +115,8 @@ def _candidates(own: bytes, evidence: bytes) -> tuple[str, ...] | None:
 
 @lru_cache(maxsize=4)
 def _detect(evidence: bytes, among: tuple[str, ...] | None) -> str:
+    import chardet  # Every command loads this module, and few meet a legacy encoding.
+
     # EBCDIC and Mac Central European are out of use, and chardet takes English with curly quotes for them.
     found = chardet.detect(
         evidence,

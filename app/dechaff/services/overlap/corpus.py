@@ -34,6 +34,8 @@ from dechaff.util.plural import counted
 
 QUICK_TOKENS = 20_000_000
 """A larger corpus is not checked for a `summary` alone."""
+INSTANT_TOKENS = 500_000
+"""Nor is a larger one for a summary that is wanted `at_once`."""
 NO_SPLIT = "This corpus has no split. Import the test file into it, and name that with --test-file."
 _FILE = f"overlap-{version('dechaff')}"
 _FETCHED = 2000
@@ -137,13 +139,14 @@ def find_cases(instance: Instance, corpus: Corpus) -> Cases:
     return found
 
 
-def summary(instance: Instance, corpus: str) -> Summary | None:
+def summary(instance: Instance, corpus: str, *, at_once: bool = False) -> Summary | None:
     """Count among the remaining documents, or return None if there is no split. Call it with no view held."""
     with viewing(instance, corpus) as (view, _):
         remains, tests = view.coverage.remains, int(view.rows.tested.sum())
     if not tests:
         return None
-    found = find_cases(instance, view.corpus) if len(view.text.tokens) <= QUICK_TOKENS else _kept(instance, view.corpus)
+    most = INSTANT_TOKENS if at_once else QUICK_TOKENS
+    found = find_cases(instance, view.corpus) if len(view.text.tokens) <= most else _kept(instance, view.corpus)
     if found is None:
         return Summary(tests, None)
     return found.among(remains).summary() if found.tests else None

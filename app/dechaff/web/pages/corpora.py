@@ -85,8 +85,15 @@ def overview(corpus: str) -> str:
             "recent": history.list_decisions(instance, corpus, limit=4, newest_first=True, viewer=viewer)[1],
         }
     # These are heavy, so they are made with the view let go.
-    shown |= {"findings": findings(instance, corpus), "overlap": overlap.summary(instance, corpus)}
+    shown |= {"findings": findings(instance, corpus), "overlap": overlap.summary(instance, corpus, at_once=True)}
     if status.decisions:
         ahead = outlook(instance, corpus)
         shown |= {"status": ahead.status, "outlook": ahead, "plot": plot(ahead), "horizon": HORIZON}
     return render_template("corpora/overview.html", corpus=corpus, **shown)
+
+
+@bp.get("/corpora/<corpus>/overlap/line")
+def overlap_line(corpus: str) -> dict[str, str]:
+    """Give the line of the overview that it did not wait for."""
+    found = overlap.summary(current_instance(), corpus)
+    return {"html": render_template("corpora/overlap_line.html", corpus=corpus, overlap=found) if found else ""}
