@@ -60,7 +60,7 @@ class Bench(ExitStack):
         super().__init__()
         self.name = name
         self.source = prepared(name) / _INSIDE.get(name, "")
-        self.scratch, self.random = Scratch(), random.Random(0)
+        self.scratch, self.random, self._uses = Scratch(), random.Random(0), count()
         self.folder, self.run = self.scratch.folder, self.scratch.run
         self.imported = self.run("import", "c", self.source)
         self.plain = self.scratch.exported()
@@ -111,7 +111,9 @@ class Bench(ExitStack):
 
     @property
     def expression(self) -> str:
-        return "(?i)" + r"\s+".join(map(re.escape, self.phrase.split()))
+        """The phrase as a regular expression, spelt anew each time, since an expression's matches are kept on disk."""
+        words = r"\s+".join(map(re.escape, self.phrase.split()))
+        return f"(?i)(?P<use{next(self._uses)}>{words})"
 
     @cached_property
     def patterns(self) -> list[dict[str, Any]]:
