@@ -15,6 +15,7 @@ from dechaff.learn.evaluation.report import Report
 from dechaff.services import studies
 from dechaff.services.accounts import permissions
 from dechaff.services.corpus.corpora import list_corpora
+from dechaff.services.corpus.export import download_cleaned
 from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.instance import Instance
 from dechaff.services.review import history, policies
@@ -71,7 +72,15 @@ def test_stored_labels_access_and_models_hold(stored, tmp_path):
             assert (made.label, made.confidence) == (row["label"], pytest.approx(row["confidence"], abs=2e-4))
 
 
-@pytest.mark.parametrize("stored", VERSIONS, ids=lambda folder: folder.name)
+@pytest.mark.parametrize("stored", VERSIONS[:2], ids=lambda folder: folder.name)
 def test_stored_corpora_and_rules_keep_the_tokens_of_their_version(stored, tmp_path):
     assert {corpus.tokenizer for corpus in list_corpora(opened(stored, tmp_path))} - {"thesis"} == {FIRST_STANDARD}
     assert rules_file.loads((stored / "rules.json").read_bytes()).tokenizer == FIRST_STANDARD
+
+
+@pytest.mark.parametrize("stored", VERSIONS[2:], ids=lambda folder: folder.name)
+def test_stored_records_keep_their_shape_their_removed_overlap_and_their_merged_labels(stored, tmp_path):
+    instance = opened(stored, tmp_path)
+    exported = download_cleaned(instance, "chats", "jsonl", cuts=False, exact=False, as_imported=True)
+    assert b"".join(exported.chunks) == (stored / "chats.jsonl").read_bytes()
+    assert {name for names in take_snapshot(instance, "chats").current_labels() for name in names} == {"ham", "junk"}
