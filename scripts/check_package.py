@@ -31,7 +31,7 @@ def try_demo(dechaff: Path, folder: Path) -> None:
     with subprocess.Popen([*command, "demo", "--port", "0"], cwd=folder, stdout=subprocess.PIPE) as server:
         try:
             printed = json.loads(server.stdout.readline())
-            assert browser.open(printed["link"]).url.endswith("/corpora/example/review")
+            assert browser.open(printed["link"]).url.rstrip("/").endswith("/corpora/example")
             assert browser.open(f"{printed['url']}/static/css/dechaff.css").read()
         finally:
             server.terminate()
