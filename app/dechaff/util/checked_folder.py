@@ -150,10 +150,3 @@ def _as_damage(error: Exception) -> Exception:
     if isinstance(error, OSError) and error.errno in (errno.ENOMEM, errno.EMFILE, errno.ENFILE):
         raise error
     return DamagedFolderError(str(error))
-
-
-def release(*arrays: Ints) -> None:
-    """Let the pages of mapped files that grow leave the process's memory. They come back when they are read."""
-    for array in arrays:
-        if isinstance(mapping := getattr(array.base, "obj", None), mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
-            mapping.madvise(mmap.MADV_DONTNEED)

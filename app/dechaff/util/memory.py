@@ -8,8 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import psutil
-
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
@@ -28,18 +26,25 @@ def parked(array: "NDArray[Any]", folder: Path) -> "NDArray[Any]":
     return array
 
 
-def give_back(*arrays: object) -> None:
-    """Let go of what was freed, and of the pages of those arrays that are mapped files: they are read again if needed.
-
-    After many arrays of a few megabytes, glibc's heaps would keep gigabytes. A small process keeps all, and is faster.
-    """
-    if psutil.Process().memory_info().rss < WORTH_GIVING_BACK:
-        return
+def drop_pages(*arrays: object) -> None:
+    """Take out of this process the pages of those arrays that are mapped files. They are read again if needed."""
     for owner in arrays:
-        while (base := getattr(owner, "base", None)) is not None:
+        while (base := owner.obj if isinstance(owner, memoryview) else getattr(owner, "base", None)) is not None:
             owner = base
         if isinstance(owner, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
             owner.madvise(mmap.MADV_DONTNEED)
+
+
+def give_back(*arrays: object) -> None:
+    """Let go of what was freed, and of the pages of those arrays that are mapped files.
+
+    After many arrays of a few megabytes, glibc's heaps would keep gigabytes. A small process keeps all, and is faster.
+    """
+    import psutil  # Every command loads this module, and few need this.
+
+    if psutil.Process().memory_info().rss < WORTH_GIVING_BACK:
+        return
+    drop_pages(*arrays)
     if sys.platform == "linux":
         with suppress(AttributeError):  # Another C library.
             ctypes.CDLL(None).malloc_trim(0)

@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix
 
 from dechaff.learn.evaluation.metrics import Answers
 from dechaff.learn.evaluation.report import Ranking, Reliability, ReliabilityBin
-from dechaff.learn.scores import BINS, Calibration, calibration_error, margin
+from dechaff.learn.scores import BINS, MAX_CELLS, Calibration, calibration_error, margin
 from dechaff.util.arrays import Bools, Floats
 
 POINTS = 60
@@ -60,10 +60,16 @@ def coverage(answers: Answers, scores: NDArray[Any], *, multilabel: bool) -> lis
 
     Sureness is the best class's lead over the next or, with several labels, the least distance from a threshold.
     """
-    finite = np.nan_to_num(scores.astype(float), posinf=1e30, neginf=-1e30)
-    answered, right = _descend(margin(finite, multilabel), answers.fraction("accuracy")[:, 0] > 0)
+    finite = (np.nan_to_num(some.astype(float), posinf=1e30, neginf=-1e30) for some in _in_blocks(scores))
+    sureness = np.concatenate([margin(some, multilabel) for some in finite])
+    answered, right = _descend(sureness, answers.fraction("accuracy")[:, 0] > 0)
     counts = COVERAGES * len(scores)
     return np.column_stack([COVERAGES, np.interp(counts, answered, right) / counts]).round(6).tolist()
+
+
+def _in_blocks(scores: NDArray[Any]) -> list[NDArray[Any]]:
+    """Part the rows, since work in double precision on all of them would take gigabytes."""
+    return np.array_split(scores, 1 + scores.size // MAX_CELLS)
 
 
 def _descend(scores: NDArray[Any], good: Bools) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -98,7 +104,8 @@ def reliability(tested: Answers, scores: Floats, *, multilabel: bool) -> Reliabi
         return None
     chances = np.empty(scores.shape, np.float32)
     for half in (odd, ~odd):
-        chances[half] = Calibration.fit(scores[~half], truth[~half], multilabel=multilabel).probabilities(scores[half])
+        learnt = Calibration.fit(scores[~half], truth[~half], multilabel=multilabel)
+        chances[half] = np.vstack([learnt.probabilities(some) for some in _in_blocks(scores[half])], dtype=np.float32)
     confidence, right = chances[given].astype(np.float64), truth[given]
     groups = np.array_split(np.argsort(confidence, kind="stable"), BINS)
     bins = [ReliabilityBin(len(group), float(confidence[group].mean()), float(right[group].mean())) for group in groups]

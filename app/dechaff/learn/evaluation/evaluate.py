@@ -1,7 +1,7 @@
 """Evaluates a recipe in every condition, and builds the report."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -38,6 +38,7 @@ from dechaff.learn.evaluation.verdict import verdict
 from dechaff.learn.recipe import Recipe
 from dechaff.util.arrays import Ints
 from dechaff.util.cache import NO_CACHE, Cache
+from dechaff.util.memory import give_back, parked
 from dechaff.util.progress import Progress, about, silent, stage
 
 TOP_WORDS = 12
@@ -119,6 +120,7 @@ class Evaluation:
     def _figures(self, name: str, tested: metrics.Answers) -> Figures:
         split, outcome = self.split, self.outcomes[name]
         scores = outcome.scores[outcome.tested]
+        give_back(outcome.scores)
         ranked = curves.class_curves(tested.truth, scores)
         counted = metrics.per_class(tested, split.classes)
         summary: dict[str, Any] = metrics.summarise(tested) | curves.averages(tested.truth, ranked)
@@ -183,6 +185,8 @@ def evaluate(
     )
     outcomes = {}
     for name, outcome in _in_turn(recipe, split, conditions, training, cache):
+        if cache.folder:
+            outcome = replace(outcome, scores=parked(outcome.scores, cache.folder))
         outcomes[name], figures = outcome, metrics.summarise(outcome.answers(split, unit))
         on_score(Score(name, METRICS[split.metric], figures[split.metric], figures[interval_key(split.metric)]))
     cleaned, last = conditions["cleaned"], conditions["stripped"]

@@ -36,7 +36,8 @@ from dechaff.text.excerpt import excerpt, first_field
 from dechaff.text.spans import field_reader
 from dechaff.text.tokens import Tokenizer, TokenSpans
 from dechaff.util.arrays import Ints, join
-from dechaff.util.checked_folder import DamagedFolderError, release
+from dechaff.util.checked_folder import DamagedFolderError
+from dechaff.util.memory import drop_pages
 from dechaff.util.progress import Progress, silent
 
 FEW = MIN_SHARE
@@ -185,7 +186,7 @@ class Builder:
         corpus, whole = self.corpus, self._searchable(text, layout)
         self._folder.write("sentences", whole.structure.sentences)
         _ = whole.sample
-        release(text.starts, text.ends)  # Only those two read the offsets, which are larger than all else.
+        drop_pages(text.starts, text.ends)  # Only those two read the offsets, which are larger than all else.
         found = {kind: kind.detect(whole, corpus.min_length, corpus.min_count) for kind in listed_kinds()}
         del whole.sample
 
