@@ -56,9 +56,10 @@ def test_the_interval_is_as_wide_as_the_number_of_distinct_documents_warrants():
 
 
 @pytest.mark.parametrize(("seed", "metric"), list(product(range(3), ["accuracy", "micro_f1"])))
-def test_the_paired_test_agrees_with_trying_every_swap(seed, metric):
+@pytest.mark.parametrize("folds", [1, 3])
+def test_the_paired_test_agrees_with_trying_every_swap(seed, metric, folds):
     rng = np.random.default_rng(seed)
-    truth, fold, unit = label_sets(rng, 24), np.arange(24) % 3, rng.integers(8, size=24)
+    truth, fold, unit = label_sets(rng, 24), np.arange(24) % folds, rng.integers(8, size=24)
     first, second = (truth ^ (rng.random(truth.shape) < wrong) for wrong in (0.1, 0.3))
 
     def score(predicted):
@@ -68,6 +69,8 @@ def test_the_paired_test_agrees_with_trying_every_swap(seed, metric):
 
     swaps = [np.array(swap)[unit, None] for swap in product([False, True], repeat=8)]
     differences = np.array([score(np.where(s, first, second)) - score(np.where(s, second, first)) for s in swaps])
-    result = compare(answers(truth, first, fold, unit), answers(truth, second, fold, unit), metric)
+    sides = [answers(truth, side, fold, unit) for side in (first, second)]
+    result, wider = compare(*sides, metric), np.mean([side.inflation() for side in sides]) ** 0.5
+    assert (wider > 1) == (folds > 1)
     assert result.difference == pytest.approx(differences[0])
-    assert result.p_value == pytest.approx(np.mean(abs(differences) >= abs(differences[0]) - 1e-9), abs=0.02)
+    assert result.p_value == pytest.approx(np.mean(wider * abs(differences) >= abs(differences[0]) - 1e-9), abs=0.02)

@@ -153,7 +153,8 @@ def confusion(answers: Answers) -> list[list[int]]:
 def compare(before: Answers, after: Answers, metric: str) -> PairedTest:
     """Test, two-sided, whether two sets of answers for the same documents differ in `metric`.
 
-    A permutation swaps the two answers for all of a group of copies or for none of it.
+    A permutation swaps the two answers for all of a group of copies or for none of it. Swapping treats the
+    groups as independent, so the differences that it makes are widened by the answers' `inflation`, as intervals are.
     """
     first, second = (sum_by(before.unit, csr_matrix(side.fraction(metric))) for side in (before, after))
     first_sum, second_sum = (np.asarray(side.sum(axis=0)) for side in (first, second))
@@ -163,6 +164,7 @@ def compare(before: Answers, after: Answers, metric: str) -> PairedTest:
     changes, alike = np.unique(change[change.getnnz(axis=1) > 0].toarray(), axis=0, return_counts=True)
     swapped = np.random.default_rng(SEED).binomial(alike, 0.5, size=(PERMUTATIONS, len(alike))).astype(float) @ changes
     differences = _ratio(second_sum - swapped) - _ratio(first_sum + swapped)
+    differences *= np.sqrt((before.inflation() + after.inflation()) / 2)
     p_value = (1 + int((np.abs(differences) >= abs(now - was) - 1e-10).sum())) / (1 + PERMUTATIONS)
     return PairedTest(
         len(before.fold), first.shape[0], was, now, round(now - was, DIGITS), p_value, p_value < SIGNIFICANCE
