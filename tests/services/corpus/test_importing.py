@@ -5,7 +5,7 @@ import pytest
 from alembic import command, config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine, func, select
+from sqlalchemy import create_engine, event, func, select
 
 from dechaff.errors import DechaffError, InputError, StorageError
 from dechaff.services.corpus.corpora import Settings, list_corpora
@@ -105,8 +105,8 @@ def test_a_newer_database_is_refused(instance):
 
 def test_a_full_disk_and_a_damaged_database_are_plain_refusals(instance, make_corpus, tmp_path):
     make_corpus(["kept"])
-    with instance.db.read() as db:
-        db.exec_driver_sql("PRAGMA max_page_count=1")
+    with instance.db.read() as db:  # The limit is a connection's own, and an import may use several.
+        event.listen(db.engine, "checkout", lambda connection, *_: connection.execute("PRAGMA max_page_count=1"))
     with pytest.raises(StorageError, match="full"):
         make_corpus(["word " * 500_000], first=1)
     assert cleaned(instance) == {"d0": "kept"}
