@@ -181,6 +181,7 @@ def test_every_page_works_and_asks_only_for_addresses_under_the_prefix(site, bro
     views = [rule.endpoint for rule in routes.map.iter_rules() if "GET" in rule.methods and "/api/" not in rule.rule]
     no_pages = {"static", "api.health", "accounts.follow_link", "browsing.phrase", "suspects.job", "exports.save"}
     no_pages |= {"exports.appendix", "exports.export", "exports.removed", "reports.file", "studies.file"}
+    no_pages.add("corpora.overlap_line")
     assert set(views) - visited == no_pages | {f"explore.{name}" for name in ("job", "points", "document", "word")}
     for file in site.instance.folder.glob("dechaff.db*"):
         assert PREFIX.encode() not in file.read_bytes() and NAME.encode() not in file.read_bytes()
