@@ -28,7 +28,7 @@ _WHOLE = 2520
 _SLACK = 8
 _FURTHEST = 1000
 """In words: how far from the rest of a row one of its sentences may stand."""
-_BATCH_BYTES = 1 << 20
+_BATCH_BYTES = 1 << 22
 _SPARE = b" " * 8
 
 Candidates = dict[tuple[int, int], tuple[int, int]]
