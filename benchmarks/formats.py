@@ -274,7 +274,7 @@ def apply(names: Sequence[str]) -> Lines:
         added, rules = scratch.json("import", "c", path, "--sample", SAMPLE)["added"], scratch.folder / "rules.json"
         items = scratch.json("queue", "c", "--kind", "passage", "--order", "frequent", "--limit", 1000)
         noise = [{"action": "noise", "text": item["text"]} for item in items]
-        rules.write_text(json.dumps({"format": "dechaff rules", "version": 1, "tokenizer": "standard", "rules": noise}))
+        rules.write_text(json.dumps({"format": "dechaff rules", "version": 2, "tokenizer": "standard", "rules": noise}))
         yield f"{name}: {path.stat().st_size / 1e6:,.0f} MB, {len(noise):,} rules from {added:,} documents"
         yield f"  this machine: {_apply(scratch, rules, path, digests)}"
         # See docs/exporting.md.
