@@ -126,6 +126,11 @@ def folds(db: Connection, corpus_id: int, size: int) -> list[str | None]:
     return [*repeat("train", earlier), *scan(db, corpus_id, size, "fold", start=earlier).scalars()]
 
 
+def sides(db: Connection, corpus_id: int, size: int) -> list[str]:
+    """Return the `folds` spelt so that the sides of a split are `train` and `test`."""
+    return [(fold or "").strip().lower() for fold in folds(db, corpus_id, size)]
+
+
 def find(db: Connection, corpus_id: int, name: str, *columns: str) -> AnyRow | None:
     """Return the named columns of the document with this id."""
     return db.execute(_select(corpus_id, "position", *columns).where(_c.name == name)).first()

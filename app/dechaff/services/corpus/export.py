@@ -171,8 +171,7 @@ def _on_side(db: Connection, corpus: Corpus, side: str | None) -> Bools:
     if side is None:
         return np.ones(corpus.size, bool)
     check_choice("side", side, SIDES)
-    folds = documents.folds(db, corpus.id, corpus.size)
-    wanted = np.array([(fold or "").strip().lower() == side for fold in folds], bool)
+    wanted = np.array([each == side for each in documents.sides(db, corpus.id, corpus.size)], bool)
     if not wanted.any():
         raise InputError(f"No document of {corpus.name} has the fold {side}.")
     return wanted

@@ -114,7 +114,7 @@ def find_cases(instance: Instance, corpus: Corpus) -> Cases:
 
     with instance.db.read() as db:
         corpora.require(db, corpus)
-        folds = [(fold or "").strip().lower() for fold in documents.folds(db, corpus.id, corpus.size)]
+        folds = documents.sides(db, corpus.id, corpus.size)
     tests, training = ([at for at, fold in enumerate(folds) if fold == side] for side in ("test", "train"))
     tests, training = (tests, training) if tests and training else ([], [])
 
