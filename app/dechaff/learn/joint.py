@@ -10,7 +10,7 @@ from scipy.sparse import csr_matrix
 from dechaff.learn.classifiers import nb_solver
 from dechaff.learn.features.design import WORTH_A_COPY, Design
 from dechaff.learn.features.vectors import product
-from dechaff.learn.scores import Outputs
+from dechaff.learn.scores import Outputs, beside_best, by_class
 from dechaff.util.arrays import Bools, Floats, Ints, join
 from dechaff.util.progress import Progress, silent
 from dechaff.util.threads import in_threads
@@ -36,6 +36,7 @@ class JointFit:
         self.design, self._truth = design, truth.tocsc()
         trim = truth.shape[1] > WORTH_A_COPY and not design.trained.any(axis=1).all()
         self._fitted = design.trimmed() if trim else design
+        self._multilabel = multilabel
         self._solve = partial(nb_solver.solve, self._fitted, multilabel=multilabel, strictness=strictness)
         self.outputs = [
             Outputs.of(truth[rows].getnnz(axis=0), int(rows.sum()), multilabel=multilabel, informative=bool(features))
@@ -52,6 +53,12 @@ class JointFit:
             if self._fitted is not self.design:
                 solution.outputs[:] = self.design.outputs(parts[some], solution.weights) + solution.intercepts
             yield Lot(parts[some], classes[some], members, solution)
+
+    def scores(self, part: int, found: Floats) -> Floats:
+        """Turn what a part's fitted outputs gave for some documents into a score for each class."""
+        outputs = self.outputs[part]
+        found = beside_best(found) if self._multilabel and found.size else found
+        return by_class(found, outputs.learnt, outputs.constant)
 
     def telling(self, lot: Lot) -> list[Floats]:
         """By block: the weights of the features that a class has more than its share of, and the negative weights of

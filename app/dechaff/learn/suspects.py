@@ -17,7 +17,7 @@ from dechaff.learn.features.counts import counts_for, plain_name
 from dechaff.learn.features.design import Design
 from dechaff.learn.features.weighting import Basis
 from dechaff.learn.joint import JointFit
-from dechaff.learn.scores import NEVER, Calibration, beside_best, by_class
+from dechaff.learn.scores import NEVER, Calibration
 from dechaff.util.arrays import Bools, Floats, Ints
 from dechaff.util.progress import Progress, silent, stage
 
@@ -145,9 +145,8 @@ def _held_out(
         for part, label, outputs, own in fitted:
             scores[tests[part], label] = outputs[tests[part]]
             weights[label] += own
-    for test, outputs in zip(tests, joint.outputs, strict=True):
-        found = scores[np.ix_(test, outputs.fitted)]
-        scores[test] = by_class(beside_best(found) if multi and found.size else found, outputs.learnt, outputs.constant)
+    for part, test in enumerate(tests):
+        scores[test] = joint.scores(part, scores[np.ix_(test, joint.outputs[part].fitted)])
     # A label that no training document has may be a misspelling, or just rare: it scores as any absent one.
     return np.where(scores > NEVER, scores, -1), weights
 

@@ -16,10 +16,7 @@ RECIPE = Recipe("default").resolved()
 
 
 class NBSVMClassifier(Classifier):
-    """Takes sparse tf-idf vectors of unit length. `strictness` multiplies the penalty."""
-
-    def __init__(self, *, strictness: float = 1.0) -> None:
-        self.strictness = strictness
+    """Takes sparse tf-idf vectors of unit length."""
 
     def _fit(self, X: Matrix, Y: Bools) -> None:
         self._weights = np.empty((Y.shape[1], X.shape[1]), np.float32)
@@ -27,7 +24,7 @@ class NBSVMClassifier(Classifier):
         design = Design.of(X, [np.arange(len(Y))])
         for some in at_once(Y.shape[1]):
             members = Y.take(some, axis=1)
-            found = solve(design, np.zeros_like(some), members, multilabel=self.multilabel_, strictness=self.strictness)
+            found = solve(design, np.zeros_like(some), members, multilabel=self.multilabel_)
             self._weights[some], self.intercepts_[some] = np.vstack(found.weights).T, found.intercepts
 
     def _scores(self, X: Matrix) -> Floats:

@@ -17,7 +17,6 @@ from dechaff.learn.features.vectors import first_rows
 from dechaff.learn.features.weighting import Basis
 from dechaff.learn.joint import JointFit
 from dechaff.learn.recipe import Recipe
-from dechaff.learn.scores import beside_best, by_class
 from dechaff.util.arrays import Bools, Floats, Ints
 from dechaff.util.progress import Progress, silent
 
@@ -151,10 +150,8 @@ def fit_folds(
         del lot, telling  # Or the next would need room for two.
     results, seconds = [], (time.perf_counter() - started) / len(folds)
     for part, (number, (training, _, pool)) in enumerate(folds):
-        outputs, scores = joint.outputs[part], np.hstack(found[part])
-        scores = beside_best(scores) if split.multilabel and scores.size else scores
         details = _details(number, len(training), len(pool), int(design.features[part]), 0, seconds)
-        scores = by_class(scores, outputs.learnt, outputs.constant).astype(np.float32)
+        scores = joint.scores(part, np.hstack(found[part])).astype(np.float32)
         results.append(Result(scores, highest[part], details))
     return results
 
