@@ -1,9 +1,10 @@
 """Many texts as one array of word numbers, with offsets, by either tokeniser."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import count, islice, pairwise
 from typing import Self, TypeVar
 
 import numpy as np
@@ -158,7 +159,7 @@ class Tokenizer:
         self._reads_markup = name == "standard"
         self._word_of = standard.caseless_word_of if self._reads_markup else standard.word_of
         self.words = list(words)
-        self._numbers = {word: number for number, word in enumerate(self.words)}
+        self._numbers = defaultdict(count(len(words)).__next__, zip(words, count()))
         self._met = _Spellings(_CACHE_BITS)
 
     def __call__(self, texts: Sequence[str], fields: Sequence[Fields] = ()) -> TokenSpans:
@@ -173,11 +174,10 @@ class Tokenizer:
         groups = batches(offsets(lengths), _BATCH_CHARACTERS)
         return concatenate(self.words, [self._locate(texts[a:b], lengths[a:b]) for a, b in groups])
 
-    def _number(self, word: str) -> int:
-        number = self._numbers.setdefault(word, len(self.words))
-        if number == len(self.words):
-            self.words.append(word)
-        return number
+    def _number(self, words: Iterable[str]) -> Ints:
+        numbers = np.fromiter(map(self._numbers.__getitem__, words), np.int32)
+        self.words += reversed([*islice(reversed(self._numbers), len(self._numbers) - len(self.words))])
+        return numbers
 
     def _locate(self, texts: Sequence[str], lengths: Ints) -> TokenSpans:
         """Scan the texts as one, with a line break round each."""
@@ -197,7 +197,7 @@ class Tokenizer:
     def _scan_thesis(self, text: str, _: NDArray[np.uint32], origins: Ints) -> tuple[Ints, Ints, Ints]:
         scans = [(origin, *thesis.scan(text[origin : end - 1])) for origin, end in pairwise(origins.tolist())]
         return (
-            np.array([self._number(word) for _, words, _, _ in scans for word in words], np.int32),
+            self._number(word for _, words, _, _ in scans for word in words),
             join([np.array(starts, np.int64) + origin for origin, _, starts, _ in scans]),
             join([np.array(ends, np.int64) + origin for origin, _, _, ends in scans]),
         )
@@ -209,7 +209,7 @@ class Tokenizer:
         _, first, which = np.unique(hashes[missed], return_index=True, return_inverse=True)
         new = np.sort(missed[first])
         spans = zip(starts[new].tolist(), ends[new].tolist(), strict=True)
-        tokens[new] = [self._number(self._word_of(text[start:end])) for start, end in spans]
+        tokens[new] = self._number(map(self._word_of, [text[start:end] for start, end in spans]))
         tokens[missed] = tokens[missed[first]][which]
         self._met.note(hashes[new], tokens[new])
         return tokens, starts, ends
