@@ -42,17 +42,26 @@ def test_a_refused_job_shows_its_cause(instance, make_corpus, server):
 
 @pytest.mark.skipif(not hasattr(os, "nice"), reason="priorities are left alone on Windows")
 def test_a_job_gives_way_to_a_team_and_the_worker_then_retires(instance, make_corpus, monkeypatch):
-    make_corpus([f"one two three w{letter}" for letter in "abcdefgh"])
+    make_corpus([f"one two three w{letter}" for letter in "abcdefghi"])
     given, ended = [], Event()
     monkeypatch.setattr(os, "setpriority", lambda _, __, value: given.append(value - os.nice(0)))
-    monkeypatch.setattr(ended, "wait", lambda _: ended.set())
     monkeypatch.setattr(priority, "BUSY_SECONDS", 600)
-    own = priority.Priority(instance)
-    for letter in "abcdefgh":
+    own, letters = priority.Priority(instance), iter("abcdefghi")
+
+    def cut():
         assert set(given) == {priority.USUAL}
-        decide(instance, "c", "noise", text=f"w{letter}")
+        decide(instance, "c", "noise", text=f"w{next(letters)}")
+
+    def job(*steps):
+        steps = iter([*steps, ended.set])
         ended.clear()
+        monkeypatch.setattr(ended, "wait", lambda _: next(steps)())
         own.follow(ended)
+
+    job(*[cut] * 7)
+    cut()
+    job()  # The team has stopped, and may be waiting for this very job.
+    job(cut)
     assert given[-1] == priority.BESIDE_A_TEAM and not own.is_outdated()
     monkeypatch.setattr(priority, "BUSY_SECONDS", 0)
     assert own.is_outdated()

@@ -19,7 +19,7 @@ USUAL, BESIDE_A_TEAM = 3, 12
 """How much nicer than the server."""
 BUSY_DECISIONS, BUSY_SECONDS = 8, 3
 """One person is not that quick."""
-_POLL_SECONDS = 0.2
+_POLL_SECONDS = 0.1
 
 
 class Priority:
@@ -29,10 +29,11 @@ class Priority:
         self._lower(USUAL)
 
     def follow(self, ended: Event) -> None:
-        """Watch the pace of decisions until a job has ended."""
+        """Watch the pace of decisions until a job has ended. Those that stopped before it began do not count."""
+        started = time.time()
         while self._server is not None and not self._lowered and not ended.is_set():
             with suppress(StorageError):
-                if self._team_is_busy():
+                if self._team_is_busy() and self._latest(1) > started:
                     self._lowered = True
                     self._lower(BESIDE_A_TEAM)
             ended.wait(_POLL_SECONDS)
@@ -44,8 +45,11 @@ class Priority:
         return False
 
     def _team_is_busy(self) -> bool:
+        return self._latest(BUSY_DECISIONS) > time.time() - BUSY_SECONDS
+
+    def _latest(self, count: int) -> float:
         with self._instance.db.read() as db:
-            return decisions.time_of_latest(db, BUSY_DECISIONS) > time.time() - BUSY_SECONDS
+            return decisions.time_of_latest(db, count)
 
     def _lower(self, by: int) -> None:
         if self._server is None:

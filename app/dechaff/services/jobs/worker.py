@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import count
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from threading import Event, Thread
@@ -152,19 +153,24 @@ def _interrupt_running(instance: Instance) -> None:
         jobs.interrupt_running(instance)
 
 
-def _run_worker(instance: Instance, stopping: Event) -> None:
+def _run_worker(instance: Instance, stopping: Event) -> bool:
+    """Return whether it retired, as against dying."""
     _interrupt_running(instance)
     # Spawned, because a forked child hangs in OpenMP; not a daemon, because joblib would then use one core.
     worker = multiprocessing.get_context("spawn").Process(target=_work, args=[instance.folder])
     worker.start()
-    while worker.is_alive() and not stopping.wait(_TIDY_SECONDS):
-        with _surviving("Tidying the instance"):
-            admin.tidy(instance)
+    for poll in count(1):
+        if stopping.wait(_POLL_SECONDS) or not worker.is_alive():
+            break
+        if not poll % round(_TIDY_SECONDS / _POLL_SECONDS):
+            with _surviving("Tidying the instance"):
+                admin.tidy(instance)
     worker.kill()
     worker.join()
     _interrupt_running(instance)
     if worker.exitcode == _CRASHED:
         jobs.fail_waiting(instance, "The server's worker cannot run. The server's log says why.")
+    return worker.exitcode == 0
 
 
 @contextmanager
@@ -183,7 +189,8 @@ def _surviving(what: str) -> Iterator[None]:
 def _supervise(instance: Instance, stopping: Event) -> None:
     while not stopping.is_set():
         with _surviving("Keeping a worker running"):
-            _run_worker(instance, stopping)
+            if _run_worker(instance, stopping):
+                continue
         stopping.wait(1)
 
 
