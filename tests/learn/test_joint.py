@@ -18,7 +18,7 @@ from dechaff.text.tokens import tokenize
 def test_folds_fitted_at_once_answer_as_each_does_alone(seed, monkeypatch):
     rng = random.Random(seed)
     monkeypatch.setattr(nb_solver, "TOLERANCE", 1e-7)
-    monkeypatch.setattr(nb_solver, "OUTPUTS_AT_ONCE", rng.choice([2, 5, 32]))
+    monkeypatch.setattr(nb_solver, "OUTPUTS_AT_ONCE", rng.choice([4, 8, 32]))
     monkeypatch.setattr(counting, "BLOCK_TOKENS", rng.choice([300, 10**6]))
     monkeypatch.setattr(weighting, "FEW_FEATURES", rng.choice([60, 10**5]))
     monkeypatch.setattr(weighting, "MAX_FEATURES", 300)

@@ -1,9 +1,10 @@
 import os
+import threading
 import time
 
 import pytest
 
-from dechaff.util import parallel
+from dechaff.util import parallel, threads
 
 
 def test_short_work_starts_no_process():
@@ -55,3 +56,14 @@ def test_stopping_the_work_ends_its_processes(eager, tmp_path):
         parallel.run_all(work, range(6), stop)
     with pytest.raises(ProcessLookupError):
         os.kill(int(mark.read_text()), 0)
+
+
+@pytest.mark.parametrize(("outer", "threads_each"), [(4, 1), (2, 2), (1, 4)])
+def test_nested_work_shares_out_the_cores(monkeypatch, outer, threads_each):
+    monkeypatch.setattr(threads, "cores", lambda: 4)
+
+    def used(_):
+        meeting = threading.Barrier(threads_each)
+        return len(set(threads.in_threads(lambda _: (meeting.wait(20), threading.get_ident())[1], range(8))))
+
+    assert list(threads.in_threads(used, range(4), most=outer)) == [threads_each] * 4

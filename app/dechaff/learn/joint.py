@@ -1,6 +1,7 @@
 """The default model, fitted to several training parts of one text at once: the folds of a report, or all of it."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 
@@ -46,13 +47,20 @@ class JointFit:
     def lots(self, progress: Progress = silent) -> Iterator[Lot]:
         classes = join([outputs.fitted for outputs in self.outputs])
         parts = np.repeat(np.arange(len(self.outputs)), [len(outputs.fitted) for outputs in self.outputs])
-        for some in nb_solver.at_once(len(parts)):
-            progress(some[0] / len(parts), "Training")
+
+        def fit(some: Ints) -> Lot:
             members = self._truth[:, classes[some]].toarray(order="C") & self.design.trained.take(parts[some], axis=1)
             solution = self._solve(parts[some], members)
             if self._fitted is not self.design:
                 solution.outputs[:] = self.design.outputs(parts[some], solution.weights) + solution.intercepts
-            yield Lot(parts[some], classes[some], members, solution)
+            return Lot(parts[some], classes[some], members, solution)
+
+        lots = nb_solver.at_once(len(parts))
+        found = in_threads(fit, lots, nb_solver.side_by_side(self._fitted))
+        with closing(found):
+            for done in range(len(lots)):
+                progress(done / len(lots), "Training")
+                yield next(found)
 
     def scores(self, part: int, found: Floats) -> Floats:
         """Turn what a part's fitted outputs gave for some documents into a score for each class."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
+from threading import local
 from typing import TypeVar
 
 Task = TypeVar("Task")
@@ -10,6 +11,8 @@ Result = TypeVar("Result")
 
 MOST_AT_ONCE = 8
 """Each needs room of its own, and a process its own copy of the counts."""
+
+_thread = local()
 
 
 @cache
@@ -23,11 +26,15 @@ def cores() -> int:
 def in_threads(
     work: Callable[[Task], Result], tasks: Sequence[Task], most: int = MOST_AT_ONCE
 ) -> Generator[Result, None, None]:
-    """Like `map`, in order, with up to `most` tasks at work at a time."""
-    if len(tasks) < 2:
+    """Like `map`, in order, with up to `most` tasks at work at a time.
+
+    They share out the cores, so a task that calls this in its turn starts threads only if there are some to spare.
+    """
+    own = (getattr(_thread, "cores", 0) or cores()) if len(tasks) > 1 else 1
+    if (count := min(most, own, len(tasks))) < 2:
         yield from map(work, tasks)
         return
-    pool = ThreadPoolExecutor(min(most, cores()))
+    pool = ThreadPoolExecutor(count, initializer=partial(setattr, _thread, "cores", own // count))
     try:
         yield from pool.map(work, tasks)
     finally:

@@ -39,6 +39,7 @@ MANY_DOCUMENTS, NEAR_PERFECT = 50_000, 0.15
 MAX_STEPS, LINE_STEPS = 200, 3
 _DAMPING = 0.1
 _JOINED = 32
+_ROOM = 600_000_000
 OUTPUTS_AT_ONCE = 32
 
 
@@ -52,8 +53,15 @@ class Solution:
 
 
 def at_once(count: int) -> list[Ints]:
-    """Part so many outputs into lots of about the same size."""
-    return np.array_split(np.arange(count), -(-count // OUTPUTS_AT_ONCE)) if count else []
+    """Part so many outputs into lots of about the same size. SciPy multiplies four vectors sooner than three."""
+    fours = np.array_split(np.arange(0, count, 4), -(-count // OUTPUTS_AT_ONCE)) if count else []
+    return [np.arange(some[0], min(some[-1] + 4, count)) for some in fours]
+
+
+def side_by_side(design: Design) -> int:
+    """Say how many lots may be solved at a time. Cores that share one lot often wait for each other."""
+    floats = 7 * len(design.codes) + 12 * len(design.trained)
+    return _ROOM // (4 * OUTPUTS_AT_ONCE * floats)
 
 
 def solve(design: Design, parts: Ints, Y: Bools, *, multilabel: bool, strictness: float = 1.0) -> Solution:

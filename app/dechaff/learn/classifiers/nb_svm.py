@@ -4,10 +4,10 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dechaff.learn.classifiers.base import Classifier
-from dechaff.learn.classifiers.nb_solver import at_once, solve
 from dechaff.learn.features.design import Design
 from dechaff.learn.features.vectors import Matrix
 from dechaff.learn.features.weighting import Basis
+from dechaff.learn.joint import JointFit
 from dechaff.learn.recipe import Recipe
 from dechaff.learn.scores import beside_best
 from dechaff.util.arrays import Bools, Floats
@@ -19,13 +19,12 @@ class NBSVMClassifier(Classifier):
     """Takes sparse tf-idf vectors of unit length."""
 
     def _fit(self, X: Matrix, Y: Bools) -> None:
-        self._weights = np.empty((Y.shape[1], X.shape[1]), np.float32)
-        self.intercepts_ = np.empty(Y.shape[1], np.float32)
-        design = Design.of(X, [np.arange(len(Y))])
-        for some in at_once(Y.shape[1]):
-            members = Y.take(some, axis=1)
-            found = solve(design, np.zeros_like(some), members, multilabel=self.multilabel_)
-            self._weights[some], self.intercepts_[some] = np.vstack(found.weights).T, found.intercepts
+        self._weights = np.zeros((Y.shape[1], X.shape[1]), np.float32)
+        self.intercepts_ = np.zeros(Y.shape[1], np.float32)
+        joint = JointFit(Design.of(X, [np.arange(len(Y))]), csr_matrix(Y), multilabel=self.multilabel_)
+        for lot in joint.lots():
+            self._weights[lot.classes] = np.vstack(lot.solution.weights).T
+            self.intercepts_[lot.classes] = lot.solution.intercepts
 
     def _scores(self, X: Matrix) -> Floats:
         assert self._weights is not None

@@ -155,9 +155,9 @@ def _keys(split: Split, runs: Sequence[_Run], counts: dict[int, Counts], encodin
 
 
 def _fit_jointly(split: Split, run: _Run, counts: Counts, progress: Progress) -> list[Result]:
-    """Take as many folds at a time as one solve has room for. That keeps every core busy."""
+    """Take as many folds at a time as fill two lots of outputs. That keeps every core busy."""
     outputs = 1 if len(split.classes) == 2 and not split.multilabel else len(split.classes)
-    count = -(-len(run.parts) // max(OUTPUTS_AT_ONCE // outputs, 1))
+    count = -(-len(run.parts) // max(2 * OUTPUTS_AT_ONCE // outputs, 1))
     folds = [(part.fold, part.rows()) for part in run.parts]
     tasks = [[folds[at] for at in some] for some in np.array_split(range(len(folds)), count)]
     progress(0, "Training")

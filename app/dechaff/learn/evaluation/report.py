@@ -175,9 +175,6 @@ class Figures(Struct):
     def bounds(self, figure: str) -> list[float]:
         return getattr(self, interval_key(figure))
 
-    def by_fold(self, metric: str) -> list[float]:
-        return self.fold_accuracies if metric == "accuracy" else self.fold_micro_f1
-
 
 class PairedTest(Struct):
     """Two sets of answers for the same documents, which fall into `units` groups of copies."""
