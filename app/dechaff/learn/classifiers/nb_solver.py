@@ -10,6 +10,7 @@ one class in one training part, and every array here has a column for each.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 from operator import iadd
 
 import numpy as np
@@ -54,8 +55,9 @@ class Solution:
 
 def at_once(count: int) -> list[Ints]:
     """Part so many outputs into lots of about the same size. SciPy multiplies four vectors sooner than three."""
-    fours = np.array_split(np.arange(0, count, 4), -(-count // OUTPUTS_AT_ONCE)) if count else []
-    return [np.arange(some[0], min(some[-1] + 4, count)) for some in fours]
+    fours = np.arange(0, count, 4)
+    firsts = [some[0] for some in np.array_split(fours, -(-count // OUTPUTS_AT_ONCE))] if count else []
+    return [np.arange(first, last) for first, last in pairwise([*firsts, count])]
 
 
 def side_by_side(design: Design) -> int:
