@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import islice
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -24,7 +25,7 @@ from dechaff.text.spans import Span, cut_fields
 from dechaff.util.arrays import Bools, Ints, batches, join, merge_spans, offsets, run_starts
 from dechaff.util.plural import counted
 
-_TOKENS_FETCHED = 1 << 14
+_TOKENS_FETCHED = 1 << 16
 _ROWS_FETCHED = 1000
 
 
@@ -157,6 +158,9 @@ def _unlike(view: View, positions: Ints, keeper: int) -> Ints:
 
 Doubts = Iterator[tuple[int, Callable[[], str]]]
 """A keeper that would not stand for all that goes, and a function that says why."""
+Losses = Iterator[tuple[int, int, str, float]]
+"""A keeper, a document, a field, and the share of its words that the keeper's fields of that name lack."""
+_harmless: WeakKeyDictionary[View, dict[tuple[int, bool], object]] = WeakKeyDictionary()
 
 
 def _doubts(view: View, db: Connection, rulings: Sequence[Ruling]) -> tuple[Ints, list[Doubts]]:
@@ -202,14 +206,27 @@ def _lost_words(view: View, db: Connection, going: Ints, keepers: Ints) -> Doubt
     going, keepers = going[firsts], keepers[firsts]
     is_cut = np.isin(keepers, keepers[view.coverage.cut[going] + view.coverage.cut[keepers] > 0])
     for cleaned, some in ((False, slice(None)), (True, is_cut)):
-        for keeper, at, field, share in _losses(view, db, going[some], keepers[some], cleaned):
+        for keeper, at, field, share in _new_losses(view, db, going[some], keepers[some], cleaned):
             yield keeper, partial(why, keeper, cleaned, at, field, share)
 
 
-def _losses(
-    view: View, db: Connection, going: Ints, keepers: Ints, cleaned: bool
-) -> Iterator[tuple[int, int, str, float]]:
-    """Yield a keeper, a document, a field and the share of its words that the keeper's fields of that name lack.
+def _new_losses(view: View, db: Connection, going: Ints, keepers: Ints, cleaned: bool) -> Losses:
+    """Pass over the pairs that lost nothing before. Each card for the safe groups asks about hundreds."""
+
+    def state(at: int) -> tuple[int, int]:
+        return at, hash(view.coverage.noise[slice(*view.text.bounds[at : at + 2])].tobytes()) if cleaned else 0
+
+    known, states = _harmless.setdefault(view, {}), map(state, going.tolist())
+    pairs = {at: (own, state(keeper)) for (at, own), keeper in zip(states, keepers.tolist(), strict=True)}
+    unknown = [known.get((at, cleaned)) != pair for at, pair in pairs.items()]
+    for loss in _losses(view, db, going[unknown], keepers[unknown], cleaned):
+        pairs.pop(loss[1], None)
+        yield loss
+    known.update({(at, cleaned): pair for at, pair in pairs.items()})
+
+
+def _losses(view: View, db: Connection, going: Ints, keepers: Ints, cleaned: bool) -> Losses:
+    """Compare each document with its keeper.
 
     Only shares that are too great come, of each batch the greatest first. Each field is judged by itself, or a long
     shared prompt would make any two chats copies.
