@@ -51,10 +51,11 @@ def next_item(corpus: str, body: Next) -> dict[str, object]:
 @bp.post("/decisions")
 def decide(corpus: str, body: NewDecision, passage: Passage, wanted: Next) -> tuple[dict[str, object], int]:
     """The decision is on disk before the next item is chosen, and stands even if that cannot be shown."""
-    receipt = body.make(corpus, passage)
-    answer: dict[str, object] = {"id": receipt.id, "message": receipt.message or None}
-    with suppress(DechaffError):
-        answer["next"] = next_item(corpus, wanted)
+    with current_instance().views.hold(corpus):  # So that a person queues for it once, and not twice.
+        receipt = body.make(corpus, passage)
+        answer: dict[str, object] = {"id": receipt.id, "message": receipt.message or None}
+        with suppress(DechaffError):
+            answer["next"] = next_item(corpus, wanted)
     return answer, 201 if receipt.created else 200
 
 
