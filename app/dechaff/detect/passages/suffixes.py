@@ -5,9 +5,11 @@ A run of `min-length` tokens that occurs more than once is a window, and equal w
 
 import sys
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 from pydivsufsort import divsufsort, kasai
 
 from dechaff.text.hashing import Hashes
@@ -29,22 +31,24 @@ from dechaff.util.bitmap import Bitmap
 _MULTIPLIER = 0x9E3779B97F4A7C15
 _SPARE_BITS, _MOST_FILTER_BITS = 7, 22
 _PART = 16 * BLOCK
+_Unsigned = type[np.unsignedinteger[Any]]
 
 
-def _hashes(tokens: Ints, width: int) -> Iterator[tuple[int, Hashes]]:
+def _hashes(tokens: Ints, width: int, kind: _Unsigned) -> Iterator[tuple[int, NDArray[Any]]]:
     """Hash every run of `width` tokens, by doubling, in blocks. Only the top bits are good."""
+    modulus = np.iinfo(kind).max + 1
     for start in range(0, len(tokens) - width + 1, BLOCK):
-        hashes, done, multiplier = tokens[start : start + BLOCK + width - 1].astype(np.uint64), 1, _MULTIPLIER
+        hashes, done, multiplier = tokens[start : start + BLOCK + width - 1].astype(kind), 1, _MULTIPLIER % modulus
         while done < width:
             step = min(done, width - done)
-            longer = hashes[:-step] * np.uint64(multiplier)
+            longer = hashes[:-step] * kind(multiplier)
             longer += hashes[step:]
-            hashes, done, multiplier = longer, done + step, multiplier**2 * _MULTIPLIER % (1 << 64)
-        hashes *= np.uint64(multiplier)
+            hashes, done, multiplier = longer, done + step, multiplier**2 * _MULTIPLIER % modulus
+        hashes *= kind(multiplier)
         yield start, hashes
 
 
-def _bare_hashes(corpus: Tokenized, width: int, origin: int = 0) -> Iterator[tuple[int, Hashes]]:
+def _bare_hashes(corpus: Tokenized, width: int, kind: _Unsigned, origin: int = 0) -> Iterator[tuple[int, NDArray[Any]]]:
     """Hash the windows of `corpus.bare`, in the fields from token `origin` on, with no copy of it all."""
     skipped, bounds = corpus.markup.positions, corpus.by_field.bounds
     bounds = bounds[locate(bounds, origin) :]
@@ -52,7 +56,8 @@ def _bare_hashes(corpus: Tokenized, width: int, origin: int = 0) -> Iterator[tup
         start, stop = bounds[[first, last]].tolist()
         low, high = locate(skipped, [start, stop]).tolist()
         tokens = corpus.tokens[start:stop]
-        for at, hashes in _hashes(np.delete(tokens, skipped[low:high] - start) if high > low else tokens, width):
+        bare = np.delete(tokens, skipped[low:high] - start) if high > low else tokens
+        for at, hashes in _hashes(bare, width, kind):
             yield start - low + at, hashes
 
 
@@ -62,7 +67,7 @@ def hashed_alike(corpus: Tokenized, width: int) -> tuple[Ints, Ints]:
     bounds = corpus.markup.bare(corpus.by_field.bounds)
     low = np.uint64((1 << int(bounds[-1]).bit_length()) - 1)
     keys = np.empty(bounds[-1], np.uint64)
-    for start, hashes in _bare_hashes(corpus, width):
+    for start, hashes in _bare_hashes(corpus, width, np.uint64):
         hashes &= ~low
         stop = start + len(hashes)
         np.bitwise_or(hashes, np.arange(start, stop, dtype=np.uint64), out=keys[start:stop])
@@ -122,13 +127,13 @@ def _families(corpus: Tokenized, width: int, windows: Ints, firsts: Ints) -> Int
 
 def like_those_from(corpus: Tokenized, width: int, origin: int) -> Ints:
     """Return where the windows start that equal one from token `origin` on, and those of the odd other family."""
-    markup = corpus.markup
-    sought = np.sort(np.concatenate([np.zeros(1, np.uint64), *(h for _, h in _bare_hashes(corpus, width, origin))]))
+    markup, added = corpus.markup, _bare_hashes(corpus, width, np.uint32, origin)
+    sought = np.sort(np.concatenate([np.zeros(1, np.uint32), *(hashes for _, hashes in added)]))
     bits = min(len(sought).bit_length() + _SPARE_BITS, _MOST_FILTER_BITS)
-    shift, likely, found = np.uint64(64 - bits), np.zeros(1 << bits, bool), []
+    shift, likely, found = np.uint32(32 - bits), np.zeros(1 << bits, bool), []
     likely[sought >> shift] = True
-    for start, hashes in _bare_hashes(corpus, width):
-        at = np.flatnonzero(likely.take((hashes >> shift).view(np.int64)))
+    for start, hashes in _bare_hashes(corpus, width, np.uint32):
+        at = np.flatnonzero(likely.take(hashes >> shift))
         found.append(start + at[sought.take(sought.searchsorted(hashes[at]), mode="clip") == hashes[at]])
     starts, bounds = join(found), markup.bare(corpus.by_field.bounds)
     return markup.position(starts[starts + width <= bounds[locate(bounds, starts, "right")]])
