@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dechaff.learn.classifiers import nb_solver
+from dechaff.learn.classifiers.nb_solver import Prior
 from dechaff.learn.features.design import WORTH_A_COPY, Design
 from dechaff.learn.features.vectors import product
 from dechaff.learn.scores import Outputs, beside_best, by_class
@@ -30,7 +31,7 @@ class Lot:
 
 
 class JointFit:
-    def __init__(self, design: Design, truth: csr_matrix, *, multilabel: bool, strictness: float = 1.0) -> None:
+    def __init__(self, design: Design, truth: csr_matrix, *, multilabel: bool, prior: Prior = Prior()) -> None:
         """`truth` has a row for each document, but may leave off the last if they are not trained on."""
         truth = truth.astype(bool)
         truth.resize(len(design.trained), truth.shape[1])
@@ -38,7 +39,7 @@ class JointFit:
         trim = truth.shape[1] > WORTH_A_COPY and not design.trained.any(axis=1).all()
         self._fitted = design.trimmed() if trim else design
         self._multilabel = multilabel
-        self._solve = partial(nb_solver.solve, self._fitted, multilabel=multilabel, strictness=strictness)
+        self._solve = partial(nb_solver.solve, self._fitted, multilabel=multilabel, prior=prior)
         self.outputs = [
             Outputs.of(truth[rows].getnnz(axis=0), int(rows.sum()), multilabel=multilabel, informative=bool(features))
             for rows, features in zip(design.trained.T, design.features, strict=True)

@@ -9,6 +9,7 @@ from scipy.sparse import csr_matrix
 from scipy.special import expit
 
 from dechaff.errors import InputError
+from dechaff.learn.classifiers.nb_solver import Prior
 from dechaff.learn.classifiers.nb_svm import RECIPE
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.evaluation.conditions import copy_units
@@ -33,6 +34,8 @@ LEAST_RECALL = 0.5
 """One of several labels is disputed only if the model finds it this often. It misses a rare one nearly everywhere."""
 SHORT, SHORT_STRICTNESS = 100, 3
 """Documents with few features let a model learn a wrong label by heart, so it is held back."""
+SMOOTHING = 2.0
+"""Less than the default model's, so that rare words speak louder."""
 WORDS = 8
 FAINT = 0.15
 """A word is not shown if it argues less than this share of what the strongest does."""
@@ -137,8 +140,8 @@ def _held_out(
     """Score each fold by a model of the `usable` documents in the others."""
     tests = [folds == fold for fold in np.unique(folds)]
     design = Design.of(vectors, [np.flatnonzero(usable & ~test) for test in tests])
-    strictness = SHORT_STRICTNESS if vectors.nnz < SHORT * len(truth) else 1
-    joint = JointFit(design, csr_matrix(truth), multilabel=multi, strictness=strictness)
+    prior = Prior(SHORT_STRICTNESS if vectors.nnz < SHORT * len(truth) else 1, SMOOTHING)
+    joint = JointFit(design, csr_matrix(truth), multilabel=multi, prior=prior)
     scores, weights = np.zeros(truth.shape, np.float32), np.zeros((truth.shape[1], vectors.shape[1]), np.float32)
     for lot in joint.lots(progress):
         fitted = zip(lot.parts, lot.classes, lot.solution.outputs.T, np.vstack(lot.solution.weights).T, strict=True)

@@ -53,6 +53,15 @@ class Solution:
     """Of every document, trained on or not, shape (n_documents, n_outputs)."""
 
 
+@dataclass(frozen=True)
+class Prior:
+    """What a fit believes before it sees the documents."""
+
+    strictness: float = 1.0
+    """Multiplies the penalty."""
+    smoothing: float = SMOOTHING
+
+
 def at_once(count: int) -> list[Ints]:
     """Part so many outputs into lots of about the same size. SciPy multiplies four vectors sooner than three."""
     fours = np.arange(0, count, 4)
@@ -66,12 +75,12 @@ def side_by_side(design: Design) -> int:
     return _ROOM // (4 * OUTPUTS_AT_ONCE * floats)
 
 
-def solve(design: Design, parts: Ints, Y: Bools, *, multilabel: bool, strictness: float = 1.0) -> Solution:
+def solve(design: Design, parts: Ints, Y: Bools, *, multilabel: bool, prior: Prior) -> Solution:
     """Fit column `n` of `Y` to training part `parts[n]`, which holds all its members, and some others.
 
     It minimises the squared hinge loss by conjugate gradients (Polak and Ribière), with Newton's method along each.
     The steps are scaled feature by feature, which keeps their number about the same for a thousand documents and for a
-    million. `strictness` multiplies the penalty.
+    million.
     """
     ridge, beyond = (MULTILABEL_RIDGE, MULTILABEL_BEYOND) if multilabel else (RIDGE, BEYOND)
     trained = design.trained.take(parts, axis=1)
@@ -85,9 +94,9 @@ def solve(design: Design, parts: Ints, Y: Bools, *, multilabel: bool, strictness
         return reduce(lambda totals, more: list(map(iadd, totals, more)), found)
 
     inside, overall = each(_Features.count, Y.astype(np.float32))
-    (energy,) = each(_Features.compare, (inside / overall).clip(1e-9, 1 - 1e-9), sizes, members)
+    (energy,) = each(_Features.compare, (inside / overall).clip(1e-9, 1 - 1e-9), sizes, members, prior.smoothing)
     damping = _DAMPING * fit.importance * np.square(fit.scale)
-    each(_Features.penalise, (1 - PLAIN) / energy.clip(1e-12), strictness * ridge, damping)
+    each(_Features.penalise, (1 - PLAIN) / energy.clip(1e-12), prior.strictness * ridge, damping)
 
     intercepts, outputs = np.empty(len(parts), np.float32), np.empty(Y.shape, np.float32)
     for left in reversed(range(MAX_STEPS)):
@@ -180,15 +189,15 @@ class _Features:
         self._inside = np.minimum(product(with_values(self._block.transposed, 1), members), holders)
         return [np.einsum("ij->j", counts, dtype=np.float64) for counts in (self._inside, holders)]
 
-    def compare(self, share: Floats, sizes: Floats, members: Floats) -> Sequence[Floats]:
+    def compare(self, share: Floats, sizes: Floats, members: Floats, smoothing: float) -> Sequence[Floats]:
         """Square the log-count ratios, and return the mean of the kernel's diagonal under them.
 
         A feature is a keyword by its squared correlation with being in the class, less where either is rare.
         """
         inside, holders = vars(self).pop("_inside"), self._block.holders.take(self._parts, axis=1)
         documents = sizes[: len(self._parts)]
-        ratios = inside / share.astype(np.float32) + SMOOTHING
-        ratios /= (holders - inside) / (1 - share).astype(np.float32) + SMOOTHING
+        ratios = inside / share.astype(np.float32) + smoothing
+        ratios /= (holders - inside) / (1 - share).astype(np.float32) + smoothing
         np.square(np.log(ratios, out=ratios), out=ratios)
         ratios /= idf(holders, documents)  # The ratio already favours rare features, as idf did.
         inside -= holders * (members / sizes)
