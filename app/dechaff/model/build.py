@@ -1,6 +1,7 @@
 """Makes the model that is saved: a recipe fitted on every remaining, cleaned document, and reduced to arrays."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -40,6 +41,12 @@ def is_linear(recipe: Recipe) -> bool:
     return recipe.spec.linear and not (moved and (recipe.unit_length or recipe.model == "rocchio"))
 
 
+def _link(recipe: Recipe, multilabel: bool) -> str:
+    if recipe.model == "naive-bayes":
+        return "bayes"
+    return "beside-best" if recipe.is_nb_svm and multilabel else "plain"
+
+
 def scorer_of(fitted: "FittedPipeline") -> Scorer:
     """Fold scaling and projection into the words' weights, and what they shift into the intercepts."""
     model, learnt = fitted.classifier, fitted.classifier.learnt_
@@ -50,11 +57,10 @@ def scorer_of(fitted: "FittedPipeline") -> Scorer:
     if fitted.space.vectors is not fitted.words:
         intercepts = intercepts + (fitted.space.vectors @ given.T - fitted.words @ weights).mean(axis=0)
     multilabel = model.multilabel_
-    link = "beside-best" if fitted.recipe.is_nb_svm and multilabel else "plain"
     return Scorer(
         weights,
         intercepts + np.zeros(len(given), np.float32),
-        "bayes" if fitted.recipe.model == "naive-bayes" else link,
+        _link(fitted.recipe, multilabel),
         model.thresholds_ + np.zeros(len(learnt) if multilabel or model.exclusive_ else 1),
         learnt,
         model.constant_,
@@ -80,7 +86,7 @@ class _TrainingSet:
     truth: csr_matrix
     """With a row for each of the counts."""
 
-    @property
+    @cached_property
     def Y(self) -> Bools:
         return self.truth[self.rows[: len(self.documents)]].astype(bool).toarray()
 
@@ -188,7 +194,7 @@ def _fit_default(
         weights.append(_coarse(exact) if len(kept) * len(outputs.fitted) > EXACT_WEIGHTS else exact)
         intercepts.append(lot.solution.intercepts + mean @ (exact - weights[-1]))
     names = PairNames.of(list(design.words), design.codes[kept])
-    link = "beside-best" if multilabel and len(outputs.learnt) else "plain"
+    link = _link(recipe, multilabel) if len(outputs.learnt) else "plain"
     return Vocabulary.of(_counting(recipe), names, np.arange(len(kept)), idf[kept]), Scorer(
         np.hstack(weights), np.hstack(intercepts), link, np.zeros(len(outputs.fitted)), outputs.learnt, outputs.constant
     )

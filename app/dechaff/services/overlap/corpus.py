@@ -1,12 +1,10 @@
 """The overlap across a corpus's split. It is found once for each build, in the text as imported, and kept."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from importlib.metadata import version
+from functools import partial
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 
 from dechaff.cleaning.actions import Action
@@ -29,7 +27,7 @@ from dechaff.store.database import AnyRow
 from dechaff.store.decisions import NewDecision
 from dechaff.text.fields import texts_of
 from dechaff.util.arrays import Bools, Ints
-from dechaff.util.files import read_checked, write_checked
+from dechaff.util.cache import Cache
 from dechaff.util.plural import counted
 
 QUICK_TOKENS = 20_000_000
@@ -37,7 +35,6 @@ QUICK_TOKENS = 20_000_000
 INSTANT_TOKENS = 500_000
 """Nor is a larger one for a summary that is wanted `at_once`."""
 NO_SPLIT = "This corpus has no split. Import the test file into it, and name that with --test-file."
-_FILE = f"overlap-{version('dechaff')}"
 _FETCHED = 2000
 _EXCERPT, _LEAD = 320, 60
 
@@ -100,15 +97,16 @@ class Cases:
         return np.array(pairs, np.int64).reshape(-1, 2).T
 
 
-def _kept(instance: Instance, corpus: Corpus) -> Cases | None:
-    stored = read_checked(indexing.path_of(instance, corpus, _FILE))
-    return None if stored is None else msgspec.convert(stored, Cases)
+def _cache(instance: Instance, corpus: Corpus) -> Cache:
+    return Cache(indexing.path_of(instance, corpus, "overlap"))
 
 
 def find_cases(instance: Instance, corpus: Corpus) -> Cases:
     """Removed documents are searched too, since they may come back. With no split, there are no `tests`."""
-    if kept := _kept(instance, corpus):
-        return kept
+    return _cache(instance, corpus).through("cases", Cases, partial(_search, instance, corpus))
+
+
+def _search(instance: Instance, corpus: Corpus) -> Cases:
     from dechaff.detect.overlap.holds import Holds
     from dechaff.detect.overlap.search import Search
 
@@ -131,12 +129,7 @@ def find_cases(instance: Instance, corpus: Corpus) -> Cases:
         if (row := holds[0].row) not in cases:
             cases[row] = Case([], search.first_word(row), [Holder(h.train, h.match.share, h.word) for h in holds])
         cases[row].tests.append(tests[at])
-    found = Cases(list(cases.values()), tests)
-    # Only numbers are kept, so it need not wait for an import to end; and a full disk may keep none.
-    if (path := indexing.path_of(instance, corpus, _FILE)).parent.exists():
-        with suppress(OSError):
-            write_checked(path, msgspec.to_builtins(found))
-    return found
+    return Cases(list(cases.values()), tests)
 
 
 def summary(instance: Instance, corpus: str, *, at_once: bool = False) -> Summary | None:
@@ -146,7 +139,8 @@ def summary(instance: Instance, corpus: str, *, at_once: bool = False) -> Summar
     if not tests:
         return None
     most = INSTANT_TOKENS if at_once else QUICK_TOKENS
-    found = find_cases(instance, view.corpus) if len(view.text.tokens) <= most else _kept(instance, view.corpus)
+    quick = len(view.text.tokens) <= most
+    found = find_cases(instance, view.corpus) if quick else _cache(instance, view.corpus).get("cases", Cases)
     if found is None:
         return Summary(tests, None)
     return found.among(remains).summary() if found.tests else None
