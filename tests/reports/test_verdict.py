@@ -10,7 +10,7 @@ def paired(before, after, noise=0.02):
     return PairedTest(100, 100, before, after, after - before, 0.5, abs(after - before) > noise)
 
 
-def said(*figures, unseen=None, alone=None, emptied=0, noise=0.02):
+def said(*figures, unseen=None, alone=None, emptied=0, noise=0.02, cut=True):
     scores, pairs = dict(zip(CONDITIONS, figures, strict=True)), []
     for name, spec in CONDITIONS.items():
         for first in spec.baselines:
@@ -23,7 +23,7 @@ def said(*figures, unseen=None, alone=None, emptied=0, noise=0.02):
     stripping = alone and SimpleNamespace(
         alone=alone, alone_interval=[alone - 0.02, alone + 0.02], majority=0.5, emptied=emptied, documents=100
     )
-    return verdict("accuracy", pairs, stripping, groups)
+    return verdict("accuracy", pairs, stripping, groups, cut=cut)
 
 
 def test_a_figure_is_truer_only_if_the_later_steps_agree():
@@ -32,6 +32,10 @@ def test_a_figure_is_truer_only_if_the_later_steps_agree():
     assert said(0.9, 0.8, 0.8, 0.8, unseen=(0.78, 0.5)).endswith("80.0%, and on an unseen “author” it falls to 50.0%.")
     assert "truer" not in said(0.9, 0.8, 0.8, 0.785)
     assert "truer" not in said(0.9, 0.8, 0.8, 0.9)
+
+
+def test_removed_documents_are_not_called_text_that_was_cut():
+    assert "Without the removed documents it falls to 80.0%" in said(0.9, 0.9, 0.8, 0.8, cut=False)
 
 
 def test_less_training_is_not_blamed_on_the_groups():

@@ -4,7 +4,7 @@ An empty string for the label, id or fold column means "none": a column of that 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from typing import TypedDict
 
 from dechaff.errors import InputError
@@ -76,6 +76,11 @@ class ReadOptions:
     @property
     def texts(self) -> tuple[str, ...]:
         return text_names(self.text_column)
+
+    @property
+    def says_how(self) -> bool:
+        """Whether anything is said about how to read, as against which rows to take."""
+        return any(value or value == "" for value in astuple(replace(self, sample=None, seed=0)))
 
     def for_tokenizer(self, name: str | None) -> "ReadOptions":
         return replace(self, simple_html=name == "thesis")

@@ -50,6 +50,14 @@ def test_it_gives_the_report_and_the_model_that_it_would_from_cold(instance, cor
         aside.rename(cache)
 
 
+def test_the_finding_speaks_of_cut_text_only_once_some_was_cut(instance, corpus):
+    decide(instance, "c", "remove", text=corpus[20])
+    assert "was cut" not in train(instance, "c").finding
+    for footer in FOOTERS:
+        decide(instance, "c", "noise", text=footer)
+    assert "was cut" in train(instance, "c").finding
+
+
 def test_it_fits_only_what_has_changed(instance, corpus, monkeypatch):
     fitted, fit = [], cross_validation.fit_folds
     monkeypatch.setattr(cross_validation, "fit_folds", lambda *given: fitted.append(1) or fit(*given))

@@ -84,8 +84,9 @@ class Evaluation:
         figures = {name: self._figures(name, tested.answers) for name, tested in predictions.items()}
         caveats = [*field_notes(self.fields, split.metric, figures["cleaned"].score(split.metric)), *caveats]
         proviso = f"{recipe.describe_fields()} {without_classes(split) if split.set_aside else ''}".strip()
+        cut = self.conditions["cleaned"].counts is not self.conditions["imported"].counts
         return Report(
-            finding=verdict(split.metric, comparisons, self.stripping, self.groups, proviso),
+            finding=verdict(split.metric, comparisons, self.stripping, self.groups, proviso, cut=cut),
             model=recipe.model,
             options=recipe.options(),
             recipe=recipe.describe(),

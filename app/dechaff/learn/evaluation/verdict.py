@@ -42,8 +42,13 @@ def verdict(
     stripping: Stripping | None,
     groups: Sequence[HeldOut],
     proviso: str = "",
+    *,
+    cut: bool = True,
 ) -> str:
-    """Give the figure as imported, and then what is left of it. `proviso` follows the first figure."""
+    """Give the figure as imported, and then what is left of it.
+
+    `proviso` follows the first figure. Unless text was `cut`, the decisions only removed documents.
+    """
     first = f"As imported, {METRICS[metric]} is {comparisons[0].before:.1%}"
     if proviso:
         first += f" {proviso}"
@@ -51,11 +56,13 @@ def verdict(
     if step["cleaned"].removed and abs(step["cleaned"].before - step["deduplicated"].after) >= LEAST_MOVE:
         whole = next(pair for pair in comparisons if (pair.baseline, pair.condition) == ("imported", "cleaned"))
         first += f", or {whole.before:.1%} on the documents that were not removed"
-    second = _what_is_left(comparisons, stripping, groups)
+    second = _what_is_left(comparisons, stripping, groups, cut)
     return f"{first}. {second[0].upper()}{second[1:]}."
 
 
-def _what_is_left(comparisons: Sequence[Comparison], stripping: Stripping | None, groups: Sequence[HeldOut]) -> str:
+def _what_is_left(
+    comparisons: Sequence[Comparison], stripping: Stripping | None, groups: Sequence[HeldOut], cut: bool
+) -> str:
     step, whole = steps(comparisons), {pair.condition: pair for pair in comparisons if pair.baseline == "imported"}
     changed = [name for name in _CAUSES if step[name].changed]
     moved = [name for name in changed if moves(step[name])]
@@ -70,7 +77,8 @@ def _what_is_left(comparisons: Sequence[Comparison], stripping: Stripping | None
     if shown:
         end = whole[shown[-1]]
         verb = "falls to" if falls(end) else "rises to" if moves(end) else "is"
-        said = f"without {with_and(_CAUSES[name] for name in shown)} it {verb} {end.after:.1%}"
+        causes = _CAUSES if cut else _CAUSES | {"cleaned": "the removed documents"}
+        said = f"without {with_and(causes[name] for name in shown)} it {verb} {end.after:.1%}"
     if unseen:
         held_out = f"on an unseen “{unseen.column}” it falls to {unseen.score:.1%}"
         return f"{said}, and {held_out}" if moved else held_out

@@ -173,6 +173,6 @@ def _extend(
 
     if merger.changes_anything or corpus != stored:
         result.surveyed = builder.finish(merger.relabelling.labels, progress, record)
-    elif replace(options, sample=None, seed=0) != ReadOptions():
+    elif options.says_how:
         result.notes.append("To read files in another way, first take back the import that added them.")
     return result
