@@ -55,10 +55,13 @@ class Contention:
         """Tell whether an item shares no document with a held one. Most do not, and this is the quickest check."""
         return not self._holders[self._items.places(item_index)[2]].any()
 
-    def variants(self) -> Bools:
-        """Mark, by item, those that share half their text with the held ones, going by one occurrence of each."""
-        held, (starts, stops) = Bitmap.empty(self._coverage.bounds[-1]), self._items.samples
-        return 2 * held.united(self._held.starts, self._held.stops).count(starts, stops) >= stops - starts
+    def variants(self, among: Bools) -> Bools:
+        """Mark those of some items that share half their text with the held ones, going by one occurrence of each."""
+        near = np.flatnonzero((self._holders > 0).take(self._items.sample_documents) & among)
+        (starts, stops), marks = (side.take(near) for side in self._items.samples), np.zeros_like(among)
+        held = Bitmap.empty(self._coverage.bounds[-1]).united(self._held.starts, self._held.stops)
+        marks[near] = 2 * held.count(starts, stops) >= stops - starts
+        return marks
 
     def puts_at_risk(self, item_index: int) -> bool:
         """Tell whether a held item would be at risk that is not yet."""

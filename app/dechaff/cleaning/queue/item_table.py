@@ -18,7 +18,7 @@ from dechaff.util.arrays import BLOCK, Bools, Ints, join, offsets, ranges, run_s
 from dechaff.util.span_index import SpanIndex
 
 _FEW_PAGES = 4
-_KEPT_PLACES = 128
+_KEPT_PLACES = 512
 
 
 class ItemTable:
@@ -167,6 +167,10 @@ class ItemTable:
         starts, stops = self.repeats.markup.spans(starts, self.repeats.lengths)
         return join([self._starts[firsts], starts]), join([self._stops[firsts], stops])
 
+    @cached_property
+    def sample_documents(self) -> Ints:
+        return documents_of(self._coverage.bounds, self.samples[0])
+
     def holders(self, first: int, last: int) -> tuple[Ints, Ints]:
         """Return the distinct pairs of item and document, for the indices from `first` to before `last`."""
         listed = slice(*self._firsts[np.minimum([first, last], self.first_passage)])
@@ -183,7 +187,7 @@ class ItemTable:
 
     def prepare(self) -> None:
         """Make now the tables that the first change would wait for."""
-        _ = self._listed
+        _ = self._listed, self.sample_documents
         self.passages.prepare()
 
     def follow(self, change: Change) -> Ints:

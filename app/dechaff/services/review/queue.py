@@ -165,7 +165,7 @@ def _candidates(view: View, order: str, free: Bools, others: Contention) -> Iter
     for item_indices in islice(_in_batches(view, order, free.copy()), 1):
         yield from riskless(item_indices)
     # A footer can have thousands of variants that all clash with it, so they come last, and only the first are tried.
-    variants = free & others.variants()
+    variants = others.variants(free)
     batches = _in_batches(view, order, free & ~variants), islice(_in_batches(view, order, variants), 2)
     for item_indices in chain(*batches):
         yield from chain(riskless(item_indices), item_indices.tolist())
