@@ -1,19 +1,17 @@
 """Storing and fetching documents. A document's position is its place in import order, from 0."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import pairwise, repeat
+from itertools import chain, pairwise, repeat
 from typing import Any
 
 from sqlalchemy import (
     BindParameter,
     Connection,
-    LargeBinary,
     Result,
     Select,
     Text,
     bindparam,
-    cast,
     delete,
     func,
     select,
@@ -25,7 +23,7 @@ from dechaff.formats.document import Document
 from dechaff.store.database import AnyRow, insert_rows, listed, to_json, values_in
 from dechaff.store.tables import documents, imports, stored_fields
 
-_ROWS_AT_ONCE = 1024
+_LABELS_AT_ONCE = 256
 _c = documents.c
 
 
@@ -95,15 +93,10 @@ def texts(db: Connection, corpus_id: int, positions: Sequence[int]) -> list[str]
     return [rows[at][1] for at in positions]
 
 
-def listing(db: Connection, corpus_id: int, size: int) -> tuple[list[str], list[str], list[int]]:
-    """Return the first `size` documents' ids, their labels as JSON, and the bytes of their texts."""
-    columns = _c.name, type_coerce(_c.label, Text), func.length(cast(_c.text, LargeBinary))
-    query = select(*columns).where(_c.corpus_id == corpus_id, _c.position < size).order_by(_c.position)
-    found: tuple[list[Any], list[Any], list[Any]] = [], [], []
-    for rows in db.execute(query).partitions(_ROWS_AT_ONCE):
-        for column, values in zip(found, zip(*rows, strict=True), strict=True):
-            column += values
-    return found
+def labels_as_json(db: Connection, corpus_id: int, size: int) -> Iterator[str]:
+    """Return the labels of the first `size` documents as they are stored, since few of them differ."""
+    query = select(type_coerce(_c.label, Text)).where(_c.corpus_id == corpus_id, _c.position < size)
+    return chain.from_iterable(db.scalars(query.order_by(_c.position)).partitions(_LABELS_AT_ONCE))
 
 
 def first_without_template(db: Connection, corpus_id: int, size: int) -> AnyRow | None:

@@ -137,8 +137,7 @@ def _extend(
 
     def look_at_stored() -> tuple[SampleFilter, Merger]:
         with instance.db.read() as db:
-            merger = Merger(db, corpus, builder.stored_texts, memory, has_test_file=bool(options.test_file))
-            return SampleFilter(db, corpus.id), merger
+            return SampleFilter(db, corpus.id), Merger(db, corpus, memory, has_test_file=bool(options.test_file))
 
     looking = builder.pool.submit(look_at_stored)
     builder.start_from_index()

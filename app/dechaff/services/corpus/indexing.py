@@ -155,9 +155,6 @@ class Builder:
         # Waiting here bounds the text held in memory.
         self._collect(leaving=3)
 
-    def stored_texts(self, positions: Sequence[int]) -> list[str]:
-        return self._stored.texts(self.instance.db, positions)
-
     def _collect(self, leaving: int) -> None:
         while len(self._pending) > leaving:
             located, layout = self._pending.pop(0).result()
@@ -173,7 +170,7 @@ class Builder:
 
     def _save_copies(self, text: TokenSpans, labels: Labels, kept: Index | None) -> None:
         stored, db, labelled = self._stored, self.instance.db, labels.labelled()
-        fetch = field_reader(text, self.stored_texts)
+        fetch = field_reader(text, partial(stored.texts, db))
         # Which of some copies is kept depends on which have a label.
         if kept and np.array_equal(kept.labels.labelled(), labelled[: len(kept.text)]):
             copies = extend_copies(kept.copies, text, fetch, labelled)
@@ -182,7 +179,7 @@ class Builder:
         self._folder.save(copies, find_rows(copies, partial(stored.columns, db), stored.on_test_side(db)))
 
     def _searchable(self, text: TokenSpans, layout: Layout, sentences: Ints | None = None) -> Searchable:
-        return Searchable(text, self.stored_texts, lambda: layout, sentences=sentences)
+        return Searchable(text, partial(self._stored.texts, self.instance.db), lambda: layout, sentences=sentences)
 
     def _survey(self, text: TokenSpans, layout: Layout) -> Callable[[], None]:
         """Detect the listed items. Return the rest of the work, which finds and saves their occurrences."""
@@ -266,7 +263,7 @@ def repair(instance: Instance, damaged: Corpus) -> None:
             builder = Builder(instance, damaged, pool)
             builder.start_from_store()
             with instance.db.read() as db:
-                labels = LabelCoder(documents.listing(db, damaged.id, damaged.size)[1]).labels()
+                labels = LabelCoder(documents.labels_as_json(db, damaged.id, damaged.size)).labels()
             builder.finish(labels)
 
 

@@ -12,7 +12,7 @@ import orjson
 
 from dechaff.errors import InputError
 from dechaff.formats.document import Document, Label, Scalar, label_names
-from dechaff.formats.memory_estimate import MemoryEstimate, text_bytes
+from dechaff.formats.memory_estimate import MemoryEstimate
 from dechaff.formats.summary import SHOWN
 from dechaff.formats.tables.answers import OTHER_LABELS
 from dechaff.formats.tables.labels import label_counts_sentence, name_key
@@ -21,7 +21,6 @@ from dechaff.store import documents, imports
 from dechaff.store.corpora import Corpus
 from dechaff.store.database import Connection, to_json
 from dechaff.store.index_files import Labels
-from dechaff.text.placeholders import TextReader
 from dechaff.text.standard import fold
 from dechaff.util.arrays import Ints
 from dechaff.util.plural import counted, with_and
@@ -136,39 +135,20 @@ _SEPARATOR = re.compile("[/:]")
 
 
 class Ids:
-    """The ids in use, each with a hash of its text. An id that dechaff made up takes `#2` where it would clash.
+    """The ids in use, each with a hash of its text. An id that dechaff made up takes `#2` where it would clash."""
 
-    A stored text is read only when one of its size comes in.
-    """
-
-    def __init__(self, names: list[str], sizes: Iterable[int], read: TextReader) -> None:
-        self.names, self._read = names, read
-        self._stored, self._positions = len(names), dict(zip(names, count()))
-        self._hashes: list[int | None] = [None] * len(names)
-        self._unread: defaultdict[int, list[int]] = defaultdict(list)
-        for at, size in enumerate(sizes):
-            self._unread[size].append(at)
-        self._numbered: dict[tuple[str, int], int] = {}
-        self._stored_texts: dict[int, list[int]] = {}
-        self._endings: dict[int, dict[str, list[int]]] = {}
+    def __init__(self, names: list[str], hashes: list[int]) -> None:
+        self.names, self._hashes, self._stored = names, hashes, len(names)
+        self._positions = dict(zip(names, count()))
+        self._numbered = {(_NUMBERED.sub("", name), hashes[at]): at for at, name in enumerate(names) if "#" in name}
+        self._stored_texts = set(hashes)
         self._found: set[int] = set()
         self.known_texts = 0
         """How many documents with a made-up id were added although the corpus had their text."""
 
-    def _hash(self, text: str) -> int:
-        alike = self._unread.pop(text_bytes(text), []) if self._unread else []
-        for start in range(0, len(alike), _TEXTS_AT_ONCE):
-            some = alike[start : start + _TEXTS_AT_ONCE]
-            for at, stored in zip(some, map(hash, self._read(some)), strict=True):
-                self._hashes[at] = stored
-                self._stored_texts.setdefault(stored, []).append(at)
-                if "#" in self.names[at]:
-                    self._numbered[_NUMBERED.sub("", self.names[at]), stored] = at
-        return hash(text)
-
     def admit(self, document: Document) -> int | None:
         """Return the position of the document that this one repeats, or else give it a free id and the next place."""
-        name, text = document.id, self._hash(document.text)
+        name, text = document.id, hash(document.text)
         if document.id_is_path or not document.id_given:
             if document.id_is_path and (at := self._same_file(name, text)) is not None:
                 self._found.add(at)
@@ -191,9 +171,9 @@ class Ids:
 
     def same_row(self, document: Document) -> int | None:
         """Find a row that a sample took. If its file was renamed, its id is the same only in the row's number."""
-        text = self._hash(document.text)
+        text = hash(document.text)
         if (at := self._named(document.id, text)) is None:
-            return next(iter(self._ending_in(_SEPARATOR.split(document.id)[-1], text)), None)
+            return next(iter(self._by_ending.get((_SEPARATOR.split(document.id)[-1], text), ())), None)
         return at
 
     def _named(self, name: str, text: int) -> int | None:
@@ -207,20 +187,19 @@ class Ids:
         for ending in _endings(path):
             if (at := self._named(ending, text)) is not None and at < self._stored and at not in self._found:
                 return at
-        longer = self._ending_in(path, text)
+        longer = self._by_ending.get((path, text))
         while longer:
             if (at := longer.pop()) not in self._found:
                 return at
         return None
 
-    def _ending_in(self, ending: str, text: int) -> list[int]:
-        """Return the stored documents with this text whose id is longer than this ending."""
-        if text not in self._endings:
-            found = self._endings[text] = {}
-            for at in self._stored_texts.get(text, ()):
-                for own in _endings(_NUMBERED.sub("", self.names[at])):
-                    found.setdefault(own, []).append(at)
-        return self._endings[text].get(ending, [])
+    @cached_property
+    def _by_ending(self) -> dict[tuple[str, int], list[int]]:
+        found = defaultdict(list)
+        for at in range(self._stored):
+            for ending in _endings(_NUMBERED.sub("", self.names[at])):
+                found[ending, self._hashes[at]].append(at)
+        return found
 
     def _unused(self, name: str) -> str:
         number = 2
@@ -236,12 +215,16 @@ def _endings(name: str) -> Iterator[str]:
 class Merger:
     """One import's way into a corpus. A row that repeats a document adds none, but its label is not lost."""
 
-    def __init__(
-        self, db: Connection, corpus: Corpus, read: TextReader, gauge: MemoryEstimate, *, has_test_file: bool
-    ) -> None:
-        names, labels, sizes = documents.listing(db, corpus.id, corpus.size)
-        self._corpus, self._coder, self._ids = corpus, LabelCoder(labels), Ids(names, sizes, read)
-        gauge.hold(sum(sizes), len(sizes))
+    def __init__(self, db: Connection, corpus: Corpus, gauge: MemoryEstimate, *, has_test_file: bool) -> None:
+        self._corpus, self._coder = corpus, LabelCoder(documents.labels_as_json(db, corpus.id, corpus.size))
+        names: list[str] = []
+        hashes: list[int] = []
+        for rows in documents.scan(db, corpus.id, corpus.size, "name", "text").partitions(_TEXTS_AT_ONCE):
+            for name, text in rows:
+                names.append(name)
+                hashes.append(hash(text))
+                gauge.hold(text)
+        self._ids = Ids(names, hashes)
         folds = documents.folds(db, corpus.id, corpus.size) if has_test_file else []
         self._becomes_training = bool(folds) and not any(folds)
         self._untested = {name for name, side in zip(names, folds, strict=False) if (side or "").lower() != "test"}

@@ -117,7 +117,7 @@ class _Plan:
 
     def relabelling(self, db: Connection) -> Relabelling:
         """In the new positions."""
-        coder = LabelCoder(compress(documents.listing(db, self.corpus.id, self.corpus.size)[1], self.stays))
+        coder = LabelCoder(compress(documents.labels_as_json(db, self.corpus.id, self.corpus.size), self.stays))
         return coder.relabel({self.moved[at]: labels for at, labels in self._written.items()})
 
     def carry_out(self, db: Connection, relabelling: Relabelling, user_id: int | None) -> None:
