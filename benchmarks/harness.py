@@ -129,7 +129,8 @@ def _compiled(folder: Path) -> str:
 
 def _environment(checkout: Path) -> dict[str, str]:
     paths = [_compiled(checkout / "app"), str(ROOT), os.environ.get("PYTHONPATH")]
-    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
+    # The libraries may be installed without bytecode too, and must not be compiled again at every start.
+    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths)), "PYTHONDONTWRITEBYTECODE": ""}
 
 
 def python(*arguments: object, checkout: Path = ROOT) -> Timed[str]:
