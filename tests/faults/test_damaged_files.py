@@ -39,6 +39,7 @@ def test_any_index_file_may_be_missing_empty_or_have_a_bit_flipped(instance, mak
     decide(instance, make_corpus(TEXTS, list("abab")), "noise", text="all rights reserved")
     before = seen(instance)
     harms = [os.unlink, lambda path: path.write_bytes(b""), lambda path: flip(path, max(path.stat().st_size - 2, 0))]
+    (build(instance) / "ids").unlink()  # Only an import reads it.
     for name in sorted(path.name for path in build(instance).iterdir() if path.stat().st_size):
         damaged = build(instance)
         rng.choices(harms, [1, 1, 4])[0](damaged / name)

@@ -52,14 +52,17 @@ def import_(
     """Create or extend a corpus from files and folders."""
     from dechaff.formats.options import ReadOptions
     from dechaff.services.corpus.corpora import Settings
-    from dechaff.services.corpus.findings import findings
     from dechaff.services.corpus.importing import import_files
 
     instance, settings = open_instance(), Settings(tokenizer, min_length, min_count)
     with progress_line() as progress:
         result = import_files(instance, corpus, paths, settings, ReadOptions(**options), progress=progress)
     tell(*result.notes)
-    found = findings(instance, corpus) if result.surveyed else []
+    found = []
+    if result.surveyed:
+        from dechaff.services.corpus.findings import findings
+
+        found = findings(instance, corpus)
     added = f"Added {counted(result.added, 'document')} to {corpus}."
     answer(vars(result) | {"findings": found}, added, *(finding.sentence for finding in found))
 

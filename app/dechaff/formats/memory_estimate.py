@@ -76,9 +76,9 @@ class MemoryEstimate:
             return self._machine
         return limit if (limit := memory_limit()) < psutil.virtual_memory().total else self._machine
 
-    def hold(self, text: str) -> None:
-        """Count a document that the corpus already has."""
-        self._stored += needed(text_bytes(text), 1)
+    def hold(self, size: int, documents: int) -> None:
+        """Count what the corpus already has."""
+        self._stored += needed(size, documents)
 
     def fits(self, need: float) -> bool:
         need += self._stored

@@ -14,7 +14,8 @@ from dechaff.formats.options import Choices, ReadOptions
 from dechaff.formats.reading import read_documents
 from dechaff.formats.summary import KEPT, ReadSummary
 from dechaff.services.corpus.corpora import Settings, check_free, check_name, find, get_corpus
-from dechaff.services.corpus.indexing import Builder, building
+from dechaff.services.corpus.ids import Ids
+from dechaff.services.corpus.indexing import Builder, building, index_folder, path_of
 from dechaff.services.corpus.merging import Merger
 from dechaff.services.corpus.sampling import SampleFilter
 from dechaff.services.instance import Instance
@@ -28,6 +29,7 @@ from dechaff.util.progress import Progress, silent, stage
 
 RESIZE_JOB = "resize"
 """The job that imports files is in `uploads`."""
+_IDS = "ids"
 
 Reader = Callable[[Corpus, ReadSummary, Container[str]], Iterable[Document]]
 """Takes the corpus, a summary to fill in and the digests of the files that it already has."""
@@ -135,13 +137,15 @@ def _extend(
 ) -> Imported:
     instance, corpus, memory = builder.instance, builder.corpus, MemoryEstimate()
 
-    def look_at_stored() -> tuple[SampleFilter, Merger]:
+    def look_at_stored() -> tuple[SampleFilter, Ids, Merger]:
         with instance.db.read() as db:
-            return SampleFilter(db, corpus.id), Merger(db, corpus, memory, has_test_file=bool(options.test_file))
+            ids = Ids.load(path_of(instance, corpus, _IDS), db, corpus)
+            return SampleFilter(db, corpus.id), ids, Merger(db, corpus, ids, has_test_file=bool(options.test_file))
 
     looking = builder.pool.submit(look_at_stored)
     builder.start_from_index()
-    sample, merger = looking.result()
+    sample, ids, merger = looking.result()
+    memory.hold(ids.text_bytes, corpus.size)
 
     summary, size = ReadSummary(), corpus.size
     incoming = sample.admit(read(corpus, summary, sample.whole), summary, options, memory, merger.repeat_sampled)
@@ -172,6 +176,8 @@ def _extend(
 
     if merger.changes_anything or corpus != stored:
         result.surveyed = builder.finish(merger.relabelling.labels, progress, record)
+        # Only now, or a killed import could leave it in a folder that another build then takes over.
+        ids.save(index_folder(instance, corpus, ahead=1).path / _IDS)
     elif options.says_how:
         result.notes.append("To read files in another way, first take back the import that added them.")
     return result

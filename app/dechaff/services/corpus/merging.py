@@ -5,18 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import count
 
 import numpy as np
 import orjson
 
-from dechaff.errors import InputError
 from dechaff.formats.document import Document, Label, Scalar, label_names
-from dechaff.formats.memory_estimate import MemoryEstimate
 from dechaff.formats.summary import SHOWN
 from dechaff.formats.tables.answers import OTHER_LABELS
 from dechaff.formats.tables.labels import label_counts_sentence, name_key
 from dechaff.formats.writers.rows import set_aside
+from dechaff.services.corpus.ids import Ids
 from dechaff.store import documents, imports
 from dechaff.store.corpora import Corpus
 from dechaff.store.database import Connection, to_json
@@ -128,106 +126,18 @@ def _in_order(codes: Ints) -> list[int]:
     return list(dict.fromkeys(codes.tolist()))
 
 
-_TEXTS_AT_ONCE = 32
 _AMENDED_AT_ONCE = 10_000
-_NUMBERED = re.compile(r"#\d+$")
-_SEPARATOR = re.compile("[/:]")
-
-
-class Ids:
-    """The ids in use, each with a hash of its text. An id that dechaff made up takes `#2` where it would clash."""
-
-    def __init__(self, names: list[str], hashes: list[int]) -> None:
-        self.names, self._hashes, self._stored = names, hashes, len(names)
-        self._positions = dict(zip(names, count()))
-        self._numbered = {(_NUMBERED.sub("", name), hashes[at]): at for at, name in enumerate(names) if "#" in name}
-        self._stored_texts = set(hashes)
-        self._found: set[int] = set()
-        self.known_texts = 0
-        """How many documents with a made-up id were added although the corpus had their text."""
-
-    def admit(self, document: Document) -> int | None:
-        """Return the position of the document that this one repeats, or else give it a free id and the next place."""
-        name, text = document.id, hash(document.text)
-        if document.id_is_path or not document.id_given:
-            if document.id_is_path and (at := self._same_file(name, text)) is not None:
-                self._found.add(at)
-                return at
-            if name in self._positions:
-                self._numbered[name, text] = len(self.names)
-                name = document.id = self._unused(name)
-            self.known_texts += text in self._stored_texts
-        elif (at := self._positions.get(name)) is not None:
-            if self._hashes[at] == text:
-                return at
-            raise InputError(
-                f"The id {name!r} is given to two different texts, so nothing was imported. "
-                'If tables each number their own rows, --id-column "" gives every row an id of its own.'
-            )
-        self._positions[name] = len(self.names)
-        self.names.append(name)
-        self._hashes.append(text)
-        return None
-
-    def same_row(self, document: Document) -> int | None:
-        """Find a row that a sample took. If its file was renamed, its id is the same only in the row's number."""
-        text = hash(document.text)
-        if (at := self._named(document.id, text)) is None:
-            return next(iter(self._by_ending.get((_SEPARATOR.split(document.id)[-1], text), ())), None)
-        return at
-
-    def _named(self, name: str, text: int) -> int | None:
-        at = self._positions.get(name)
-        return at if at is not None and self._hashes[at] == text else self._numbered.get((name, text))
-
-    def _same_file(self, path: str, text: int) -> int | None:
-        """A file's path is longer or shorter by how it is given: alone, in its folder, or beside other folders."""
-        if (at := self._named(path, text)) is not None or text not in self._stored_texts:
-            return at
-        for ending in _endings(path):
-            if (at := self._named(ending, text)) is not None and at < self._stored and at not in self._found:
-                return at
-        longer = self._by_ending.get((path, text))
-        while longer:
-            if (at := longer.pop()) not in self._found:
-                return at
-        return None
-
-    @cached_property
-    def _by_ending(self) -> dict[tuple[str, int], list[int]]:
-        found = defaultdict(list)
-        for at in range(self._stored):
-            for ending in _endings(_NUMBERED.sub("", self.names[at])):
-                found[ending, self._hashes[at]].append(at)
-        return found
-
-    def _unused(self, name: str) -> str:
-        number = 2
-        while f"{name}#{number}" in self._positions:
-            number += 1
-        return f"{name}#{number}"
-
-
-def _endings(name: str) -> Iterator[str]:
-    return (name[separator.end() :] for separator in _SEPARATOR.finditer(name))
 
 
 class Merger:
     """One import's way into a corpus. A row that repeats a document adds none, but its label is not lost."""
 
-    def __init__(self, db: Connection, corpus: Corpus, gauge: MemoryEstimate, *, has_test_file: bool) -> None:
-        self._corpus, self._coder = corpus, LabelCoder(documents.labels_as_json(db, corpus.id, corpus.size))
-        names: list[str] = []
-        hashes: list[int] = []
-        for rows in documents.scan(db, corpus.id, corpus.size, "name", "text").partitions(_TEXTS_AT_ONCE):
-            for name, text in rows:
-                names.append(name)
-                hashes.append(hash(text))
-                gauge.hold(text)
-        self._ids = Ids(names, hashes)
+    def __init__(self, db: Connection, corpus: Corpus, ids: Ids, *, has_test_file: bool) -> None:
+        self._corpus, self._ids = corpus, ids
+        self._coder = LabelCoder(documents.labels_as_json(db, corpus.id, corpus.size))
         folds = documents.folds(db, corpus.id, corpus.size) if has_test_file else []
         self._becomes_training = bool(folds) and not any(folds)
-        self._untested = {name for name, side in zip(names, folds, strict=False) if (side or "").lower() != "test"}
+        self._untested = {name for name, side in zip(ids.names, folds, strict=False) if (side or "").lower() != "test"}
         """A test row with one of these ids is a document of its own, or the overlap between them would be hidden."""
         self._written = imports.row_labels(db, corpus.id)
         self._repeats: list[imports.SourceRow] = []

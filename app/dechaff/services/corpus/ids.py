@@ -1,0 +1,125 @@
+"""Tells by its id and text whether a corpus already has a document, and finds a free id for one that is new."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import Self
+
+from xxhash import xxh3_64_intdigest
+
+from dechaff.errors import InputError
+from dechaff.formats.document import Document
+from dechaff.formats.memory_estimate import text_bytes
+from dechaff.store import documents
+from dechaff.store.corpora import Corpus
+from dechaff.store.database import Connection
+from dechaff.util.files import read_checked, write_checked
+
+_NUMBERED = re.compile(r"#\d+$")
+_SEPARATOR = re.compile("[/:]")
+
+
+class Ids:
+    """The ids in use, each with a hash of its text. An id that dechaff made up takes `#2` where it would clash."""
+
+    def __init__(self, names: list[str], hashes: list[int], size: int) -> None:
+        self.text_bytes = size
+        """Of all their texts."""
+        self.names, self._hashes, self._stored = names, hashes, len(names)
+        self._positions = dict(zip(names, count()))
+        self._numbered = {(_NUMBERED.sub("", name), hashes[at]): at for at, name in enumerate(names) if "#" in name}
+        self._stored_texts = set(hashes)
+        self._found: set[int] = set()
+        self.known_texts = 0
+        """How many documents with a made-up id were added although the corpus had their text."""
+
+    @classmethod
+    def load(cls, path: Path, db: Connection, corpus: Corpus) -> Self:
+        """Take them from the file that `save` wrote for this build. Without that, read every stored text."""
+        if saved := read_checked(path):
+            return cls(*saved)
+        names, hashes, size = [], [], 0
+        for name, text in documents.scan(db, corpus.id, corpus.size, "name", "text"):
+            names.append(name)
+            hashes.append(_hash(text))
+            size += text_bytes(text)
+        return cls(names, hashes, size)
+
+    def save(self, path: Path) -> None:
+        with suppress(OSError):  # It only saves time.
+            write_checked(path, [self.names, self._hashes, self.text_bytes])
+
+    def admit(self, document: Document) -> int | None:
+        """Return the position of the document that this one repeats, or else give it a free id and the next place."""
+        name, text = document.id, _hash(document.text)
+        if document.id_is_path or not document.id_given:
+            if document.id_is_path and (at := self._same_file(name, text)) is not None:
+                self._found.add(at)
+                return at
+            if name in self._positions:
+                self._numbered[name, text] = len(self.names)
+                name = document.id = self._unused(name)
+            self.known_texts += text in self._stored_texts
+        elif (at := self._positions.get(name)) is not None:
+            if self._hashes[at] == text:
+                return at
+            raise InputError(
+                f"The id {name!r} is given to two different texts, so nothing was imported. "
+                'If tables each number their own rows, --id-column "" gives every row an id of its own.'
+            )
+        self._positions[name] = len(self.names)
+        self.names.append(name)
+        self._hashes.append(text)
+        self.text_bytes += text_bytes(document.text)
+        return None
+
+    def same_row(self, document: Document) -> int | None:
+        """Find a row that a sample took. If its file was renamed, its id is the same only in the row's number."""
+        text = _hash(document.text)
+        if (at := self._named(document.id, text)) is None:
+            return next(iter(self._by_ending.get((_SEPARATOR.split(document.id)[-1], text), ())), None)
+        return at
+
+    def _named(self, name: str, text: int) -> int | None:
+        at = self._positions.get(name)
+        return at if at is not None and self._hashes[at] == text else self._numbered.get((name, text))
+
+    def _same_file(self, path: str, text: int) -> int | None:
+        """A file's path is longer or shorter by how it is given: alone, in its folder, or beside other folders."""
+        if (at := self._named(path, text)) is not None or text not in self._stored_texts:
+            return at
+        for ending in _endings(path):
+            if (at := self._named(ending, text)) is not None and at < self._stored and at not in self._found:
+                return at
+        longer = self._by_ending.get((path, text))
+        while longer:
+            if (at := longer.pop()) not in self._found:
+                return at
+        return None
+
+    @cached_property
+    def _by_ending(self) -> dict[tuple[str, int], list[int]]:
+        found = defaultdict(list)
+        for at in range(self._stored):
+            for ending in _endings(_NUMBERED.sub("", self.names[at])):
+                found[ending, self._hashes[at]].append(at)
+        return found
+
+    def _unused(self, name: str) -> str:
+        number = 2
+        while f"{name}#{number}" in self._positions:
+            number += 1
+        return f"{name}#{number}"
+
+
+def _endings(name: str) -> Iterator[str]:
+    return (name[separator.end() :] for separator in _SEPARATOR.finditer(name))
+
+
+def _hash(text: str) -> int:
+    """Python's own differs from one process to the next."""
+    return xxh3_64_intdigest(text.encode(errors="surrogatepass"))
