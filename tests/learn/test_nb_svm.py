@@ -44,8 +44,8 @@ def test_words_pairs_and_ends_are_counted_as_by_hand(name, value, monkeypatch):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_solver_finds_the_exact_minimum(seed, monkeypatch):
     monkeypatch.setattr(nb_solver, "TOLERANCE", 1e-9)
-    monkeypatch.setattr(nb_solver, "OUTPUTS_AT_ONCE", 4 * (1 + seed))
-    texts, truth = leaning_texts(seed, 90, 3)
+    monkeypatch.setattr(nb_solver, "OUTPUTS_AT_ONCE", 4)
+    texts, truth = leaning_texts(seed, 90, 5)  # Two lots.
     counts = counted(texts).matrix
     model = DefaultModel(counts, truth)
     vectors = model.basis.words(counts).toarray().astype(float)
