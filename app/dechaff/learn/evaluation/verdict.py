@@ -43,7 +43,7 @@ def verdict(
     groups: Sequence[HeldOut],
     proviso: str = "",
     *,
-    cut: bool = True,
+    cut: bool,
 ) -> str:
     """Give the figure as imported, and then what is left of it.
 
