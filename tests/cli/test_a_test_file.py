@@ -67,3 +67,79 @@ def test_a_test_file_added_later_makes_the_corpus_its_training_side_until_it_is_
 
     revert_import(instance, "c", added.id, preview_revert(instance, "c", added.id).losses.token)
     assert (exported(), overlap.summary(instance, "c")) == (before, None)
+
+
+def table(numbers, *columns):
+    return "".join(",".join([f"r{n}", sentence(n), "ab"[n % 2], *columns]) + "\n" for n in numbers)
+
+
+HEADER, TRAINING, TESTED = "id,text,label", range(8), range(6, 10)
+SPLIT = {
+    "train.csv": f"{HEADER}\n{table(TRAINING)}",
+    "test.csv": f"{HEADER}\n{table(TESTED)}",
+    "dev.csv": f"{HEADER}\n{table([0, 9])}",
+    "both.csv": f"{HEADER},fold\n{table(TRAINING, 'Train')}{table(TESTED, 'TEST')}",
+    "later.csv": f"{HEADER},fold\n{table(TESTED, 'Test')}",
+    "earlier.csv": f"{HEADER},fold\n{table(TRAINING, 'train')}",
+}
+
+
+@pytest.mark.parametrize(
+    "imports",
+    [
+        ["train.csv test.csv"],
+        ["test.csv train.csv"],
+        ["dev.csv test.csv train.csv"],
+        ["train.csv test.csv dev.csv"],
+        ["both.csv"],
+        ["train.csv", "train.csv test.csv"],
+        ["train.csv", "later.csv"],
+        ["later.csv", "earlier.csv"],
+    ],
+    ids=" then ".join,
+)
+def test_a_row_on_both_sides_under_one_id_is_overlap_however_they_come(instance, tmp_path, imports):
+    write(tmp_path, SPLIT)
+    for names in imports:
+        notes = import_files(instance, "c", [tmp_path / name for name in names.split()]).notes
+    assert any("with the id of a document in another fold" in note for note in notes)
+    assert overlap.summary(instance, "c") == overlap.Summary(4, 2, 2)
+    for side, numbers in (("train", TRAINING), ("test", TESTED)):
+        export(instance, "c", tmp_path / "out.jsonl", side=side, as_imported=True)
+        rows = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
+        assert [row["id"] for row in rows] == [f"r{n}" for n in numbers]
+
+    write(tmp_path, {"again.csv": f"{HEADER},fold\n{table(TESTED, 'test')}{table(TRAINING, 'train')}"})
+    assert import_files(instance, "c", [tmp_path / "again.csv"]).added == 0
+
+
+def test_rows_that_took_their_fold_are_known_after_the_other_side_is_taken_back(instance, tmp_path):
+    write(tmp_path, SPLIT)
+    first, _ = (import_files(instance, "c", [tmp_path / name]) for name in ("train.csv", "later.csv"))
+    revert_import(instance, "c", first.id, preview_revert(instance, "c", first.id).losses.token)
+    assert import_files(instance, "c", [tmp_path / "both.csv"]).added == len(TRAINING)
+    assert overlap.summary(instance, "c") == overlap.Summary(4, 2, 2)
+
+
+def test_a_sample_and_then_the_rest_give_each_side_all_its_rows(instance, tmp_path):
+    write(tmp_path, SPLIT)
+    for seed in range(6):
+        for options in (ReadOptions(sample=7, seed=seed), ReadOptions()):
+            import_files(instance, f"c{seed}", [tmp_path / "both.csv"], options=options)
+        assert overlap.summary(instance, f"c{seed}") == overlap.Summary(4, 2, 2)
+
+
+def test_a_file_that_was_copied_to_the_test_folder_is_not_taken_for_the_stored_one(instance, tmp_path):
+    files = {f"train/{'ab'[n % 2]}/{n}.txt": sentence(n) for n in TRAINING}
+    write(tmp_path / "all", files | {f"test/{'ab'[n % 2]}/{n}.txt": sentence(n) for n in TESTED})
+    import_files(instance, "c", [tmp_path / "all" / "train"])
+    assert import_files(instance, "c", [tmp_path / "all"]).added == 4
+    assert overlap.summary(instance, "c") == overlap.Summary(4, 2, 2)
+
+
+def test_a_row_in_two_folds_is_in_both_but_folds_dealt_anew_add_nothing(instance, tmp_path):
+    dealt = f"{HEADER},fold\n{table(range(4), '1')}{table(range(3, 6), '2')}"
+    write(tmp_path, {"dealt.csv": dealt, "anew.csv": f"{HEADER},fold\n{table(range(6), '3')}"})
+    import_files(instance, "c", [tmp_path / "dealt.csv"])
+    assert import_files(instance, "c", [tmp_path / "anew.csv"]).added == 0
+    assert [name for (name,) in take_snapshot(instance, "c").rows("name")][3:5] == ["r3", "r3#2"]

@@ -52,6 +52,11 @@ def label_names(label: Label) -> list[str]:
     return [str(value).lower() if isinstance(value, bool) else str(value) for value in values]
 
 
+def side_of(fold: str | None) -> str:
+    """Spell a fold so that the sides of a split are `train` and `test`, and no fold is empty."""
+    return (fold or "").strip().lower()
+
+
 def in_batches(incoming: Iterable[Document]) -> Iterator[list[Document]]:
     """Group documents into lists that are large enough to work on at once, and small enough to hold."""
     batch: list[Document] = []

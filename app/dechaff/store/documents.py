@@ -19,7 +19,7 @@ from sqlalchemy import (
     update,
 )
 
-from dechaff.formats.document import Document
+from dechaff.formats.document import Document, side_of
 from dechaff.store.database import AnyRow, insert_rows, listed, to_json, values_in
 from dechaff.store.tables import documents, imports, stored_fields
 
@@ -127,8 +127,7 @@ def folds(db: Connection, corpus_id: int, size: int) -> list[str | None]:
 
 
 def sides(db: Connection, corpus_id: int, size: int) -> list[str]:
-    """Return the `folds` spelt so that the sides of a split are `train` and `test`."""
-    return [(fold or "").strip().lower() for fold in folds(db, corpus_id, size)]
+    return list(map(side_of, folds(db, corpus_id, size)))
 
 
 def find(db: Connection, corpus_id: int, name: str, *columns: str) -> AnyRow | None:

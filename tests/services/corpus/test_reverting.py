@@ -64,14 +64,18 @@ def everything(instance, name):
 
 
 def random_imports(rng):
-    """Three imports with copies and repeated rows. The third has its repeats first, as the second ordered them."""
+    """Three imports with copies and repeated rows. The third has its repeats first, as the second ordered them.
+
+    A repeat may lack its fold. On the other side of the split, it would be a document of its own.
+    """
     texts = [" ".join([*rng.sample(WORDS, 6), *rng.sample(PHRASES, rng.randint(0, 2))]) for _ in range(11)]
     known, made = [], []
     for part in "abc":
         again = [row for row in known if rng.random() < 0.25]
-        fresh = [(f"{part}{number}", rng.choice(texts)) for number in range(rng.randint(4, 9))]
         labels, folds = [None, None, "spam", "Spam", "ham", "HAM"], [None, "train", "test"]
-        made.append([(*row, rng.choice(labels), rng.choice(folds), {"from": part}) for row in again + fresh])
+        fresh = [(f"{part}{number}", rng.choice(texts), rng.choice(folds)) for number in range(rng.randint(4, 9))]
+        again = [(name, text, rng.choice([None, fold or "train"])) for name, text, fold in again]
+        made.append([(name, text, rng.choice(labels), fold, {"from": part}) for name, text, fold in again + fresh])
         known += fresh
     return made
 

@@ -6,7 +6,7 @@ from typing import Any
 from orjson import dumps
 
 from dechaff.errors import InputError
-from dechaff.formats.document import Document, Label
+from dechaff.formats.document import Document, Label, side_of
 from dechaff.formats.sources.layout import is_test_part
 from dechaff.formats.summary import ReadSummary, Table
 from dechaff.formats.tables import answers, labels
@@ -177,9 +177,9 @@ def _with_labelled_test_side(table: Table, documents: Iterator[Document]) -> Ite
     """Refuse a test side that has only `-1` or the like."""
     placeholder: Label = None
     for document in documents:
-        label, fold = document.label, document.fold
+        label, side = document.label, side_of(document.fold)
         yield document
-        if label is not None and fold and fold.lower() == "test":
+        if label is not None and side == "test":
             if placeholder not in (None, label) or not labels.is_placeholder(label):
                 yield from documents
                 return

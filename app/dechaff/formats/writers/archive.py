@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from dechaff.formats.document import Label, label_names
+from dechaff.formats.document import Label, label_names, side_of
 from dechaff.formats.registry import TEXT_SUFFIXES
 from dechaff.formats.sources.tree import EXPORT_LIST
 from dechaff.formats.writers import Output
@@ -34,7 +34,7 @@ class Layout:
         if _is_path(folders, name, names):
             is_plain = _PLAIN_SUFFIX.fullmatch(suffix := _suffix(name)) or suffix in TEXT_SUFFIXES
         else:
-            folders = [fold] if isinstance(fold, str) and fold.lower() in ("train", "test") else []
+            folders = [fold] if isinstance(fold, str) and side_of(fold) in ("train", "test") else []
             folders += ["+".join(names)] if names else []
             name, is_plain = id, _suffix(id) == ".txt"
         # The cleaned text of a page or a mail is plain text, and under its old ending would be read as something else.

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dechaff.errors import InputError
+from dechaff.formats.document import side_of
 from dechaff.util.arrays import Bools, Ints
 
 FOLDS, FEWER_FOLDS = 10, 5
@@ -132,7 +133,7 @@ def _given_folds(labelled: list[int], folds: Sequence[str | None] | None) -> tup
 
     Stratified folds are dealt later: until then they have no names, and all documents are in one.
     """
-    given = {document: name for document in labelled if folds and (name := (folds[document] or "").strip().lower())}
+    given = {document: name for document in labelled if folds and (name := side_of(folds[document]))}
     names = sorted(set(given.values()), key=_natural)
     if len(names) < 2:
         return "stratified", [], dict.fromkeys(labelled, 0)

@@ -1,4 +1,4 @@
-"""Tells by its id and text whether a corpus already has a document, and finds a free id for one that is new."""
+"""Tells by its id, text and fold whether a corpus already has a document, and finds a free id for a new one."""
 
 import re
 from collections import defaultdict
@@ -12,7 +12,7 @@ from typing import Self
 from xxhash import xxh3_64_intdigest
 
 from dechaff.errors import InputError
-from dechaff.formats.document import Document
+from dechaff.formats.document import Document, side_of
 from dechaff.formats.memory_estimate import text_bytes
 from dechaff.store import documents
 from dechaff.store.corpora import Corpus
@@ -24,46 +24,54 @@ _SEPARATOR = re.compile("[/:]")
 
 
 class Ids:
-    """The ids in use, each with a hash of its text. An id that dechaff made up takes `#2` where it would clash."""
+    """The ids in use, each with a hash of its text and its side of the split.
 
-    def __init__(self, names: list[str], hashes: list[int], size: int) -> None:
+    An id that dechaff made up takes `#2` where it would clash. One that another fold has takes its own, as in `#test`.
+    """
+
+    def __init__(self, names: list[str], hashes: list[int], sides: list[str], size: int) -> None:
         self.text_bytes = size
         """Of all their texts."""
-        self.names, self._hashes, self._stored = names, hashes, len(names)
+        self.names, self._hashes, self.sides, self._stored = names, hashes, sides, len(names)
         self._positions = dict(zip(names, count()))
         self._numbered = {(_NUMBERED.sub("", name), hashes[at]): at for at, name in enumerate(names) if "#" in name}
         self._stored_texts = set(hashes)
         self._found: set[int] = set()
         self.known_texts = 0
-        """How many documents with a made-up id were added although the corpus had their text."""
+        """How many documents with a made-up id were added, not for testing, although the corpus had their text."""
+        self.parted: list[str] = []
+        """The new ids that took their fold."""
 
     @classmethod
     def load(cls, path: Path, db: Connection, corpus: Corpus) -> Self:
         """Take them from the file that `save` wrote for this build. Without that, read every stored text."""
         if saved := read_checked(path):
             return cls(*saved)
-        names, hashes, size = [], [], 0
-        for name, text in documents.scan(db, corpus.id, corpus.size, "name", "text"):
+        names, hashes, sides, size = [], [], [], 0
+        for name, text, fold in documents.scan(db, corpus.id, corpus.size, "name", "text", "fold"):
             names.append(name)
             hashes.append(_hash(text))
+            sides.append(side_of(fold))
             size += text_bytes(text)
-        return cls(names, hashes, size)
+        return cls(names, hashes, sides, size)
 
     def save(self, path: Path) -> None:
         with suppress(OSError):  # It only saves time.
-            write_checked(path, [self.names, self._hashes, self.text_bytes])
+            write_checked(path, [self.names, self._hashes, self.sides, self.text_bytes])
 
     def admit(self, document: Document) -> int | None:
         """Return the position of the document that this one repeats, or else give it a free id and the next place."""
-        name, text = document.id, _hash(document.text)
+        text, side = _hash(document.text), side_of(document.fold)
+        name = self._in_its_fold(document.id, text, side)
+        is_parted = name != document.id
         if document.id_is_path or not document.id_given:
-            if document.id_is_path and (at := self._same_file(name, text)) is not None:
+            if document.id_is_path and (at := self._same_file(name, text, side)) is not None:
                 self._found.add(at)
                 return at
             if name in self._positions:
                 self._numbered[name, text] = len(self.names)
-                name = document.id = self._unused(name)
-            self.known_texts += text in self._stored_texts
+                name = self._unused(name)
+            self.known_texts += text in self._stored_texts and side != "test"
         elif (at := self._positions.get(name)) is not None:
             if self._hashes[at] == text:
                 return at
@@ -71,29 +79,48 @@ class Ids:
                 f"The id {name!r} is given to two different texts, so nothing was imported. "
                 'If tables each number their own rows, --id-column "" gives every row an id of its own.'
             )
-        self._positions[name] = len(self.names)
+        if is_parted:
+            self.parted.append(name)
+        document.id, self._positions[name] = name, len(self.names)
         self.names.append(name)
         self._hashes.append(text)
+        self.sides.append(side)
         self.text_bytes += text_bytes(document.text)
         return None
 
     def same_row(self, document: Document) -> int | None:
         """Find a row that a sample took. If its file was renamed, its id is the same only in the row's number."""
         text = _hash(document.text)
-        if (at := self._named(document.id, text)) is None:
+        if (at := self._named(self._in_its_fold(document.id, text, side_of(document.fold)), text)) is None:
             return next(iter(self._by_ending.get((_SEPARATOR.split(document.id)[-1], text), ())), None)
         return at
+
+    def _in_its_fold(self, name: str, text: int, side: str) -> str:
+        """A row that two folds hold is a document in each, or the overlap between them would be hidden."""
+        own = f"{name}#{side or 'other'}"
+        if (at := self._positions.get(name)) is None:
+            is_apart = own in self._positions  # The other fold's import was taken back.
+        elif at < self._stored:
+            is_apart = self._across_split(at, side)
+        else:
+            is_apart = self.sides[at] != side and self._hashes[at] == text
+        return own if is_apart else name
+
+    def _across_split(self, at: int, side: str) -> bool:
+        """Stored documents may be given again with no folds, or dealt anew. So only the test side sets them apart."""
+        return bool(side) and (side == "test") != (self.sides[at] == "test")
 
     def _named(self, name: str, text: int) -> int | None:
         at = self._positions.get(name)
         return at if at is not None and self._hashes[at] == text else self._numbered.get((name, text))
 
-    def _same_file(self, path: str, text: int) -> int | None:
+    def _same_file(self, path: str, text: int, side: str) -> int | None:
         """A file's path is longer or shorter by how it is given: alone, in its folder, or beside other folders."""
         if (at := self._named(path, text)) is not None or text not in self._stored_texts:
             return at
         for ending in _endings(path):
-            if (at := self._named(ending, text)) is not None and at < self._stored and at not in self._found:
+            at = self._named(ending, text)
+            if at is not None and at < self._stored and at not in self._found and not self._across_split(at, side):
                 return at
         longer = self._by_ending.get((path, text))
         while longer:

@@ -140,7 +140,7 @@ def _extend(
     def look_at_stored() -> tuple[SampleFilter, Ids, Merger]:
         with instance.db.read() as db:
             ids = Ids.load(path_of(instance, corpus, _IDS), db, corpus)
-            return SampleFilter(db, corpus.id), ids, Merger(db, corpus, ids, has_test_file=bool(options.test_file))
+            return SampleFilter(db, corpus.id), ids, Merger(db, corpus, ids)
 
     looking = builder.pool.submit(look_at_stored)
     builder.start_from_index()

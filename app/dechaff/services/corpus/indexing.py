@@ -22,7 +22,7 @@ from dechaff.detect.passages.maximal import Repeats, find_maximal
 from dechaff.detect.patterns.detect import MIN_SHARE
 from dechaff.detect.regions.layout import Layout, join_layouts
 from dechaff.errors import StorageError
-from dechaff.formats.document import Document, in_batches
+from dechaff.formats.document import Document, in_batches, side_of
 from dechaff.formats.limits import check_tokens
 from dechaff.services.corpus.corpora import get_corpus, list_corpora
 from dechaff.services.corpus.merging import LabelCoder
@@ -97,7 +97,7 @@ class Selection:
     def on_test_side(self, database: Database) -> list[int]:
         with database.read() as db:
             tested = [at for at in documents.on_test_side(db, self.corpus_id) if at not in self.rows]
-        tested += [at for at, row in self.rows.items() if (row.fold or "").lower() == "test"]
+        tested += [at for at, row in self.rows.items() if side_of(row.fold) == "test"]
         return tested if self.positions is None else np.flatnonzero(np.isin(self.positions, tested)).tolist()
 
 

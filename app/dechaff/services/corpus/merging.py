@@ -132,13 +132,9 @@ _AMENDED_AT_ONCE = 10_000
 class Merger:
     """One import's way into a corpus. A row that repeats a document adds none, but its label is not lost."""
 
-    def __init__(self, db: Connection, corpus: Corpus, ids: Ids, *, has_test_file: bool) -> None:
+    def __init__(self, db: Connection, corpus: Corpus, ids: Ids) -> None:
         self._corpus, self._ids = corpus, ids
         self._coder = LabelCoder(documents.labels_as_json(db, corpus.id, corpus.size))
-        folds = documents.folds(db, corpus.id, corpus.size) if has_test_file else []
-        self._becomes_training = bool(folds) and not any(folds)
-        self._untested = {name for name, side in zip(ids.names, folds, strict=False) if (side or "").lower() != "test"}
-        """A test row with one of these ids is a document of its own, or the overlap between them would be hidden."""
         self._written = imports.row_labels(db, corpus.id)
         self._repeats: list[imports.SourceRow] = []
         self._skipped = self._doubled = 0
@@ -152,8 +148,6 @@ class Merger:
         """Yield the documents that are new."""
         admit, code, codes = self._ids.admit, self._coder.code, self._coder.codes
         for document in incoming:
-            if document.fold == "test" and document.id in self._untested:
-                document.id += "#test"
             if (at := admit(document)) is None:
                 codes.append(code(document.label))
                 yield document
@@ -205,7 +199,7 @@ class Merger:
         labels, first = self.relabelling.labels, self._corpus.size
         if self.added:
             yield label_counts_sentence(labels.count(slice(first, None)), int((~labels.labelled()[first:]).sum()))
-            if self._becomes_training:
+            if first and not any(self._ids.sides[:first]) and "test" in self._ids.sides:
                 yield f"The training side has the {counted(first, 'document')} that the corpus had."
         yield from self._spelling_notes()
         if filled := sum(at < first for at in self._filled):
@@ -224,7 +218,12 @@ class Merger:
             yield f"Skipped {self._skipped:,} already imported with the same id and text."
         if self._doubled:
             yield f"Skipped {counted(self._doubled, 'row')} with the same id and text as an earlier row."
-        if 2 * self._ids.known_texts > self.added and not self._untested:
+        if parted := self._ids.parted:
+            yield (
+                f"Kept {counted(len(parted), 'row')} with the id of a document in another fold. "
+                f"The row's fold stands after its id, as in “{parted[0]}”."
+            )
+        if 2 * self._ids.known_texts > self.added:
             yield (
                 f"Of the {self.added:,} added, {self._ids.known_texts:,} have the text of a document that was already "
                 "here. Rows are recognised by an id column and files by their path, so others are added again. "
