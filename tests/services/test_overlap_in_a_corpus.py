@@ -27,7 +27,9 @@ def make_split(make_corpus):
 
 def test_the_pairs_are_listed_from_where_they_agree(instance, make_split):
     listing = overlap.list_pairs(instance, make_split())
-    assert listing.summary.sentence == "3 of 4 test documents occur in 3 training documents."
+    assert listing.summary.sentence == (
+        "3 of 4 test documents occur in 3 training documents. That leaves out 1 document on neither side."
+    )
     assert [(p.test, p.train, p.more) for p in listing.pairs] == [("d4", "d0", 1), ("d5", "d1", 0), ("d6", "d1", 0)]
     assert listing.pairs[1].train_text == f"… {QUESTION} The Vltava."
 
@@ -65,7 +67,7 @@ def test_it_is_found_once_for_each_import(instance, make_split, make_corpus, mon
     make_corpus([TEXTS["test"][3]], folds=["train"], first=20)
     monkeypatch.setattr(overlap, "QUICK_TOKENS", 1)
     assert overlap.summary(instance, "c").test_documents is None
-    assert overlap.list_pairs(instance, "c").summary == overlap.summary(instance, "c") == overlap.Summary(4, 4, 4)
+    assert overlap.list_pairs(instance, "c").summary == overlap.summary(instance, "c") == overlap.Summary(4, 4, 4, 1)
 
 
 def test_the_report_counts_what_deduplicated_leaves_out(instance, make_corpus):

@@ -17,6 +17,7 @@ from dechaff.formats.readers import jsonl
 from dechaff.formats.readers.jsonl import SPLITTABLE, Piece, PieceReader
 from dechaff.formats.reading import kind_of, placed, read_source, show_to_peers, survey
 from dechaff.formats.registry import JSONL, Format
+from dechaff.formats.sources.layout import side_in
 from dechaff.formats.sources.source import Source
 from dechaff.formats.summary import ReadSummary, Table
 from dechaff.formats.tables.columns import ROLES
@@ -80,6 +81,12 @@ class Part:
     noted: dict[str, Any] | None = None
     """The summary of what planning found. A part with no sources is only that."""
 
+    @property
+    def side(self) -> str:
+        """The side of a split that its file's name speaks of, even with no other beside it."""
+        said = side_in(self.sources[0].name) if self.sources else None
+        return "train" if said is None else said
+
     def documents(self, options: ReadOptions, summary: ReadSummary, peers: Peers) -> Iterator[Document]:
         if self.piece:
             return placed(PieceReader(self.piece, summary).documents(), self.sources[0], options, summary)
@@ -123,7 +130,7 @@ class Plan:
         # A text file may take its labels from a file beside it.
         beside = [name for name, texts in source.neighbours.label_lists.items() if texts == source.name]
         listed += [(name, self._identity(source.neighbours.plain[name].path)) for name in beside]
-        fields = (source.name, source.label, source.fold, source.top, source.named)
+        fields = (source.name, source.label, source.fold, source.usual_fold, source.top, source.named)
         return _File(
             source, kind, key_of(self._version, self._options, fields, self._identity(source.location), listed)
         )

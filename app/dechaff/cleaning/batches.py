@@ -14,6 +14,7 @@ from dechaff.cleaning.kinds.copies import fingerprint
 from dechaff.cleaning.rule import RuleSet, by_kind
 from dechaff.detect.regions.layout import Layout, layout_of
 from dechaff.formats.document import Document, in_batches
+from dechaff.formats.sides import side_of, with_side
 from dechaff.text.hashing import Hashes, hash_words
 from dechaff.text.spans import Cuts
 from dechaff.text.tokens import Tokenizer, TokenSpans
@@ -120,6 +121,7 @@ class CompiledRules:
             for mark in set(rule.others) - set(rule.spared):
                 if Does.KEEP_ONE not in rule.action.does or mark not in keepers:
                     named.setdefault(mark, []).append(place)
+        self.named = {*self.spared, *self.dropped, *self.emptied}
 
     def matches(self, batch: list[Document], vocabulary: Vocabulary) -> tuple[TokenSpans, Ints, Ints, Ints]:
         """Return the batch's tokens and, for each match, the place of its rule and its span."""
@@ -137,15 +139,21 @@ class CompiledRules:
 class Cleaning:
     """One pass over some documents, in constant memory."""
 
-    def __init__(self, rules: CompiledRules, vocabulary: Vocabulary | None = None) -> None:
-        self._rules, self._vocabulary = rules, vocabulary or Vocabulary()
+    def __init__(self, rules: CompiledRules, vocabulary: Vocabulary | None = None, side: str = "train") -> None:
+        """Documents with no fold count as on that `side` of a split."""
+        self._rules, self._vocabulary, self._side = rules, vocabulary or Vocabulary(), side
         self.tally, self.by_rule = Tally(), RuleTally()
+
+    def _mark(self, document: Document) -> str:
+        """Rules name a row by its side too, if another fold had its id."""
+        sided = fingerprint(with_side(document.id, side_of(document.fold) or self._side), document.text)
+        return sided if sided in self._rules.named else fingerprint(document.id, document.text)
 
     def clean(self, batch: list[Document]) -> list[Document | None]:
         """Return each document cleaned, or None if it is removed."""
         rules, tally = self._rules, self.tally
         located, which, starts, stops = rules.matches(batch, self._vocabulary)
-        marks = [fingerprint(d.id, d.text) for d in batch] if rules.dropped or rules.emptied or rules.spared else []
+        marks = list(map(self._mark, batch)) if rules.named else []
         holders = documents_of(located.bounds, starts)
         removes, applies = rules.removes[which], np.ones(len(which), bool)
         if spared := [at << 32 | rule for at, mark in enumerate(marks) for rule in rules.spared.get(mark, ())]:

@@ -35,7 +35,9 @@ if TYPE_CHECKING:
 @click.argument("paths", nargs=-1, required=True, type=IN_PATH)
 @read_options
 @label_options
-@click.option("--test-file", metavar="NAME", help="The file that is the test side. The others are for training.")
+@click.option(
+    "--test-file", metavar="NAME", multiple=True, help="The file that is the test side. The others are for training."
+)
 @click.option("--sample", type=int, metavar="N", help="Take only N documents, drawn uniformly from all the files.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Which sample is drawn.")
 @click.option("--min-length", type=int, help="The fewest tokens in an item.  [default: 8]")
@@ -47,6 +49,7 @@ def import_(
     tokenizer: str | None,
     min_length: int | None,
     min_count: int | None,
+    test_file: tuple[str, ...],
     **options: Any,
 ) -> None:
     """Create or extend a corpus from files and folders."""
@@ -54,6 +57,9 @@ def import_(
     from dechaff.services.corpus.corpora import Settings
     from dechaff.services.corpus.importing import import_files
 
+    if test_file[1:]:
+        raise InputError("--test-file takes one file. Add each further test file in an import of its own.")
+    options["test_file"] = next(iter(test_file), None)
     instance, settings = open_instance(), Settings(tokenizer, min_length, min_count)
     with progress_line() as progress:
         result = import_files(instance, corpus, paths, settings, ReadOptions(**options), progress=progress)

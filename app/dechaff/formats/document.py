@@ -33,6 +33,8 @@ class Document:
     """Where the record's texts stand in `text`. Both come from `join_fields`. A lone text need not be listed."""
     template: str | None = field(default=None, compare=False)
     """The record as its file had it, with holes for the texts. A file or a message has none."""
+    fold_given: bool = field(default=True, compare=False)
+    """False if it is for training only because nothing put it on another side of the split."""
 
     @property
     def texts(self) -> list[str]:
@@ -50,11 +52,6 @@ def label_names(label: Label) -> list[str]:
     """Return a label's names as text: none, one or several."""
     values = label if isinstance(label, list) else [] if label is None else [label]
     return [str(value).lower() if isinstance(value, bool) else str(value) for value in values]
-
-
-def side_of(fold: str | None) -> str:
-    """Spell a fold so that the sides of a split are `train` and `test`, and no fold is empty."""
-    return (fold or "").strip().lower()
 
 
 def in_batches(incoming: Iterable[Document]) -> Iterator[list[Document]]:

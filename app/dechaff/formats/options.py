@@ -66,6 +66,8 @@ class ReadOptions:
     """Without `text_column`, the first of these that a table has is its text, even before a column named `text`."""
     remembered: list[Choices] = field(default_factory=list)
     """What a corpus's earlier imports chose, oldest first. An option that is given comes before them."""
+    stored_sides: list[str] = field(default_factory=list)
+    """The `side_of` each fold in the corpus that is being extended."""
 
     def __post_init__(self) -> None:
         if self.sample is not None and self.sample < 1:
@@ -76,6 +78,14 @@ class ReadOptions:
     @property
     def texts(self) -> tuple[str, ...]:
         return text_names(self.text_column)
+
+    @property
+    def extends_split(self) -> bool:
+        return "test" in self.stored_sides
+
+    @property
+    def awaits_test_side(self) -> bool:
+        return bool(self.stored_sides) and set(self.stored_sides) <= {"", "train"}
 
     @property
     def says_how(self) -> bool:

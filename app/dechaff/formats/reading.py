@@ -166,7 +166,8 @@ def read_source(
             summary.skip(source.name, "it has a tag for each word of the lines beside it")
         elif _is_new(source, kind, summary, known):
             if kind.many_records and source.name in source.neighbours.plain:
-                source.fold = source.fold or split_sides(source.neighbours.plain).get(source.name)
+                sides = split_sides(source.neighbours.plain, expected=options.extends_split)
+                source.fold = source.fold or sides.get(source.name, source.fold)
             before = len(summary.tables)
             yield from placed(_reader(kind.module)(source, options, summary, progress), source, options, summary)
             for table in summary.tables[before:]:
@@ -194,12 +195,12 @@ def placed(
     for document in documents:
         if len(document.text) > limits.DOCUMENT_CHARACTERS:
             raise limits.too_long(document.id)
-        if label or source.fold:
+        if label or source.fold or source.usual_fold:
             table = summary.tables[-1] if len(summary.tables) > tables else None
             if label and (table is None or not (table.label or table.label_candidates)):
                 document.label = label
             if fold := _fold_of(source, options, table):
-                document.fold = fold
+                document.fold, document.fold_given = fold, bool(source.fold)
                 document.columns.setdefault("fold", fold)
         yield document
 
@@ -207,7 +208,8 @@ def placed(
 def _fold_of(source: Source, options: ReadOptions, table: Table | None) -> str | None:
     """Return the fold that a file gives all its documents. Only --test-file overrules a table's own column."""
     by_name = options.fold_column != "" and not (table and table.fold)
-    return source.fold if by_name or options.test_file else None
+    fold = source.usual_fold if source.fold is None else source.fold
+    return fold if by_name or options.test_file else None
 
 
 def _is_new(source: Source, kind: Format, summary: ReadSummary, known: Container[str]) -> bool:

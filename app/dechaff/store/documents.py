@@ -19,12 +19,14 @@ from sqlalchemy import (
     update,
 )
 
-from dechaff.formats.document import Document, side_of
+from dechaff.formats.document import Document
+from dechaff.formats.sides import TEST_FOLDS, side_of, sides_of, with_side
 from dechaff.store.database import AnyRow, insert_rows, listed, to_json, values_in
 from dechaff.store.tables import documents, imports, stored_fields
 
 _LABELS_AT_ONCE = 256
 _c = documents.c
+_IS_TESTED = func.lower(_c.fold).in_(TEST_FOLDS)
 
 
 def append(db: Connection, corpus_id: int, position: int, batch: Sequence[Document]) -> None:
@@ -105,7 +107,7 @@ def first_without_template(db: Connection, corpus_id: int, size: int) -> AnyRow 
 
 
 def on_test_side(db: Connection, corpus_id: int) -> list[int]:
-    return list(db.scalars(_select(corpus_id, "position").where(func.lower(_c.fold) == "test")))
+    return list(db.scalars(_select(corpus_id, "position").where(_IS_TESTED)))
 
 
 def before_split(db: Connection, corpus_id: int, size: int) -> int:
@@ -114,7 +116,7 @@ def before_split(db: Connection, corpus_id: int, size: int) -> int:
     This is not stored, so that it ends when that import is taken back.
     """
     first = _select(corpus_id, "position").where(_c.position < size).order_by(_c.position).limit(1)
-    if db.scalar(first.where(func.lower(_c.fold) == "test")) is None:
+    if db.scalar(first.where(_IS_TESTED)) is None:
         return 0
     folded = db.scalar(first.where(_c.fold.is_not(None)))
     starts = select(func.max(imports.c.first)).where(imports.c.corpus_id == corpus_id, imports.c.first <= folded)
@@ -127,7 +129,18 @@ def folds(db: Connection, corpus_id: int, size: int) -> list[str | None]:
 
 
 def sides(db: Connection, corpus_id: int, size: int) -> list[str]:
-    return list(map(side_of, folds(db, corpus_id, size)))
+    return sides_of(folds(db, corpus_id, size))
+
+
+def distinct_sides(db: Connection, corpus_id: int, size: int) -> list[str]:
+    """Return the `side_of` each fold that is stored."""
+    return sorted(set(map(side_of, db.scalars(_select(corpus_id, "fold").where(_c.position < size).distinct()))))
+
+
+def ids_in_two_folds(db: Connection, corpus_id: int) -> set[str]:
+    """Return each id that a row of another fold had too, and got `with_side`."""
+    rows = db.execute(_select(corpus_id, "name", "fold").where(_c.name.contains("#")))
+    return {plain for name, fold in rows if name == with_side(plain := name.rpartition("#")[0], side_of(fold))}
 
 
 def find(db: Connection, corpus_id: int, name: str, *columns: str) -> AnyRow | None:

@@ -117,7 +117,7 @@ def test_a_column_of_sides_is_no_label(tmp_path, sides, labelled):
     rows = [f"{text},{side},{label * labelled}" for (text, label), side in zip(ROWS, column, strict=True)]
     documents, _ = read_file(tmp_path, "t.csv", "\n".join(["text,set,kind", *rows]))
     assert [d.label for d in documents] == [label if labelled else None for _, label in ROWS]
-    assert tuple(d.fold for d in documents) == (column if sides == ("train", "test") else (None,) * 6)
+    assert tuple(d.fold for d in documents) == (column if "test" in sides else (None,) * 6)
 
 
 @pytest.mark.parametrize("name", ["r.jsonl", "r.json"])

@@ -30,6 +30,10 @@ def test_letter_case_and_spaces_part_no_group(found):
     assert found(*rows) == {("author", "value"): ["Ann", "Ann", None, None, "0"]}
 
 
+def test_a_number_is_one_group_with_or_without_a_point(found):
+    assert found({"author": 7}, {"author": 7.0}, {"author": "7.0"}) == {("author", "value"): ["7"] * 3}
+
+
 def test_urls_are_grouped_by_site(found):
     urls = ["https://www.a.example/1", "http://A.example:80/2?x", "www.b.example"]
     sites = ["a.example", "a.example", "b.example"]

@@ -58,36 +58,40 @@ def _file_names(folder: Folder) -> Iterator[str]:
             yield from _file_names(node) if isinstance(node, dict) else [name]
 
 
-def split_sides(names: Iterable[str]) -> dict[str, str | None]:
-    """Return the fold of each name that is a side of a split. A validation part is in neither fold.
+def side_in(name: str) -> str | None:
+    """Return the side of a split that a name speaks of. A validation part is on neither, which is the empty one."""
+    found = _SIDE.search(name.lower())
+    return found and (found[1] if found[1] in ("train", "test") else "")
 
-    The names must differ only in that word, and both sides must be there: `train` beside `bus` is a class.
+
+def split_sides(names: Iterable[str], *, expected: bool = False) -> dict[str, str]:
+    """Return the `side_in` each name that has one, if they are parts of a split.
+
+    Unless one is `expected`, both sides must be there: `train` beside `bus` is a class. And their names must differ
+    only in that word or, as those of files may, begin with it.
     """
-    alike: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for name in names:
-        if found := _SIDE.search(name.lower()):
-            alike[re.sub(r"\d+", "", _SIDE.sub("", name.lower()))][name] = found[1]
-    return {
-        name: side if side in ("train", "test") else None
-        for sides in alike.values()
-        if {"train", "test"} <= set(sides.values())
-        for name, side in sides.items()
-    }
+    sides = {name: side for name in names if (side := side_in(name)) is not None}
+    alike: defaultdict[str, set[str]] = defaultdict(set)
+    for name, side in sides.items():
+        rest = "" if suffix_of(name) and _SIDE.match(name.lower()) else _SIDE.sub("", name.lower())
+        alike[re.sub(r"\d+", "", rest)].add(side)
+    return sides if expected or any(found >= {"train", "test"} for found in alike.values()) else {}
 
 
-def lone_test_side(tables: Collection[str]) -> dict[str, str | None]:
-    """Return the folds of tables that are not named alike, if one of them is evidently the test set of the others.
+def lone_test_side(tables: Collection[str], *, has_training: bool) -> dict[str, str]:
+    """Return the sides of tables that are not named alike, if one of them is evidently the test set of the others.
 
     It is `test.csv` beside `chats.jsonl`, or `quiz-test.csv` beside `train.jsonl`. `blood test.csv` may be a class.
+    The others may be missing if a corpus `has_training` documents already.
     """
     named = {name: set(_SIDE.findall(name.lower())) for name in tables}
     tests = [name for name, sides in named.items() if "test" in sides]
     if len(tests) != 1 or named[tests[0]] != {"test"}:
         return {}
     others = {name: sides for name, sides in named.items() if name != tests[0] and sides <= {"train"}}
-    if not others or not (all(others.values()) or _ONLY_TEST.match(tests[0])):
+    if not (others or has_training) or not ((others and all(others.values())) or _ONLY_TEST.match(tests[0])):
         return {}
-    return dict.fromkeys(tables) | dict.fromkeys(others, "train") | {tests[0]: "test"}
+    return dict.fromkeys(tables, "") | dict.fromkeys(others, "train") | {tests[0]: "test"}
 
 
 def is_test_part(path: str) -> bool:

@@ -40,6 +40,7 @@ class Source:
     suffix: str
     label: str | None
     fold: str | None
+    """Empty for a part of a split that is on neither side."""
     top: bool
     """The user named this file, or the folder that it stands in."""
     named: bool
@@ -48,6 +49,8 @@ class Source:
     """For an export's list, the files that it names."""
     classes: tuple[str, ...] = ()
     """The folders round it that may name its class, the outermost first."""
+    usual_fold: str | None = None
+    """For when neither its place nor a column gives one."""
     peers: Peers = field(init=False)
     """The other tables of the import. Set when reading starts."""
     neighbours: Neighbours = field(default_factory=Neighbours, repr=False, compare=False)
@@ -66,6 +69,7 @@ class _Place:
     top: bool = True
     no_class: str | None = None
     """A folder in here whose name is not a label."""
+    extends_split: bool = False
 
 
 def find_sources(
@@ -83,7 +87,7 @@ def find_sources(
     trees = Trees(cleanup, summary, progress, scratch)
     given = [trees.of(path, alone=len(paths) == 1) for path in paths]
     folders = sum(isinstance(node, dict) for _, node in given)
-    sides, class_lists = _sides(given), _class_lists(given)
+    sides, class_lists = _sides(given, options.extends_split), _class_lists(given)
     sources: list[Source] = []
     for name, node in given:
         fold = sides.get(name)
@@ -93,7 +97,7 @@ def find_sources(
             place = (
                 _Place(f"{name}/", label, fold, (label,) if label else ()) if folders > 1 else _Place("", label, fold)
             )
-            sources += _walk(sorted(node.items()), place, summary)
+            sources += _walk(sorted(node.items()), replace(place, extends_split=options.extends_split), summary)
         elif isinstance(node, str):
             summary.skip(name, node)
         elif len(paths) > 1 and is_system(name):
@@ -109,7 +113,10 @@ def find_sources(
     if options.test_file:
         _split_at(options.test_file, sources)
     elif not sides and options.fold_column is None:
-        _split_at_lone_test(sources, summary)
+        _split_at_lone_test(sources, summary, has_training=options.awaits_test_side)
+    for source in sources if sides or options.extends_split else ():
+        if options.extends_split or (source.named and source.suffix in _TABLE_SUFFIXES):
+            source.usual_fold = "train"
     if summary.files and (options.test_file or options.fold_column != ""):
         summary.test_files = [source.name for source in sources if source.fold == "test"]
     for start in range(0, len(sources), GROUP):
@@ -129,11 +136,11 @@ def _split_at(test_file: str, sources: list[Source]) -> None:
         source.fold = "test" if source.name == name else "train"
 
 
-def _split_at_lone_test(sources: list[Source], summary: ReadSummary) -> None:
+def _split_at_lone_test(sources: list[Source], summary: ReadSummary, *, has_training: bool) -> None:
     """Only tables that the user chose one by one are split so, and since it is a guess they are told."""
     if not all(source.named and source.suffix in _TABLE_SUFFIXES for source in sources):
         return
-    folds = layout.lone_test_side([source.name for source in sources])
+    folds = layout.lone_test_side([source.name for source in sources], has_training=has_training)
     for source in sources:
         source.fold = folds.get(source.name)
         if source.fold == "test":
@@ -199,7 +206,9 @@ def _walk(entries: list[tuple[str, Node]], place: _Place, summary: ReadSummary) 
         yield Source(listing.path, place.prefix + EXPORT_LIST, listing.size, "", None, None, True, False, listed)
         entries = list(whole.items())
     folders = {name: node for name, node in entries if isinstance(node, dict)}
-    sides, class_lists = _sides(entries), _class_lists(entries)
+    sides, class_lists = _sides(entries, place.extends_split and place.fold is None), _class_lists(entries)
+    # What lies beside the parts of a split may be all of them together, or have no labels.
+    beside = "" if sides and place.fold is None else place.fold
     extracted, states = layout.extracted_texts(folders), layout.mail_states(folders)
     inner = replace(
         place,
@@ -211,7 +220,7 @@ def _walk(entries: list[tuple[str, Node]], place: _Place, summary: ReadSummary) 
     beside_data = bool(folders) or not place.prefix or place.top
     papers = layout.side_papers(entries, _TABLE_SUFFIXES)
     for own, node in entries:
-        name, fold = place.prefix + own, sides.get(own, place.fold)
+        name, fold = place.prefix + own, sides.get(own, beside)
         if isinstance(node, str):
             summary.skip(name, node)
         elif isinstance(node, File):
@@ -258,8 +267,8 @@ def _take_listed(listing: File, folder: Folder) -> dict[str, File]:
     return files
 
 
-def _sides(entries: list[tuple[str, Node]]) -> dict[str, str | None]:
+def _sides(entries: list[tuple[str, Node]], extends_split: bool = False) -> dict[str, str]:
     """Folders and tables can be the sides of a split. `train.txt` is one document."""
-    return layout.split_sides(
-        name for name, node in entries if isinstance(node, dict) or name.lower().endswith(_TABLE_SUFFIXES)
-    )
+    folders = [name for name, node in entries if isinstance(node, dict)]
+    tables = [name for name, _ in entries if name.lower().endswith(_TABLE_SUFFIXES)]
+    return layout.split_sides(folders + tables, expected=extends_split and None not in map(layout.side_in, folders))

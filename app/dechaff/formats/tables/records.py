@@ -6,7 +6,8 @@ from typing import Any
 from orjson import dumps
 
 from dechaff.errors import InputError
-from dechaff.formats.document import Document, Label, side_of
+from dechaff.formats.document import Document, Label
+from dechaff.formats.sides import side_of
 from dechaff.formats.sources.layout import is_test_part
 from dechaff.formats.summary import ReadSummary, Table
 from dechaff.formats.tables import answers, labels

@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from dechaff.formats.document import Label, label_names, side_of
+from dechaff.formats.document import Label, label_names
 from dechaff.formats.registry import TEXT_SUFFIXES
+from dechaff.formats.sides import side_of
 from dechaff.formats.sources.tree import EXPORT_LIST
 from dechaff.formats.writers import Output
 from dechaff.formats.writers.rows import Row, set_aside, to_json

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dechaff.errors import InputError
-from dechaff.formats.document import side_of
+from dechaff.formats.sides import side_of, sides_of
 from dechaff.util.arrays import Bools, Ints
 
 FOLDS, FEWER_FOLDS = 10, 5
@@ -49,6 +49,8 @@ class Split:
     picked: int = 0
     """How many take part with a label that was neither imported nor asked for at random."""
     picked_tested: bool = False
+    test_side_unused: bool = False
+    """The corpus has one, but it or the training side has no labels."""
 
     @property
     def metric(self) -> str:
@@ -110,6 +112,7 @@ def make_split(
         },
         picked=int(picked.sum()),
         picked_tested=bool((fold[picked] != NEVER_TESTED).any()),
+        test_side_unused=kind != "fixed" and {"train", "test"} <= set(sides_of(set(folds or ()))),
     )
 
 
@@ -133,7 +136,11 @@ def _given_folds(labelled: list[int], folds: Sequence[str | None] | None) -> tup
 
     Stratified folds are dealt later: until then they have no names, and all documents are in one.
     """
-    given = {document: name for document in labelled if folds and (name := side_of(folds[document]))}
+    own = [folds[document] if folds else None for document in labelled]
+    if {"train", "test"} <= set(sides := sides_of(own)):
+        number = {"train": NEVER_TESTED, "test": 0}
+        return "fixed", ["test"], {at: number[side] for at, side in zip(labelled, sides, strict=True) if side}
+    given = {document: name for document, name in zip(labelled, map(side_of, own), strict=True) if name}
     names = sorted(set(given.values()), key=_natural)
     if len(names) < 2:
         return "stratified", [], dict.fromkeys(labelled, 0)
@@ -142,9 +149,8 @@ def _given_folds(labelled: list[int], folds: Sequence[str | None] | None) -> tup
             f"The fold column names {len(names):,} folds, and the limit is {MAX_FOLDS}. "
             "Import the corpus with another fold column, or with none."
         )
-    kind, names = ("fixed", ["test"]) if names == ["test", "train"] else ("own", names)
     number = {name: fold for fold, name in enumerate(names)}
-    return kind, names, {document: number.get(name, NEVER_TESTED) for document, name in given.items()}
+    return "own", names, {document: number[name] for document, name in given.items()}
 
 
 def _sizes(labels: Sequence[Sequence[str]], documents: Iterable[int]) -> Counter[str]:

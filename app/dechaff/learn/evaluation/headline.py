@@ -51,10 +51,13 @@ def notes(
             if split.picked_tested
             else f"Trained on but not tested, for being no fair sample of the corpus: {picked}."
         )
+    if split.test_side_unused:
+        said.append("One side of the corpus's split has no labels, so all labelled documents were cross-validated.")
     if split.left_out["unlabelled"]:
         said.append(f"Left out for having no label: {counted(split.left_out['unlabelled'], 'document')}.")
     if split.left_out["without_fold"]:
-        said.append(f"Left out for having no fold: {counted(split.left_out['without_fold'], 'labelled document')}.")
+        why = "being on neither side of the split" if split.kind == "fixed" else "having no fold"
+        said.append(f"Left out for {why}: {counted(split.left_out['without_fold'], 'labelled document')}.")
     said += missing_classes(split, present)
     said += [
         f"In the {condition} condition, {counted(folds, 'training set')} held fewer than two classes, "

@@ -12,8 +12,9 @@ from typing import Self
 from xxhash import xxh3_64_intdigest
 
 from dechaff.errors import InputError
-from dechaff.formats.document import Document, side_of
+from dechaff.formats.document import Document
 from dechaff.formats.memory_estimate import text_bytes
+from dechaff.formats.sides import side_of, with_side
 from dechaff.store import documents
 from dechaff.store.corpora import Corpus
 from dechaff.store.database import Connection
@@ -21,6 +22,11 @@ from dechaff.util.files import read_checked, write_checked
 
 _NUMBERED = re.compile(r"#\d+$")
 _SEPARATOR = re.compile("[/:]")
+_DEALT = (
+    "These files put documents that the corpus already has into folds, so nothing was imported. To use those folds, "
+    "import the files into a new corpus and load this one's rules there. To keep this corpus as the training side, "
+    'add only the test file. To add only the new rows, give --fold-column "".'
+)
 
 
 class Ids:
@@ -37,6 +43,9 @@ class Ids:
         self._numbered = {(_NUMBERED.sub("", name), hashes[at]): at for at, name in enumerate(names) if "#" in name}
         self._stored_texts = set(hashes)
         self._found: set[int] = set()
+        self.had_folds = any(sides)
+        self._dealt: set[str] = set()
+        """The folds in which stored documents have come again, if they had none."""
         self.known_texts = 0
         """How many documents with a made-up id were added, not for testing, although the corpus had their text."""
         self.parted: list[str] = []
@@ -62,10 +71,10 @@ class Ids:
     def admit(self, document: Document) -> int | None:
         """Return the position of the document that this one repeats, or else give it a free id and the next place."""
         text, side = _hash(document.text), side_of(document.fold)
-        name = self._in_its_fold(document.id, text, side)
+        name = self._in_its_fold(document, text)
         is_parted = name != document.id
         if document.id_is_path or not document.id_given:
-            if document.id_is_path and (at := self._same_file(name, text, side)) is not None:
+            if document.id_is_path and (at := self._same_file(name, text, document)) is not None:
                 self._found.add(at)
                 return at
             if name in self._positions:
@@ -91,36 +100,44 @@ class Ids:
     def same_row(self, document: Document) -> int | None:
         """Find a row that a sample took. If its file was renamed, its id is the same only in the row's number."""
         text = _hash(document.text)
-        if (at := self._named(self._in_its_fold(document.id, text, side_of(document.fold)), text)) is None:
+        if (at := self._named(self._in_its_fold(document, text), text)) is None:
             return next(iter(self._by_ending.get((_SEPARATOR.split(document.id)[-1], text), ())), None)
         return at
 
-    def _in_its_fold(self, name: str, text: int, side: str) -> str:
+    def _in_its_fold(self, document: Document, text: int) -> str:
         """A row that two folds hold is a document in each, or the overlap between them would be hidden."""
-        own = f"{name}#{side or 'other'}"
-        if (at := self._positions.get(name)) is None:
-            is_apart = own in self._positions  # The other fold's import was taken back.
-        elif at < self._stored:
-            is_apart = self._across_split(at, side)
-        else:
-            is_apart = self.sides[at] != side and self._hashes[at] == text
-        return own if is_apart else name
+        sided, at = with_side(document.id, side_of(document.fold)), self._positions.get(document.id)
+        # The id is free again if the other fold's import was taken back.
+        is_apart = sided in self._positions if at is None else self._is_apart(document, text, at)
+        return sided if is_apart else document.id
 
-    def _across_split(self, at: int, side: str) -> bool:
-        """Stored documents may be given again with no folds, or dealt anew. So only the test side sets them apart."""
-        return bool(side) and (side == "test") != (self.sides[at] == "test")
+    def _is_apart(self, document: Document, text: int, at: int) -> bool:
+        """Tell whether its fold makes a row another document than the one that has its id."""
+        side, is_same = side_of(document.fold), self._hashes[at] == text
+        if at >= self._stored:
+            return is_same and side != self.sides[at]
+        if not (side and document.fold_given):
+            return False
+        if is_same and not self.had_folds:
+            self._dealt.add(side)
+            if len(self._dealt) > 1:
+                raise InputError(_DEALT)
+        # Other folds may have been dealt anew.
+        return (side == "test") != (self.sides[at] == "test")
 
     def _named(self, name: str, text: int) -> int | None:
         at = self._positions.get(name)
         return at if at is not None and self._hashes[at] == text else self._numbered.get((name, text))
 
-    def _same_file(self, path: str, text: int, side: str) -> int | None:
+    def _same_file(self, path: str, text: int, document: Document) -> int | None:
         """A file's path is longer or shorter by how it is given: alone, in its folder, or beside other folders."""
         if (at := self._named(path, text)) is not None or text not in self._stored_texts:
             return at
         for ending in _endings(path):
             at = self._named(ending, text)
-            if at is not None and at < self._stored and at not in self._found and not self._across_split(at, side):
+            if at is None or at >= self._stored or at in self._found:
+                continue
+            if not self._is_apart(document, text, at):
                 return at
         longer = self._by_ending.get((path, text))
         while longer:

@@ -47,7 +47,8 @@ def text_columns(db: Connection, corpus_id: int) -> list[str | tuple[str, ...]]:
 
 def options_to_extend(db: Connection, corpus: Corpus, options: ReadOptions) -> ReadOptions:
     """Have more files read as the corpus's earlier ones were."""
-    return replace(options.for_tokenizer(corpus.tokenizer), remembered=_remembered(db, corpus.id))
+    sides = documents.distinct_sides(db, corpus.id, corpus.size)
+    return replace(options.for_tokenizer(corpus.tokenizer), remembered=_remembered(db, corpus.id), stored_sides=sides)
 
 
 def refuse_to_overwrite(instance: Instance, corpus: str, *paths: Path | None) -> None:

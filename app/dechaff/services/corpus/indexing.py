@@ -22,8 +22,9 @@ from dechaff.detect.passages.maximal import Repeats, find_maximal
 from dechaff.detect.patterns.detect import MIN_SHARE
 from dechaff.detect.regions.layout import Layout, join_layouts
 from dechaff.errors import StorageError
-from dechaff.formats.document import Document, in_batches, side_of
+from dechaff.formats.document import Document, in_batches
 from dechaff.formats.limits import check_tokens
+from dechaff.formats.sides import side_of
 from dechaff.services.corpus.corpora import get_corpus, list_corpora
 from dechaff.services.corpus.merging import LabelCoder
 from dechaff.services.instance import Instance

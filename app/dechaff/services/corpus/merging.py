@@ -10,6 +10,7 @@ import numpy as np
 import orjson
 
 from dechaff.formats.document import Document, Label, Scalar, label_names
+from dechaff.formats.sides import sides_of
 from dechaff.formats.summary import SHOWN
 from dechaff.formats.tables.answers import OTHER_LABELS
 from dechaff.formats.tables.labels import label_counts_sentence, name_key
@@ -139,6 +140,8 @@ class Merger:
         self._repeats: list[imports.SourceRow] = []
         self._skipped = self._doubled = 0
         """Rows that repeat a document which the corpus had, and one of this import."""
+        self._assumed = 0
+        """New documents that are for training because nothing said otherwise."""
         self._keys: dict[int, set[frozenset[str]]] = {}
         """By position, where a row has had another label than the stored: all that rows have had."""
         self._filled: set[int] = set()
@@ -150,6 +153,7 @@ class Merger:
         for document in incoming:
             if (at := admit(document)) is None:
                 codes.append(code(document.label))
+                self._assumed += not document.fold_given
                 yield document
             elif not self._repeat(at, document):
                 self._skipped += at < self._corpus.size
@@ -199,8 +203,7 @@ class Merger:
         labels, first = self.relabelling.labels, self._corpus.size
         if self.added:
             yield label_counts_sentence(labels.count(slice(first, None)), int((~labels.labelled()[first:]).sum()))
-            if first and not any(self._ids.sides[:first]) and "test" in self._ids.sides:
-                yield f"The training side has the {counted(first, 'document')} that the corpus had."
+            yield from self._side_notes()
         yield from self._spelling_notes()
         if filled := sum(at < first for at in self._filled):
             yield f"Gave a label to {counted(filled, 'document')} that the corpus had without one."
@@ -229,6 +232,17 @@ class Merger:
                 "here. Rows are recognised by an id column and files by their path, so others are added again. "
                 "Take this import back if that was not meant."
             )
+
+    def _side_notes(self) -> Iterator[str]:
+        first, sides = self._corpus.size, self._ids.sides
+        if "test" not in sides:
+            return
+        if first and not self._ids.had_folds:
+            yield f"The training side has the {counted(first, 'document')} that the corpus had."
+        if self._assumed:
+            yield f"Put {counted(self._assumed, 'document')} with no fold on the training side."
+        if neither := sides_of(sides)[first:].count(""):
+            yield f"Put {counted(neither, 'document')} on neither side of the split: not trained on, and not tested."
 
     def _dispute(self, at: int) -> str:
         first, others = first_and_others(self._written[at])

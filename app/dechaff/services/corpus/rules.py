@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from importlib.metadata import version
@@ -16,6 +17,7 @@ from dechaff.cleaning.kinds.copies import copies_ids, fingerprint
 from dechaff.cleaning.kinds.passage import parse_hash, words_of
 from dechaff.cleaning.rule import Rule, RuleSet, by_kind
 from dechaff.errors import InputError
+from dechaff.formats.sides import side_of, with_side
 from dechaff.reports.page import render_page
 from dechaff.services.corpus import corpora
 from dechaff.services.corpus.importing import text_columns
@@ -66,10 +68,10 @@ def _active_rules(view: View, db: Connection) -> dict[int, Rule]:
     # The keeper is the present one: the first may have been removed, or have given way to another.
     keepers = {row.id: view.coverage.keepers.of(row.id) for row in rows if row.action == Action.KEEP_ONE}
     named = sorted({member for row in rows for member in row.members})
-    prints: dict[int, str] = {}
+    prints, sided = dict[int, str](), _sided_ids(db, corpus) if named else {}
     for start in range(0, len(named), _FETCH):
         fetched = documents.fetch(db, corpus.id, named[start : start + _FETCH], "name", "text")
-        prints |= {at: fingerprint(row.name, row.text) for at, row in fetched.items()}
+        prints |= {at: fingerprint(sided.get(row.name, row.name), row.text) for at, row in fetched.items()}
     spared: dict[int, list[str]] = {}
     for row in rows:
         if row.action == Action.SPARE:
@@ -81,6 +83,19 @@ def _active_rules(view: View, db: Connection) -> dict[int, Rule]:
     )
     rules |= {number: replace(rule, text=text) for (number, rule), text in zip(passages.items(), texts, strict=True)}
     return {number: replace(rule, spared=tuple(spared.get(number, ()))) for number, rule in rules.items()}
+
+
+def _sided_ids(db: Connection, corpus: Corpus) -> dict[str, str]:
+    """In the files, two folds' rows under one id differ only by their side. So a rule names the first by that too."""
+    shared = documents.ids_in_two_folds(db, corpus.id)
+    return {name: sided for name, sided, _ in _with_sides(db, corpus) if name in shared} if shared else {}
+
+
+def _with_sides(db: Connection, corpus: Corpus) -> Iterator[tuple[str, str, str]]:
+    """Yield each document's id, that `with_side`, and its text."""
+    folds = documents.folds(db, corpus.id, corpus.size)
+    for fold, (name, text) in zip(folds, documents.scan(db, corpus.id, corpus.size, "name", "text"), strict=True):
+        yield name, with_side(name, side_of(fold)), text
 
 
 def _rule(row: Any, keeper: int | None, prints: dict[int, str]) -> Rule:
@@ -194,8 +209,8 @@ def _identity(rule: Rule) -> object:
 
 
 def _positions(db: Connection, corpus: Corpus, wanted: set[str]) -> dict[str, int]:
-    rows = documents.scan(db, corpus.id, corpus.size if wanted else 0, "name", "text")
-    return {mark: at for at, row in enumerate(rows) if (mark := fingerprint(row.name, row.text)) in wanted}
+    rows = enumerate(_with_sides(db, corpus) if wanted else ())
+    return {mark: at for at, (*names, text) in rows for name in names if (mark := fingerprint(name, text)) in wanted}
 
 
 def _row(rule: Rule, item_id: int | None, positions: dict[str, int]) -> NewDecision:

@@ -60,9 +60,16 @@ class Summary:
     test_documents: int | None
     """Those of them that occur in training documents. None if that has not been checked."""
     train_documents: int = 0
+    neither: int = 0
+    """The documents on neither side."""
 
     @property
     def sentence(self) -> str:
+        unchecked = f" That leaves out {counted(self.neither, 'document')} on neither side."
+        return self._finding + unchecked * bool(self.neither)
+
+    @property
+    def _finding(self) -> str:
         if self.test_documents is None:
             return "The test side has not been checked against the training side."
         if not self.test_documents:
@@ -76,19 +83,22 @@ class Cases:
     cases: list[Case]
     tests: list[int]
     """The whole test side."""
+    neither: list[int]
 
     def among(self, remains: Bools) -> "Cases":
         left = (
             Case([at for at in tests if remains[at]], word, [each for each in holders if remains[each.position]])
             for tests, word, holders in self.cases
         )
-        return Cases([case for case in left if case.tests and case.holders], [at for at in self.tests if remains[at]])
+        tests, neither = ([at for at in some if remains[at]] for some in (self.tests, self.neither))
+        return Cases([case for case in left if case.tests and case.holders], tests, neither)
 
     def holders(self) -> Ints:
         return np.array(sorted({each.position for case in self.cases for each in case.holders}), np.int32)
 
     def summary(self) -> Summary:
-        return Summary(len(self.tests), sum(len(case.tests) for case in self.cases), len(self.holders()))
+        found = sum(len(case.tests) for case in self.cases)
+        return Summary(len(self.tests), found, len(self.holders()), len(self.neither))
 
     def links(self) -> Ints:
         """Return pairs, shape (2, n_pairs), that join each case's documents. Its tests are copies of each other."""
@@ -113,8 +123,8 @@ def _search(instance: Instance, corpus: Corpus) -> Cases:
     with instance.db.read() as db:
         corpora.require(db, corpus)
         folds = documents.sides(db, corpus.id, corpus.size)
-    tests, training = ([at for at, fold in enumerate(folds) if fold == side] for side in ("test", "train"))
-    tests, training = (tests, training) if tests and training else ([], [])
+    folds = folds if {"test", "train"} <= set(folds) else []
+    tests, training, neither = ([at for at, fold in enumerate(folds) if fold == side] for side in ("test", "train", ""))
 
     def records(positions: list[int]) -> Iterator[tuple[int, AnyRow]]:
         for start in range(0, len(positions), _FETCHED):
@@ -129,7 +139,7 @@ def _search(instance: Instance, corpus: Corpus) -> Cases:
         if (row := holds[0].row) not in cases:
             cases[row] = Case([], search.first_word(row), [Holder(h.train, h.match.share, h.word) for h in holds])
         cases[row].tests.append(tests[at])
-    return Cases(list(cases.values()), tests)
+    return Cases(list(cases.values()), tests, neither)
 
 
 def summary(instance: Instance, corpus: str, *, at_once: bool = False) -> Summary | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from dechaff.formats.tables.labels import without_point
 from dechaff.learn.dataset import Source
 from dechaff.services.corpus.snapshot import Snapshot
 
@@ -55,7 +56,7 @@ def sources_of(snapshot: Snapshot) -> list[Source]:
 
 
 def _text(value: Any) -> str:
-    return "" if value in (None, [], {}) else str(value).strip()[:LONGEST_VALUE]
+    return "" if value in (None, [], {}) else without_point(str(value).strip())[:LONGEST_VALUE]
 
 
 def _in_id(name: str, known: Sequence[str]) -> Iterator[tuple[str, str]]:
