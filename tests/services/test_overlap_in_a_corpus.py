@@ -27,9 +27,8 @@ def make_split(make_corpus):
 
 def test_the_pairs_are_listed_from_where_they_agree(instance, make_split):
     listing = overlap.list_pairs(instance, make_split())
-    assert listing.summary.sentence == (
-        "3 of 4 test documents occur in 3 training documents. That leaves out 1 document on neither side."
-    )
+    assert listing.summary.sentence == "3 of 4 test documents occur in 3 training documents."
+    assert listing.summary.caveat == "The check leaves out 1 document on neither side."
     assert [(p.test, p.train, p.more) for p in listing.pairs] == [("d4", "d0", 1), ("d5", "d1", 0), ("d6", "d1", 0)]
     assert listing.pairs[1].train_text == f"… {QUESTION} The Vltava."
 

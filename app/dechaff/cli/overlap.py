@@ -79,4 +79,5 @@ def remove_overlap(corpus: str, preview: bool) -> None:
     if not listing.summary:
         raise InputError(NO_SPLIT)
     would = [f"Removing them {listing.effect.in_words(would=True)}."] * bool(listing.pairs)
-    answer(listing, listing.summary.sentence, *_table(listing.pairs, "--json lists them all."), *would)
+    pairs = _table(listing.pairs, "--json lists them all.")
+    answer(listing, listing.summary.sentence, *pairs, *would, *filter(None, [listing.summary.caveat]))

@@ -64,12 +64,11 @@ class Summary:
     """The documents on neither side."""
 
     @property
-    def sentence(self) -> str:
-        unchecked = f" That leaves out {counted(self.neither, 'document')} on neither side."
-        return self._finding + unchecked * bool(self.neither)
+    def caveat(self) -> str:
+        return f"The check leaves out {counted(self.neither, 'document')} on neither side." * bool(self.neither)
 
     @property
-    def _finding(self) -> str:
+    def sentence(self) -> str:
         if self.test_documents is None:
             return "The test side has not been checked against the training side."
         if not self.test_documents:
