@@ -165,9 +165,9 @@ def read_source(
         elif source.name in source.neighbours.tag_lists and options.delimiter != WHOLE_FILE:
             summary.skip(source.name, "it has a tag for each word of the lines beside it")
         elif _is_new(source, kind, summary, known):
-            if kind.many_records and source.name in source.neighbours.plain:
+            if kind.many_records and not source.fold and source.name in source.neighbours.plain:
                 sides = split_sides(source.neighbours.plain, expected=options.extends_split)
-                source.fold = source.fold or sides.get(source.name, source.fold)
+                source.fold = sides.get(source.name, source.fold)
             before = len(summary.tables)
             yield from placed(_reader(kind.module)(source, options, summary, progress), source, options, summary)
             for table in summary.tables[before:]:

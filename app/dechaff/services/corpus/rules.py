@@ -88,14 +88,14 @@ def _active_rules(view: View, db: Connection) -> dict[int, Rule]:
 def _sided_ids(db: Connection, corpus: Corpus) -> dict[str, str]:
     """In the files, two folds' rows under one id differ only by their side. So a rule names the first by that too."""
     shared = documents.ids_in_two_folds(db, corpus.id)
-    return {name: sided for name, sided, _ in _with_sides(db, corpus) if name in shared} if shared else {}
+    return {name: sided for name, sided in _with_sides(db, corpus) if name in shared} if shared else {}
 
 
-def _with_sides(db: Connection, corpus: Corpus) -> Iterator[tuple[str, str, str]]:
-    """Yield each document's id, that `with_side`, and its text."""
+def _with_sides(db: Connection, corpus: Corpus, *columns: str) -> Iterator[tuple[str, ...]]:
+    """Yield each document's id, that `with_side`, and the named columns."""
     folds = documents.folds(db, corpus.id, corpus.size)
-    for fold, (name, text) in zip(folds, documents.scan(db, corpus.id, corpus.size, "name", "text"), strict=True):
-        yield name, with_side(name, side_of(fold)), text
+    for fold, (name, *rest) in zip(folds, documents.scan(db, corpus.id, corpus.size, "name", *columns), strict=True):
+        yield name, with_side(name, side_of(fold)), *rest
 
 
 def _rule(row: Any, keeper: int | None, prints: dict[int, str]) -> Rule:
@@ -209,7 +209,7 @@ def _identity(rule: Rule) -> object:
 
 
 def _positions(db: Connection, corpus: Corpus, wanted: set[str]) -> dict[str, int]:
-    rows = enumerate(_with_sides(db, corpus) if wanted else ())
+    rows = enumerate(_with_sides(db, corpus, "text") if wanted else ())
     return {mark: at for at, (*names, text) in rows for name in names if (mark := fingerprint(name, text)) in wanted}
 
 
