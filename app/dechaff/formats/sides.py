@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+SIDES = ("train", "test")
 TEST_FOLDS = ("test", "testing")
 VALIDATION_FOLDS = frozenset({"dev", "development", "val", "valid", "validation", "eval", "holdout"})
 _USUAL = dict.fromkeys(TEST_FOLDS, "test") | {"training": "train"}
@@ -19,6 +20,10 @@ def sides_of(folds: Iterable[str | None]) -> list[str]:
     if "test" not in sides:
         return sides
     return [side if side in ("", "test") else "" if side in VALIDATION_FOLDS else "train" for side in sides]
+
+
+def is_split(sides: Iterable[str]) -> bool:
+    return set(sides).issuperset(SIDES)
 
 
 def with_side(document_id: str, side: str) -> str:

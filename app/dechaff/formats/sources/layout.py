@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from dechaff.formats.sides import SIDES, is_split
 from dechaff.formats.sources.archives import File
 from dechaff.formats.sources.tree import Folder, Node
 
@@ -61,7 +62,7 @@ def _file_names(folder: Folder) -> Iterator[str]:
 def side_in(name: str) -> str | None:
     """Return the side of a split that a name speaks of. A validation part is on neither, which is the empty one."""
     found = _SIDE.search(name.lower())
-    return found and (found[1] if found[1] in ("train", "test") else "")
+    return found and (found[1] if found[1] in SIDES else "")
 
 
 def split_sides(names: Iterable[str], *, expected: bool = False) -> dict[str, str]:
@@ -75,7 +76,7 @@ def split_sides(names: Iterable[str], *, expected: bool = False) -> dict[str, st
     for name, side in sides.items():
         rest = "" if suffix_of(name) and _SIDE.match(name.lower()) else _SIDE.sub("", name.lower())
         alike[re.sub(r"\d+", "", rest)].add(side)
-    return sides if expected or any(found >= {"train", "test"} for found in alike.values()) else {}
+    return sides if expected or any(map(is_split, alike.values())) else {}
 
 
 def lone_test_side(tables: Collection[str], *, has_training: bool) -> dict[str, str]:

@@ -114,8 +114,8 @@ def find_sources(
         _split_at(options.test_file, sources)
     elif not sides and options.fold_column is None:
         _split_at_lone_test(sources, summary, has_training=options.awaits_test_side)
-    for source in sources if sides or options.extends_split else ():
-        if options.extends_split or (source.named and source.suffix in _TABLE_SUFFIXES):
+    for source in sources:
+        if options.extends_split or (sides and _is_named_table(source)):
             source.usual_fold = "train"
     if summary.files and (options.test_file or options.fold_column != ""):
         summary.test_files = [source.name for source in sources if source.fold == "test"]
@@ -125,6 +125,10 @@ def find_sources(
         for source in group:
             source.neighbours = neighbours
     return sources
+
+
+def _is_named_table(source: Source) -> bool:
+    return source.named and source.suffix in _TABLE_SUFFIXES
 
 
 def _split_at(test_file: str, sources: list[Source]) -> None:
@@ -138,7 +142,7 @@ def _split_at(test_file: str, sources: list[Source]) -> None:
 
 def _split_at_lone_test(sources: list[Source], summary: ReadSummary, *, has_training: bool) -> None:
     """Only tables that the user chose one by one are split so, and since it is a guess they are told."""
-    if not all(source.named and source.suffix in _TABLE_SUFFIXES for source in sources):
+    if not all(map(_is_named_table, sources)):
         return
     folds = layout.lone_test_side([source.name for source in sources], has_training=has_training)
     for source in sources:

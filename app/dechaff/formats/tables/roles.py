@@ -6,7 +6,7 @@ from typing import Any
 
 from dechaff.errors import InputError
 from dechaff.formats.options import ReadOptions
-from dechaff.formats.sides import VALIDATION_FOLDS, side_of
+from dechaff.formats.sides import SIDES, VALIDATION_FOLDS, is_split, side_of
 from dechaff.formats.summary import Table
 from dechaff.formats.tables import answers, labels
 from dechaff.formats.tables.columns import (
@@ -38,8 +38,7 @@ _PREDICTED = re.compile(r"pred|suggest|model", re.IGNORECASE)
 _ANNOTATOR = re.compile(r"annotator|labell?er|rater|coder|worker|session", re.IGNORECASE)
 _GOLD = re.compile(r"gold|true", re.IGNORECASE)
 _FLAG = re.compile(r"(?:is|has|was|num|total)(?:[_ ]|[A-Z])|.*[cC]ount$")
-_SPLIT = frozenset({"train", "test"})
-_SIDES = _SPLIT | VALIDATION_FOLDS
+_PARTS = VALIDATION_FOLDS.union(SIDES)
 
 
 def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) -> Table:
@@ -69,7 +68,7 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
     taken |= {*texts, *(name for name in names if name.partition(".")[0] == "fields" and is_export(columns))}
     free = {name: values for name, values in columns.items() if name not in taken}
     sides = {name: found for name, values in free.items() if (found := _sides(values))}
-    splits = [name for name, found in sides.items() if found >= _SPLIT and not is_path(name, names)]
+    splits = [name for name, found in sides.items() if is_split(found) and not is_path(name, names)]
     if len(splits) == 1 and "fold" not in declined:
         chosen.setdefault("fold", splits[0])
     free = {name: values for name, values in free.items() if name not in sides}
@@ -210,6 +209,6 @@ def _may_be_labels(values: list[Any]) -> bool:
 
 def _sides(values: list[Any]) -> set[str]:
     """Return the sides of a split that a column names, if it holds nothing else."""
-    if all(isinstance(value, str) and side_of(value) in _SIDES for value in values):
+    if all(isinstance(value, str) and side_of(value) in _PARTS for value in values):
         return set(map(side_of, values))
     return set()

@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from dechaff.formats.document import Label, label_names
 from dechaff.formats.registry import TEXT_SUFFIXES
-from dechaff.formats.sides import side_of
+from dechaff.formats.sides import SIDES, side_of
 from dechaff.formats.sources.tree import EXPORT_LIST
 from dechaff.formats.writers import Output
 from dechaff.formats.writers.rows import Row, set_aside, to_json
@@ -35,7 +35,7 @@ class Layout:
         if _is_path(folders, name, names):
             is_plain = _PLAIN_SUFFIX.fullmatch(suffix := _suffix(name)) or suffix in TEXT_SUFFIXES
         else:
-            folders = [fold] if isinstance(fold, str) and side_of(fold) in ("train", "test") else []
+            folders = [fold] if isinstance(fold, str) and side_of(fold) in SIDES else []
             folders += ["+".join(names)] if names else []
             name, is_plain = id, _suffix(id) == ".txt"
         # The cleaned text of a page or a mail is plain text, and under its old ending would be read as something else.

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dechaff.errors import InputError
-from dechaff.formats.sides import side_of, sides_of
+from dechaff.formats.sides import is_split, side_of, sides_of
 from dechaff.util.arrays import Bools, Ints
 
 FOLDS, FEWER_FOLDS = 10, 5
@@ -112,7 +112,7 @@ def make_split(
         },
         picked=int(picked.sum()),
         picked_tested=bool((fold[picked] != NEVER_TESTED).any()),
-        test_side_unused=kind != "fixed" and {"train", "test"} <= set(sides_of(set(folds or ()))),
+        test_side_unused=kind != "fixed" and is_split(sides_of(set(folds or ()))),
     )
 
 
@@ -137,7 +137,7 @@ def _given_folds(labelled: list[int], folds: Sequence[str | None] | None) -> tup
     Stratified folds are dealt later: until then they have no names, and all documents are in one.
     """
     own = [folds[document] if folds else None for document in labelled]
-    if {"train", "test"} <= set(sides := sides_of(own)):
+    if is_split(sides := sides_of(own)):
         number = {"train": NEVER_TESTED, "test": 0}
         return "fixed", ["test"], {at: number[side] for at, side in zip(labelled, sides, strict=True) if side}
     given = {document: name for document, name in zip(labelled, map(side_of, own), strict=True) if name}

@@ -16,6 +16,7 @@ from dechaff.cleaning.actions import Action, Does
 from dechaff.cleaning.coverage import documents_of
 from dechaff.errors import InputError, check_choice
 from dechaff.formats.document import Document, Label, Scalar, label_names
+from dechaff.formats.sides import SIDES
 from dechaff.formats.writers import jsonl
 from dechaff.formats.writers.rows import Row, document_rows, set_aside
 from dechaff.formats.writing import (
@@ -39,7 +40,6 @@ from dechaff.store.database import Connection
 from dechaff.util.arrays import Bools
 
 REMOVED_COLUMNS = ("id", "label", "action", "decisions", "kept")
-SIDES = ("train", "test")
 IMPORTED_LABEL = "label_imported"
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _CHUNK_BYTES = 1 << 18

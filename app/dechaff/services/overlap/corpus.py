@@ -13,6 +13,7 @@ from dechaff.cleaning.kinds.copies import copies_ids
 from dechaff.cleaning.rule import Ruling
 from dechaff.detect.overlap.words import as_record, offset_of
 from dechaff.errors import ConflictError
+from dechaff.formats.sides import is_split
 from dechaff.services.corpus import corpora, indexing
 from dechaff.services.instance import Instance
 from dechaff.services.overlap.forms import forms_of
@@ -122,7 +123,7 @@ def _search(instance: Instance, corpus: Corpus) -> Cases:
     with instance.db.read() as db:
         corpora.require(db, corpus)
         folds = documents.sides(db, corpus.id, corpus.size)
-    folds = folds if {"test", "train"} <= set(folds) else []
+    folds = folds if is_split(folds) else []
     tests, training, neither = ([at for at, fold in enumerate(folds) if fold == side] for side in ("test", "train", ""))
 
     def records(positions: list[int]) -> Iterator[tuple[int, AnyRow]]:
