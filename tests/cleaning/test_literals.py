@@ -12,13 +12,13 @@ from dechaff.errors import InputError
 from dechaff.formats.document import Document
 from dechaff.model.io import load as load_model
 from dechaff.services.apply import apply_rules
-from dechaff.services.corpus.rules import load_rules, save_rules
 from dechaff.services.instance import Instance
 from dechaff.services.review.card import context
 from dechaff.services.review.decisions import decide
 from dechaff.services.review.history import get_decision
 from dechaff.services.review.queue import list_items
 from dechaff.services.review.undo import undo
+from dechaff.services.rules.rules import load_rules, save_rules
 from dechaff.services.shapes import Choice, Filter
 from dechaff.services.training import models
 from dechaff.services.training.runs import train

@@ -14,10 +14,10 @@ from dechaff.cleaning.batches import Cleaning, CompiledRules
 from dechaff.cleaning.cleaner import Cleaner
 from dechaff.errors import ConflictError, InputError
 from dechaff.learn.features.counts import word_counts
-from dechaff.services.corpus.rules import save_rules
 from dechaff.services.review.card import context
 from dechaff.services.review.decisions import decide
 from dechaff.services.review.queue import list_items
+from dechaff.services.rules.rules import save_rules
 from dechaff.services.shapes import Choice, Filter
 from dechaff.services.view.session import viewing
 from dechaff.text.details import with_details

@@ -15,10 +15,10 @@ from dechaff.cleaning import rules_file
 from dechaff.cleaning.batches import Cleaning, CompiledRules
 from dechaff.errors import ConflictError, InputError
 from dechaff.formats.document import Document
-from dechaff.services.corpus.rules import appendix, load_rules, save_rules
 from dechaff.services.review.decisions import decide, spare
 from dechaff.services.review.history import list_decisions
 from dechaff.services.review.undo import undo
+from dechaff.services.rules.rules import appendix, load_rules, save_rules
 from helpers import cleaned, passages
 
 STORY = "a private story about a fox"

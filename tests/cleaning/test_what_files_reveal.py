@@ -10,8 +10,8 @@ from dechaff.cleaning import rules_file
 from dechaff.errors import InputError
 from dechaff.model import io
 from dechaff.model.model import Model
-from dechaff.services.corpus.rules import appendix, load_rules, save_rules
 from dechaff.services.review.decisions import decide
+from dechaff.services.rules.rules import appendix, load_rules, save_rules
 from dechaff.services.training import models, runs
 from dechaff.services.training.runs import train
 from training_data import random_texts

@@ -10,10 +10,10 @@ from dechaff.learn.evaluation.folds import make_split
 from dechaff.services.corpus.corpora import get_corpus
 from dechaff.services.corpus.export import export
 from dechaff.services.corpus.importing import import_files
-from dechaff.services.corpus.rules import load_rules, save_rules
 from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.corpus.undo_import import preview_revert, revert_import
 from dechaff.services.overlap import corpus as overlap
+from dechaff.services.rules.rules import load_rules, save_rules
 from dechaff.store import documents
 from importing import write
 from records import sentence
@@ -189,3 +189,27 @@ def test_a_second_test_file_is_not_silently_trained_on(cli, tmp_path):
     write(tmp_path, SPLIT)
     paths = [tmp_path / name for name in ("train.csv", "test.csv", "dev.csv")]
     assert "takes one file" in cli("import", "c", *paths, "--test-file", "test.csv", "--test-file", "dev.csv").stderr
+
+
+@pytest.mark.parametrize(
+    ("training", "tested", "given", "options"),
+    [("a.csv", "b.csv", "a.csv b.csv", ["--test-file", "b.csv"]), ("train/part.csv", "test/part.csv", ".", [])],
+)
+def test_apply_knows_a_test_file_whose_own_name_says_no_side(cli, tmp_path, training, tested, given, options):
+    write(data := tmp_path / "data", {training: SPLIT["train.csv"], tested: SPLIT["test.csv"]})
+    cli("import", "c", *(data / name for name in given.split()), *options)
+    cli("remove-overlap", "c")
+    cli("rules", "c", tmp_path / "rules.json")
+    for name, numbers in {training: range(6), tested: TESTED}.items():
+        cli("apply", tmp_path / "rules.json", data / name, out := tmp_path / "out.jsonl")
+        assert [json.loads(line)["id"] for line in out.read_text().splitlines()] == [f"r{n}" for n in numbers]
+
+
+def test_a_saved_model_says_that_it_learnt_from_the_test_side(cli, tmp_path):
+    write(tmp_path, SPLIT)
+    for corpus, names in {"split": ["train.csv", "test.csv"], "whole": ["train.csv"]}.items():
+        cli("import", corpus, *(tmp_path / name for name in names))
+        cli("train", corpus)
+        told = cli("predict", corpus, tmp_path / "test.csv").stderr
+        assert "Model: default" in told
+        assert ("learnt from the test side" in told) == (corpus == "split")

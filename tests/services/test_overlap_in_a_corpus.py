@@ -2,10 +2,10 @@ import pytest
 
 from dechaff.detect.overlap import search
 from dechaff.errors import ConflictError
-from dechaff.services.corpus.rules import load_rules, save_rules
 from dechaff.services.overlap import corpus as overlap
 from dechaff.services.review.decisions import decide, spare
 from dechaff.services.review.undo import undo
+from dechaff.services.rules.rules import load_rules, save_rules
 from dechaff.services.training import runs
 from helpers import cleaned
 

@@ -1,7 +1,7 @@
 """Divides the input into parts that can be cleaned apart, after quick scans that settle what depends on the whole."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -17,6 +17,7 @@ from dechaff.formats.readers import jsonl
 from dechaff.formats.readers.jsonl import SPLITTABLE, Piece, PieceReader
 from dechaff.formats.reading import kind_of, placed, read_source, show_to_peers, survey
 from dechaff.formats.registry import JSONL, Format
+from dechaff.formats.sides import side_of
 from dechaff.formats.sources.layout import side_in
 from dechaff.formats.sources.source import Source
 from dechaff.formats.summary import ReadSummary, Table
@@ -81,11 +82,12 @@ class Part:
     noted: dict[str, Any] | None = None
     """The summary of what planning found. A part with no sources is only that."""
 
-    @property
-    def side(self) -> str:
-        """The side of a split that its file's name speaks of, even with no other beside it."""
-        said = side_in(self.sources[0].name) if self.sources else None
-        return "train" if said is None else said
+    def side(self, test_files: Container[str]) -> str:
+        """Return the side of a split that its file's name or folder speaks of, even with no other beside it."""
+        source = self.sources[0]
+        if (said := "test" if Path(source.name).name in test_files else side_in(source.name)) is not None:
+            return said
+        return "test" if side_of(source.path.parent.name) == "test" else "train"
 
     def documents(self, options: ReadOptions, summary: ReadSummary, peers: Peers) -> Iterator[Document]:
         if self.piece:

@@ -127,7 +127,7 @@ class Run:
 
     def _tasks(self, parts: list[Part]) -> tuple[dict[int, Task], list[Target]]:
         """Return the task of each part that has files, by the part's place, and the outputs."""
-        rules = key_of(self.rules.tokenizer, self.rules.rules, self.as_imported)
+        rules = key_of(self.rules.tokenizer, self.rules.rules, self.rules.test_files, self.as_imported)
         tasks: dict[int, Task] = {}
         places: defaultdict[Path, list[int]] = defaultdict(list)
         owners: dict[str, str] = {}

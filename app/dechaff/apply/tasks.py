@@ -69,7 +69,8 @@ class Job:
             vocabulary = _idle.pop()
         except IndexError:
             vocabulary = Vocabulary()
-        cleaning, summary, peers = Cleaning(self.rules, vocabulary, task.part.side), ReadSummary(), copy(self.peers)
+        cleaning = Cleaning(self.rules, vocabulary, task.part.side(self.rules.test_files))
+        summary, peers = ReadSummary(), copy(self.peers)
         consulted = []
         peers.survey = lambda: consulted.append(True)
         path = self.ledger.folder / f"{task.key}.rows"

@@ -101,7 +101,7 @@ class CompiledRules:
     """Rules made ready to match. It never changes, so threads may share it."""
 
     def __init__(self, rules: RuleSet) -> None:
-        self.tokenizer = rules.tokenizer
+        self.tokenizer, self.test_files = rules.tokenizer, rules.test_files
         taking = [rule if rule.action.takes else replace(rule, selector="", others=()) for rule in rules.rules]
         self._matchers = [
             (kind, kind.matcher([taking[at].selector for at in places]), np.array(places))

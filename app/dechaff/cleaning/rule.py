@@ -44,6 +44,8 @@ class RuleSet:
     rules: tuple[Rule, ...]
     text_columns: tuple[str | tuple[str, ...], ...] = ()
     """What the text was called in each kind of table that the corpus came from, or what its several texts were."""
+    test_files: tuple[str, ...] = ()
+    """The names of the files that were chosen as the test side, for the rules that name documents."""
 
     def reading(self, options: ReadOptions) -> ReadOptions:
         """Have other data read as the corpus was."""

@@ -50,6 +50,7 @@ def dumps(rules: RuleSet) -> bytes:
             entries[at] |= fields
     content: dict[str, Any] = {"format": FORMAT, "version": VERSION, "tokenizer": rules.tokenizer}
     content |= {"text_columns": rules.text_columns} if rules.text_columns else {}
+    content |= {"test_files": rules.test_files} if rules.test_files else {}
     content["rules"] = [{name: entry[name] for name in _FIELDS if name in entry} for entry in entries]
     return (json.dumps(content, ensure_ascii=False, indent=2) + "\n").encode()
 
@@ -78,6 +79,7 @@ def loads(data: bytes, into: str | None = None) -> RuleSet:
         tuple[str | tuple[str, ...], ...],
         "In the rules file, 'text_columns' must be a list of names, or of lists of names.",
     )
+    tests = _typed(content.get("test_files", []), _Lines, "In the rules file, 'test_files' must be a list of names.")
     texts = [entry.get("text") if isinstance(entry, dict) else None for entry in content["rules"]]
     # In version 1, every number and address is a placeholder, and `<number>` is plain text.
     parse = passages_of if content["version"] == 1 else parse_passages
@@ -92,7 +94,7 @@ def loads(data: bytes, into: str | None = None) -> RuleSet:
         if not (rule.keeper if rule.action is Action.KEEP_ONE else rule.selector or rule.others):
             raise InputError(f"Rule {len(rules) + 1} needs a {'keeper' if rule.action is Action.KEEP_ONE else 'text'}.")
         rules.append(rule)
-    return RuleSet(tokenizer, tuple(rules), columns)
+    return RuleSet(tokenizer, tuple(rules), columns, tests)
 
 
 def _typed(value: Any, type: Any, refusal: str) -> Any:

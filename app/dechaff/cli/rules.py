@@ -46,7 +46,7 @@ def _write(corpus: str, out: Path, suffix: str, make: Callable[["Instance", str]
 @click.argument("out", type=OUT_FILE)
 def rules(corpus: str, out: Path) -> None:
     """Save the active decisions as a JSON file of rules."""
-    from dechaff.services.corpus.rules import save_rules
+    from dechaff.services.rules.rules import save_rules
 
     _write(corpus, out, ".json", save_rules)
 
@@ -56,7 +56,7 @@ def rules(corpus: str, out: Path) -> None:
 @click.argument("rules", type=IN_FILE)
 def load_rules(corpus: str, rules: Path) -> None:
     """Add a file's rules to a corpus, as decisions that undo as one."""
-    from dechaff.services.corpus.rules import load_rules
+    from dechaff.services.rules.rules import load_rules
 
     loaded = load_rules(open_instance(), corpus, rules.read_bytes())
     answer(loaded, loaded.sentence())
@@ -120,6 +120,6 @@ def _effect_lines(effects: Sequence["Effect"]) -> Iterator[str]:
 @click.argument("out", type=OUT_FILE)
 def appendix(corpus: str, out: Path) -> None:
     """Write the cleaning appendix, an HTML page with every rule, its counts and the settings."""
-    from dechaff.services.corpus.rules import appendix
+    from dechaff.services.rules.rules import appendix
 
     _write(corpus, out, ".html", appendix)

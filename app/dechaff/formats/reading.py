@@ -174,6 +174,8 @@ def read_source(
                 table.form.setdefault("format", "jsonl" if kind == JSONL else UNWRITTEN)
                 if side := _fold_of(source, options, table):
                     table.form["side"] = side
+                if side == "test" and options.test_file:
+                    table.form["test_file"] = Path(source.name).name
     except NoTextError as error:
         summary.skip(source.name, str(error))
         summary.digests.popitem()  # It can still be imported by itself.

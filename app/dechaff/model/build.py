@@ -106,6 +106,8 @@ def make_model(
             "cleaned"
         ]
     figures = summarise(outcome.answers(split, evaluation.units))
+    if split.kind == "fixed":
+        notes.append("It learnt from the test side too, so its answers there are no test. The report has that score.")
     progress(0, "Fitting on all documents")
     full, encoding = recipe.resolved(), None
     training = _training_set(data, full, split, condition.counts)
@@ -152,7 +154,7 @@ def make_model(
 def _rules_on_text(rules: RuleSet) -> RuleSet:
     """Leave out what names documents of the corpus, and what cleans nothing: an answer depends on the text alone."""
     taking = (rule for rule in rules.rules if rule.action.takes and rule.selector)
-    return replace(rules, rules=tuple(replace(rule, others=(), spared=()) for rule in taking))
+    return replace(rules, rules=tuple(replace(rule, others=(), spared=()) for rule in taking), test_files=())
 
 
 def _obstacle(recipe: Recipe, counts: Counts, classes: int) -> str | None:

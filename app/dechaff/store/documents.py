@@ -20,7 +20,7 @@ from sqlalchemy import (
 )
 
 from dechaff.formats.document import Document
-from dechaff.formats.sides import TEST_FOLDS, side_of, sides_of, with_side
+from dechaff.formats.sides import TEST_FOLDS, side_of, sides_of
 from dechaff.store.database import AnyRow, insert_rows, listed, to_json, values_in
 from dechaff.store.tables import documents, imports, stored_fields
 
@@ -137,10 +137,10 @@ def distinct_sides(db: Connection, corpus_id: int, size: int) -> list[str]:
     return sorted(set(map(side_of, db.scalars(_select(corpus_id, "fold").where(_c.position < size).distinct()))))
 
 
-def ids_in_two_folds(db: Connection, corpus_id: int) -> set[str]:
-    """Return each id that a row of another fold had too, and got `with_side`."""
-    rows = db.execute(_select(corpus_id, "name", "fold").where(_c.name.contains("#")))
-    return {plain for name, fold in rows if name == with_side(plain := name.rpartition("#")[0], side_of(fold))}
+def with_marked_ids(db: Connection, corpus_id: int) -> Sequence[AnyRow]:
+    """Return the position, name and fold of those whose id may have taken a side or a number, in order."""
+    query = _select(corpus_id, "position", "name", "fold").where(_c.name.contains("#"))
+    return db.execute(query.order_by(_c.position)).all()
 
 
 def find(db: Connection, corpus_id: int, name: str, *columns: str) -> AnyRow | None:

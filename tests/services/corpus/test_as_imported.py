@@ -16,10 +16,10 @@ from dechaff.services.apply import apply_rules
 from dechaff.services.corpus.corpora import Settings
 from dechaff.services.corpus.export import export
 from dechaff.services.corpus.importing import import_files
-from dechaff.services.corpus.rules import save_rules
 from dechaff.services.corpus.undo_import import preview_revert, revert_import
 from dechaff.services.labelling.assign import give_label
 from dechaff.services.review.decisions import decide
+from dechaff.services.rules.rules import save_rules
 from importing import read, write
 from records import SHAPES, as_csv, as_jsonl, records, sentence, turn
 

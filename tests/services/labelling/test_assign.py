@@ -3,7 +3,6 @@ import pytest
 from dechaff.errors import ConflictError, InputError, NotFoundError
 from dechaff.services.accounts.users import add_user
 from dechaff.services.corpus.export import cleaned_documents
-from dechaff.services.corpus.rules import save_rules
 from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.corpus.status import status
 from dechaff.services.labelling.assign import give_label, lease_among
@@ -12,6 +11,7 @@ from dechaff.services.review.double_review import agreement, settle
 from dechaff.services.review.history import list_decisions
 from dechaff.services.review.policies import set_policy
 from dechaff.services.review.undo import redo, undo
+from dechaff.services.rules.rules import save_rules
 from dechaff.services.view.session import viewing
 
 TEXTS = ["a fine film", "a dull film", "what is this", "no idea at all"]

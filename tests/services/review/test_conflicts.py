@@ -4,12 +4,12 @@ import pytest
 
 from dechaff.errors import ConflictError
 from dechaff.services.accounts.users import add_user
-from dechaff.services.corpus.rules import load_rules, save_rules
 from dechaff.services.review.decisions import decide, decide_many, keep_one_of_exact_copies, spare
 from dechaff.services.review.double_review import reopen, settle
 from dechaff.services.review.policies import set_policy
 from dechaff.services.review.queue import list_items
 from dechaff.services.review.undo import redo, undo
+from dechaff.services.rules.rules import load_rules, save_rules
 from helpers import cleaned, passages
 
 FOOTER = "sent from my pocket telephone with love and kisses today"

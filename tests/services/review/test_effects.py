@@ -15,7 +15,6 @@ from dechaff.formats.document import Document
 from dechaff.services.accounts import users
 from dechaff.services.corpus.corpora import Settings
 from dechaff.services.corpus.importing import import_documents
-from dechaff.services.corpus.rules import save_rules
 from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.corpus.status import status
 from dechaff.services.review import effects, policies
@@ -32,6 +31,7 @@ from dechaff.services.review.decisions import (
 from dechaff.services.review.history import get_decision, list_decisions
 from dechaff.services.review.queue import list_items
 from dechaff.services.review.undo import redo, undo
+from dechaff.services.rules.rules import save_rules
 from dechaff.services.shapes import Choice, Filter
 from dechaff.services.view.session import viewing
 from dechaff.store import decisions

@@ -8,12 +8,12 @@ import pytest
 from dechaff import Cleaner
 from dechaff.cleaning import rules_file
 from dechaff.services.corpus.corpora import Settings, get_corpus
-from dechaff.services.corpus.rules import load_rules, save_rules
 from dechaff.services.corpus.status import status
 from dechaff.services.review.card import context
 from dechaff.services.review.decisions import decide
 from dechaff.services.review.queue import list_items
 from dechaff.services.review.undo import undo
+from dechaff.services.rules.rules import load_rules, save_rules
 from dechaff.services.shapes import Choice, Filter
 from dechaff.text.tokens import FIRST_STANDARD
 from helpers import cleaned

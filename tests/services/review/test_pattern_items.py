@@ -7,12 +7,12 @@ from dechaff.cleaning import rules_file
 from dechaff.cleaning.batches import Cleaning, CompiledRules
 from dechaff.formats.document import Document
 from dechaff.services.accounts.users import add_user
-from dechaff.services.corpus.rules import load_rules, save_rules
 from dechaff.services.corpus.status import status
 from dechaff.services.review.card import context
 from dechaff.services.review.decisions import decide
 from dechaff.services.review.queue import list_items, next_item
 from dechaff.services.review.undo import undo
+from dechaff.services.rules.rules import load_rules, save_rules
 from dechaff.services.shapes import Choice, Filter
 from dechaff.text.extents import EXTENTS
 from helpers import cleaned

@@ -9,7 +9,6 @@ from dechaff.formats.document import Document
 from dechaff.services.accounts.users import add_user
 from dechaff.services.corpus.corpora import Settings
 from dechaff.services.corpus.importing import resize
-from dechaff.services.corpus.rules import load_rules, save_rules
 from dechaff.services.corpus.status import status
 from dechaff.services.review.card import concordance, context
 from dechaff.services.review.decisions import decide, decide_many, keep_one_of_exact_copies, spare
@@ -17,6 +16,7 @@ from dechaff.services.review.history import list_decisions
 from dechaff.services.review.policies import get_policy, set_policy
 from dechaff.services.review.queue import list_items, next_item
 from dechaff.services.review.undo import redo, undo
+from dechaff.services.rules.rules import load_rules, save_rules
 from dechaff.services.shapes import Choice, Filter
 from helpers import cleaned, passages
 

@@ -12,12 +12,12 @@ from dechaff.cleaning.batches import Cleaning, CompiledRules
 from dechaff.cleaning.kinds import expression
 from dechaff.errors import InputError
 from dechaff.formats.document import Document
-from dechaff.services.corpus.rules import load_rules, save_rules
 from dechaff.services.corpus.status import status
 from dechaff.services.review.card import concordance, context
 from dechaff.services.review.decisions import decide, wording_of
 from dechaff.services.review.history import list_decisions
 from dechaff.services.review.undo import undo
+from dechaff.services.rules.rules import load_rules, save_rules
 from dechaff.services.shapes import Choice
 from dechaff.text.extents import EXTENTS
 from dechaff.text.tokens import tokenize

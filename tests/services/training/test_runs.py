@@ -8,12 +8,12 @@ from dechaff.reports.page import as_html
 from dechaff.reports.table import as_csv
 from dechaff.services.accounts.users import add_user
 from dechaff.services.corpus.importing import import_files
-from dechaff.services.corpus.rules import appendix
 from dechaff.services.jobs import jobs
 from dechaff.services.jobs.worker import run_job
 from dechaff.services.review import queue
 from dechaff.services.review.decisions import decide, keep_one_of_exact_copies, spare
 from dechaff.services.review.undo import undo
+from dechaff.services.rules.rules import appendix
 from dechaff.services.training import runs
 from dechaff.services.training.runs import train
 from training_data import FOOTERS, random_texts

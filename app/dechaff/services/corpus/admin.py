@@ -43,7 +43,7 @@ class PastImport:
     def title(self) -> str:
         if self.added:
             return counted(self.added, "document")
-        return "passage sizes changed" if self.sizes_only else "labels only"
+        return "passage sizes changed" if self.sizes_only else "labels or columns only"
 
 
 @dataclass(frozen=True)

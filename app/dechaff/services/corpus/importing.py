@@ -45,6 +45,11 @@ def text_columns(db: Connection, corpus_id: int) -> list[str | tuple[str, ...]]:
     return list(dict.fromkeys(texts if isinstance(texts, str) else tuple(texts) for texts in found))
 
 
+def chosen_test_files(db: Connection, corpus_id: int) -> list[str]:
+    forms = (form for row in imports.scan(db, corpus_id, "forms") for form in row.forms)
+    return list(dict.fromkeys(form["test_file"] for form in forms if "test_file" in form))
+
+
 def options_to_extend(db: Connection, corpus: Corpus, options: ReadOptions) -> ReadOptions:
     """Have more files read as the corpus's earlier ones were."""
     sides = documents.distinct_sides(db, corpus.id, corpus.size)
@@ -159,6 +164,8 @@ def _extend(
 
     if not size:
         raise InputError(" ".join(["No documents were found.", *summary.lines()]))
+    with instance.db.read() as db:
+        merger.compare_columns(db)
     result = Imported(merger.added, [*summary.lines(skips=KEPT), *sample.notes, *merger.notes()])
 
     def record(db: Connection) -> None:

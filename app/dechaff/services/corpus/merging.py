@@ -127,7 +127,7 @@ def _in_order(codes: Ints) -> list[int]:
     return list(dict.fromkeys(codes.tolist()))
 
 
-_AMENDED_AT_ONCE = 10_000
+_ROWS_AT_ONCE = 10_000
 
 
 class Merger:
@@ -146,6 +146,8 @@ class Merger:
         """By position, where a row has had another label than the stored: all that rows have had."""
         self._filled: set[int] = set()
         self._disputed: set[int] = set()
+        self._revised: Counter[str] = Counter()
+        """By column: the rows that repeat a stored document, and have another value there."""
 
     def admit(self, incoming: Iterable[Document]) -> Iterator[Document]:
         """Yield the documents that are new."""
@@ -180,13 +182,23 @@ class Merger:
         labels.append(row.label)
         return True
 
+    def compare_columns(self, db: Connection) -> None:
+        """For when all the documents have been admitted."""
+        for start in range(0, len(self._repeats), _ROWS_AT_ONCE):
+            rows = [row for row in self._repeats[start : start + _ROWS_AT_ONCE] if row[0] < self._corpus.size]
+            stored = documents.fetch(db, self._corpus.id, (at for at, *_ in rows), "other_columns")
+            for at, _, _, columns, _ in rows:
+                had = stored[at].other_columns
+                self._revised.update(name for name, value in orjson.loads(columns).items() if value != had.get(name))
+        del self._revised["fold"]  # A file's name may have given it.
+
     @property
     def added(self) -> int:
         return len(self._coder.codes) - self._corpus.size
 
     @property
     def changes_anything(self) -> bool:
-        return bool(self.added or self._filled or self._disputed)
+        return bool(self.added or self._filled or self._disputed or self._revised)
 
     @cached_property
     def relabelling(self) -> Relabelling:
@@ -219,6 +231,12 @@ class Merger:
             )
         if self._skipped:
             yield f"Skipped {self._skipped:,} already imported with the same id and text."
+        if self._revised:
+            named = [f"“{name}” ({counted(rows, 'row')})" for name, rows in self._revised.most_common(SHOWN)]
+            yield (
+                f"Rows that the corpus already has come with other values in {with_and(named)}. The first values "
+                "stand. To use these instead, take back the import that added those rows: their decisions will stay."
+            )
         if self._doubled:
             yield f"Skipped {counted(self._doubled, 'row')} with the same id and text as an earlier row."
         if parted := self._ids.parted:
@@ -263,9 +281,9 @@ class Merger:
 
 def merge_rows(db: Connection, corpus_id: int, positions: Sequence[int], spellings: Spellings) -> None:
     """Make these documents what their listed rows say, and spell the labels that people gave as the corpus does."""
-    for start in range(0, len(positions), _AMENDED_AT_ONCE):
+    for start in range(0, len(positions), _ROWS_AT_ONCE):
         changes = []
-        for at, rows in imports.rows_of(db, corpus_id, positions[start : start + _AMENDED_AT_ONCE]).items():
+        for at, rows in imports.rows_of(db, corpus_id, positions[start : start + _ROWS_AT_ONCE]).items():
             label, others = first_and_others([row.label for row in rows])
             columns = _with_others(rows[0].other_columns, others)
             first = {"fold": rows[0].fold, "other_columns": columns, "template": rows[0].template}

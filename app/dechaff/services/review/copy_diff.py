@@ -9,6 +9,7 @@ from dechaff.cleaning.actions import TAKING, Action
 from dechaff.cleaning.effect import Effect
 from dechaff.cleaning.rule import Ruling
 from dechaff.detect.copies.diff import Side, Spelling, differences
+from dechaff.formats.sides import side_of
 from dechaff.services.instance import Instance
 from dechaff.services.review import effects
 from dechaff.services.review.card import looking_at
@@ -33,7 +34,8 @@ _MAX_TOKENS = 200_000
 class Member:
     id: str
     labels: list[str]
-    fold: str | None
+    fold: str
+    """As `side_of` spells it."""
     exact: bool
     """Whether it has the keeper's text, spacing aside."""
     differences: list[tuple[Side, Side]]
@@ -70,7 +72,7 @@ def compare(instance: Instance, corpus: str, item_id: int) -> Group:
         twin = bool(same[at] == same[keeper])
         found = [] if twin else list(islice(differences(kept, Spelling(rows[at].text)), MAX_DIFFERENCES + 1))
         shortened = found[:MAX_DIFFERENCES], bool(found[MAX_DIFFERENCES:])
-        members.append(Member(rows[at].name, labels.of(at), rows[at].fold, twin, *shortened))
+        members.append(Member(rows[at].name, labels.of(at), side_of(rows[at].fold), twin, *shortened))
     codes, counts = np.unique(labels.codes[holders], return_counts=True)
     return Group(
         members=members,

@@ -17,10 +17,10 @@ from dechaff.learn.registry import check_model
 from dechaff.reports.inventory import Inventory
 from dechaff.services.corpus import corpora
 from dechaff.services.corpus.field_names import check_fields
-from dechaff.services.corpus.rules import redact_report, rules_of
 from dechaff.services.corpus.snapshot import snapshot_of
 from dechaff.services.instance import Instance
 from dechaff.services.jobs import jobs
+from dechaff.services.rules.rules import redact_report, rules_of
 from dechaff.services.shapes import COMMAND_LINE
 from dechaff.services.view.session import viewing
 from dechaff.store import runs

@@ -8,10 +8,10 @@ from msgspec import Struct, structs
 
 from dechaff.errors import InputError
 from dechaff.formats.writing import AS_IMPORTED, FORMATS
-from dechaff.services.corpus import rules
 from dechaff.services.corpus.as_imported import origin_of
 from dechaff.services.corpus.export import Download, contents, download_cleaned, download_removed
 from dechaff.services.corpus.status import status
+from dechaff.services.rules import rules
 from dechaff.services.view.session import viewing
 from dechaff.web.filters import in_page_words
 from dechaff.web.responses import download

@@ -2,7 +2,6 @@
 
 import re
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from importlib.metadata import version
@@ -13,17 +12,17 @@ import numpy as np
 from dechaff.cleaning import rules_file
 from dechaff.cleaning.actions import Action
 from dechaff.cleaning.kinds import KINDS, kind_named
-from dechaff.cleaning.kinds.copies import copies_ids, fingerprint
+from dechaff.cleaning.kinds.copies import copies_ids
 from dechaff.cleaning.kinds.passage import parse_hash, words_of
 from dechaff.cleaning.rule import Rule, RuleSet, by_kind
 from dechaff.errors import InputError
-from dechaff.formats.sides import side_of, with_side
 from dechaff.reports.page import render_page
 from dechaff.services.corpus import corpora
-from dechaff.services.corpus.importing import text_columns
+from dechaff.services.corpus.importing import chosen_test_files, text_columns
 from dechaff.services.corpus.snapshot import snapshot_of
 from dechaff.services.instance import Instance
 from dechaff.services.review import conflicts, targets
+from dechaff.services.rules.fingerprints import fingerprints, positions_of
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import decisions, documents
@@ -33,7 +32,6 @@ from dechaff.store.decisions import NewDecision
 from dechaff.text.placeholders import redact
 from dechaff.util.plural import counted
 
-_FETCH = 1000
 # Where a report shortened a quotation, it may have split a number or an address.
 _SPLIT_WORDS = re.compile(r"[!-~]* \[…\] [!-~]*")
 
@@ -67,11 +65,7 @@ def _active_rules(view: View, db: Connection) -> dict[int, Rule]:
     rows = decisions.active_cleaning(db, corpus.id)
     # The keeper is the present one: the first may have been removed, or have given way to another.
     keepers = {row.id: view.coverage.keepers.of(row.id) for row in rows if row.action == Action.KEEP_ONE}
-    named = sorted({member for row in rows for member in row.members})
-    prints, sided = dict[int, str](), _sided_ids(db, corpus) if named else {}
-    for start in range(0, len(named), _FETCH):
-        fetched = documents.fetch(db, corpus.id, named[start : start + _FETCH], "name", "text")
-        prints |= {at: fingerprint(sided.get(row.name, row.name), row.text) for at, row in fetched.items()}
+    prints = fingerprints(view, db, sorted({member for row in rows for member in row.members}))
     spared: dict[int, list[str]] = {}
     for row in rows:
         if row.action == Action.SPARE:
@@ -85,19 +79,6 @@ def _active_rules(view: View, db: Connection) -> dict[int, Rule]:
     return {number: replace(rule, spared=tuple(spared.get(number, ()))) for number, rule in rules.items()}
 
 
-def _sided_ids(db: Connection, corpus: Corpus) -> dict[str, str]:
-    """In the files, two folds' rows under one id differ only by their side. So a rule names the first by that too."""
-    shared = documents.ids_in_two_folds(db, corpus.id)
-    return {name: sided for name, sided in _with_sides(db, corpus) if name in shared} if shared else {}
-
-
-def _with_sides(db: Connection, corpus: Corpus, *columns: str) -> Iterator[tuple[str, ...]]:
-    """Yield each document's id, that `with_side`, and the named columns."""
-    folds = documents.folds(db, corpus.id, corpus.size)
-    for fold, (name, *rest) in zip(folds, documents.scan(db, corpus.id, corpus.size, "name", *columns), strict=True):
-        yield name, with_side(name, side_of(fold)), *rest
-
-
 def _rule(row: Any, keeper: int | None, prints: dict[int, str]) -> Rule:
     if not row.members:
         return Rule(Action(row.action), row.kind, row.words, row.text, row.extent)
@@ -108,7 +89,8 @@ def _rule(row: Any, keeper: int | None, prints: dict[int, str]) -> Rule:
 
 def rules_of(view: View, db: Connection) -> RuleSet:
     rules = tuple(_active_rules(view, db).values())
-    return RuleSet(view.corpus.tokenizer, rules, tuple(text_columns(db, view.corpus.id)))
+    tests = chosen_test_files(db, view.corpus.id) if any(rule.others or rule.spared for rule in rules) else ()
+    return RuleSet(view.corpus.tokenizer, rules, tuple(text_columns(db, view.corpus.id)), tuple(tests))
 
 
 def save_rules(instance: Instance, corpus: str) -> bytes:
@@ -148,7 +130,7 @@ def load_rules(instance: Instance, corpus: str, data: bytes, user_id: int | None
                 f"Import the documents into a new corpus with the {incoming.tokenizer} tokeniser."
             )
         marks = {mark for rule in incoming.rules for mark in (rule.keeper, *rule.others, *rule.spared) if mark}
-        positions = _positions(db, found, marks)
+        positions = positions_of(db, found, marks)
     rules, elsewhere = _rules_here(incoming, positions)
     for rule in rules.values():
         if rule.kind == "expression":
@@ -206,11 +188,6 @@ def _rules_here(incoming: RuleSet, positions: dict[str, int]) -> tuple[dict[obje
 
 def _identity(rule: Rule) -> object:
     return rule.action, rule.kind, rule.selector, rule.extent, rule.keeper, frozenset(rule.others)
-
-
-def _positions(db: Connection, corpus: Corpus, wanted: set[str]) -> dict[str, int]:
-    rows = enumerate(_with_sides(db, corpus, "text") if wanted else ())
-    return {mark: at for at, (*names, text) in rows for name in names if (mark := fingerprint(name, text)) in wanted}
 
 
 def _row(rule: Rule, item_id: int | None, positions: dict[str, int]) -> NewDecision:

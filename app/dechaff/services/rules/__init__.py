@@ -1,0 +1,1 @@
+"""A corpus's decisions as rules, and rules as its decisions."""
