@@ -3,7 +3,7 @@ import pytest
 from dechaff.detect.overlap import search
 from dechaff.errors import ConflictError
 from dechaff.services.overlap import corpus as overlap
-from dechaff.services.review.decisions import decide, spare
+from dechaff.services.review.decisions import decide, keep_one_of_exact_copies, spare
 from dechaff.services.review.undo import undo
 from dechaff.services.rules.rules import load_rules, save_rules
 from dechaff.services.training import runs
@@ -90,3 +90,13 @@ def test_a_corpus_with_no_split_has_no_overlap(instance, make_corpus, folds):
     assert overlap.summary(instance, make_corpus([STORM, STORM], folds=folds)) is None
     with pytest.raises(ConflictError, match="no split"):
         overlap.remove_holders(instance, "c")
+
+
+def test_no_copy_takes_the_place_of_a_removed_holder(instance, make_corpus):
+    make_corpus([*[f"{LEAD}{QUESTION}"] * 3, "Nothing to see.", QUESTION], folds=[*["train"] * 4, "test"])
+    keep_one_of_exact_copies(instance, "c")
+    said = overlap.list_pairs(instance, "c").effect
+    assert overlap.remove_holders(instance, "c", at_most=said.documents).effect == said
+    assert overlap.summary(instance, "c").test_documents == 0
+    undo(instance, "c", 1)
+    assert list(cleaned(instance, "c")) == ["d3", "d4"]

@@ -1,7 +1,7 @@
 """The overlap across a corpus's split. It is found once for each build, in the text as imported, and kept."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -188,7 +188,8 @@ def list_pairs(instance: Instance, corpus: str, limit: int | None = 100, offset:
         ranked = sorted(((at, case) for case in left.cases for at in case.tests), key=lambda p: p[1].holders[0].share)
         shown = [(at, case, case.holders[0]) for at, case in ranked[offset:][:limit]]
         wanted = [position for at, _, best in shown for position in (at, best.position)]
-        rows, effect = documents.fetch(db, built.id, wanted, "name", "text"), effects.preview(view, [_ruling(left)])
+        rows = documents.fetch(db, built.id, wanted, "name", "text")
+        effect = effects.preview(view, [_ruling(view, found)])
     pairs = [
         Pair(
             *(rows[at].name, rows[best.position].name, best.share, len(case.holders) - 1),
@@ -212,8 +213,10 @@ def _remaining(view: View, built: Corpus, found: Cases) -> Cases:
     return found.among(view.coverage.remains)
 
 
-def _ruling(left: Cases) -> Ruling:
-    return Ruling(Action.REMOVE, documents=left.holders())
+def _ruling(view: View, found: Cases) -> Ruling:
+    """Holders that are gone for now go too. One may be a copy that would take the place of a removed keeper."""
+    cases = [case for case in found.cases if view.coverage.remains[case.tests].any()]
+    return Ruling(Action.REMOVE, documents=replace(found, cases=cases).holders())
 
 
 def remove_holders(
@@ -227,10 +230,10 @@ def remove_holders(
             return receipt
         if not found.tests:
             raise ConflictError(NO_SPLIT)
-        ruling = _ruling(left := _remaining(view, built, found))
+        left, ruling = _remaining(view, built, found), _ruling(view, found)
         if not left.cases:
             raise ConflictError(left.summary().sentence)
-        if at_most is not None and len(ruling.documents) > at_most:
+        if at_most is not None and len(left.holders()) > at_most:
             raise ConflictError(f"The corpus has changed: this now {effects.preview(view, [ruling]).in_words()}.")
         members, text = ruling.documents, "Training documents that hold a test document"
         item_id = int(copies_ids(members, np.array([len(members)]))[0])
