@@ -30,8 +30,9 @@ def test_the_job_by_command(imported, cli, tmp_path):
 def test_only_an_option_that_had_no_effect_is_explained(imported, cli, tmp_path):
     (again := tmp_path / "again.jsonl").write_text((tmp_path / "in.jsonl").read_text() + "\n")
     said = cli("import", "c", again).stderr
-    assert "Skipped 4 already imported" in said and "another way" not in said
-    assert "another way" in cli("import", "c", again, "--label-column", "").stderr
+    assert "Skipped 4 already imported" in said and "take back" not in said
+    assert "another way, first take back" in cli("import", "c", again, "--text-column", "text").stderr
+    assert "take back the import that added" in cli("import", "c", again, "--label-column", "").stderr
 
 
 def test_a_label_is_said_to_be_new_once_and_status_counts_it(cli, make_corpus):

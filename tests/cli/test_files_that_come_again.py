@@ -70,3 +70,21 @@ def test_a_file_with_corrected_columns_is_kept_and_can_take_over(cli, instance, 
     assert authors() == ["x", "y"]
     revert_import(instance, "c", first.id, preview_revert(instance, "c", first.id).losses.token)
     assert authors() == ["x", "z"]
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "labels"),
+    [
+        ("{rows}", "b,{x}\na,{y}\n", ["b", "a"]),
+        ("{rows}", "{x},B\n{y},B\n", ["b", "b"]),
+        ("{rows}", "c,{x}\nd,{y}\n", [None, None]),
+        ("label,text\n{rows}", "source,text\nweb,{x}\nweb,{y}\napp,{x}!\napp,{y}!\n", [None] * 4),
+        ("label,text\n{rows}", "verdict,text\na,{x}\na,{y}\nc,{x}!\nc,{y}!\n", ["a", "a", "c", "c"]),
+    ],
+)
+def test_the_labels_of_a_corpus_tell_which_column_of_a_later_table_has_them(instance, tmp_path, first, later, labels):
+    lines = "".join(f"{'ab'[n % 2]},{sentence(n)}\n" for n in range(12))
+    write(tmp_path, {"1.csv": first.format(rows=lines), "2.csv": later.format(x=sentence(20), y=sentence(21))})
+    for name in ("1.csv", "2.csv"):
+        import_files(instance, "c", [tmp_path / name])
+    assert [row.label for row in take_snapshot(instance, "c").rows("label")][12:] == labels

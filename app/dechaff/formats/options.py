@@ -68,6 +68,8 @@ class ReadOptions:
     """What a corpus's earlier imports chose, oldest first. An option that is given comes before them."""
     stored_sides: list[str] = field(default_factory=list)
     """The `side_of` each fold in the corpus that is being extended."""
+    stored_labels: list[str] = field(default_factory=list)
+    """The names of its labels."""
 
     def __post_init__(self) -> None:
         if self.sample is not None and self.sample < 1:

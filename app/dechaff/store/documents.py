@@ -19,7 +19,7 @@ from sqlalchemy import (
     update,
 )
 
-from dechaff.formats.document import Document
+from dechaff.formats.document import Document, Label
 from dechaff.formats.sides import TEST_FOLDS, side_of, sides_of
 from dechaff.store.database import AnyRow, insert_rows, listed, to_json, values_in
 from dechaff.store.tables import documents, imports, stored_fields
@@ -135,6 +135,10 @@ def sides(db: Connection, corpus_id: int, size: int) -> list[str]:
 def distinct_sides(db: Connection, corpus_id: int, size: int) -> list[str]:
     """Return the `side_of` each fold that is stored."""
     return sorted(set(map(side_of, db.scalars(_select(corpus_id, "fold").where(_c.position < size).distinct()))))
+
+
+def distinct_labels(db: Connection, corpus_id: int, size: int) -> Sequence[Label]:
+    return db.scalars(_select(corpus_id, "label").where(_c.position < size).distinct()).all()
 
 
 def with_marked_ids(db: Connection, corpus_id: int) -> Sequence[AnyRow]:

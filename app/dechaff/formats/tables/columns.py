@@ -16,6 +16,8 @@ T = TypeVar("T")
 ROLES = ("text", "label", "id", "fold")
 SAMPLE = 2000
 LONGEST_LABEL = 60
+UNNAMED = re.compile(r"column\d+")
+"""What a column with no header is called."""
 MAX_LABELS = 200
 LABEL_WORDS = frozenset(
     {"label", "labels", "sentiment", "class", "category", "categories", "target", "polarity", "topic", "intent"}

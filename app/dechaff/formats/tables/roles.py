@@ -13,6 +13,7 @@ from dechaff.formats.tables.columns import (
     LABEL_WORDS,
     MAX_LABELS,
     ROLES,
+    UNNAMED,
     Record,
     are_verdicts,
     asked_for,
@@ -97,12 +98,24 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
         evident, possible = _label_columns(free, said, names, options)
         if (answered := [name for name in answered if name in free]) and all(is_path(name, names) for name in said):
             evident, possible = None if answered[1:] else answered[0], list(dict.fromkeys(answered + possible))
-        # What an earlier table had as an ordinary column does not become the label because this one lacks another.
-        if evident and (evident in said or not find_column(evident, earlier.get("columns", []))):
+        shares = _known_shares(free, options.stored_labels)
+        # A few rows with no header do not show which column is the label, but the corpus knows its labels.
+        familiar = [name for name, share in shares.items() if share == 1 and UNNAMED.fullmatch(name)]
+        evident = evident or (familiar[0] if len(familiar) == 1 else None)
+        # A column does not become the label just because this table lacks the one that an earlier table had.
+        is_foreign = earlier.get("label_column") and shares.get(evident or "") == 0
+        if evident and (evident in said or not (is_foreign or find_column(evident, earlier.get("columns", [])))):
             table.label = evident
         else:
             table.label_candidates = possible
     return table
+
+
+def _known_shares(columns: dict[str, list[Any]], stored_labels: list[str]) -> dict[str, float]:
+    """Return, for the columns of short values, the share of those that the corpus has as labels, if it has any."""
+    known = set(map(labels.name_key, stored_labels))
+    found = {name: set(map(labels.name_key, short_items(values))) for name, values in columns.items() if known}
+    return {name: len(own & known) / len(own) for name, own in found.items() if own}
 
 
 def _runs_beside(name: str, texts: list[str], sample: Sequence[Record]) -> bool:

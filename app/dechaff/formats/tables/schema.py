@@ -14,6 +14,7 @@ from dechaff.formats.tables.columns import (
     LABEL_WORDS,
     ROLES,
     SAMPLE,
+    UNNAMED,
     Record,
     are_verdicts,
     asked_for,
@@ -34,7 +35,6 @@ _CUT_SHORT = re.compile(r"(.{20,}?)\s*(?:…|\.\.\.)(?: \S+)?", re.DOTALL)
 _POOL = 10 * SAMPLE
 """The most records kept for one header."""
 _SERIAL = re.compile(r"\S{0,40}\d\S{0,40}")
-_UNNAMED = re.compile(r"column\d+")
 _OFFSET = re.compile(r"\.(?:\w+_)?(?:start|offset)s?$(?<!^fields\.start)")
 _Key = frozenset[str]
 
@@ -159,7 +159,7 @@ class Peers:
         shared = self._labelled(key, options) or self._shared(key, options)
         if shared is None:
             return choose_columns(file, sample, options)
-        if all(map(_UNNAMED.fullmatch, names)):
+        if all(map(UNNAMED.fullmatch, names)):
             # Tables with no header may have their columns in different orders.
             with suppress(InputError):
                 own = choose_columns(file, sample, options)
@@ -204,7 +204,7 @@ class Peers:
 
     def _labelled(self, key: _Key, options: ReadOptions) -> Table | None:
         """Return the choice of a table that has these columns and a label, as a contest's `train.csv` has."""
-        if all(map(_UNNAMED.fullmatch, key)):
+        if all(map(UNNAMED.fullmatch, key)):
             return None
         for wider in self._pools:
             if len(wider) == len(key) + 1 and wider > key and wider in self._with_text:

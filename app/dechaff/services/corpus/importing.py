@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dechaff.errors import InputError
-from dechaff.formats.document import Document, in_batches
+from dechaff.formats.document import Document, in_batches, label_names
 from dechaff.formats.memory_estimate import MemoryEstimate, check_files
 from dechaff.formats.options import Choices, ReadOptions
 from dechaff.formats.reading import read_documents
@@ -53,7 +53,11 @@ def chosen_test_files(db: Connection, corpus_id: int) -> list[str]:
 def options_to_extend(db: Connection, corpus: Corpus, options: ReadOptions) -> ReadOptions:
     """Have more files read as the corpus's earlier ones were."""
     sides = documents.distinct_sides(db, corpus.id, corpus.size)
-    return replace(options.for_tokenizer(corpus.tokenizer), remembered=_remembered(db, corpus.id), stored_sides=sides)
+    labels = sorted(
+        {name for label in documents.distinct_labels(db, corpus.id, corpus.size) for name in label_names(label)}
+    )
+    options = options.for_tokenizer(corpus.tokenizer)
+    return replace(options, remembered=_remembered(db, corpus.id), stored_sides=sides, stored_labels=labels)
 
 
 def refuse_to_overwrite(instance: Instance, corpus: str, *paths: Path | None) -> None:
