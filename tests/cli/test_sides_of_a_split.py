@@ -205,11 +205,24 @@ def test_apply_knows_a_test_file_whose_own_name_says_no_side(cli, tmp_path, trai
         assert [json.loads(line)["id"] for line in out.read_text().splitlines()] == [f"r{n}" for n in numbers]
 
 
-def test_a_saved_model_says_that_it_learnt_from_the_test_side(cli, tmp_path):
-    write(tmp_path, SPLIT)
-    for corpus, names in {"split": ["train.csv", "test.csv"], "whole": ["train.csv"]}.items():
-        cli("import", corpus, *(tmp_path / name for name in names))
+def test_a_saved_model_learns_from_the_training_side_alone(cli, tmp_path):
+    others = {
+        f"{side}.csv": f"{HEADER}\n" + f"{side}1,{side}word,a\n{side}2,{side}word again,a\n" for side in ("dev", "test")
+    }
+    write(tmp_path, {"train.csv": SPLIT["train.csv"], **others})
+    for corpus, options in {"split": [], "whole": ["--fold-column", ""]}.items():
+        cli("import", corpus, *(tmp_path / name for name in ("train.csv", *others)), *options)
         cli("train", corpus)
-        told = cli("predict", corpus, tmp_path / "test.csv").stderr
-        assert "Model: default" in told
-        assert ("learnt from the test side" in told) == (corpus == "split")
+        for name in others:
+            first, _ = json.loads(cli("predict", corpus, tmp_path / name, "--json").stdout)
+            assert first["label"] == (None if corpus == "split" else "a")
+
+
+def test_apply_reads_ids_and_sides_from_the_columns_that_import_did(cli, tmp_path):
+    rows = table(TRAINING, "train", "train") + table(TESTED, "test", "train")
+    write(tmp_path, {"all.csv": f"uid,text,label,part,fold\n{rows}"})
+    cli("import", "c", tmp_path / "all.csv", "--id-column", "uid", "--fold-column", "part")
+    cli("remove-overlap", "c")
+    cli("rules", "c", tmp_path / "rules.json")
+    cli("apply", tmp_path / "rules.json", tmp_path / "all.csv", out := tmp_path / "out.jsonl")
+    assert [json.loads(line)["id"] for line in out.read_text().splitlines()] == [f"r{n}" for n in (*range(6), *TESTED)]

@@ -56,11 +56,12 @@ def resolve_decisions(items: ItemTable, corpus: Searchable, rows: Sequence[Decid
     if not rows:
         return {}
     indices = dict(zip((row.id for row in rows), items.find_all([row.item_id for row in rows]), strict=True))
-    # An item's spans may already reach further than its decision does.
+    # An item's spans may already reach further than its decision does, and a group's text may have come again.
     listed = {
         row.id: at
         for row in rows
         if (at := indices[row.id]) is not None and items.extent(at) in ("passage", _extent(row))
+        if not (row.kind == "copies" and row.words)
     }
     reached = {number for number, at in listed.items() if items.extent(at) != "passage"}
     others = _search(corpus, [row for row in rows if row.id not in listed])

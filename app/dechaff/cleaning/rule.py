@@ -9,7 +9,7 @@ import numpy as np
 from dechaff.cleaning.actions import Action
 from dechaff.cleaning.kinds import kind_named
 from dechaff.cleaning.kinds.base import ItemKind
-from dechaff.formats.options import ReadOptions
+from dechaff.formats.options import Choices, ReadOptions
 from dechaff.util.arrays import Ints
 
 FIXED, SUGGESTED, CHOSEN = MODES = "fixed", "suggested", "chosen"
@@ -46,10 +46,13 @@ class RuleSet:
     """What the text was called in each kind of table that the corpus came from, or what its several texts were."""
     test_files: tuple[str, ...] = ()
     """The names of the files that were chosen as the test side, for the rules that name documents."""
+    tables: tuple[Choices, ...] = ()
+    """For those rules too: the kinds of table whose ids or folds were not in the columns of those names."""
 
     def reading(self, options: ReadOptions) -> ReadOptions:
         """Have other data read as the corpus was."""
-        return replace(options.for_tokenizer(self.tokenizer), usual_text_columns=[*self.text_columns], raw_labels=True)
+        options = options.for_tokenizer(self.tokenizer)
+        return replace(options, usual_text_columns=[*self.text_columns], remembered=[*self.tables], raw_labels=True)
 
     def hashed(self) -> "RuleSet":
         """Return rules that clean alike, and hold none of the text that they match."""

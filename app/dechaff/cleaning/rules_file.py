@@ -11,6 +11,7 @@ from dechaff.cleaning.kinds import RULE_KINDS, kind_named
 from dechaff.cleaning.kinds.passage import parse_hash, selector_of
 from dechaff.cleaning.rule import Rule, RuleSet, by_kind
 from dechaff.errors import InputError, check_choice
+from dechaff.formats.options import Choices
 from dechaff.text.extents import EXTENTS
 from dechaff.text.placeholders import parse_passages
 from dechaff.text.tokens import FIRST_STANDARD, option_of, passages_of
@@ -18,7 +19,7 @@ from dechaff.text.tokens import FIRST_STANDARD, option_of, passages_of
 FORMAT, VERSION = "dechaff rules", 2
 
 _Lines = tuple[Annotated[str, msgspec.Meta(pattern=r"\A[^\n]+\Z")], ...]
-_DESCRIBED = [name for name in RULE_KINDS if not kind_named(name).quotes_text]
+_DESCRIBED = [name for name in RULE_KINDS if name != "passage"]
 """The kinds whose selector stands in a field of their name."""
 _FIELDS: dict[str, Any] = {
     "action": str,
@@ -51,6 +52,7 @@ def dumps(rules: RuleSet) -> bytes:
     content: dict[str, Any] = {"format": FORMAT, "version": VERSION, "tokenizer": rules.tokenizer}
     content |= {"text_columns": rules.text_columns} if rules.text_columns else {}
     content |= {"test_files": rules.test_files} if rules.test_files else {}
+    content |= {"tables": rules.tables} if rules.tables else {}
     content["rules"] = [{name: entry[name] for name in _FIELDS if name in entry} for entry in entries]
     return (json.dumps(content, ensure_ascii=False, indent=2) + "\n").encode()
 
@@ -80,6 +82,9 @@ def loads(data: bytes, into: str | None = None) -> RuleSet:
         "In the rules file, 'text_columns' must be a list of names, or of lists of names.",
     )
     tests = _typed(content.get("test_files", []), _Lines, "In the rules file, 'test_files' must be a list of names.")
+    tables = _typed(
+        content.get("tables", []), tuple[Choices, ...], "In the rules file, 'tables' must list each table's columns."
+    )
     texts = [entry.get("text") if isinstance(entry, dict) else None for entry in content["rules"]]
     # In version 1, every number and address is a placeholder, and `<number>` is plain text.
     parse = passages_of if content["version"] == 1 else parse_passages
@@ -94,7 +99,7 @@ def loads(data: bytes, into: str | None = None) -> RuleSet:
         if not (rule.keeper if rule.action is Action.KEEP_ONE else rule.selector or rule.others):
             raise InputError(f"Rule {len(rules) + 1} needs a {'keeper' if rule.action is Action.KEEP_ONE else 'text'}.")
         rules.append(rule)
-    return RuleSet(tokenizer, tuple(rules), columns, tests)
+    return RuleSet(tokenizer, tuple(rules), columns, tests, tables)
 
 
 def _typed(value: Any, type: Any, refusal: str) -> Any:

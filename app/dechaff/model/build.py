@@ -1,4 +1,4 @@
-"""Makes the model that is saved: a recipe fitted on every remaining, cleaned document, and reduced to arrays."""
+"""Makes the model that is saved: a recipe fitted on the cleaned corpus or its training side, and reduced to arrays."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dechaff.cleaning.rule import RuleSet
+from dechaff.formats.sides import sides_of
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.encoders.catalog import find
 from dechaff.learn.evaluation.conditions import make_conditions
@@ -30,6 +31,7 @@ from dechaff.util.progress import Progress, silent
 if TYPE_CHECKING:
     from dechaff.learn.pipeline import FittedPipeline
 
+_FITTING = "Fitting the model to save"
 MAX_WEIGHTS = 100_000_000
 EXACT_WEIGHTS, STEP = 2_000_000, 2**-7
 """A default model with more weights has them rounded to such steps, and its intercepts make up the mean difference."""
@@ -106,9 +108,7 @@ def make_model(
             "cleaned"
         ]
     figures = summarise(outcome.answers(split, evaluation.units))
-    if split.kind == "fixed":
-        notes.append("It learnt from the test side too, so its answers there are no test. The report has that score.")
-    progress(0, "Fitting on all documents")
+    progress(0, _FITTING)
     full, encoding = recipe.resolved(), None
     training = _training_set(data, full, split, condition.counts)
     if Trial(full).is_joint:
@@ -125,7 +125,7 @@ def make_model(
     if encoding:
         notes.append("In a prediction, the deciding words show the word model's part only, and not the encoder's.")
     elif full.encoder:
-        notes.append("The encoder did not clearly help on all the documents, so the saved model uses words alone.")
+        notes.append("The encoder did not clearly help in the last fit, so the saved model uses words alone.")
 
     scores, truth = outcome.scores[outcome.tested], split.truth[outcome.tested].astype(bool).toarray()
     given = choose(scores, split.multilabel)
@@ -154,7 +154,7 @@ def make_model(
 def _rules_on_text(rules: RuleSet) -> RuleSet:
     """Leave out what names documents of the corpus, and what cleans nothing: an answer depends on the text alone."""
     taking = (rule for rule in rules.rules if rule.action.takes and rule.selector)
-    return replace(rules, rules=tuple(replace(rule, others=(), spared=()) for rule in taking), test_files=())
+    return replace(rules, rules=tuple(replace(rule, others=(), spared=()) for rule in taking), test_files=(), tables=())
 
 
 def _obstacle(recipe: Recipe, counts: Counts, classes: int) -> str | None:
@@ -169,7 +169,10 @@ def _training_set(data: Dataset, recipe: Recipe, split: Split, counts: Counts) -
     labels = data.current_labels()
     truth = truth_of(labels, split.classes)
     sizes = truth.getnnz(axis=1)
-    documents = np.flatnonzero(data.remaining & (sizes > 0 if split.multilabel else sizes == 1))
+    usable = data.remaining & (sizes > 0 if split.multilabel else sizes == 1)
+    if split.kind == "fixed":  # Or its answers on the test and validation parts would come from memory.
+        usable &= np.array(sides_of(data.folds or ())) == "train"
+    documents = np.flatnonzero(usable)
     pooled = recipe.dimensions or recipe.sees_test_text
     wanted = np.append(documents, np.flatnonzero(data.remaining & [not names for names in labels] if pooled else []))
     if not np.isin(wanted, counts.documents).all():
@@ -191,7 +194,7 @@ def _fit_default(
     shares = (design.scale * design.trained)[:, 0] / np.float32(len(training.rows))
     mean = (np.concatenate([block.transposed @ shares for block in design.blocks]) * idf)[kept]
     weights, intercepts = [np.zeros((len(kept), 0), np.float16)], [np.zeros(0, np.float32)]
-    for lot in joint.lots(lambda share, _: progress(share, "Fitting on all documents")):
+    for lot in joint.lots(lambda share, _: progress(share, _FITTING)):
         exact = np.vstack(lot.solution.weights)[kept]
         weights.append(_coarse(exact) if len(kept) * len(outputs.fitted) > EXACT_WEIGHTS else exact)
         intercepts.append(lot.solution.intercepts + mean @ (exact - weights[-1]))

@@ -66,9 +66,11 @@ def _removed(db: Connection, corpus_id: int, condition: Any) -> list[Ints]:
 
 
 def all_decisions(db: Connection, corpus_id: int) -> list[Any]:
-    """Return every decision with its state, oldest first, without its words."""
+    """Return every decision with its state, oldest first, and not its words but whether it has a selector."""
     columns = (column for column in _decision if column.name not in ("words", "text"))
-    query = select(*columns, STATE.label("state")).where(_decision.corpus_id == corpus_id)
+    query = select(*columns, STATE.label("state"), (_decision.words != "").label("selects")).where(
+        _decision.corpus_id == corpus_id
+    )
     return named(db.execute(query.order_by(_decision.id)))
 
 

@@ -221,7 +221,7 @@ decisions = _table(
     Column("keeper_mode", Text, nullable=False, server_default="fixed"),
     # The item that was shortened or extended into this passage, if the decision settles that item too.
     Column("settles", Integer),
-    # The passage's tokens, one a line, or the region's selector; and its first occurrence as written.
+    # The passage's tokens, one a line, or another kind's selector; and its first occurrence as written.
     Column("words", Text, nullable=False),
     Column("text", Text, nullable=False),
     Index("ix_decisions_corpus", "corpus_id"),

@@ -160,10 +160,10 @@ def test_a_decision_on_copies_follows_its_documents_and_not_their_places(instanc
     first = add(instance, [("a0", "one two three four"), ("a1", "one two three four")])
     add(instance, [(f"b{n}", ["five six seven eight", "nine ten eleven"][n // 2]) for n in range(4)])
     decided = {item.text: item.id for item in groups(instance)}
-    decide(instance, "c", "remove", item=decided["one two three four"])
-    decide(instance, "c", "remove", item=decided["five six seven eight"])
+    decide(instance, "c", "keep-one", item=decided["one two three four"])
+    decide(instance, "c", "keep-one", item=decided["five six seven eight"])
     assert take_back(instance, first).losses == Losses(documents=2, labels=0, decisions=1, whole_corpus=False)
-    assert list(cleaned(instance)) == ["b2", "b3"]
+    assert list(cleaned(instance)) == ["b0", "b2", "b3"]
     assert [item.text for item in groups(instance)] == ["nine ten eleven"]
 
 

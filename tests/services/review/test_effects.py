@@ -92,7 +92,7 @@ class Simulation:
         with self.instance.db.read() as db:
             for row in decisions.events_since(db, 1, 0):
                 if row.id not in self.made:
-                    passage = tuple(row.words.split("\n")) if row.words else None
+                    passage = tuple(row.words.split("\n")) if row.kind == "passage" else None
                     facts = {"members": set(row.members), "keeper": row.keeper, "mode": row.keeper_mode}
                     self.made[row.id] = {"action": row.action, "passage": passage, **facts}
         assert set(range(receipt.id, receipt.id + receipt.count)) <= self.made.keys()

@@ -45,11 +45,6 @@ def text_columns(db: Connection, corpus_id: int) -> list[str | tuple[str, ...]]:
     return list(dict.fromkeys(texts if isinstance(texts, str) else tuple(texts) for texts in found))
 
 
-def chosen_test_files(db: Connection, corpus_id: int) -> list[str]:
-    forms = (form for row in imports.scan(db, corpus_id, "forms") for form in row.forms)
-    return list(dict.fromkeys(form["test_file"] for form in forms if "test_file" in form))
-
-
 def options_to_extend(db: Connection, corpus: Corpus, options: ReadOptions) -> ReadOptions:
     """Have more files read as the corpus's earlier ones were."""
     sides = documents.distinct_sides(db, corpus.id, corpus.size)

@@ -131,7 +131,7 @@ class _Plan:
 
 
 class _Decisions:
-    """What a plan does to the decisions as they are now. Those on a passage or a region name no document, and stay."""
+    """What a plan does to the decisions as they are now. Those that find their text by a selector stay."""
 
     def __init__(self, db: Connection, plan: _Plan) -> None:
         self._plan, self._rows = plan, reverts.all_decisions(db, plan.corpus.id)
@@ -150,7 +150,9 @@ class _Decisions:
         if row.action == Action.SPARE and row.about in self.gone:
             return True
         left = len(self._members(row))
-        return left < len(row.members) and left < (2 if row.action == Action.KEEP_ONE else 1)
+        if row.action == Action.KEEP_ONE:
+            return left < min(len(row.members), 2)
+        return not (left or row.selects) and bool(row.members)
 
     @cached_property
     def losses(self) -> Losses:

@@ -6,6 +6,7 @@ from functools import partial
 
 from dechaff.cleaning.actions import ACTIONS, RULE_ACTIONS, Action, Does
 from dechaff.cleaning.effect import Effect
+from dechaff.cleaning.kinds.copies import copies_selectors
 from dechaff.cleaning.rule import Ruling
 from dechaff.errors import ConflictError, InputError, NotFoundError, check_choice
 from dechaff.services.corpus.documents import position_of
@@ -220,7 +221,12 @@ def _checked(
         raise ConflictError(f"The corpus has changed: {Action(action).caption} now {effect.in_words()}.")
     if Does.KEEP_ONE in action.does and not confirm:
         require_copies(view, db, rulings)
-    return list(map(partial(_new, view), chosen, rulings, targets.first_texts(view, db, chosen)))
+    made = list(map(partial(_new, view), chosen, rulings, targets.first_texts(view, db, chosen)))
+    groups = {at: chosen[at].holders for at, new in enumerate(made) if new.members}
+    if groups and action in (Action.NOISE, Action.REMOVE):
+        for at, selector in zip(groups, copies_selectors(list(groups.values()), view.searchable), strict=True):
+            made[at] = replace(made[at], words=selector)
+    return made
 
 
 def _new(view: View, target: Target, ruling: Ruling, first_text: str) -> NewDecision:

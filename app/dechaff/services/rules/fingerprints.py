@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from dechaff.cleaning.kinds.copies import fingerprint
+from dechaff.formats.options import Choices
 from dechaff.formats.sides import side_of, with_side
 from dechaff.services.view.view import View
 from dechaff.store import documents, imports
@@ -21,6 +23,20 @@ def fingerprints(view: View, db: Connection, positions: Sequence[int]) -> dict[i
         fetched = documents.fetch(db, view.corpus.id, positions[start : start + _FETCH], "name", "text")
         found |= {at: fingerprint(changed.get(at, row.name), row.text) for at, row in fetched.items()}
     return found
+
+
+def how_named(db: Connection, corpus: Corpus) -> tuple[tuple[str, ...], tuple[Choices, ...]]:
+    """Return the `test_files` and `tables` of a rule set, with which `apply` reads the ids and sides as import did."""
+    past, tables = imports.scan(db, corpus.id, "forms", "choices"), dict[str, Any]()
+    for choices in (choices for each in past for choices in each.choices):
+        roles = {
+            f"{role}_column": own for role in ("id", "fold") if (own := choices.get(f"{role}_column", role)) != role
+        }
+        if roles:
+            table = {"text_column": choices["text_column"], **roles}
+            tables[repr(table)] = table
+    tests = dict.fromkeys(form["test_file"] for each in past for form in each.forms if "test_file" in form)
+    return tuple(tests), tuple(tables.values())
 
 
 def positions_of(db: Connection, corpus: Corpus, wanted: set[str]) -> dict[str, int]:

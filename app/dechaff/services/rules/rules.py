@@ -18,11 +18,11 @@ from dechaff.cleaning.rule import Rule, RuleSet, by_kind
 from dechaff.errors import InputError
 from dechaff.reports.page import render_page
 from dechaff.services.corpus import corpora
-from dechaff.services.corpus.importing import chosen_test_files, text_columns
+from dechaff.services.corpus.importing import text_columns
 from dechaff.services.corpus.snapshot import snapshot_of
 from dechaff.services.instance import Instance
 from dechaff.services.review import conflicts, targets
-from dechaff.services.rules.fingerprints import fingerprints, positions_of
+from dechaff.services.rules.fingerprints import fingerprints, how_named, positions_of
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
 from dechaff.store import decisions, documents
@@ -82,6 +82,8 @@ def _active_rules(view: View, db: Connection) -> dict[int, Rule]:
 def _rule(row: Any, keeper: int | None, prints: dict[int, str]) -> Rule:
     if not row.members:
         return Rule(Action(row.action), row.kind, row.words, row.text, row.extent)
+    if row.words and keeper is None:  # A group of copies, by its texts. The rule does not give those away.
+        return Rule(Action(row.action), row.kind, row.words)
     others = tuple(prints[member] for member in row.members if member != keeper)
     kept = None if keeper is None else prints[keeper]
     return Rule(Action(row.action), "copies", item=row.item_id if row.words else None, keeper=kept, others=others)
@@ -89,8 +91,9 @@ def _rule(row: Any, keeper: int | None, prints: dict[int, str]) -> Rule:
 
 def rules_of(view: View, db: Connection) -> RuleSet:
     rules = tuple(_active_rules(view, db).values())
-    tests = chosen_test_files(db, view.corpus.id) if any(rule.others or rule.spared for rule in rules) else ()
-    return RuleSet(view.corpus.tokenizer, rules, tuple(text_columns(db, view.corpus.id)), tuple(tests))
+    corpus = view.corpus
+    naming = how_named(db, corpus) if any(rule.others or rule.spared for rule in rules) else ((), ())
+    return RuleSet(corpus.tokenizer, rules, tuple(text_columns(db, corpus.id)), *naming)
 
 
 def save_rules(instance: Instance, corpus: str) -> bytes:
