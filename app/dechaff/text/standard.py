@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dechaff.text.markup import STAND_INS
-from dechaff.util.arrays import Bools, Ints, ranges
+from dechaff.util.arrays import Bools, Ints, distinct, ranges
 
 NUMBER, URL, EMAIL = "<number>", "<url>", "<email>"
 
@@ -57,7 +57,7 @@ def _classify(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
     kinds = _KINDS.take(codes)
     if not kinds.all():
         # The table fills as characters are met: all of Unicode would cost every command half a second.
-        for code in np.unique(codes[kinds == UNKNOWN]).tolist():
+        for code in distinct(codes[kinds == UNKNOWN].view(np.int32)).tolist():
             _KINDS[code] = kind_of(chr(code))
         kinds = _KINDS.take(codes)
     return kinds
