@@ -101,7 +101,7 @@ def labelling(names: Sequence[str], seed: int) -> Lines:
         )
 
 
-def _misses(name: str, seeds: Sequence[int]) -> str:
+def _misses(name: str, seeds: Sequence[int], encoder: str | None) -> str:
     rows = [row for row in Scratch.holding(name).rows() if row["label"] is not None]
     rows = [rows[at] for at in np.sort(np.random.default_rng(0).permutation(len(rows))[: LARGEST.get(Path(name).stem)])]
     texts, true = [row["text"] for row in rows], np.unique([row["label"] for row in rows], return_inverse=True)[1]
@@ -115,6 +115,8 @@ def _misses(name: str, seeds: Sequence[int]) -> str:
         rows = ({"id": str(at), "text": text, "label": str(labels[at])} for at, text in enumerate(texts))
         path = write_rows(scratch.folder / f"{seed}.jsonl", rows)
         importing = scratch.run("import", f"c{seed}", path)
+        if encoder:
+            scratch.run("train", f"c{seed}", "--model", "encoder", "--encoder", encoder)
         ranking = scratch.run("suspects", f"c{seed}", "--limit", tenth, "--json")
         runs.append((path, ranking.seconds, importing.seconds))
         ours += len(np.setdiff1d(flipped, [int(found["id"]) for found in json.loads(ranking.value)]))
@@ -132,14 +134,15 @@ def _misses(name: str, seeds: Sequence[int]) -> str:
 
 @case("sms-spam", "polarity", "bbc-news", "waimai", "20news")
 @click.option("--seed", "seeds", type=int, multiple=True, default=[12, 13])
-def suspects(names: Sequence[str], seeds: Sequence[int]) -> Lines:
+@click.option("--encoder", help="First train the encoder model with this one, on the changed labels.")
+def suspects(names: Sequence[str], seeds: Sequence[int], encoder: str | None) -> Lines:
     """Give one document in ten another label at random, and count those that `suspects` misses in its top tenth.
 
     A corpus has one label a document. Counts are summed over the seeds; times are of whole processes, for the first.
     Plain cleanlab has words, C = 1 and its default ranking. At its best, it has the longest n-gram, C and ranking with
     which it missed fewest of these very flips.
     """
-    return (_misses(name, seeds) for name in names)
+    return (_misses(name, seeds, encoder) for name in names)
 
 
 def _halves(name: str, splits: int) -> Iterator[tuple[Model, list[Document], list[Document]]]:

@@ -17,6 +17,7 @@ from dechaff.learn.recipe import Recipe
 from dechaff.learn.scores import choose
 from dechaff.reports.page import as_html
 from dechaff.services.corpus.admin import delete_corpus
+from dechaff.services.labelling import suspects
 from dechaff.services.review.decisions import decide
 from dechaff.services.training.runs import train
 
@@ -104,3 +105,20 @@ def test_retrain_knows_unseen_words_and_encodes_only_what_cleaning_changed(insta
     assert list(instance.folder.rglob("encodings/*/*.npz"))
     delete_corpus(instance, "c")
     assert not list(instance.folder.rglob("encodings"))
+
+
+@pytest.mark.skipif(not catalog.installed(), reason="needs the encoder extra")
+def test_suspects_use_the_encoder_of_the_latest_model_while_it_can_be_had(instance, make_corpus, monkeypatch):
+    rows = [(word, label) for label, words in THINGS.items() for word in words.split()]
+    make_corpus([word for word, _ in rows], ["city", *(label for _, label in rows[1:])])
+
+    def disputed():
+        return [one.id for one in suspects.find(instance, "c") if one.disputed]
+
+    train(instance, "c", model="encoder", options={"encoder": SMALL})
+    assert disputed()[0] == "d0"
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "transformers", None)
+        assert not disputed()
+    train(instance, "c")
+    assert not disputed()

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from dechaff.errors import InputError
@@ -53,15 +54,33 @@ def test_several_labels_can_lack_one_or_have_one_too_many():
     assert first[0].words[0] in ("hurry", "now", "hurry now")
 
 
-def test_a_misspelt_label_is_suspected():
+def encoded(data, signal=0):
+    """Give the documents encodings of noise, plus any signal."""
+    encodings = (np.random.default_rng(0).normal(size=(len(data.labels), 6)) + signal).astype(np.float32)
+    return replace(data, encode=lambda _condition, documents, *_: encodings[documents])
+
+
+@pytest.mark.parametrize("several", [False, True])
+def test_an_encoder_counts_as_far_as_it_tells_the_labels(several):
+    texts, labels, true = plain_corpus()
+    labels = [[label, *["urgent"] * (several and label == "tool")] for label in labels]
+    signal = 8 * np.equal.outer(true, [*CUES] * 2)
+    for data in (encoded(dataset(texts, labels)), encoded(dataset(random_texts(90), labels), signal)):
+        assert {one.position for one in find_suspects(data, encoder="any") if one.disputed} == {0, 1, 2}
+
+
+@pytest.mark.parametrize("encoder", [None, "any"])
+def test_a_misspelt_label_is_suspected(encoder):
     texts, labels, _ = plain_corpus(wrong=())
-    first = next(find_suspects(dataset(texts, ["friut", *labels[1:]])))
+    first = next(find_suspects(encoded(dataset(texts, ["friut", *labels[1:]])), encoder=encoder))
     assert (first.position, first.suggested) == (0, ["fruit"])
 
 
-@pytest.mark.parametrize("texts", [["a", "b"], ["", ""], ["same text", "same text"]])
-def test_the_least_corpora_are_ranked(texts):
-    assert [one.suggested != one.labels for one in find_suspects(dataset(texts, "xy"))] == [True, True]
+@pytest.mark.parametrize("encoder", [None, "any"])
+@pytest.mark.parametrize("texts", [["a", "b"], ["", ""], ["same text"] * 2, ["same text"] * 20])
+def test_the_least_corpora_are_ranked(texts, encoder):
+    found = find_suspects(encoded(dataset(texts, "xy" * (len(texts) // 2))), encoder=encoder)
+    assert [one.suggested != one.labels for one in found] == [True] * len(texts)
 
 
 @pytest.mark.parametrize(("labels", "message"), [([None, None], "No document has a label"), ("xx", "the label 'x'")])

@@ -91,7 +91,8 @@ def suspects(corpus: str, limit: int | None) -> None:
     with progress_line() as progress:
         found = find(open_instance(), corpus, limit, progress)
     lines = (
-        f"{one.score:.2f}  {one.id}  {', '.join(one.labels)} -> {', '.join(one.suggested)}  ({', '.join(one.words)})"
+        f"{one.score:.2f}  {one.id}  {', '.join(one.labels)} -> {', '.join(one.suggested)}"
+        + f"  ({', '.join(one.words)})" * bool(one.words)
         for one in found
     )
     answer([one.shown() for one in found], *lines)

@@ -19,7 +19,7 @@ from dechaff.learn.features.design import Design
 from dechaff.learn.features.weighting import Basis
 from dechaff.learn.joint import JointFit
 from dechaff.learn.scores import NEVER, Calibration
-from dechaff.util.arrays import Bools, Floats, Ints
+from dechaff.util.arrays import Bools, Floats, Ints, distinct
 from dechaff.util.progress import Progress, silent, stage
 
 ROUNDS, WEIGHTS = (5, 10), (0.2, 0.8)
@@ -39,6 +39,8 @@ SMOOTHING = 2.0
 WORDS = 8
 FAINT = 0.15
 """A word is not shown if it argues less than this share of what the strongest does."""
+_ENCODING = 0.5
+"""The share of the progress that encoding takes, if there is any."""
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,13 @@ class Suspect:
     """The words and pairs that argue most for the change, the strongest first."""
 
 
-def find_suspects(data: Dataset, trusted: Sequence[int] = (), progress: Progress = silent) -> Iterator[Suspect]:
+def find_suspects(
+    data: Dataset, trusted: Sequence[int] = (), progress: Progress = silent, encoder: str | None = None
+) -> Iterator[Suspect]:
     """Fit, and return every remaining document that has a label now, the likeliest wrong first.
 
     A second round deals new folds, and trains without the labels that the first doubts, unless they are `trusted`.
+    An `encoder` has a say beside the words, as far as it proves right.
     """
     labels = data.current_labels()
     documents = np.flatnonzero(data.remaining & np.array([bool(names) for names in labels], bool))
@@ -67,6 +72,10 @@ def find_suspects(data: Dataset, trusted: Sequence[int] = (), progress: Progress
     truth = truth_of(given, classes).astype(bool).toarray()
     unit = np.unique(copy_units(data)[documents], return_inverse=True)[1]
 
+    encodings = None
+    if encoder and data.encode:
+        encodings = data.encode("cleaned", documents, encoder, stage(progress, 0, _ENCODING))
+        progress = stage(progress, _ENCODING, 1)
     progress(0, "Counting words")
     features = counts_for(RECIPE, data.cleaned, documents)
     # The vocabulary and its weights owe nothing to the labels, so all folds share them. A word that only one
@@ -77,12 +86,12 @@ def find_suspects(data: Dataset, trusted: Sequence[int] = (), progress: Progress
     counts = features.matrix[:, shared]
     basis = Basis(RECIPE, counts, len(classes))
     vectors, columns = basis.words(counts), shared[basis.columns]
-    scores, weights = _score(vectors, truth, unit, np.isin(documents, trusted), multi, progress)
+    scores, weights = _score(vectors, encodings, truth, unit, np.isin(documents, trusted), multi, progress)
 
     rival, own, doubt = _contest(scores, truth, multi)
     calibration = Calibration.fit(scores, truth, multilabel=multi)
     score = expit(calibration.slope * doubt) if multi else 1 - calibration.probabilities(scores)[truth]
-    score *= vectors.getnnz(axis=1) > 0
+    score *= vectors.getnnz(axis=1) > 0 if encodings is None else encodings.any(axis=1)  # An empty text tells nothing.
 
     def suspect(row: int) -> Suspect:
         cells, argued = slice(*vectors.indptr[row : row + 2]), Counter[str]()
@@ -117,7 +126,13 @@ def _classes(given: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _score(
-    vectors: csr_matrix, truth: Bools, unit: Ints, trusted: Bools, multi: bool, progress: Progress
+    vectors: csr_matrix,
+    encodings: Floats | None,
+    truth: Bools,
+    unit: Ints,
+    trusted: Bools,
+    multi: bool,
+    progress: Progress,
 ) -> tuple[Floats, Floats]:
     """Return the scores, shaped as `truth`, and the last round's summed weights, shape (n_classes, n_features)."""
     total, spared = np.zeros(truth.shape, np.float32), np.zeros_like(truth)
@@ -126,7 +141,12 @@ def _score(
     for turn, (count, weight) in enumerate(zip(ROUNDS, WEIGHTS, strict=True)):
         folds = deal(strata, max(min(count, MOST_FITS // truth.shape[1]), FEWEST_FOLDS), generator)[unit]
         tell = stage(progress, 0.1 + 0.4 * turn, 0.5 + 0.5 * turn)
-        scores, weights = _held_out(vectors, truth, folds, usable, multi, tell)
+        parts = [(np.flatnonzero(usable & (folds != fold)), np.flatnonzero(folds == fold)) for fold in distinct(folds)]
+        scores, weights = _held_out(vectors, truth, parts, multi, tell)
+        if encodings is not None and all(len(training) for training, _ in parts):
+            from dechaff.learn.classifiers.encoder_ensemble import mixed_in  # Slow to import.
+
+            scores = mixed_in(scores, encodings, truth, parts, multilabel=multi)
         if multi and not turn:
             spared = truth & ((truth & (scores > 0)).sum(axis=0) < LEAST_RECALL * truth.sum(axis=0))
         total += weight * np.where(spared, np.abs(scores), scores)
@@ -135,11 +155,11 @@ def _score(
 
 
 def _held_out(
-    vectors: csr_matrix, truth: Bools, folds: Ints, usable: Bools, multi: bool, progress: Progress
+    vectors: csr_matrix, truth: Bools, parts: Sequence[tuple[Ints, Ints]], multi: bool, progress: Progress
 ) -> tuple[Floats, Floats]:
-    """Score each fold by a model of the `usable` documents in the others."""
-    tests = [folds == fold for fold in np.unique(folds)]
-    design = Design.of(vectors, [np.flatnonzero(usable & ~test) for test in tests])
+    """Score each part's test documents by a model of its training documents."""
+    trainings, tests = zip(*parts, strict=True)
+    design = Design.of(vectors, trainings)
     prior = Prior(SHORT_STRICTNESS if vectors.nnz < SHORT * len(truth) else 1, SMOOTHING)
     joint = JointFit(design, csr_matrix(truth), multilabel=multi, prior=prior)
     scores, weights = np.zeros(truth.shape, np.float32), np.zeros((truth.shape[1], vectors.shape[1]), np.float32)

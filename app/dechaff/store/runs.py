@@ -61,10 +61,10 @@ def add_model(db: Connection, corpus_id: int, run_id: int, about: dict[str, Any]
 
 
 def with_models(db: Connection, corpus_id: int) -> Sequence[AnyRow]:
-    """Return runs as `latest` does, with the `created_at`, `about` and `bytes` of the model that each still has."""
+    """Return runs as `latest` does, with their `model`, and the `created_at`, `about` and `bytes` of its file."""
     m = models.c
-    query = _SEEN.add_columns(m.created_at, m.about, func.length(m.data).label("bytes")).join_from(models, runs)
-    return db.execute(query.where(m.corpus_id == corpus_id).order_by(m.id.desc())).all()
+    query = _SEEN.add_columns(_c.model, m.created_at, m.about, func.length(m.data).label("bytes"))
+    return db.execute(query.join_from(models, runs).where(m.corpus_id == corpus_id).order_by(m.id.desc())).all()
 
 
 def model_data(db: Connection, run_id: int) -> bytes | None:

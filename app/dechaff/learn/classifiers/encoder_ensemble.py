@@ -1,5 +1,7 @@
 """Fits the encoder model's head, and learns inside the training part how far to trust it beside the words."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax
@@ -10,7 +12,10 @@ from dechaff.learn.encoders.encoder import VIEWS
 from dechaff.learn.evaluation.folds import inner_folds
 from dechaff.learn.features.vectors import Matrix
 from dechaff.learn.scores import Head, at_least_one, choose, micro_f1
-from dechaff.util.arrays import Bools, Floats
+from dechaff.util.arrays import Bools, Floats, Ints
+
+Parts = Sequence[tuple[Ints, Ints]]
+"""The training and the test documents of each fold."""
 
 PENALTIES = np.logspace(-1.5, 2.5, 9)
 """Tried by leave-one-out, as multiples of the encodings' total variance."""
@@ -29,31 +34,57 @@ def fit_head(words: Matrix, encodings: Floats, Y: Bools, *, multilabel: bool = F
     """
     classes = Y.shape[1]
     idle = Head(np.zeros((classes, encodings.shape[1])), np.zeros(classes), 1.0)
-    views = np.split(encodings, VIEWS, axis=1)
-    variances = [float(view.var(axis=0).sum()) for view in views] if len(Y) >= FEWEST_DOCUMENTS else [0.0]
-    if min(variances) < 1e-8:
+    if not (ridges := _ridges(encodings, Y)):
         return idle
-    targets = np.where(Y, np.float32(1), np.float32(-1))
-    ridges = [RidgeCV(size * PENALTIES).fit(view, targets) for view, size in zip(views, variances, strict=True)]
-    held_out = np.zeros((1 + VIEWS, *Y.shape))
-    for train, test in inner_folds(Y):
+    parts, by_words = list(inner_folds(Y)), np.zeros(Y.shape)
+    for train, test in parts:
         word_model = NBSVMClassifier().fit_memberships(words[train], Y[train], multilabel=multilabel)
-        held_out[0, test] = word_model.class_scores(words[test]).clip(-3, 3)  # A class may be missing from a part.
-        for scores, view, ridge in zip(held_out[1:], views, ridges, strict=True):
-            scores[test] = Ridge(ridge.alpha_).fit(view[train], targets[train]).predict(view[test])
+        by_words[test] = word_model.class_scores(words[test]).clip(-3, 3)  # A class may be missing from a part.
+    held_out = _beside(by_words, ridges, encodings, Y, parts)
 
     trust, offsets, losses = _stack(held_out, Y, multilabel)
     # A ridge regression knows how common each class is even from noise. That gain is not the encoder's.
-    blind = np.stack([held_out[0], np.broadcast_to(targets.mean(axis=0), Y.shape)])
+    blind = np.stack([by_words, np.broadcast_to(_targets(Y).mean(axis=0), Y.shape)])
     gains = _stack(blind, Y, multilabel)[2] - losses
     offsets = offsets - np.log(ENOUGH_ODDS) * multilabel
     mixed = np.tensordot(trust, held_out, 1) + offsets
     clear = gains.mean() > EVIDENCE * gains.std() / len(gains) ** 0.5
-    if not clear or _f1(mixed, Y, multilabel) < _f1(held_out[0], Y, multilabel):
+    if not clear or _f1(mixed, Y, multilabel) < _f1(by_words, Y, multilabel):
         return idle
     mix, *shares = trust / trust.sum()  # Shares keep the scores on the default model's scale.
     weights = np.hstack([share * ridge.coef_ for share, ridge in zip(shares, ridges, strict=True)])
     return Head(weights, np.dot(shares, [ridge.intercept_ for ridge in ridges]) + offsets / trust.sum(), float(mix))
+
+
+def mixed_in(by_words: Floats, encodings: Floats, Y: Bools, parts: Parts, *, multilabel: bool) -> Floats:
+    """Add what the encodings tell to scores that are held out by the same `parts`. The scale stays theirs."""
+    if not (ridges := _ridges(encodings, Y)):
+        return by_words
+    held_out = _beside(by_words, ridges, encodings, Y, parts)
+    trust, offsets, _ = _stack(held_out, Y, multilabel)
+    return (np.tensordot(trust, held_out, 1) + offsets) / trust.sum()
+
+
+def _targets(Y: Bools) -> Floats:
+    return np.where(Y, np.float32(1), np.float32(-1))
+
+
+def _ridges(encodings: Floats, Y: Bools) -> list[RidgeCV]:
+    """Fit one to each view, or none where there is too little to learn from."""
+    views = np.split(encodings, VIEWS, axis=1)
+    variances = [float(view.var(axis=0).sum()) for view in views] if len(Y) >= FEWEST_DOCUMENTS else [0.0]
+    if min(variances) < 1e-8:
+        return []
+    return [RidgeCV(size * PENALTIES).fit(view, _targets(Y)) for view, size in zip(views, variances, strict=True)]
+
+
+def _beside(by_words: Floats, ridges: list[RidgeCV], encodings: Floats, Y: Bools, parts: Parts) -> Floats:
+    """Return the words' held-out scores and then each view's, shape (1 + VIEWS, n_documents, n_classes)."""
+    held_out = np.stack([by_words] * (1 + VIEWS))
+    for scores, view, ridge in zip(held_out[1:], np.split(encodings, VIEWS, axis=1), ridges, strict=True):
+        for train, test in parts:
+            scores[test] = Ridge(ridge.alpha_).fit(view[train], _targets(Y[train])).predict(view[test])
+    return held_out
 
 
 def _stack(scores: Floats, Y: Bools, multilabel: bool) -> tuple[Floats, Floats, Floats]:

@@ -14,6 +14,7 @@ from dechaff.services.jobs import jobs
 from dechaff.services.labelling.assign import Keyed, keyed_labels, known_labels, lease_among
 from dechaff.services.review.history import last_answer
 from dechaff.services.shapes import Decision
+from dechaff.services.training.models import proven_encoder
 from dechaff.services.view.assigned_labels import SUSPECT
 from dechaff.services.view.session import viewing
 from dechaff.services.view.view import View
@@ -197,7 +198,8 @@ def find(instance: Instance, corpus: str, limit: int | None = None, progress: Pr
     progress(0, "Reading the corpus")
     snapshot = take_snapshot(instance, corpus)
     reviewed = {at for at, assigned in snapshot.assigned.items() if assigned.is_review(snapshot.labels.of(at))}
-    ranked = find_suspects(dataset_of(snapshot), sorted(reviewed), stage(progress, 0.05, 0.95))
+    encoder = proven_encoder(instance, corpus)
+    ranked = find_suspects(dataset_of(snapshot), sorted(reviewed), stage(progress, 0.05, 0.95), encoder)
     # Those reviewed are kept too, since a review may be undone.
     first = list(islice(ranked, None if limit is None else max(limit, KEPT) + len(reviewed)))
     progress(0.98, "Saving")

@@ -1,9 +1,12 @@
 """The models that a corpus's latest runs saved. Using one is in `predict`, which is slow to import."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from io import BytesIO
 from typing import Any
 
-from dechaff.errors import ConflictError, NotFoundError
+from dechaff.errors import ConflictError, InputError, NotFoundError
+from dechaff.learn.encoders.catalog import find
 from dechaff.services.corpus import corpora
 from dechaff.services.instance import Instance
 from dechaff.store import runs
@@ -39,6 +42,19 @@ def get_model(instance: Instance, corpus: str, run: int | None = None) -> SavedM
             return each
     runs_kept = ", ".join(str(each.run) for each in kept)
     raise NotFoundError(f"{corpus} has no saved model of run {run}. Those of these runs are kept: {runs_kept}.")
+
+
+def proven_encoder(instance: Instance, corpus: str) -> str | None:
+    """Name the encoder of the latest model, if this machine can have it. A model keeps one only if it helped."""
+    with instance.db.read() as db:
+        kept = runs.with_models(db, corpora.find(db, corpus).id)
+    if kept and kept[0].model == "encoder":
+        from dechaff.model.io import load  # Slow to import.
+
+        with suppress(InputError):
+            if encoding := load(BytesIO(model_file(instance, kept[0].id))).encoding:
+                return find(encoding.name).name
+    return None
 
 
 def model_file(instance: Instance, run: int) -> bytes:
