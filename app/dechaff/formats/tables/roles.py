@@ -103,7 +103,7 @@ def choose_columns(file: str, sample: Sequence[Record], options: ReadOptions) ->
         familiar = [name for name, share in shares.items() if share == 1 and UNNAMED.fullmatch(name)]
         evident = evident or (familiar[0] if len(familiar) == 1 else None)
         # A column does not become the label just because this table lacks the one that an earlier table had.
-        is_foreign = earlier.get("label_column") and shares.get(evident or "") == 0
+        is_foreign = shares.get(evident or "") == 0
         if evident and (evident in said or not (is_foreign or find_column(evident, earlier.get("columns", [])))):
             table.label = evident
         else:
