@@ -12,6 +12,7 @@ from dechaff.services.review.decisions import decide, spare
 from dechaff.services.review.undo import undo
 from dechaff.services.rules.rules import load_rules, save_rules
 from dechaff.services.view.session import viewing
+from dechaff.text.fields import join_fields
 from helpers import cleaned
 from records import sentence
 
@@ -62,6 +63,26 @@ def test_a_row_with_the_same_text_and_other_prose_is_not_taken_with_the_group(in
     add(instance, dict.fromkeys(answers, GONE), **answers)
     assert decide_on_copies(instance, "remove").effect.documents == 2
     assert list(cleaned(instance, "c")) == ["c"]
+
+
+def test_nor_is_a_later_one_where_none_had_the_text_before(instance):
+    add(instance, dict.fromkeys("ab", GONE), **{name: {"answer": sentence(1, 12)} for name in "ab"})
+    decide_on_copies(instance, "remove")
+    add(instance, {"c": GONE}, c={"answer": sentence(2, 12)})
+    assert list(cleaned(instance, "c")) == ["c"]
+
+
+def test_a_record_comes_again_only_with_the_same_fields(instance):
+    def add_chats(**chats):
+        joined = {name: join_fields((who, (), text) for who, text in turns) for name, turns in chats.items()}
+        import_documents(instance, "c", lambda *_: [Document(n, text, fields=own) for n, (text, own) in joined.items()])
+
+    chat = [("user", "Are you there? Hello."), ("assistant", "I cannot help.")]
+    add_chats(a=chat, b=chat)
+    decide_on_copies(instance, "remove")
+    cut = [("user", "Are you there?"), ("assistant", "Hello. I cannot help.")]
+    add_chats(same=chat, speaker=[("system", chat[0][1]), chat[1]], cut=cut)
+    assert list(cleaned(instance, "c")) == ["speaker", "cut"]
 
 
 def test_a_rule_with_a_bad_hash_is_refused():

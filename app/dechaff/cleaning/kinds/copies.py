@@ -61,12 +61,20 @@ def _sketches(corpus: Searchable) -> Ints:
 
 
 def _marks(corpus: Searchable, sketches: Ints, documents: Ints) -> Iterator[tuple[int, str]]:
-    """Give each document its sketch, and then a hash of its text, spacing aside."""
+    """Give each document its sketch, and then a hash of its text, or of its several fields and their names."""
     for first, last in batches(offsets(np.diff(corpus.text.bounds)[documents]), BLOCK):
         some = documents[first:last].tolist()
         for at, text in zip(some, corpus.read(some), strict=True):
-            digest = sha256(" ".join(text.split()).encode(errors="surrogatepass")).hexdigest()
+            fields = corpus.text.fields.in_document(at, len(text)) if corpus.text.fields else ()
+            named = (f"{own.name}\t{_spaced(text[own.start : own.end])}" for own in fields)
+            digest = sha256(
+                ("\n".join(named) if fields[1:] else _spaced(text)).encode(errors="surrogatepass")
+            ).hexdigest()
             yield at, f"{sketches[at]:0{_SKETCH_DIGITS}x}{digest}"[:32]
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _match(owners: dict[str, list[int]], wanted: Ints, corpus: Searchable) -> Spans:

@@ -223,7 +223,8 @@ def _checked(
         require_copies(view, db, rulings)
     made = list(map(partial(_new, view), chosen, rulings, targets.first_texts(view, db, chosen)))
     groups = {at: chosen[at].holders for at, new in enumerate(made) if new.members}
-    if groups and action in (Action.NOISE, Action.REMOVE):
+    # Where another column has prose, the same text does not make a row the same.
+    if groups and action in (Action.NOISE, Action.REMOVE) and not view.rows.text_columns:
         for at, selector in zip(groups, copies_selectors(list(groups.values()), view.searchable), strict=True):
             made[at] = replace(made[at], words=selector)
     return made
