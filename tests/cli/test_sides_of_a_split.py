@@ -1,12 +1,16 @@
 """However a split is saved and imported, each row lands on its side, and no overlap is hidden or made up."""
 
 import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from dechaff.errors import InputError
 from dechaff.formats.options import ReadOptions
 from dechaff.learn.evaluation.folds import make_split
+from dechaff.services.apply import apply_rules
 from dechaff.services.corpus.corpora import get_corpus
 from dechaff.services.corpus.export import export
 from dechaff.services.corpus.importing import import_files
@@ -14,6 +18,8 @@ from dechaff.services.corpus.snapshot import take_snapshot
 from dechaff.services.corpus.undo_import import preview_revert, revert_import
 from dechaff.services.overlap import corpus as overlap
 from dechaff.services.rules.rules import load_rules, save_rules
+from dechaff.services.training.models import get_model
+from dechaff.services.training.runs import train
 from dechaff.store import documents
 from importing import write
 from records import sentence
@@ -191,18 +197,33 @@ def test_a_second_test_file_is_not_silently_trained_on(cli, tmp_path):
     assert "takes one file" in cli("import", "c", *paths, "--test-file", "test.csv", "--test-file", "dev.csv").stderr
 
 
+@pytest.mark.parametrize("ids", [None, ""])
 @pytest.mark.parametrize(
-    ("training", "tested", "given", "options"),
-    [("a.csv", "b.csv", "a.csv b.csv", ["--test-file", "b.csv"]), ("train/part.csv", "test/part.csv", ".", [])],
+    ("training", "tested", "imports"),
+    [
+        ("test/a.csv", "test/b.csv", ["test --test-file b.csv"]),
+        ("train/en/part.csv", "test/en/part.csv", ["."]),
+        ("ours/rows.csv", "theirs/rows.csv", ["ours/rows.csv", "theirs/rows.csv --test-file rows.csv"]),
+    ],
 )
-def test_apply_knows_a_test_file_whose_own_name_says_no_side(cli, tmp_path, training, tested, given, options):
+def test_apply_knows_an_imported_table_under_any_path(instance, tmp_path, training, tested, imports, ids):
     write(data := tmp_path / "data", {training: SPLIT["train.csv"], tested: SPLIT["test.csv"]})
-    cli("import", "c", *(data / name for name in given.split()), *options)
-    cli("remove-overlap", "c")
-    cli("rules", "c", tmp_path / "rules.json")
-    for name, numbers in {training: range(6), tested: TESTED}.items():
-        cli("apply", tmp_path / "rules.json", data / name, out := tmp_path / "out.jsonl")
-        assert [json.loads(line)["id"] for line in out.read_text().splitlines()] == [f"r{n}" for n in numbers]
+    options = ReadOptions(id_column=ids)
+    for path, *rest in map(str.split, imports):
+        import_files(instance, "c", [data / path], options=replace(options, test_file=rest[-1] if rest else None))
+    overlap.remove_holders(instance, "c")
+    (rules := tmp_path / "rules.json").write_bytes(save_rules(instance, "c"))
+    for name, count in {training: 6, tested: len(TESTED)}.items():
+        for path in (data / name, Path(shutil.copy(data / name, tmp_path / "test_or_train.csv"))):
+            apply_rules(rules, [path], out := tmp_path / "out.jsonl")
+            assert len(out.read_text().splitlines()) == count
+
+
+def test_a_saved_model_does_not_learn_what_its_score_left_out(instance, make_corpus):
+    texts = [sentence(n) for n in range(30)]
+    make_corpus([*texts, *texts[:4]], ["a", "b"] * 17, folds=["train"] * 28 + ["test"] * 6)
+    train(instance, "c")
+    assert get_model(instance, "c").about["documents"] == 24
 
 
 def test_a_saved_model_learns_from_the_training_side_alone(cli, tmp_path):

@@ -1,7 +1,7 @@
 """Divides the input into parts that can be cleaned apart, after quick scans that settle what depends on the whole."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -20,7 +20,7 @@ from dechaff.formats.registry import JSONL, Format
 from dechaff.formats.sides import side_of
 from dechaff.formats.sources.layout import side_in
 from dechaff.formats.sources.source import Source
-from dechaff.formats.summary import ReadSummary, Table
+from dechaff.formats.summary import Origin, ReadSummary, Table
 from dechaff.formats.tables.columns import ROLES
 from dechaff.formats.tables.schema import NoTextError, Peers
 from dechaff.util.files import digest_of
@@ -81,13 +81,17 @@ class Part:
     """For JSON Lines that is read whole, its columns."""
     noted: dict[str, Any] | None = None
     """The summary of what planning found. A part with no sources is only that."""
+    origin: Origin | None = None
+    """If the rules' corpus imported this very table."""
 
-    def side(self, test_files: Container[str]) -> str:
-        """Return the side of a split that its file's name or folder speaks of, even with no other beside it."""
-        source = self.sources[0]
-        if (said := "test" if Path(source.name).name in test_files else side_in(source.name)) is not None:
-            return said
-        return "test" if side_of(source.path.parent.name) == "test" else "train"
+    def known_as(self, document: Document) -> tuple[str, str]:
+        """Return a document's id and side as the rules have them. Of another file, its name alone may say the side."""
+        name, origin = self.sources[0].name, self.origin
+        if origin and origin.side is not None:
+            side = side_of(origin.side)
+        elif not (side := side_of(document.fold)):
+            side = "train" if origin or (said := side_in(name)) is None else said
+        return origin.name + document.id.removeprefix(name) if origin and not document.id_given else document.id, side
 
     def documents(self, options: ReadOptions, summary: ReadSummary, peers: Peers) -> Iterator[Document]:
         if self.piece:
@@ -106,6 +110,7 @@ class _File:
     kind: Format | None
     key: str
     skipped: str | None = None
+    origin: Origin | None = None
     parts: list[Part] = field(default_factory=list)
 
     @property
@@ -160,11 +165,12 @@ class Plan:
         self._peers.has_header([])
         return self._peers
 
-    def parts(self, progress: Progress) -> list[Part]:
+    def parts(self, progress: Progress, imported: Mapping[str, Origin] | None = None) -> list[Part]:
+        """`imported` has the `files` of the rules."""
         lines = [file for file in self._tables if file.kind == JSONL]
         looks = [self._question(file, "look", partial(look, file.source, self._options)) for file in lines]
         ask(self._ledger, looks, stage(progress, 0, 0.2), "Finding the columns")
-        self._skip_copies(stage(progress, 0.2, 0.3))
+        self._recognise(imported or {}, stage(progress, 0.2, 0.3))
         for file in lines:
             if not file.skipped:
                 self._divide(file)
@@ -188,15 +194,17 @@ class Plan:
 
         survey([(file.source, file.kind) for file in self._tables], show)
 
-    def _skip_copies(self, progress: Progress) -> None:
-        sizes = Counter(file.source.size for file in self._tables)
+    def _recognise(self, imported: Mapping[str, Origin], progress: Progress) -> None:
+        """Find the tables that were imported, and skip any that is given twice. Only a shared size needs a look."""
+        sizes = Counter([file.source.size for file in self._tables] + [origin.size for origin in imported.values()])
         alike = [file for file in self._tables if sizes[file.source.size] > 1]
         questions = [self._question(file, "digest", partial(digest_of, file.source.path)) for file in alike]
         ask(self._ledger, questions, progress, "Comparing the files")
         firsts: dict[str, _File] = {}
         for file, question in zip(alike, questions, strict=True):
             self.counts.add(question.name)
-            if (first := firsts.setdefault(self._ledger.get(question.name), file)) is not file:
+            file.origin = imported.get(digest := self._ledger.get(question.name))
+            if (first := firsts.setdefault(digest, file)) is not file:
                 file.skipped = f"it is the same file as {first.source.name}"
 
     def _divide(self, file: _File) -> None:
@@ -231,7 +239,7 @@ class Plan:
             if run.sources and (file.is_table or size >= PIECE_BYTES or len(run.sources) >= _FILES):
                 yield run
                 run, size = Part([], [], False), 0
-            yield from file.parts
+            yield from (replace(part, origin=file.origin) for part in file.parts)
             if file.skipped:
                 summary = ReadSummary()
                 summary.skip(file.source.name, file.skipped)
@@ -241,7 +249,7 @@ class Plan:
                 run.made_from.append(file.key)
                 size += file.source.size
             elif not file.parts:
-                yield Part([file.source], [file.key], True)
+                yield Part([file.source], [file.key], True, origin=file.origin)
         if run.sources:
             yield run
 

@@ -97,7 +97,7 @@ class Run:
         sources = find_sources(paths, outcome.summary, cleanup, progress, scratch=ledger.folder, options=self.options)
         check_options_apply(sources, self.options, outcome.summary)
         plan = Plan(sources, self.options, ledger, own_version())
-        parts = plan.parts(stage(progress, 0, 0.15))
+        parts = plan.parts(stage(progress, 0, 0.15), self.rules.files)
         tasks, targets = self._tasks(parts)
         inputs = {source.path.resolve() for source in sources if source.path.is_symlink()}
         if clash := next((target.path for target in targets if target.path.resolve() in inputs), None):
@@ -127,7 +127,7 @@ class Run:
 
     def _tasks(self, parts: list[Part]) -> tuple[dict[int, Task], list[Target]]:
         """Return the task of each part that has files, by the part's place, and the outputs."""
-        rules = key_of(self.rules.tokenizer, self.rules.rules, self.rules.test_files, self.as_imported)
+        rules = key_of(self.rules.tokenizer, self.rules.rules, self.rules.files, self.as_imported)
         tasks: dict[int, Task] = {}
         places: defaultdict[Path, list[int]] = defaultdict(list)
         owners: dict[str, str] = {}

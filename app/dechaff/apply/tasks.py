@@ -69,7 +69,7 @@ class Job:
             vocabulary = _idle.pop()
         except IndexError:
             vocabulary = Vocabulary()
-        cleaning = Cleaning(self.rules, vocabulary, task.part.side(self.rules.test_files))
+        cleaning = Cleaning(self.rules, vocabulary, task.part.known_as)
         summary, peers = ReadSummary(), copy(self.peers)
         consulted = []
         peers.survey = lambda: consulted.append(True)

@@ -1,7 +1,7 @@
 """Cleans any documents by a set of rules, a batch at a time, and counts what each rule took."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -101,7 +101,7 @@ class CompiledRules:
     """Rules made ready to match. It never changes, so threads may share it."""
 
     def __init__(self, rules: RuleSet) -> None:
-        self.tokenizer, self.test_files = rules.tokenizer, rules.test_files
+        self.tokenizer = rules.tokenizer
         taking = [rule if rule.action.takes else replace(rule, selector="", others=()) for rule in rules.rules]
         self._matchers = [
             (kind, kind.matcher([taking[at].selector for at in places]), np.array(places))
@@ -136,18 +136,28 @@ class CompiledRules:
         return text, which, starts, stops
 
 
+def _as_read(document: Document) -> tuple[str, str]:
+    return document.id, side_of(document.fold) or "train"
+
+
 class Cleaning:
     """One pass over some documents, in constant memory."""
 
-    def __init__(self, rules: CompiledRules, vocabulary: Vocabulary | None = None, side: str = "train") -> None:
-        """Documents with no fold count as on that `side` of a split."""
-        self._rules, self._vocabulary, self._side = rules, vocabulary or Vocabulary(), side
+    def __init__(
+        self,
+        rules: CompiledRules,
+        vocabulary: Vocabulary | None = None,
+        known_as: Callable[[Document], tuple[str, str]] = _as_read,
+    ) -> None:
+        """`known_as` gives the id and the side of a split that a document had in the rules' corpus."""
+        self._rules, self._vocabulary, self._known_as = rules, vocabulary or Vocabulary(), known_as
         self.tally, self.by_rule = Tally(), RuleTally()
 
     def _mark(self, document: Document) -> str:
         """Rules name a row by its side too, if another fold had its id."""
-        sided = fingerprint(with_side(document.id, side_of(document.fold) or self._side), document.text)
-        return sided if sided in self._rules.named else fingerprint(document.id, document.text)
+        name, side = self._known_as(document)
+        sided = fingerprint(with_side(name, side), document.text)
+        return sided if sided in self._rules.named else fingerprint(name, document.text)
 
     def clean(self, batch: list[Document]) -> list[Document | None]:
         """Return each document cleaned, or None if it is removed."""

@@ -10,6 +10,7 @@ from dechaff.cleaning.actions import Action
 from dechaff.cleaning.kinds import kind_named
 from dechaff.cleaning.kinds.base import ItemKind
 from dechaff.formats.options import Choices, ReadOptions
+from dechaff.formats.summary import Origin
 from dechaff.util.arrays import Ints
 
 FIXED, SUGGESTED, CHOSEN = MODES = "fixed", "suggested", "chosen"
@@ -44,8 +45,8 @@ class RuleSet:
     rules: tuple[Rule, ...]
     text_columns: tuple[str | tuple[str, ...], ...] = ()
     """What the text was called in each kind of table that the corpus came from, or what its several texts were."""
-    test_files: tuple[str, ...] = ()
-    """The names of the files that were chosen as the test side, for the rules that name documents."""
+    files: dict[str, Origin] = field(default_factory=dict)
+    """By SHA-256, for the rules that name documents: the tables that were imported."""
     tables: tuple[Choices, ...] = ()
     """For those rules too: the kinds of table whose ids or folds were not in the columns of those names."""
 

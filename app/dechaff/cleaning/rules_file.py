@@ -12,6 +12,7 @@ from dechaff.cleaning.kinds.passage import parse_hash, selector_of
 from dechaff.cleaning.rule import Rule, RuleSet, by_kind
 from dechaff.errors import InputError, check_choice
 from dechaff.formats.options import Choices
+from dechaff.formats.summary import Origin
 from dechaff.text.extents import EXTENTS
 from dechaff.text.placeholders import parse_passages
 from dechaff.text.tokens import FIRST_STANDARD, option_of, passages_of
@@ -51,7 +52,7 @@ def dumps(rules: RuleSet) -> bytes:
             entries[at] |= fields
     content: dict[str, Any] = {"format": FORMAT, "version": VERSION, "tokenizer": rules.tokenizer}
     content |= {"text_columns": rules.text_columns} if rules.text_columns else {}
-    content |= {"test_files": rules.test_files} if rules.test_files else {}
+    content |= {"files": msgspec.to_builtins(rules.files)} if rules.files else {}
     content |= {"tables": rules.tables} if rules.tables else {}
     content["rules"] = [{name: entry[name] for name in _FIELDS if name in entry} for entry in entries]
     return (json.dumps(content, ensure_ascii=False, indent=2) + "\n").encode()
@@ -81,7 +82,9 @@ def loads(data: bytes, into: str | None = None) -> RuleSet:
         tuple[str | tuple[str, ...], ...],
         "In the rules file, 'text_columns' must be a list of names, or of lists of names.",
     )
-    tests = _typed(content.get("test_files", []), _Lines, "In the rules file, 'test_files' must be a list of names.")
+    files = _typed(
+        content.get("files", {}), dict[str, Origin], "In the rules file, 'files' must give each file's name and size."
+    )
     tables = _typed(
         content.get("tables", []), tuple[Choices, ...], "In the rules file, 'tables' must list each table's columns."
     )
@@ -99,7 +102,7 @@ def loads(data: bytes, into: str | None = None) -> RuleSet:
         if not (rule.keeper if rule.action is Action.KEEP_ONE else rule.selector or rule.others):
             raise InputError(f"Rule {len(rules) + 1} needs a {'keeper' if rule.action is Action.KEEP_ONE else 'text'}.")
         rules.append(rule)
-    return RuleSet(tokenizer, tuple(rules), columns, tests, tables)
+    return RuleSet(tokenizer, tuple(rules), columns, files, tables)
 
 
 def _typed(value: Any, type: Any, refusal: str) -> Any:

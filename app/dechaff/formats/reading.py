@@ -44,7 +44,7 @@ from dechaff.formats.registry import (
 from dechaff.formats.sources.layout import CLASS_LIST, split_sides
 from dechaff.formats.sources.source import Source, find_sources
 from dechaff.formats.sources.tree import unreadable
-from dechaff.formats.summary import ReadSummary, Table
+from dechaff.formats.summary import Origin, ReadSummary, Table
 from dechaff.formats.tables.columns import ROLES
 from dechaff.formats.tables.schema import NoTextError, Peers
 from dechaff.formats.template import UNWRITTEN
@@ -174,8 +174,9 @@ def read_source(
                 table.form.setdefault("format", "jsonl" if kind == JSONL else UNWRITTEN)
                 if side := _fold_of(source, options, table):
                     table.form["side"] = side
-                if side == "test" and options.test_file:
-                    table.form["test_file"] = Path(source.name).name
+            if kind.many_records:
+                digest, side = summary.digests.popitem()[0], _fold_of(source, options, *summary.tables[before:][:1])
+                summary.digests[digest] = Origin(source.name, source.size, side)
     except NoTextError as error:
         summary.skip(source.name, str(error))
         summary.digests.popitem()  # It can still be imported by itself.
@@ -207,7 +208,7 @@ def placed(
         yield document
 
 
-def _fold_of(source: Source, options: ReadOptions, table: Table | None) -> str | None:
+def _fold_of(source: Source, options: ReadOptions, table: Table | None = None) -> str | None:
     """Return the fold that a file gives all its documents. Only --test-file overrules a table's own column."""
     by_name = options.fold_column != "" and not (table and table.fold)
     fold = source.usual_fold if source.fold is None else source.fold
@@ -222,9 +223,9 @@ def _is_new(source: Source, kind: Format, summary: ReadSummary, known: Container
     if digest in known:
         summary.skip(source.name, "this file was imported before")
     elif digest in summary.digests:
-        summary.skip(source.name, f"it is the same file as {summary.digests[digest]}")
+        summary.skip(source.name, f"it is the same file as {summary.digests[digest].name}")
     else:
-        summary.digests[digest] = source.name
+        summary.digests[digest] = Origin(source.name, source.size)
         return True
     return False
 

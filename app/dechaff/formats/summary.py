@@ -145,6 +145,17 @@ class Skip:
     line: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """What a file of many records gave its rows. The same bytes get another name and side from another path."""
+
+    name: str
+    """The ids that are made up begin with it."""
+    size: int
+    side: str | None = None
+    """The fold of all its rows, if it gave them one."""
+
+
 @dataclass(slots=True)
 class ReadSummary:
     tables: list[Table] = field(default_factory=list)
@@ -157,8 +168,8 @@ class ReadSummary:
     """Their names, if they are few: one may be the `test_file`."""
     test_files: list[str] = field(default_factory=list)
     """Those of them that are on the test side."""
-    digests: dict[str, str] = field(default_factory=dict)
-    """SHA-256 to file name, for each file of many records that was read."""
+    digests: dict[str, Origin] = field(default_factory=dict)
+    """By SHA-256: each file of many records that was read."""
     labels: dict[str, None] = field(default_factory=dict)
     """The names of the labels that the tables so far have had."""
     has_mail: bool = False

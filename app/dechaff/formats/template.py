@@ -59,8 +59,6 @@ class Form(TypedDict, total=False):
     """What fills that hole: an `array` of records or of `texts`, `one` record, records `keyed` by id, or a `table`."""
     offsets: str
     """A column that may count characters in a text."""
-    test_file: str
-    """The file's name, if the user chose it as the test side."""
     side: str
     """The side of the split that the whole file is on."""
     tables: int

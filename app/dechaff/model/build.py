@@ -11,11 +11,11 @@ from dechaff.cleaning.rule import RuleSet
 from dechaff.formats.sides import sides_of
 from dechaff.learn.dataset import Dataset
 from dechaff.learn.encoders.catalog import find
-from dechaff.learn.evaluation.conditions import make_conditions
+from dechaff.learn.evaluation.conditions import Condition, make_conditions
 from dechaff.learn.evaluation.cross_validation import cross_validate
 from dechaff.learn.evaluation.evaluate import Evaluation
 from dechaff.learn.evaluation.fold_fit import Trial
-from dechaff.learn.evaluation.folds import Split, truth_of
+from dechaff.learn.evaluation.folds import NEVER_TESTED, Split, truth_of
 from dechaff.learn.evaluation.headline import missing_classes
 from dechaff.learn.evaluation.metrics import summarise
 from dechaff.learn.evaluation.report import METRICS, interval_key
@@ -110,7 +110,7 @@ def make_model(
     figures = summarise(outcome.answers(split, evaluation.units))
     progress(0, _FITTING)
     full, encoding = recipe.resolved(), None
-    training = _training_set(data, full, split, condition.counts)
+    training = _training_set(data, full, split, condition)
     if Trial(full).is_joint:
         vocabulary, scorer = _fit_default(full, training, split.multilabel, progress)
     else:
@@ -154,7 +154,7 @@ def make_model(
 def _rules_on_text(rules: RuleSet) -> RuleSet:
     """Leave out what names documents of the corpus, and what cleans nothing: an answer depends on the text alone."""
     taking = (rule for rule in rules.rules if rule.action.takes and rule.selector)
-    return replace(rules, rules=tuple(replace(rule, others=(), spared=()) for rule in taking), test_files=(), tables=())
+    return replace(rules, rules=tuple(replace(rule, others=(), spared=()) for rule in taking), files={}, tables=())
 
 
 def _obstacle(recipe: Recipe, counts: Counts, classes: int) -> str | None:
@@ -164,14 +164,15 @@ def _obstacle(recipe: Recipe, counts: Counts, classes: int) -> str | None:
     return f"has more than {MAX_WEIGHTS:,} weights" if classes * features > MAX_WEIGHTS else None
 
 
-def _training_set(data: Dataset, recipe: Recipe, split: Split, counts: Counts) -> _TrainingSet:
-    """Use the report's `counts` if they hold every document that is needed."""
-    labels = data.current_labels()
+def _training_set(data: Dataset, recipe: Recipe, split: Split, condition: Condition) -> _TrainingSet:
+    """Use the condition's counts if they hold every document that is needed."""
+    labels, counts = data.current_labels(), condition.counts
     truth = truth_of(labels, split.classes)
     sizes = truth.getnnz(axis=1)
     usable = data.remaining & (sizes > 0 if split.multilabel else sizes == 1)
     if split.kind == "fixed":  # Or its answers on the test and validation parts would come from memory.
-        usable &= np.array(sides_of(data.folds or ())) == "train"
+        tested = split.documents[condition.present & (split.fold != NEVER_TESTED)]
+        usable &= (np.array(sides_of(data.folds or ())) == "train") & condition.apart(np.arange(len(usable)), tested)
     documents = np.flatnonzero(usable)
     pooled = recipe.dimensions or recipe.sees_test_text
     wanted = np.append(documents, np.flatnonzero(data.remaining & [not names for names in labels] if pooled else []))

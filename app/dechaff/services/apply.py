@@ -85,8 +85,8 @@ def _notes(done: Outcome, rules: RuleSet, out: Path) -> list[str]:
     notes = [*done.summary.lines(), *done.notes]
     if any(rule.others and rule.action.drops_documents for rule in rules.rules) and (not done.tally.copies_removed):
         notes.append(
-            "None of the copies that the rules name is in this input. They are known by id and text, "
-            "and where rows have no ids of their own, the file's name is part of each id."
+            "None of the copies that the rules name is in this input. They are known by id and text. "
+            "If the ids were made from file names, give the files as you gave them to import."
         )
     if done.parts_reused:
         notes.append(f"An earlier run had already cleaned {done.parts_reused:,} of {counted(done.parts, 'part')}.")

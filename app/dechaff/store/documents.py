@@ -19,8 +19,8 @@ from sqlalchemy import (
     update,
 )
 
-from dechaff.formats.document import Document, Label
-from dechaff.formats.sides import TEST_FOLDS, side_of, sides_of
+from dechaff.formats.document import Document
+from dechaff.formats.sides import TEST_FOLDS, sides_of
 from dechaff.store.database import AnyRow, insert_rows, listed, to_json, values_in
 from dechaff.store.tables import documents, imports, stored_fields
 
@@ -132,13 +132,9 @@ def sides(db: Connection, corpus_id: int, size: int) -> list[str]:
     return sides_of(folds(db, corpus_id, size))
 
 
-def distinct_sides(db: Connection, corpus_id: int, size: int) -> list[str]:
-    """Return the `side_of` each fold that is stored."""
-    return sorted(set(map(side_of, db.scalars(_select(corpus_id, "fold").where(_c.position < size).distinct()))))
-
-
-def distinct_labels(db: Connection, corpus_id: int, size: int) -> Sequence[Label]:
-    return db.scalars(_select(corpus_id, "label").where(_c.position < size).distinct()).all()
+def distinct(db: Connection, corpus_id: int, size: int, *columns: str) -> Sequence[AnyRow]:
+    """Return each combination of values that the first `size` documents have in these columns."""
+    return db.execute(_select(corpus_id, *columns).where(_c.position < size).distinct()).all()
 
 
 def with_marked_ids(db: Connection, corpus_id: int) -> Sequence[AnyRow]:

@@ -148,8 +148,9 @@ imports = _table(
     Column("notes", JSON, nullable=False),
     # How its tables were read, so that later ones are read alike.
     Column("choices", JSON, nullable=False, server_default="[]"),
-    # The SHA-256 of each table that it read; and, under those of the tables that it sampled, a stamp for each row.
+    # By SHA-256, the `Origin` of each table that it read. Before version 0.3.2 this was a list of the digests alone.
     Column("digests", JSON, nullable=False),
+    # Under the digest of each table that it sampled, a stamp for each row.
     Column("samples", JSON, nullable=False, server_default="{}"),
     # What its tables had round their records.
     Column("forms", JSON, nullable=False, server_default="[]"),

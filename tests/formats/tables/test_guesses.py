@@ -56,7 +56,7 @@ def test_a_contest_folder_is_read_without_its_form(tmp_path, form, options):
     documents, summary = read(write(tmp_path, files), **options)
     assert pairs(documents) == [("Not seen yet", None), *ROWS]
     assert [skip.file for skip in summary.skipped] == ["sample_submission.csv"]
-    assert sorted(summary.digests.values()) == ["test.csv", "train.csv"]
+    assert sorted(origin.name for origin in summary.digests.values()) == ["test.csv", "train.csv"]
 
 
 def test_tables_that_all_lack_text_are_refused(tmp_path):

@@ -39,12 +39,13 @@ class Condition:
 
     def training_part(self, in_fold: Bools, documents: Ints) -> Bools:
         """`documents` gives the number in the corpus of each document of the split."""
-        return self.present & ~in_fold & self._apart(documents, documents[in_fold & self.present])
+        return self.present & ~in_fold & self.apart(documents, documents[in_fold & self.present])
 
     def pool_part(self, in_fold: Bools, documents: Ints) -> Bools:
-        return self._apart(self.pool, documents[in_fold & self.present]) & self.pool_present
+        return self.apart(self.pool, documents[in_fold & self.present]) & self.pool_present
 
-    def _apart(self, documents: Ints, tested: Ints) -> Bools:
+    def apart(self, documents: Ints, tested: Ints) -> Bools:
+        """Mark the documents that are no copy of a tested one. Both are numbers in the corpus."""
         apart = np.ones(len(documents), bool)
         for copies in self.copies:
             marked = np.zeros(len(copies.same), bool)

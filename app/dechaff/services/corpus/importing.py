@@ -12,6 +12,7 @@ from dechaff.formats.document import Document, in_batches, label_names
 from dechaff.formats.memory_estimate import MemoryEstimate, check_files
 from dechaff.formats.options import Choices, ReadOptions
 from dechaff.formats.reading import read_documents
+from dechaff.formats.sides import side_of
 from dechaff.formats.summary import KEPT, ReadSummary
 from dechaff.services.corpus.corpora import Settings, check_free, check_name, find, get_corpus
 from dechaff.services.corpus.ids import Ids
@@ -47,10 +48,9 @@ def text_columns(db: Connection, corpus_id: int) -> list[str | tuple[str, ...]]:
 
 def options_to_extend(db: Connection, corpus: Corpus, options: ReadOptions) -> ReadOptions:
     """Have more files read as the corpus's earlier ones were."""
-    sides = documents.distinct_sides(db, corpus.id, corpus.size)
-    labels = sorted(
-        {name for label in documents.distinct_labels(db, corpus.id, corpus.size) for name in label_names(label)}
-    )
+    pairs = documents.distinct(db, corpus.id, corpus.size, "fold", "label")
+    sides = sorted({side_of(fold) for fold, _ in pairs})
+    labels = sorted({name for _, label in pairs for name in label_names(label)})
     options = options.for_tokenizer(corpus.tokenizer)
     return replace(options, remembered=_remembered(db, corpus.id), stored_sides=sides, stored_labels=labels)
 
@@ -168,7 +168,7 @@ def _extend(
     result = Imported(merger.added, [*summary.lines(skips=KEPT), *sample.notes, *merger.notes()])
 
     def record(db: Connection) -> None:
-        files = {"choices": summary.choices(), "digests": list(summary.digests), "samples": sample.samples}
+        files = {"choices": summary.choices(), "digests": summary.digests, "samples": sample.samples}
         result.id = imports.add(
             db,
             corpus.id,

@@ -7,6 +7,7 @@ from typing import Any
 from dechaff.cleaning.kinds.copies import fingerprint
 from dechaff.formats.options import Choices
 from dechaff.formats.sides import side_of, with_side
+from dechaff.formats.summary import Origin
 from dechaff.services.view.view import View
 from dechaff.store import documents, imports
 from dechaff.store.corpora import Corpus
@@ -25,9 +26,9 @@ def fingerprints(view: View, db: Connection, positions: Sequence[int]) -> dict[i
     return found
 
 
-def how_named(db: Connection, corpus: Corpus) -> tuple[tuple[str, ...], tuple[Choices, ...]]:
-    """Return the `test_files` and `tables` of a rule set, with which `apply` reads the ids and sides as import did."""
-    past, tables = imports.scan(db, corpus.id, "forms", "choices"), dict[str, Any]()
+def how_named(db: Connection, corpus: Corpus) -> tuple[dict[str, Origin], tuple[Choices, ...]]:
+    """Return the `files` and `tables` of a rule set, with which `apply` reads the ids and sides as import did."""
+    past, tables = imports.scan(db, corpus.id, "digests", "choices"), dict[str, Any]()
     for choices in (choices for each in past for choices in each.choices):
         roles = {
             f"{role}_column": own for role in ("id", "fold") if (own := choices.get(f"{role}_column", role)) != role
@@ -35,8 +36,8 @@ def how_named(db: Connection, corpus: Corpus) -> tuple[tuple[str, ...], tuple[Ch
         if roles:
             table = {"text_column": choices["text_column"], **roles}
             tables[repr(table)] = table
-    tests = dict.fromkeys(form["test_file"] for each in past for form in each.forms if "test_file" in form)
-    return tuple(tests), tuple(tables.values())
+    files = (each.digests for each in reversed(past) if isinstance(each.digests, dict))
+    return {digest: Origin(**own) for some in files for digest, own in some.items()}, tuple(tables.values())
 
 
 def positions_of(db: Connection, corpus: Corpus, wanted: set[str]) -> dict[str, int]:

@@ -92,7 +92,7 @@ def _rule(row: Any, keeper: int | None, prints: dict[int, str]) -> Rule:
 def rules_of(view: View, db: Connection) -> RuleSet:
     rules = tuple(_active_rules(view, db).values())
     corpus = view.corpus
-    naming = how_named(db, corpus) if any(rule.others or rule.spared for rule in rules) else ((), ())
+    naming = how_named(db, corpus) if any(rule.others or rule.spared for rule in rules) else ({}, ())
     return RuleSet(corpus.tokenizer, rules, tuple(text_columns(db, corpus.id)), *naming)
 
 
