@@ -219,11 +219,12 @@ def test_apply_knows_an_imported_table_under_any_path(instance, tmp_path, traini
             assert len(out.read_text().splitlines()) == count
 
 
-def test_a_saved_model_does_not_learn_what_its_score_left_out(instance, make_corpus):
+@pytest.mark.parametrize(("copied", "learnt"), [("abab", 24), ("abcc", 26)])
+def test_a_saved_model_learns_copies_of_test_documents_only_to_keep_a_class(instance, make_corpus, copied, learnt):
     texts = [sentence(n) for n in range(30)]
-    make_corpus([*texts, *texts[:4]], ["a", "b"] * 17, folds=["train"] * 28 + ["test"] * 6)
+    make_corpus([*texts, *texts[:4]], [*copied, *"ab" * 13, *copied], folds=["train"] * 28 + ["test"] * 6)
     train(instance, "c")
-    assert get_model(instance, "c").about["documents"] == 24
+    assert get_model(instance, "c").about["documents"] == learnt
 
 
 def test_a_saved_model_learns_from_the_training_side_alone(cli, tmp_path):

@@ -171,8 +171,10 @@ def _training_set(data: Dataset, recipe: Recipe, split: Split, condition: Condit
     sizes = truth.getnnz(axis=1)
     usable = data.remaining & (sizes > 0 if split.multilabel else sizes == 1)
     if split.kind == "fixed":  # Or its answers on the test and validation parts would come from memory.
+        usable &= np.array(sides_of(data.folds or ())) == "train"
         tested = split.documents[condition.present & (split.fold != NEVER_TESTED)]
-        usable &= (np.array(sides_of(data.folds or ())) == "train") & condition.apart(np.arange(len(usable)), tested)
+        apart = usable & condition.apart(np.arange(len(usable)), tested)
+        usable &= apart | (truth @ (truth[apart].getnnz(axis=0) == 0) > 0)  # No class is lost for that.
     documents = np.flatnonzero(usable)
     pooled = recipe.dimensions or recipe.sees_test_text
     wanted = np.append(documents, np.flatnonzero(data.remaining & [not names for names in labels] if pooled else []))
