@@ -4,7 +4,7 @@ Noise and Remove are about its texts, wherever they come again. Their selector h
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from hashlib import sha256
@@ -14,6 +14,7 @@ import numpy as np
 from dechaff.cleaning.kinds.base import ItemKind, Searchable, Spans
 from dechaff.detect.passages.maximal import item_ids
 from dechaff.errors import InputError
+from dechaff.text.fields import Fields, texts_of
 from dechaff.text.hashing import hash_pieces
 from dechaff.util.arrays import BLOCK, Ints, batches, join, offsets
 from dechaff.util.plural import counted
@@ -44,10 +45,13 @@ class CopyGroup(ItemKind):
 
 def copies_selectors(groups: Sequence[Ints], corpus: Searchable) -> list[str]:
     """Return a selector for each group's texts. It is empty if a document outside the group has one of them too."""
-    marks = dict(_marks(corpus, _sketches(corpus), join(groups)))
-    selectors = [" ".join(sorted({marks[at] for at in group.tolist()})) for group in groups]
-    found = np.bincount(KIND.match(selectors, corpus)[0], minlength=len(groups))
-    return [own if count == len(group) else "" for own, count, group in zip(selectors, found, groups, strict=True)]
+    sketches = _sketches(corpus)
+    marks = dict(_marks(corpus, sketches, sketches[join(groups)]))
+    holders, selectors = Counter(marks.values()), []
+    for group in groups:
+        own = sorted({marks[at] for at in group.tolist()})
+        selectors.append(" ".join(own) if sum(holders[mark] for mark in own) == len(group) else "")
+    return selectors
 
 
 def _sketches(corpus: Searchable) -> Ints:
@@ -60,26 +64,27 @@ def _sketches(corpus: Searchable) -> Ints:
     return sketches
 
 
-def _marks(corpus: Searchable, sketches: Ints, documents: Ints) -> Iterator[tuple[int, str]]:
-    """Give each document its sketch, and then a hash of its text, or of its several fields and their names."""
+def _marks(corpus: Searchable, sketches: Ints, wanted: Ints) -> Iterator[tuple[int, str]]:
+    """Mark each document that has a wanted sketch: with that, and then a hash of its text."""
+    documents = np.flatnonzero(np.isin(sketches, wanted))
     for first, last in batches(offsets(np.diff(corpus.text.bounds)[documents]), BLOCK):
         some = documents[first:last].tolist()
         for at, text in zip(some, corpus.read(some), strict=True):
             fields = corpus.text.fields.in_document(at, len(text)) if corpus.text.fields else ()
-            named = (f"{own.name}\t{_spaced(text[own.start : own.end])}" for own in fields)
-            digest = sha256(
-                ("\n".join(named) if fields[1:] else _spaced(text)).encode(errors="surrogatepass")
-            ).hexdigest()
+            digest = sha256(_plain(text, fields).encode(errors="surrogatepass")).hexdigest()
             yield at, f"{sketches[at]:0{_SKETCH_DIGITS}x}{digest}"[:32]
 
 
-def _spaced(text: str) -> str:
-    return " ".join(text.split())
+def _plain(text: str, fields: Fields) -> str:
+    """Leave spacing aside. Where there are several fields, their names and borders count."""
+    texts = [" ".join(own.split()) for own in texts_of(text, fields)]
+    if len(texts) == 1:
+        return texts[0]
+    return "\n".join(f"{field.name}\t{own}" for field, own in zip(fields, texts, strict=True))
 
 
 def _match(owners: dict[str, list[int]], wanted: Ints, corpus: Searchable) -> Spans:
-    sketches, bounds = _sketches(corpus), corpus.text.bounds.astype(np.int32)
-    marks = _marks(corpus, sketches, np.flatnonzero(np.isin(sketches, wanted)))
+    marks, bounds = _marks(corpus, _sketches(corpus), wanted), corpus.text.bounds.astype(np.int32)
     pairs = sorted((number, at) for at, mark in marks for number in owners.get(mark, ()))
     which, documents = np.array(pairs, np.int32).reshape(-1, 2).T
     return which, bounds[documents], bounds[documents + 1]
