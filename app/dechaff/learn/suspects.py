@@ -138,15 +138,18 @@ def _score(
     total, spared = np.zeros(truth.shape, np.float32), np.zeros_like(truth)
     generator, usable = np.random.default_rng(SEED), np.ones(len(truth), bool)
     strata = truth.argmax(axis=1)[np.unique(unit, return_index=True)[1]]  # Groups of copies are dealt whole.
+    mix = None
+    if encodings is not None:
+        from dechaff.learn.classifiers.encoder_ensemble import Mixer  # Slow to import.
+
+        mix = Mixer(encodings, truth, multilabel=multi)
     for turn, (count, weight) in enumerate(zip(ROUNDS, WEIGHTS, strict=True)):
         folds = deal(strata, max(min(count, MOST_FITS // truth.shape[1]), FEWEST_FOLDS), generator)[unit]
         tell = stage(progress, 0.1 + 0.4 * turn, 0.5 + 0.5 * turn)
         parts = [(np.flatnonzero(usable & (folds != fold)), np.flatnonzero(folds == fold)) for fold in distinct(folds)]
         scores, weights = _held_out(vectors, truth, parts, multi, tell)
-        if encodings is not None and all(len(training) for training, _ in parts):
-            from dechaff.learn.classifiers.encoder_ensemble import mixed_in  # Slow to import.
-
-            scores = mixed_in(scores, encodings, truth, parts, multilabel=multi)
+        if mix:
+            scores = mix(scores, parts)
         if multi and not turn:
             spared = truth & ((truth & (scores > 0)).sum(axis=0) < LEAST_RECALL * truth.sum(axis=0))
         total += weight * np.where(spared, np.abs(scores), scores)

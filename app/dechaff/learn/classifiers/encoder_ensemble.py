@@ -56,13 +56,20 @@ def fit_head(words: Matrix, encodings: Floats, Y: Bools, *, multilabel: bool = F
     return Head(weights, np.dot(shares, [ridge.intercept_ for ridge in ridges]) + offsets / trust.sum(), float(mix))
 
 
-def mixed_in(by_words: Floats, encodings: Floats, Y: Bools, parts: Parts, *, multilabel: bool) -> Floats:
-    """Add what the encodings tell to scores that are held out by the same `parts`. The scale stays theirs."""
-    if not (ridges := _ridges(encodings, Y)):
-        return by_words
-    held_out = _beside(by_words, ridges, encodings, Y, parts)
-    trust, offsets, _ = _stack(held_out, Y, multilabel)
-    return (np.tensordot(trust, held_out, 1) + offsets) / trust.sum()
+class Mixer:
+    """Adds what the encodings tell to held-out scores of the words. The scale stays theirs."""
+
+    def __init__(self, encodings: Floats, Y: Bools, *, multilabel: bool) -> None:
+        self._encodings, self._Y, self._multilabel = encodings, Y, multilabel
+        self._ridges = _ridges(encodings, Y)
+
+    def __call__(self, by_words: Floats, parts: Parts) -> Floats:
+        """The scores were held out by these `parts`."""
+        if not self._ridges or not all(len(train) for train, _ in parts):
+            return by_words
+        held_out = _beside(by_words, self._ridges, self._encodings, self._Y, parts)
+        trust, offsets, _ = _stack(held_out, self._Y, self._multilabel)
+        return (np.tensordot(trust, held_out, 1) + offsets) / trust.sum()
 
 
 def _targets(Y: Bools) -> Floats:
