@@ -87,11 +87,13 @@ class Part:
     def known_as(self, document: Document) -> tuple[str, str]:
         """Return a document's id and side as the rules have them. Of another file, its name alone may say the side."""
         name, origin = self.sources[0].name, self.origin
-        if origin and origin.side is not None:
-            side = side_of(origin.side)
-        elif not (side := side_of(document.fold)):
-            side = "train" if origin or (said := side_in(name)) is None else said
-        return origin.name + document.id.removeprefix(name) if origin and not document.id_given else document.id, side
+        if origin is None:
+            said = side_of(document.fold) or side_in(name)
+            return document.id, "train" if said is None else said
+        known = document.id if document.id_given else origin.name + document.id.removeprefix(name)
+        if origin.side is None:
+            return known, side_of(document.fold) or "train"
+        return known, side_of(origin.side)
 
     def documents(self, options: ReadOptions, summary: ReadSummary, peers: Peers) -> Iterator[Document]:
         if self.piece:

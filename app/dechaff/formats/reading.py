@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Callable, Container, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from functools import cache, partial
 from importlib import import_module
 from itertools import pairwise
@@ -170,13 +171,14 @@ def read_source(
                 source.fold = sides.get(source.name, source.fold)
             before = len(summary.tables)
             yield from placed(_reader(kind.module)(source, options, summary, progress), source, options, summary)
-            for table in summary.tables[before:]:
+            tables = summary.tables[before:]
+            for table in tables:
                 table.form.setdefault("format", "jsonl" if kind == JSONL else UNWRITTEN)
                 if side := _fold_of(source, options, table):
                     table.form["side"] = side
             if kind.many_records:
-                digest, side = summary.digests.popitem()[0], _fold_of(source, options, *summary.tables[before:][:1])
-                summary.digests[digest] = Origin(source.name, source.size, side)
+                digest, origin = summary.digests.popitem()
+                summary.digests[digest] = replace(origin, side=_fold_of(source, options, tables[0] if tables else None))
     except NoTextError as error:
         summary.skip(source.name, str(error))
         summary.digests.popitem()  # It can still be imported by itself.
@@ -208,7 +210,7 @@ def placed(
         yield document
 
 
-def _fold_of(source: Source, options: ReadOptions, table: Table | None = None) -> str | None:
+def _fold_of(source: Source, options: ReadOptions, table: Table | None) -> str | None:
     """Return the fold that a file gives all its documents. Only --test-file overrules a table's own column."""
     by_name = options.fold_column != "" and not (table and table.fold)
     fold = source.usual_fold if source.fold is None else source.fold
