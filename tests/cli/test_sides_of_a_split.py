@@ -213,10 +213,12 @@ def test_apply_knows_an_imported_table_under_any_path(instance, tmp_path, traini
         import_files(instance, "c", [data / path], options=replace(options, test_file=rest[-1] if rest else None))
     overlap.remove_holders(instance, "c")
     (rules := tmp_path / "rules.json").write_bytes(save_rules(instance, "c"))
-    for name, count in {training: 6, tested: len(TESTED)}.items():
+    for name, numbers in {training: range(6), tested: TESTED}.items():
         for path in (data / name, Path(shutil.copy(data / name, tmp_path / "test_or_train.csv"))):
             apply_rules(rules, [path], out := tmp_path / "out.jsonl")
-            assert len(out.read_text().splitlines()) == count
+            rows = list(map(json.loads, out.read_text().splitlines()))
+            assert [row["text"] for row in rows] == list(map(sentence, numbers))
+            assert ids == "" or [row["id"] for row in rows] == [f"r{n}" for n in numbers]
 
 
 @pytest.mark.parametrize(("copied", "learnt"), [("abab", 24), ("abcc", 26)])
